@@ -1,0 +1,1 @@
+"""Match the fields of two JSON Schemas and migrate records with the mapping."""

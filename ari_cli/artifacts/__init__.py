@@ -1,0 +1,1 @@
+"""The record types of ari's files, and their JSONL form."""

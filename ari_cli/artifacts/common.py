@@ -1,0 +1,49 @@
+"""What features, scores and mappings pass along from stage to stage."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from ari_cli.artifacts.jsonl import Record, Row
+from ari_cli.schema.fields import Field, Side
+
+PathPair = tuple[str, str]
+
+
+class Inputs(Record, frozen=True):
+    """What a run read. In memory, file names are relative to the working directory."""
+
+    source_schema: str | None = None  # FILE or FILE#/pointer
+    target_schema: str | None = None
+    source_samples: str | None = None
+    target_samples: str | None = None
+    ref_dirs: tuple[str, ...] = ()
+    max_fields: int | None = None
+    hints: str | None = None
+    memory: tuple[str, ...] = ()
+    encoder: str | None = None
+
+
+class Constraints(Record, frozen=True):
+    """What a person has settled, by hints or by decisions. The solver obeys all of it."""
+
+    pins: tuple[PathPair, ...] = ()
+    bans: tuple[PathPair, ...] = ()
+    exclusions: tuple[tuple[PathPair, PathPair], ...] = ()
+    closed_sources: tuple[str, ...] = ()  # fields that take no match beyond their pins
+    closed_targets: tuple[str, ...] = ()
+
+
+class _Sided(Row, frozen=True):
+    kind: Literal["field"] = "field"
+    side: Side
+
+
+class FieldRow(Field, _Sided, frozen=True):
+    pass
+
+
+def field_rows(sources: Sequence[Field], targets: Sequence[Field]) -> Iterator[FieldRow]:
+    sides: dict[Side, Sequence[Field]] = {"source": sources, "target": targets}
+    for side, fields in sides.items():
+        for field in fields:
+            yield FieldRow.model_validate(vars(field) | {"side": side})

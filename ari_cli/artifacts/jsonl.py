@@ -1,0 +1,121 @@
+"""The JSONL frame that every artifact shares: a header, typed rows, and an end mark."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, TypeVar
+
+import pydantic
+
+from ari_cli.errors import AriError
+from ari_cli.files import FileName, display_name, open_output, read_text
+
+VERSION = 1
+_WRITTEN_BY = {
+    "features": "ari featurize",
+    "encoder": "ari train-encoder",
+    "model": "ari train",
+    "scores": "ari score",
+    "mapping": "ari map",
+}
+
+
+class Record(pydantic.BaseModel, frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False):
+    """A typed part of an artifact. Unknown keys are refused, since they are typos more often than not."""
+
+
+class Row(Record, frozen=True):
+    """One line of an artifact."""
+
+    kind: str
+
+    def line(self) -> str:
+        """`kind` first, and defaults left out."""
+        rest = self.model_dump_json(exclude_defaults=True, exclude={"kind"})
+        return f'{{"kind":"{self.kind}"{"" if rest == "{}" else ","}{rest[1:]}\n'
+
+
+class Header(Row, frozen=True):
+    kind: Literal["header"] = "header"
+    artifact: str
+    version: int
+
+
+class End(Row, frozen=True):
+    kind: Literal["end"] = "end"
+
+
+Model = TypeVar("Model", bound=pydantic.BaseModel)
+
+
+def json_lines(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of a JSONL file, with its place for messages. Blank lines are skipped."""
+    name = display_name(file)
+    empty = True
+    # Not splitlines: U+2028 is legal inside a JSON string.
+    for number, line in enumerate(read_text(file).split("\n"), 1):
+        if not line.strip():
+            continue
+        empty, place = False, f"{name}, line {number}"
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "a value is too large or too deep")
+            raise AriError(f"{place}: not JSON ({cause}); each line must hold one whole object") from None
+        if not isinstance(row, dict):
+            raise AriError(f"{place}: not a JSON object; each line must hold one whole object")
+        yield place, row
+    if empty:
+        raise AriError(f"{name}: is empty; check the command that wrote it")
+
+
+def validate(model: type[Model], row: Any, place: str) -> Model:
+    try:
+        return model.model_validate(row)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        cause = first["msg"].removeprefix("Value error, ")
+        raise AriError(f"{place}: {key + ': ' if key else ''}{cause}; correct it and run again") from None
+
+
+def check_header(row: dict[str, Any], artifact: str, place: str) -> None:
+    found, version = row.get("artifact"), row.get("version")
+    if row.get("kind") != "header" or found != artifact:
+        seen = f"a {found} file" if isinstance(found, str) and found in _WRITTEN_BY else "no header"
+        raise AriError(
+            f"{place}: expected a {artifact} file, found {seen}; `{_WRITTEN_BY[artifact]}` writes one"
+        )
+    if isinstance(version, int) and version > VERSION:
+        raise AriError(f"{place}: format version {version} is newer than this ari reads; upgrade ari")
+
+
+def typed_row(row: dict[str, Any], kinds: Mapping[str, type[Model]], place: str) -> Model:
+    kind = row.get("kind")
+    if not isinstance(kind, str) or kind not in kinds:
+        raise AriError(f"{place}: unexpected kind {kind!r}; use one of {', '.join(kinds)}")
+    return validate(kinds[kind], row, place)
+
+
+def read_artifact(
+    file: FileName, artifact: str, header: type[Model], kinds: Mapping[str, type[Row]]
+) -> tuple[Model, Iterator[tuple[str, Row]]]:
+    """The header, and the rows up to the end mark with their places."""
+    lines = json_lines(file)
+    place, first = next(lines)
+    check_header(first, artifact, place)
+
+    def rows() -> Iterator[tuple[str, Row]]:
+        for place, row in lines:
+            if row.get("kind") == "end":
+                if extra := next(lines, None):
+                    raise AriError(f"{extra[0]}: rows follow the end mark; give each artifact its own file")
+                return
+            yield place, typed_row(row, kinds, place)
+        raise AriError(f"{display_name(file)}: is cut off (no end row); run `{_WRITTEN_BY[artifact]}` again")
+
+    return validate(header, first, place), rows()
+
+
+def write_rows(rows: Iterable[Row], file: FileName | None) -> None:
+    with open_output(file) as stream:
+        stream.writelines(row.line().encode() for row in rows)

@@ -1,0 +1,1 @@
+"""Keeping a mapping right over time: hints, memory, review, checks and explanations."""

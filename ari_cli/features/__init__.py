@@ -1,0 +1,1 @@
+"""Candidate pairs and the evidence about each."""

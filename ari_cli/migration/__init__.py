@@ -1,0 +1,1 @@
+"""From a mapping to a plan, and from the plan to records or exported programs."""

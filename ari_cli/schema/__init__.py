@@ -1,0 +1,1 @@
+"""Schema documents, their references, and the fields and paths that they declare."""

@@ -1,0 +1,1 @@
+"""Unary and pairwise models, and the file that holds them."""

@@ -1,0 +1,1 @@
+"""The MAP problem as an integer linear program, solved by CBC."""

@@ -1,0 +1,1 @@
+"""Data layers, synthetic pairs, losses and fitting."""
