@@ -1,0 +1,29 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Output = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write the result here instead of standard output."),
+]
+RefDirs = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--ref-dir", metavar="DIR", help="A folder with local copies of referenced schemas. Repeatable."
+    ),
+]
+MaxFields = Annotated[
+    int | None,
+    typer.Option(
+        "--max-fields", metavar="N", min=1, help="List at most this many fields of a schema (default 20,000)."
+    ),
+]
+Delimiter = Annotated[
+    str | None,
+    typer.Option(
+        "--delimiter", metavar="CHAR", help="The column separator of a CSV file, such as ';' or 'tab'."
+    ),
+]
