@@ -1,0 +1,97 @@
+"""Gold: the known answers for a pair of schemas, and which pairs they judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, read_mapping
+from ari_cli.errors import AriError
+from ari_cli.files import FileName
+from ari_cli.schema.fields import Field, FieldIndex
+
+Judged = Literal["all", "sources", "targets"]
+RIGHT, WRONG, UNJUDGED = 1, 0, -1
+
+
+@dataclass(frozen=True)
+class Gold:
+    pairs: frozenset[PathPair]
+    rejected: frozenset[PathPair]
+    sources: frozenset[str]  # listed, with or without a counterpart
+    targets: frozenset[str]
+    judged: Judged
+    complete: bool  # False while a mapping still holds proposals: it says nothing about their fields
+    source_places: dict[str, str]  # where each path is first named
+    target_places: dict[str, str]
+
+    def labels(
+        self, sources: Sequence[Field], targets: Sequence[Field], candidates: NDArray[np.intp]
+    ) -> NDArray[np.int8]:
+        """RIGHT, WRONG or UNJUDGED for each (source position, target position)."""
+        source_at = _positions(FieldIndex(sources, "source"), self.source_places)
+        target_at = _positions(FieldIndex(targets, "target"), self.target_places)
+        source, target = candidates.astype(np.int64).reshape(-1, 2).T
+
+        def among(pairs: frozenset[PathPair]) -> NDArray[np.bool_]:
+            keys = [source_at[one] * len(targets) + target_at[other] for one, other in pairs]
+            return np.isin(source * len(targets) + target, keys)
+
+        judged = np.zeros(len(source), dtype=bool)
+        if self.judged != "targets":
+            judged |= np.isin(source, [source_at[path] for path in self.sources])
+        if self.judged != "sources":
+            judged |= np.isin(target, [target_at[path] for path in self.targets])
+        if self.judged == "all" and self.complete:
+            # People list the fields inside containers, and seldom say whether the containers correspond.
+            judged |= ~(_containers(sources)[source] & _containers(targets)[target])
+        wrong = judged | among(self.rejected)
+        return np.select([among(self.pairs), wrong], [RIGHT, WRONG], UNJUDGED).astype(np.int8)
+
+
+def read_gold(file: FileName, judged: Judged = "all") -> Gold:
+    return gold_of(read_mapping(file), judged)
+
+
+def gold_of(mapping: Mapping, judged: Judged = "all") -> Gold:
+    """Only a person's decisions count: accepted rows and rejected pairs."""
+    if judged not in get_args(Judged):
+        raise AriError(f"unknown judged {judged!r}; use one of {', '.join(get_args(Judged))}")
+    pairs, rejected, complete = set(), set(), True
+    listed: tuple[set[str], set[str]] = set(), set()
+    places: tuple[dict[str, str], dict[str, str]] = {}, {}
+    for place, row in mapping.placed_rows():
+        if isinstance(row, Rejected):
+            rejected.add(row.pair)
+        elif row.status != "accepted":
+            complete = False
+            continue
+        elif isinstance(row, Match):
+            pairs.add((row.source, row.target))
+        for side, path in enumerate(row.pair if isinstance(row, Rejected) else (row.source, row.target)):
+            if path is not None:
+                places[side].setdefault(path, place)
+                if not isinstance(row, Rejected):
+                    listed[side].add(path)
+    return Gold(
+        pairs=frozenset(pairs),
+        rejected=frozenset(rejected),
+        sources=frozenset(listed[0]),
+        targets=frozenset(listed[1]),
+        judged=judged,
+        complete=complete,
+        source_places=places[0],
+        target_places=places[1],
+    )
+
+
+def _positions(index: FieldIndex, places: dict[str, str]) -> dict[str, int]:
+    return {path: index.require(path, place) for path, place in places.items()}
+
+
+def _containers(fields: Sequence[Field]) -> NDArray[np.bool_]:
+    parents = {field.parent for field in fields}
+    return np.array([field.path in parents for field in fields], dtype=bool)

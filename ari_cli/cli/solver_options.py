@@ -1,0 +1,45 @@
+"""The solver's options, spelled once for every command that solves."""
+
+from typing import Annotated
+
+import typer
+
+from ari_cli.solving.options import Cardinality, Hierarchy
+
+_PANEL = "Solving"
+
+HierarchyOption = Annotated[
+    Hierarchy,
+    typer.Option(
+        "--hierarchy",
+        help="anchored: prefer matches below matched containers. strict: parents must match each other.",
+        rich_help_panel=_PANEL,
+    ),
+]
+CardinalityOption = Annotated[
+    Cardinality,
+    typer.Option(
+        "--cardinality",
+        metavar="KIND",
+        help="one-to-one, one-to-many (a source may feed several targets), many-to-one or many-to-many.",
+        rich_help_panel=_PANEL,
+    ),
+]
+TimeLimitOption = Annotated[
+    float | None,
+    typer.Option(
+        "--time-limit",
+        metavar="SECONDS",
+        help="Stop the search after this long, with the best mapping found.",
+        rich_help_panel=_PANEL,
+    ),
+]
+NodeLimitOption = Annotated[
+    int,
+    typer.Option(
+        "--node-limit",
+        metavar="N",
+        help="Stop the search after this many nodes: the same place on every run.",
+        rich_help_panel=_PANEL,
+    ),
+]

@@ -1,0 +1,129 @@
+"""A person's pins, bans, exclusions and closed fields, as positions and checked against each other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ari_cli.arrays import Flags, Indexes
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.scores import Scores
+from ari_cli.errors import AriError
+from ari_cli.schema.fields import FieldIndex, parent_indexes
+from ari_cli.solving.compatibility import incompatible
+from ari_cli.solving.graphs import locate, marked
+from ari_cli.solving.hierarchy import TOP
+from ari_cli.solving.options import SolveOptions
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Arrays of pairs are sorted, and hold source and target positions."""
+
+    pins: Indexes
+    required: Indexes  # the pins, with the parent pairs that a strict hierarchy demands for them
+    bans: Indexes
+    exclusions: Indexes  # (k, 2, 2)
+    closed_sources: Flags
+    closed_targets: Flags
+
+
+def resolve_rules(scores: Scores, options: SolveOptions) -> Rules:
+    stated = scores.header.constraints
+    sources, targets = FieldIndex(scores.sources, "source"), FieldIndex(scores.targets, "target")
+
+    def pairs(paths: Iterable[PathPair], role: str) -> list[Pair]:
+        return [(sources.require(source, role), targets.require(target, role)) for source, target in paths]
+
+    def closed(index: FieldIndex, paths: Iterable[str]) -> Flags:
+        positions = [index.require(path, "closed field") for path in paths]
+        return marked(np.array(positions, dtype=np.intp), len(index.positions))
+
+    pins = pairs(stated.pins, "pin")
+    origins = {pin: pin for pin in pins}
+    if options.hierarchy == "strict":
+        origins = _with_parent_pairs(scores, origins)
+    exclusions = [pairs(exclusion, "exclusion") for exclusion in stated.exclusions]
+    rules = Rules(
+        pins=_sorted(pins),
+        required=_sorted(origins),
+        bans=_sorted(pairs(stated.bans, "forbidden pair")),
+        exclusions=np.concatenate(
+            [np.array(exclusions, dtype=np.intp).reshape(-1, 2, 2), scores.candidates[scores.exclusions]]
+        ),
+        closed_sources=closed(sources, stated.closed_sources),
+        closed_targets=closed(targets, stated.closed_targets),
+    )
+    _refuse_contradictions(scores, options, rules, origins)
+    return rules
+
+
+def allowed_pairs(scores: Scores, options: SolveOptions, rules: Rules, pairs: Indexes) -> Flags:
+    """Which pairs the types and a person's decisions leave open. A pin overrides the types."""
+    source, target = pairs.T
+    barred = incompatible(scores.sources, scores.targets, pairs) | (locate(pairs, rules.bans) >= 0)
+    barred |= rules.closed_sources[source] | rules.closed_targets[target]
+    if not options.fans_out:
+        barred |= marked(rules.required[:, 0], len(scores.sources))[source]
+    if not options.fans_in:
+        barred |= marked(rules.required[:, 1], len(scores.targets))[target]
+    return ~barred | (locate(pairs, rules.required) >= 0)
+
+
+def _sorted(pairs: Iterable[Pair]) -> Indexes:
+    return np.array(sorted(set(pairs)), dtype=np.intp).reshape(-1, 2)
+
+
+def _spelled(scores: Scores, pair: Pair) -> str:
+    return f"{scores.sources[pair[0]].path} -> {scores.targets[pair[1]].path}"
+
+
+def _with_parent_pairs(scores: Scores, pins: dict[Pair, Pair]) -> dict[Pair, Pair]:
+    """Each pair that the pins need under a strict hierarchy, with a pin that needs it."""
+    source_parents, target_parents = parent_indexes(scores.sources), parent_indexes(scores.targets)
+    origins = dict(pins)
+    for pin in pins:
+        pair = pin
+        while (pair := (source_parents[pair[0]], target_parents[pair[1]])) != (TOP, TOP):
+            if TOP in pair:
+                raise AriError(
+                    f"the pin {_spelled(scores, pin)} joins fields at different depths, which "
+                    "--hierarchy strict forbids; remove the pin, or use --hierarchy anchored"
+                )
+            origins.setdefault(pair, pin)
+    return origins
+
+
+def _refuse_contradictions(
+    scores: Scores, options: SolveOptions, rules: Rules, origins: dict[Pair, Pair]
+) -> None:
+    def named(pair: Pair) -> str:
+        pin = f"the pin {_spelled(scores, origins[pair])}"
+        if origins[pair] == pair:
+            return pin
+        return f"{_spelled(scores, pair)} (which {pin} needs under --hierarchy strict)"
+
+    def contradiction(facts: str) -> AriError:
+        return AriError(f"contradictory constraints: {facts}; remove one of them")
+
+    for source, target in rules.bans.tolist():
+        if (source, target) in origins:
+            raise contradiction(f"{named((source, target))} is also forbidden")
+    is_required = (locate(rules.exclusions.reshape(-1, 2), rules.required) >= 0).reshape(-1, 2)
+    for first, second in rules.exclusions[is_required.all(axis=1)].tolist():
+        raise contradiction(f"{named(tuple(first))} and {named(tuple(second))} exclude each other")
+    # Pins may share a field whatever the cardinality, and may use a closed one. Their parent pairs may not.
+    sides = (
+        (scores.sources, rules.closed_sources, options.fans_out),
+        (scores.targets, rules.closed_targets, options.fans_in),
+    )
+    for side, (fields, closed, may_share) in enumerate(sides):
+        holders: dict[int, Pair] = {}
+        for pair, pin in origins.items():
+            holder, path = holders.setdefault(pair[side], pair), fields[pair[side]].path
+            if pair != pin and closed[pair[side]]:
+                raise contradiction(f"{named(pair)} uses {path}, which is settled without it")
+            if pair not in (pin, holder) and not may_share:
+                raise contradiction(f"{named(holder)} and {named(pair)} both use {path}")

@@ -1,0 +1,46 @@
+"""The hierarchy constraint: which pairs above a match can anchor it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ari_cli.arrays import Flags, Indexes
+from ari_cli.schema.fields import Field, parent_indexes
+from ari_cli.solving.graphs import locate, marked
+from ari_cli.solving.options import Hierarchy
+
+TOP = -1
+
+
+def anchor_links(
+    sources: Sequence[Field], targets: Sequence[Field], pairs: Indexes, among: Indexes, hierarchy: Hierarchy
+) -> tuple[Flags, Indexes]:
+    """Which `pairs` need an anchor, and links (position in `pairs`, position of an anchor in `among`).
+
+    The two roots count as matched, so a pair that they anchor needs no other.
+    """
+    needy = np.full(len(pairs), hierarchy != "off")
+    generations = 1 if hierarchy == "strict" else 2
+    target_ancestors = _ancestors(targets, pairs[:, 1], generations)
+    links = []
+    for source in _ancestors(sources, pairs[:, 0], generations):
+        for target in target_ancestors:
+            needy &= (source != TOP) | (target != TOP)
+            anchors = locate(np.column_stack([source, target]), among)
+            links.append(np.column_stack([np.arange(len(pairs)), anchors])[anchors >= 0])
+    every_link = np.concatenate(links)
+    return needy, every_link[needy[every_link[:, 0]]]
+
+
+def anchored(sources: Sequence[Field], targets: Sequence[Field], pairs: Indexes, matches: Indexes) -> Flags:
+    """Which `pairs` have the roots or one of the sorted `matches` within two levels above them."""
+    needy, links = anchor_links(sources, targets, pairs, matches, "anchored")
+    return ~needy | marked(links[:, 0], len(pairs))
+
+
+def _ancestors(fields: Sequence[Field], positions: Indexes, generations: int) -> list[Indexes]:
+    parents = np.array([*parent_indexes(fields), TOP])  # so the root, at -1, is its own parent
+    lineage = [positions]
+    for _ in range(generations):
+        lineage.append(parents[lineage[-1]])
+    return lineage[1:]

@@ -1,0 +1,71 @@
+"""From scores to the best set of matches, verified."""
+
+from dataclasses import dataclass
+from math import inf, isclose
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ari_cli.arrays import Flags, Indexes
+from ari_cli.artifacts.mapping import SolverReport
+from ari_cli.artifacts.scores import Scores
+from ari_cli.errors import AriError
+from ari_cli.solving.constraints import Rules, resolve_rules
+from ari_cli.solving.graphs import locate
+from ari_cli.solving.greedy import greedy_solution
+from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.presolve import presolve
+from ari_cli.solving.problem import Problem, build_problem
+from ari_cli.solving.ties import with_ties_broken
+from ari_cli.solving.verification import objective
+
+if TYPE_CHECKING:
+    from ari_cli.solving.cbc import Stop
+
+
+@dataclass(frozen=True)
+class Solution:
+    chosen: Flags  # over the candidates
+    allowed: Flags  # over the candidates: not ruled out by types or by a person's decisions
+    pairs: Indexes  # (n, 2) every match, sorted, with the pins that were no candidates
+    rules: Rules
+    report: SolverReport
+
+
+def solve_problem(scores: Scores, options: SolveOptions) -> Solution:
+    rules = resolve_rules(scores, options)
+    problem, pairs = build_problem(scores, options, rules)
+    chosen, rest, positions = presolve(with_ties_broken(problem))
+    stopped_by, shortfall = None, 0.0
+    if len(rest):
+        chosen[positions], stopped_by, shortfall = _search(rest, options)
+    value = objective(problem, chosen)
+    if value == -inf:
+        raise AriError("the solver's answer breaks a constraint; report this bug with the scores file")
+    report = SolverReport(
+        optimal=stopped_by is None,
+        objective=round(value, 6),
+        gap=None if shortfall == inf else round(shortfall / max(abs(value), 1.0), 6),
+        stopped_by=stopped_by,
+    )
+    return Solution(
+        chosen=locate(scores.candidates, pairs[chosen]) >= 0,
+        allowed=locate(scores.candidates, pairs) >= 0,
+        pairs=pairs[chosen],
+        rules=rules,
+        report=report,
+    )
+
+
+def _search(problem: Problem, options: SolveOptions) -> tuple[Flags, "Stop | None", float]:
+    """The best solution found, what stopped the search, and how far below the optimum it may lie."""
+    from ari_cli.solving.cbc import run_cbc  # PuLP loads only when presolve leaves work
+
+    outcome = run_cbc(problem, options)
+    bound = inf if outcome.bound is None else outcome.bound
+    rounded = outcome.values > 0.5
+    if outcome.stopped_by is None and isclose(objective(problem, rounded), bound, rel_tol=1e-8, abs_tol=1e-5):
+        return rounded, None, 0.0
+    attempts = rounded, *(greedy_solution(problem, hint) for hint in (outcome.values, np.zeros(len(problem))))
+    best = max(attempts, key=lambda chosen: objective(problem, chosen))
+    return best, outcome.stopped_by or "solver-failure", max(bound - objective(problem, best), 0.0)
