@@ -32,12 +32,15 @@ def open_input(file: FileName) -> Iterator[BinaryIO]:
         yield stream
 
 
+def not_utf8(name: str, line: int) -> AriError:
+    return AriError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8")
+
+
 def decode(content: bytes, name: str) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise AriError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+        raise not_utf8(name, error.object.count(b"\n", 0, error.start) + 1) from None
 
 
 def read_text(file: FileName) -> str:

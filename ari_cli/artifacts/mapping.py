@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.common import Inputs, PathPair
+from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value
 from ari_cli.artifacts.jsonl import (
     VERSION,
     Header,
@@ -55,6 +56,7 @@ class Match(Row, frozen=True):
     target: str
     confidence: float | None = None
     status: Status
+    convert: Conversion | None = None
     note: str | None = None
     source_shape: Shape | None = None
     target_shape: Shape | None = None
@@ -66,6 +68,7 @@ class Unmatched(Row, frozen=True):
     source: str | None
     target: str | None
     status: Status
+    constant: JsonValue = optional_value()  # fills the target
     note: str | None = None
     shape: Shape | None = None
     alternatives: tuple[Alternative, ...] = ()
@@ -74,6 +77,8 @@ class Unmatched(Row, frozen=True):
     def _names_one_field(self) -> Self:
         if (self.source is None) == (self.target is None):
             raise ValueError("an unmatched row names either a source or a target")
+        if self.target is None and self.constant is not ABSENT:
+            raise ValueError("a constant needs a target, and no source")
         return self
 
 
@@ -145,6 +150,10 @@ def write_mapping(mapping: Mapping, file: FileName | None) -> None:
 def _completed(row: dict[str, Any], place: str) -> dict[str, Any]:
     """Fill in what a person may leave out, and spell paths one way."""
     if "kind" not in row:
+        if not row.keys() & {"source", "target"}:
+            raise AriError(
+                f'{place}: not a mapping row, which has a "source" or a "target"; give the mapping first'
+            )
         row["kind"] = "match" if row.get("source") and row.get("target") else "unmatched"
     if row["kind"] == "unmatched":
         row |= {side: row.get(side) or None for side in ("source", "target")}

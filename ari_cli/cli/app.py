@@ -3,13 +3,17 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
+from ari_cli.cli.terminal import say
 from ari_cli.errors import AriError
+
+_COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 # Each command is the `run` function of the module that bears its name.
 COMMANDS = {
@@ -48,13 +52,48 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
-    # As an exception, so that partial files and CBC are cleaned up.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    for name in "SIGTERM", "SIGHUP":
+        # As exceptions, so that partial files and CBC are cleaned up. A signal that nohup ignores stays so.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        _run_command()
+    except KeyboardInterrupt:
+        _stop(_INTERRUPTED, "interrupted")
+    except BrokenPipeError:
+        _stop(_PIPE_CLOSED)
+    except AriError as error:
+        _stop(_COULD_NOT_RUN, str(error))
+    except MemoryError:
+        _stop(_COULD_NOT_RUN, "out of memory; map a part of each schema, as in FILE#/json/pointer")
+    except OSError as error:
+        # Named files report their own failures, so this is most likely standard output.
+        failed = error.filename or "the result cannot be written"
+        _stop(_COULD_NOT_RUN, f"{failed}: {error.strerror or error}; check the free space and the permissions")
+
+
+def _run_command() -> None:
+    if sys.stdout is None:
+        raise AriError("standard output is closed; send it to a file or to /dev/null instead")
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="ari")
-    except AriError as error:
-        print(f"ari: {error}", file=sys.stderr)
-        sys.exit(2)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+    except SystemExit as ending:
+        # typer and rich answer a closed pipe with exit 1, which here means findings.
+        if isinstance(ending.__context__, BrokenPipeError):
+            raise BrokenPipeError from None
+        if ending.code == _INTERRUPTED:
+            raise KeyboardInterrupt from None
+        sys.stdout.flush()  # now, while a failure can still be reported
+        raise
+
+
+def _stop(status: int, message: str | None = None) -> NoReturn:
+    with suppress(OSError):
+        if message is not None:
+            say(f"ari: {message}")
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, complain, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)

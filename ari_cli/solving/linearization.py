@@ -21,10 +21,10 @@ class _Program:
         self.model.setObjective(pulp.LpAffineExpression())
         self.variables: list[pulp.LpVariable] = []
 
-    def add_columns(self, gains: Floats, category: str = pulp.LpContinuous) -> Indexes:
+    def add_columns(self, gains: Floats, most: int | None = 1, category: str = pulp.LpContinuous) -> Indexes:
         start = len(self.variables)
         for number, gain in enumerate(gains.tolist(), start):
-            variable = self.model.add_variable(f"v{number:07}", 0, None, category)
+            variable = self.model.add_variable(f"v{number:07}", 0, most, category)
             self.model.objective[variable] = -gain
             self.variables.append(variable)
         return np.arange(start, len(self.variables))
@@ -49,7 +49,7 @@ def _entries(terms: tuple[Terms, ...]) -> Iterator[tuple[int, int, float]]:
 def linearize(problem: Problem) -> pulp.LpProblem:
     """Minimizes the negated objective. The first columns are the candidates, in order."""
     program = _Program()
-    program.add_columns(problem.weight, pulp.LpBinary)
+    program.add_columns(problem.weight, category=pulp.LpInteger)
     for candidate in np.flatnonzero(problem.forced):
         program.variables[candidate].lowBound = 1
     for fields, fan_cost in problem.sides:
@@ -67,7 +67,7 @@ def _limit_matches(program: _Program, fields: Indexes, fan_cost: float) -> None:
     contested, rows = np.unique(fields[rivals], return_inverse=True)
     terms: list[Terms] = [(rows, rivals, 1.0)]
     if fan_cost < inf:
-        further = program.add_columns(np.full(len(contested), -fan_cost))
+        further = program.add_columns(np.full(len(contested), -fan_cost), most=None)
         terms.append((np.arange(len(contested)), further, -1.0))
     program.add_rows(len(contested), 1, *terms)
 

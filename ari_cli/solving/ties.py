@@ -28,5 +28,4 @@ def _equals(problem: Problem, fields: Indexes) -> Indexes:
 def _rank(tied: Indexes, fields: Indexes) -> Indexes:
     """Where each candidate's field stands among the fields of its tie."""
     groups, ties = numbered(tied, fields)
-    ranks: Indexes = groups - np.searchsorted(ties, tied)
-    return ranks
+    return groups - np.searchsorted(ties, tied).astype(np.intp)

@@ -1,0 +1,71 @@
+"""Array types, and the few operations on grouped rows that every stage needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Indexes = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+def sigmoid(values: Floats) -> Floats:
+    result: Floats = 0.5 + 0.5 * np.tanh(0.5 * values)
+    return result
+
+
+def group_sum(groups: Indexes, values: Floats) -> Floats:
+    """For each row, the sum over its group."""
+    return np.bincount(groups, values)[groups].astype(np.float64, copy=False)
+
+
+def group_max(groups: Indexes, values: Floats) -> Floats:
+    """For each row, the largest value in its group."""
+    best = np.full(groups.max(initial=0) + 1, -np.inf, values.dtype)
+    np.maximum.at(best, groups, values)
+    return best[groups]
+
+
+def best_rival(groups: Indexes, values: Floats, alone: float) -> Floats:
+    """For each row, the largest value among the other rows of its group, and at least `alone`."""
+    best = group_max(groups, values)
+    leads = values == best
+    sole_leader = leads & (np.bincount(groups, leads)[groups] == 1)
+    runner_up = group_max(groups, np.where(sole_leader, -np.inf, values))
+    return np.maximum(np.where(sole_leader, runner_up, best), alone)
+
+
+def group_rank(groups: Indexes, values: Floats) -> Indexes:
+    """0 for the largest value of each group; ties go to the earlier row."""
+    order = np.lexsort((-values, groups))
+    ranks = np.empty(len(groups), np.intp)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return ranks
+
+
+class PairIndex:
+    """Finds (source, target) pairs among sorted, unique ones."""
+
+    def __init__(self, pairs: Indexes) -> None:
+        self._keys = np.append(pair_keys(pairs[:, 0], pairs[:, 1]), np.iinfo(np.intp).max)
+
+    def find(self, sources: Indexes, targets: Indexes) -> Indexes:
+        """The position of each pair, or -1. A negative field position is in no pair."""
+        keys = pair_keys(sources, targets)
+        found = np.searchsorted(self._keys, keys)
+        return np.where((self._keys[found] == keys) & (sources >= 0) & (targets >= 0), found, -1)
+
+
+def pair_keys(sources: Indexes, targets: Indexes) -> Indexes:
+    return (sources << 32) + targets
+
+
+def unique_pairs(pairs: Indexes) -> Indexes:
+    keys = np.unique(pair_keys(pairs[:, 0], pairs[:, 1]))
+    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])

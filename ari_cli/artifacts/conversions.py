@@ -1,0 +1,146 @@
+"""What a mapping row can do to a value. All of it is data; none of it is ever run as code."""
+
+import re
+from collections import Counter
+from datetime import UTC, datetime, tzinfo
+from decimal import Decimal
+from enum import Enum
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+import pydantic
+
+from ari_cli.artifacts.jsonl import Record
+
+
+class Absent(Enum):
+    """No value at all, which is not null."""
+
+    ABSENT = "absent"
+
+
+ABSENT = Absent.ABSENT
+Scalar = str | bool | int | float | None
+Separator = Annotated[str, pydantic.Field(min_length=1)]
+Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
+
+EPOCH_DIGITS = {"epoch-seconds": 0, "epoch-milliseconds": 3, "epoch-microseconds": 6}  # below one second
+NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_DIGITS)
+_DATE_PARTS = dict(zip("YymbBdHIMSfzp", "YYmmmdHHMSfzp", strict=True))
+
+
+def optional_value() -> Any:
+    """For a key that may hold any JSON value, null included, or be left out."""
+    return pydantic.Field(default_factory=lambda: ABSENT)
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, float) and not Decimal(value).is_finite():
+        raise ValueError("this number is out of range; write it as text")
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _finite(part)
+    return value
+
+
+JsonValue = Annotated[Any, pydantic.AfterValidator(_finite)]
+
+
+def has_offset(date_format: str) -> bool:
+    return date_format == "date-time" or date_format in EPOCH_DIGITS or "%z" in date_format
+
+
+def time_zone(name: str) -> tzinfo:
+    try:
+        if name == "UTC":
+            return UTC
+        return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is no time zone; write UTC, +02:00 or Europe/Paris") from None
+
+
+def _date_format(text: str) -> str:
+    if text in NAMED_DATE_FORMATS:
+        return text
+    parts = Counter(_DATE_PARTS.get(letter, "?") for letter in re.findall("%(.?)", text) if letter != "%")
+    if "?" in parts or not parts.keys() >= set("Ymd") or max(parts.values()) > 1:
+        raise ValueError(
+            f"{text!r} is no date format; use {', '.join(NAMED_DATE_FORMATS)}, or a pattern with a year, "
+            f"a month and a day, such as %d/%m/%Y (known: {' '.join('%' + key for key in _DATE_PARTS)})"
+        )
+    return text
+
+
+DateFormat = Annotated[str, pydantic.AfterValidator(_date_format)]
+
+
+class Dates(Record, frozen=True):
+    read: DateFormat
+    write: DateFormat
+    zone: str | None = None  # of the side that states no offset
+    drop_time: bool = False  # what `write` cannot hold may be cut off
+
+    @pydantic.model_validator(mode="after")
+    def _zone_is_known(self) -> Self:
+        if self.zone is not None:
+            time_zone(self.zone)
+        elif has_offset(self.write) and not has_offset(self.read):
+            raise ValueError(f'{self.read} has no time zone and {self.write} needs one; add "zone": "UTC"')
+        return self
+
+
+class Split(Record, frozen=True):
+    """One piece of a text or, with no position, the list of all pieces."""
+
+    separator: Separator
+    position: Position | None = None
+    rest: bool = False  # the piece runs on to the end of the text
+
+
+class Join(Record, frozen=True):
+    """One of several rows that share a target or, with no position, all items of a list."""
+
+    separator: str = " "  # goes before this part
+    position: Position | None = None
+
+
+class Pick(Record, frozen=True):
+    """One element of a source list."""
+
+    position: int | None = None  # -1 is the last
+    where: dict[str, str | bool | int | float] = {}  # noqa: RUF012 - pydantic copies defaults
+    list: str | None = None  # its path; by default the innermost list
+
+    @pydantic.model_validator(mode="after")
+    def _chooses(self) -> Self:
+        if self.position is None and not self.where:
+            raise ValueError('a pick needs "position" or "where"')
+        return self
+
+
+class Conversion(Record, frozen=True):
+    """The steps run in the order of these keys."""
+
+    pick: Pick | None = None
+    omit_null: bool = False
+    split: Split | None = None
+    lookup: dict[str, JsonValue] | None = None  # numbers and booleans are looked up by their JSON text
+    date: Dates | None = None
+    scale: Decimal | None = None
+    cast: Literal["string", "integer", "number", "boolean"] | None = None
+    join: Join | None = None
+    default: JsonValue = optional_value()
+
+    @pydantic.field_validator("scale")
+    @classmethod
+    def _can_be_undone(cls, scale: Decimal | None) -> Decimal | None:
+        if scale == 0:
+            raise ValueError("a scale of 0 would lose every value")
+        return scale
+
+
+class CodeCrosswalk(Record, frozen=True, coerce_numbers_to_str=True):
+    """Source values and the target values that they stand for. With no paths, for any two enums."""
+
+    values: dict[str, Scalar]
+    source: str | None = None
+    target: str | None = None

@@ -1,0 +1,104 @@
+"""Features: the candidate pairs of two schemas, each with its vector and, given gold, its label."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ari_cli.arrays import Indexes, pair_keys
+from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, field_rows
+from ari_cli.artifacts.gold import UNJUDGED
+from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
+from ari_cli.errors import AriError
+from ari_cli.files import FileName, display_name
+from ari_cli.schema.fields import Field, FieldIndex
+
+DECIMALS = 3
+
+
+class FeaturesHeader(Header, frozen=True):
+    artifact: Literal["features"]
+    feature_set: str
+    encoder: str  # digest
+    columns: tuple[str, ...]
+    family: str | None = None  # pairs that share schemas; training weighs and validates them as one
+    inputs: Inputs = Inputs()
+    constraints: Constraints = Constraints()
+
+
+class PairRow(Row, frozen=True):
+    kind: Literal["pair"] = "pair"
+    source: str
+    target: str
+    label: Literal[0, 1] | None = None
+    rejected: bool = False  # a person said so, which makes it a hard negative
+    values: list[float | None]  # in the order of the header's columns; null is missing evidence
+
+
+@dataclass(frozen=True)
+class Features:
+    header: FeaturesHeader
+    sources: Sequence[Field]
+    targets: Sequence[Field]
+    candidates: Indexes  # (n, 2), sorted and unique
+    values: NDArray[np.float32]  # (n, columns), to DECIMALS places
+    labels: NDArray[np.int8]
+    rejected: NDArray[np.bool_]
+
+    def column(self, name: str) -> NDArray[np.float32]:
+        return self.values[:, self.header.columns.index(name)]
+
+
+def feature_set_name(revision: int, columns: Sequence[str]) -> str:
+    return f"{revision}-{hashlib.sha256(' '.join(columns).encode()).hexdigest()[:8]}"
+
+
+def write_features(features: Features, file: FileName | None) -> None:
+    def rows() -> Iterator[Row]:
+        yield features.header
+        yield from field_rows(features.sources, features.targets)
+        for row, (source, target) in enumerate(features.candidates.tolist()):
+            values = np.round(features.values[row].astype(np.float64), DECIMALS)
+            yield PairRow(
+                source=features.sources[source].path,
+                target=features.targets[target].path,
+                label=None if features.labels[row] == UNJUDGED else features.labels[row].item(),
+                rejected=bool(features.rejected[row]),
+                values=np.where(np.isnan(values), np.array(None), values).tolist(),
+            )
+        yield End()
+
+    write_rows(rows(), file)
+
+
+def read_features(file: FileName) -> Features:
+    header, rows = read_artifact(file, "features", FeaturesHeader, {"field": FieldRow, "pair": PairRow})
+    fields: dict[str, list[Field]] = {"source": [], "target": []}
+    pairs, values, labels, rejected = [], [], [], []
+    for place, row in rows:
+        if isinstance(row, FieldRow):
+            fields[row.side].append(row)
+        elif isinstance(row, PairRow):
+            if len(row.values) != len(header.columns):
+                raise AriError(f"{place}: not one value a column; run `ari featurize` again")
+            pairs.append((place, row.source, row.target))
+            values.append(np.array(row.values, np.float32))
+            labels.append(UNJUDGED if row.label is None else row.label)
+            rejected.append(row.rejected)
+    if not pairs:
+        raise AriError(f"{display_name(file)}: holds no pairs; run `ari featurize` again")
+    sources, targets = FieldIndex(fields["source"], "source"), FieldIndex(fields["target"], "target")
+    candidates = np.array([(sources.require(s, at), targets.require(t, at)) for at, s, t in pairs], np.intp)
+    first = np.unique(pair_keys(*candidates.T), return_index=True)[1]
+    return Features(
+        header,
+        fields["source"],
+        fields["target"],
+        candidates[first],
+        np.array(values)[first],
+        np.array(labels, np.int8)[first],
+        np.array(rejected)[first],
+    )

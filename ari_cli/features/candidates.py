@@ -1,0 +1,88 @@
+"""C(s): the pairs worth describing, found block by block so that no |S| x |T| matrix is ever whole."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ari_cli.arrays import Floats, Indexes, unique_pairs, unit_rows
+from ari_cli.features.encoder import word_counts
+from ari_cli.features.profile import Profile
+
+_BLOCK_CELLS = 2_000_000
+_GRAM_DIMENSIONS = 256
+_POSITION_PULL = 0.02  # so that among many equal fields, those at the same place are found
+# Each search mixes views by these weights, and takes so many neighbours for a field of the smaller schema.
+_SEARCHES: list[tuple[dict[str, float], int]] = [
+    ({"label": 1.0, "grams": 0.6, "path": 0.4}, 12),
+    ({"label": 0.8, "text": 0.8, "path": 0.8, "children": 0.5}, 24),
+    ({"label": 0.5, "context": 1.0, "path": 0.5}, 12),
+]
+
+
+def gram_vectors(names: Sequence[str]) -> Floats:
+    """Character trigrams, hashed with signs so that collisions cancel on average."""
+    grams: dict[str, int] = {}
+    padded = [f"^{name}$" for name in names]
+    counts = word_counts([[name[i : i + 3] for i in range(len(name) - 2)] for name in padded], grams)
+    hashes = np.array([zlib.crc32(gram.encode(errors="replace")) for gram in grams], np.intp)
+    counts.data *= np.where(hashes >> 16 & 1, 1, -1)[counts.indices]
+    hashed = type(counts)(
+        (counts.data, hashes[counts.indices] % _GRAM_DIMENSIONS, counts.indptr), (len(names), _GRAM_DIMENSIONS)
+    )
+    return unit_rows(hashed.toarray())
+
+
+def search_vectors(profile: Profile) -> list[Floats]:
+    views = profile.vectors | {"grams": gram_vectors(["".join(label) for label in profile.views["label"]])}
+    return [
+        unit_rows(sum((views[view] * weight for view, weight in mix.items()), np.float32(0)))
+        for mix, _ in _SEARCHES
+    ]
+
+
+def find_candidates(source: Profile, target: Profile, given: Indexes) -> Indexes:
+    """Sorted, unique (source, target) positions, among them all the `given` ones."""
+    sizes = len(source.fields), len(target.fields)
+    found = [given, _same_paths(source, target)]
+    for left, right, (_, count) in zip(search_vectors(source), search_vectors(target), _SEARCHES, strict=True):
+        found += _nearest(left, right, _share(count, *sizes))
+        found += (pairs[:, ::-1] for pairs in _nearest(right, left, _share(count, *sizes[::-1])))
+    pairs = unique_pairs(np.concatenate(found))
+    parents = np.column_stack([source.parents[pairs[:, 0]], target.parents[pairs[:, 1]]])
+    parents = parents[(parents >= 0).all(axis=1)]
+    return unique_pairs(np.concatenate([pairs, _frequent(parents)]))
+
+
+def _share(count: int, own_size: int, other_size: int) -> int:
+    """A field of the larger schema takes fewer neighbours, and so do all in very large schemas."""
+    scale = min(1.0, other_size / own_size) * min(1.0, (200 / min(own_size, other_size)) ** 0.35)
+    return min(other_size, max(2, round(count * scale)))
+
+
+def _nearest(queries: Floats, others: Floats, count: int) -> Iterator[Indexes]:
+    rows = max(1, _BLOCK_CELLS // len(others))
+    queries, others = _with_position(queries), _with_position(others)
+    for start in range(0, len(queries), rows):
+        similarity = queries[start : start + rows] @ others.T
+        best = np.argpartition(similarity, -count, axis=1)[:, -count:]
+        yield np.column_stack([np.repeat(np.arange(start, start + len(best)), count), best.ravel()])
+
+
+def _with_position(vectors: Floats) -> Floats:
+    angles = np.linspace(0, np.pi, len(vectors), dtype=np.float32)[:, None]
+    return np.hstack([vectors, _POSITION_PULL**0.5 * np.hstack([np.cos(angles), np.sin(angles)])])
+
+
+def _same_paths(source: Profile, target: Profile) -> Indexes:
+    targets = defaultdict(list)
+    for position, path in enumerate(target.plain_paths):
+        targets[path].append(position)
+    pairs = [(s, t) for s, path in enumerate(source.plain_paths) for t in targets[path][:8]]
+    return np.array(pairs, np.intp).reshape(-1, 2)
+
+
+def _frequent(pairs: Indexes) -> Indexes:
+    keys, counts = np.unique((pairs[:, 0] << 32) + pairs[:, 1], return_counts=True)
+    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])[counts >= 3]

@@ -1,0 +1,56 @@
+"""phi(s, t): the one place that gathers the evidence and owns the order of its columns."""
+
+import numpy as np
+
+from ari_cli.arrays import Indexes
+from ari_cli.artifacts.features import DECIMALS, Features, FeaturesHeader, feature_set_name
+from ari_cli.artifacts.gold import UNJUDGED
+from ari_cli.artifacts.jsonl import VERSION
+from ari_cli.features.candidates import find_candidates
+from ari_cli.features.embedding import embedding_columns
+from ari_cli.features.encoder import Encoder
+from ari_cli.features.lexical import lexical_columns
+from ari_cli.features.lexicon import Lexicon
+from ari_cli.features.ontology import ontology_columns
+from ari_cli.features.pairs import Pairs
+from ari_cli.features.profile import profiles
+from ari_cli.features.structural import structural_columns
+from ari_cli.features.values import value_columns
+from ari_cli.schema.reader import Schema
+
+_REVISION = 1  # raise it when a column keeps its name and changes its meaning
+_KINDS = {
+    "lexical": lexical_columns,
+    "structural": structural_columns,
+    "ontology": ontology_columns,
+    "embedding": embedding_columns,
+    "value": value_columns,
+}
+
+
+def describe_pairs(
+    source: Schema, target: Schema, encoder: Encoder, lexicon: Lexicon, given: Indexes
+) -> Features:
+    """Unlabelled features of the candidates, among which are the `given` pairs."""
+    sides = profiles(source, target, lexicon, encoder)
+    candidates = find_candidates(*sides, given)
+    pairs = Pairs(*sides, candidates[:, 0].copy(), candidates[:, 1].copy(), lexicon)
+    columns = {
+        f"{kind}.{name}": np.round(values.astype(np.float64), DECIMALS).astype(np.float32)
+        for kind, measure in _KINDS.items()
+        for name, values in measure(pairs).items()
+    }
+    names = tuple(columns)
+    # Column by column, so that the values are never held twice.
+    values = np.empty((len(candidates), len(names)), np.float32, order="F")
+    for position, name in enumerate(names):
+        values[:, position] = columns.pop(name)
+    header = FeaturesHeader(
+        artifact="features",
+        version=VERSION,
+        feature_set=feature_set_name(_REVISION, names),
+        encoder=encoder.digest,
+        columns=names,
+    )
+    labels = np.full(len(candidates), UNJUDGED, np.int8)
+    return Features(header, source.fields, target.fields, candidates, values, labels, np.zeros(len(labels), bool))

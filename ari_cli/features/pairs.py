@@ -1,0 +1,57 @@
+"""The candidate pairs of two profiles, and the shapes that evidence about them takes."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ari_cli.arrays import Floats, Indexes, best_rival
+from ari_cli.features.lexicon import Lexicon
+from ari_cli.features.profile import Profile
+
+# Missing evidence is NaN, never zero.
+Columns = dict[str, Floats]
+
+_CHUNK = 2048
+
+
+@dataclass(frozen=True)
+class Pairs:
+    source: Profile
+    target: Profile
+    sources: Indexes
+    targets: Indexes
+    lexicon: Lexicon
+
+    def each(self, measure: Callable[[Profile], np.typing.ArrayLike]) -> tuple[Floats, Floats]:
+        """A measure of single fields, for both ends of every pair."""
+        left, right = (np.asarray(measure(side), np.float32) for side in (self.source, self.target))
+        return left[self.sources], right[self.targets]
+
+    def equal(self, key: Callable[[Profile], Sequence[Hashable]]) -> Floats:
+        """1 or 0; NaN where either key is empty."""
+        numbers: dict[Hashable, int] = {}
+        left, right = self.each(
+            lambda side: [numbers.setdefault(value, len(numbers)) if value else np.nan for value in key(side)]
+        )
+        return 1 - np.minimum(np.abs(left - right), 1)
+
+    def inner(self, left: Floats, right: Floats) -> Floats:
+        """The inner product of each pair's vectors; NaN where either is zero."""
+        products = np.full(len(self.sources), np.nan, np.float32)
+        present = np.flatnonzero(left.any(axis=1)[self.sources] & right.any(axis=1)[self.targets])
+        for start in range(0, len(present), _CHUNK):
+            rows = present[start : start + _CHUNK]
+            products[rows] = np.einsum("ij,ij->i", left[self.sources[rows]], right[self.targets[rows]])
+        return products
+
+    def margins(self, name: str, values: Floats) -> Columns:
+        """How far each pair leads the best rival for its source, and for its target."""
+        known = np.nan_to_num(values)
+        leads = (values - best_rival(ends, known, 0.0) for ends in (self.sources, self.targets))
+        return both_ways(f"{name}_lead", *leads)
+
+
+def both_ways(name: str, one: Floats, other: Floats) -> Columns:
+    """Low and high, not source and target, so that swapping the schemas changes nothing."""
+    return {f"{name}_low": np.minimum(one, other), f"{name}_high": np.fmax(one, other)}

@@ -1,0 +1,115 @@
+"""A schema as the features see it: each field's words under several views, and its place in the tree."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from ari_cli.arrays import Floats, Indexes
+from ari_cli.features.encoder import Encoder, bundled_encoder
+from ari_cli.features.lexicon import Lexicon
+from ari_cli.features.spelling import Speller
+from ari_cli.features.words import Words, sentences, split_words, squashed
+from ari_cli.schema.fields import Field, parent_indexes
+from ari_cli.schema.reader import Schema
+
+_EMBEDDED_VIEWS = ("name", "label", "gloss", "text", "parent", "context", "path", "children")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The views of a field:
+
+    name      its name, spelled out          label     its name, or its title where the name is a code
+    gloss     its title or first sentence    text      its title and description
+    parent    its parent's label             context   the labels of all its ancestors
+    path      context and label              all       path, name, text and the schema's own name
+    children  its children's labels          values    the words of its enum
+    head      the last word of its label     kind      the name of its definition
+    """
+
+    fields: Sequence[Field]
+    parents: Indexes
+    views: dict[str, list[Words]]
+    vectors: dict[str, Floats]
+    plain_names: list[str]
+    plain_paths: list[str]
+    legibility: Floats  # the share of the name's letters that lie in real words
+
+
+def profiles(source: Schema, target: Schema, lexicon: Lexicon, encoder: Encoder) -> tuple[Profile, Profile]:
+    """Both at once, since each schema's words help to spell out the other's names."""
+    fields = [*source.fields, *target.fields]
+    names = (split_words(field.name) for field in fields)
+    texts = (words for field in fields for words in _prose(field.title, field.description))
+    speller = Speller(lexicon, bundled_encoder(), names, texts)
+    return _profile(source, speller, encoder), _profile(target, speller, encoder)
+
+
+def _prose(title: str, description: str) -> tuple[Words, Words, Words]:
+    """The words of the title, the first sentence and the rest."""
+    first, *rest = sentences(description)
+    return split_words(title), split_words(first), split_words(" ".join(rest))
+
+
+def _distinct(*phrases: Iterable[str], most: int) -> Words:
+    return tuple(dict.fromkeys(chain(*phrases)))[:most]
+
+
+def _profile(schema: Schema, speller: Speller, encoder: Encoder) -> Profile:
+    fields, parents = schema.fields, parent_indexes(schema.fields)
+    spell_text, spell_name = cache(speller.text), cache(speller.name)
+    schema_name = spell_text(split_words(schema.name))[:6]
+    rows: list[dict[str, Words]] = []
+    plain_names = [squashed(field.name) for field in fields]
+    plain_paths: list[str] = []
+    legibility: list[float] = []
+    children: list[list[str]] = [[] for _ in range(len(fields) + 1)]
+    for field, parent, plain_name in zip(fields, parents, plain_names, strict=True):
+        title, sentence, rest = map(spell_text, _prose(field.title, field.description))
+        written = split_words(field.name)
+        name = spell_name(written, (title or sentence)[:12])[-12:]
+        gloss = _distinct(title if title and title != name else sentence or title, most=14)
+        legibility.append(_legibility(spell_text(written), speller))
+        caption = title or (sentence if len(sentence) <= 8 else ())
+        label = _distinct(caption if caption and legibility[-1] < 0.5 else name, most=12)
+        above = rows[parent] if parent >= 0 else {"label": (), "path": ()}
+        path = _distinct(reversed(label), reversed(above["path"]), most=16)[::-1]
+        kind = spell_text(split_words(field.definition))[-4:]
+        text = _distinct(title, sentence, rest, most=24)
+        values = (spell_text(split_words(str(value))) for value in (*field.enum_titles, *field.enum)[:12])
+        rows.append(
+            {
+                "name": name,
+                "label": label,
+                "head": tuple(word for word in label if not word.isdigit())[-1:],
+                "gloss": gloss,
+                "text": text,
+                "parent": above["label"],
+                "context": above["path"],
+                "path": path,
+                "kind": kind,
+                "all": _distinct(path, name, kind, schema_name, text, most=36),
+                "values": _distinct(*values, most=12),
+            }
+        )
+        children[parent] += label
+        plain_paths.append(f"{plain_paths[parent] if parent >= 0 else ''}/{plain_name}")
+    views = {view: [row[view] for row in rows] for view in rows[0]}
+    views["children"] = [_distinct(words, most=20) for words in children[:-1]]
+    vectors = _embedded({view: views[view] for view in _EMBEDDED_VIEWS}, encoder)
+    return Profile(fields, np.array(parents), views, vectors, plain_names, plain_paths, np.array(legibility))
+
+
+def _legibility(words: Words, speller: Speller) -> float:
+    letters = sum(map(len, words))
+    return sum(len(word) for word in words if speller.is_word(word)) / letters if letters else 0.0
+
+
+def _embedded(views: dict[str, list[Words]], encoder: Encoder) -> dict[str, Floats]:
+    numbers = {phrase: number for number, phrase in enumerate(Counter(chain(*views.values())))}
+    vectors = encoder.embed(list(numbers))
+    return {view: vectors[[numbers[phrase] for phrase in phrases]] for view, phrases in views.items()}

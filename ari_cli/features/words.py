@@ -1,0 +1,38 @@
+"""From a name or a sentence to its words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+Words = tuple[str, ...]
+
+_MARKUP = re.compile(r"</?\w[^<>]{0,200}>|\]\([^()\s]{0,300}\)|https?://\S+")
+_ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+# Scripts written without spaces give one word a character.
+_ANY_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+")
+_SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.)\s+(?=[A-Z])|\n\s*\n")
+_LONGEST_TEXT = 400
+
+
+@lru_cache(maxsize=1 << 16)
+def split_words(text: str) -> Words:
+    """Lower-case words without accents, split at separators, case changes and digits."""
+    text = text[:_LONGEST_TEXT]
+    if text.isascii():
+        return tuple(word.lower() for word in _ASCII_WORD.findall(text))
+    letters = [c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c)[0] != "M"]
+    spaced = "".join(
+        f" {letter}" if letter.isupper() and before.islower() else letter
+        for before, letter in zip([" ", *letters], letters, strict=False)
+    )
+    return tuple(_ANY_WORD.findall(spaced.casefold()))
+
+
+def squashed(text: str) -> str:
+    """What stays of a name under any letter case or separator."""
+    return "".join(split_words(text)) or text
+
+
+def sentences(description: str) -> list[str]:
+    """The opening sentences of a description, without markup."""
+    return _SENTENCE_END.split(_MARKUP.sub(" ", description[: 2 * _LONGEST_TEXT]).strip()[:_LONGEST_TEXT])

@@ -1,0 +1,109 @@
+"""Take records through a plan, one batch at a time."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import jsonschema_rs
+
+from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.errors import AriError
+from ari_cli.migration.audit import auditor
+from ari_cli.migration.plan import Plan
+from ari_cli.migration.rejects import KIND, Reject, replayed
+from ari_cli.migration.transform import maker
+from ari_cli.migration.values import Rejection, encoder, json_type
+from ari_cli.schema.paths import ROOT, format_path
+from ari_cli.schema.records import Chunk, RawRecord, decode_chunk
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker process needs."""
+
+    plan: Plan
+    target_schema: dict[str, Any]
+    target_name: str
+    drop_unmapped: bool
+    stop_at_reject: bool
+
+
+class Batch(NamedTuple):
+    output: bytes
+    written: int
+    rejects: list[Reject]
+    dropped: Counter[str]
+
+
+class Migrator:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._make = maker(job.plan.root)
+        self._audit = auditor(job.plan.claims, drop_unmapped=job.drop_unmapped)
+        try:
+            self._validator = jsonschema_rs.validator_for(
+                job.target_schema, validate_formats=True, offline=True
+            )
+        except (ValueError, jsonschema_rs.ReferencingError) as error:
+            raise AriError(
+                f"{job.target_name}: records cannot be validated against this schema "
+                f"({str(error).partition(chr(10))[0]}); correct it, or pass --ref-dir for a missing file"
+            ) from None
+
+    def run(self, work: Chunk | list[RawRecord]) -> Batch:
+        if not isinstance(work, Chunk):
+            return self._migrate(map(replayed, work))
+        records = decode_chunk(work)
+        return self._migrate(map(replayed, records) if KIND.encode() in work.content else records)
+
+    def _migrate(self, records: Iterable[RawRecord]) -> Batch:
+        make, audit, is_valid = self._make, self._audit, self._validator.is_valid
+        plan, encode = self._job.plan, encoder.encode
+        usual = dict if "object" in plan.record_types else list
+        lines: list[bytes] = []
+        rejects: list[Reject] = []
+        dropped: list[str] = []
+        for raw in records:
+            line, _, record, problem = raw
+            already_dropped = len(dropped)
+            try:
+                if problem is not None:
+                    raise Rejection(problem)
+                is_element = type(record) is not usual and self._is_element(record)
+                if is_element:
+                    record = [record]
+                audit(record, dropped)
+                if (made := make([record])) is ABSENT and (made := plan.blank) is ABSENT:
+                    raise Rejection("the record holds nothing that the mapping carries")
+                if not is_valid(made):
+                    raise self._invalid(made)
+                lines.append(
+                    encode(made[0] if is_element and type(made) is list and len(made) == 1 else made)
+                )
+                continue
+            except Rejection as rejection:
+                rejects.append(Reject(line, rejection.path or ROOT, rejection.reason, raw))
+            except (ValueError, RecursionError) as error:  # too deep or too large for a library
+                reason = f"cannot be validated or written ({error})"
+                rejects.append(Reject(line, ROOT, reason, raw._replace(value=None, problem=reason)))
+            del dropped[already_dropped:]
+            if self._job.stop_at_reject:
+                break
+        return Batch(b"\n".join([*lines, b""]), len(lines), rejects, Counter(dropped))
+
+    def _is_element(self, record: Any) -> bool:
+        """When the source schema describes an array, its elements may also come one at a time."""
+        if type(record) is dict or json_type(record) in self._job.plan.record_types:
+            return type(record) is dict
+        raise Rejection(f"the record is {json_type(record)}, which the source schema does not describe")
+
+    def _invalid(self, made: Any) -> Rejection:
+        error = next(self._validator.iter_errors(made))
+        message = (
+            error.message
+            if len(error.message) <= 300
+            else f"{error.message[:150]} ... {error.message[-140:]}"
+        )
+        advice = '; "omit_null" on the row, or --omit-nulls, leaves it out' if error.instance is None else ""
+        return Rejection(f"not valid for the target: {message}{advice}", format_path(error.instance_path))
