@@ -88,7 +88,7 @@ def _audit(claims: Sequence[Claim], path: str, may_drop: bool) -> Audit | None:
             raise Rejection(("no row takes one piece of this text: " if splits else "") + _UNMAPPED, path)
         dropped.append(path)
 
-    in_objects = {
+    in_objects: dict[SourceStep, list[Claim]] = {
         step: found for step, found in below.items() if isinstance(step, str) or step is Wildcard.VALUES
     }
     in_lists = {step: found for step, found in below.items() if step not in in_objects}

@@ -31,15 +31,17 @@ _PROBE = datetime(2024, 11, 23, 14, 35, 46, tzinfo=UTC)
 _PART = r"(?:[yc]{2}yy|yy|m{1,4}|d{1,2})"
 _SPELLED = re.compile(
     rf"(?<![a-z])(?P<day>{_PART}(?P<mark>[-/. ]?){_PART}(?P=mark){_PART})"
-    r"(?P<time>(?:'T'|[T ])?hh(?:24)?:?m[mi](?::?ss)?(?:\.(?:s+|f+))?)?(?P<offset>'?Z|X{1,3}|[-+±]hh)?(?![a-z])",
+    r"(?P<time>(?:'T'|[T ])?hh(?:24)?:?m[mi](?::?ss)?(?:\.(?:s+|f+))?)?"
+    r"(?P<offset>'?Z|X{1,3}|[-+±]hh)?(?![a-z])",
     re.IGNORECASE,
 )
 _DIRECTIVES = {"yyyy": "%Y", "ccyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "m": "%m", "mm": "%m"}
-_EPOCH_WORDS = re.compile(r"epoch|unix|posix|since.{0,20}1970", re.IGNORECASE)
+_EPOCH_WORDS = re.compile(r"epoch|unix|posix|since.{0,20}1970")
+_REPEATED_GROUP = re.compile(r"\)[*+{]")  # matching could take exponential time, and no date needs it
 _UNITS = {
-    "epoch-microseconds": re.compile(r"(?i:micros)"),
-    "epoch-milliseconds": re.compile(r"(?i:millis|(?<![a-z])ms(?![a-z]))|[a-z]Ms\b"),
-    "epoch-seconds": re.compile(r"(?i:(?<![a-z])sec(ond)?s)|[a-z]Seconds\b"),
+    "epoch-microseconds": re.compile(r"micros"),
+    "epoch-milliseconds": re.compile(r"millis|(?:(?<![a-z])|at|time|stamp|date)ms(?![a-z])"),
+    "epoch-seconds": re.compile(r"secs|(?<!nano)seconds"),
 }
 
 
@@ -51,8 +53,9 @@ class _Reading:
 
 def suggest_dates(source: Field, target: Field) -> tuple[Dates | None, str | None, bool]:
     """The conversion, what a person should check about it, and whether it is a guess."""
-    read, write = _reading(source), _reading(target)
-    if read is None or write is None or not (read.is_date or write.is_date) or read.formats == write.formats:
+    if (read := _reading(source)) is None or (write := _reading(target)) is None:
+        return None, None, False
+    if not (read.is_date or write.is_date) or read.formats == write.formats:
         return None, None, False
     first, second = read.formats[0], write.formats[0]
     if first in EPOCH_DIGITS and second in EPOCH_DIGITS and len(read.formats + write.formats) > 2:
@@ -94,11 +97,11 @@ def _reading(field: Field) -> _Reading | None:
     fitting = tuple(known for known in fitting if all(read_date(example, known) for example in examples))
     if fitting and (examples or len(fitting) <= 4):
         return _Reading(fitting, is_date=not str(write_date(_PROBE, fitting[0])).isdigit())
-    said = _EPOCH_WORDS.search(f"{field.name} {text}") is not None
+    said = _EPOCH_WORDS.search(f"{field.name} {text}".lower()) is not None
     counts = [to_number(example) for example in examples]
     if not (said or (types and "string" not in types)) or None in counts:
         return None
-    units = [unit for unit, words in _UNITS.items() if words.search(f"{field.name} {text}")][:1] or [
+    units = [unit for unit, words in _UNITS.items() if words.search(f"{field.name} {text}".lower())][:1] or [
         unit
         for unit, digits in EPOCH_DIGITS.items()
         if counts and all(count and 10 ** (8 + digits) <= count < 10 ** (10 + digits) for count in counts)
@@ -123,6 +126,8 @@ def _spelled(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _fitting(pattern: str) -> tuple[str, ...]:
     """The common formats that a schema's `pattern` lets through. A loose pattern tells nothing."""
+    if _REPEATED_GROUP.search(pattern):
+        return ()
     try:
         with warnings.catch_warnings(action="ignore"):
             search = re.compile(pattern).search

@@ -36,9 +36,8 @@ class Layout:
 
     def __init__(self, routes: Sequence[Route], sources: Tree, targets: Tree) -> None:
         self._sources, self._targets = sources, targets
-        self._homes: dict[SourceSteps | None, list[Steps]] = defaultdict(
-            list
-        )  # where a value is kept just once
+        # The targets in which a source value is kept just once.
+        self._homes: dict[SourceSteps | None, list[Steps]] = defaultdict(list)
         for route in routes:
             if route.source and not route.aligns and _depth(route.target) <= _depth(route.source):
                 self._homes[route.source].append(route.target)
@@ -129,6 +128,8 @@ class Layout:
         return Each(read, wildcard, item, blank(item), keeps_null, named, tuple(dict.fromkeys(spread)))
 
     def _leaf(self, writers: Sequence[Route], scopes: Scopes) -> Node:
+        if len(writers) == 1:
+            return self._value(writers[0], scopes)
         first = _heaviest(writers)
         parts = {}
         for route in sorted(writers, key=lambda route: route.origin.weight):
@@ -171,6 +172,8 @@ class Layout:
         return Otherwise(node, Remnant(read, hollow)) if hollow else node
 
     def _clash(self, losers: Sequence[Route], winner: Route) -> None:
+        if not losers:
+            return
         advice = (
             f"its target is also written by {winner.origin.subject}; "
             'keep one of the rows, or give each a "join" with its own position'

@@ -53,7 +53,9 @@ def propose_conversions(
 
     mark_problems("all")
     # The confident rows must also stand alone, though a doubtful row may have told how their lists line up.
-    while mark_problems("confident"):
+    while any(isinstance(row, Match) and row.status == "needs-review" for row in rows) and mark_problems(
+        "confident"
+    ):
         pass
     return replace(mapping, rows=tuple(rows))
 

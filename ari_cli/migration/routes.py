@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT, Conversion, Pick
@@ -16,7 +17,7 @@ from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, format_path, parse_path
 
 _WEIGHTS = {"accepted": 1e6, "confident": 1e3, "needs-review": 1.0}
-_PLAIN = Conversion()
+_PLAIN = Conversion.model_construct()  # without building a validator at import
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,13 @@ class Origin:
     place: str
     row: Match | Unmatched
 
-    @property
+    @cached_property
     def weight(self) -> float:
         """Of two rows that contradict each other, the lighter one is reported."""
         confidence = self.row.confidence if isinstance(self.row, Match) else None
         return _WEIGHTS[self.row.status] * (1 + (confidence or 0))
 
-    @property
+    @cached_property
     def subject(self) -> str:
         return " -> ".join(path for path in (self.row.source, self.row.target) if path)
 

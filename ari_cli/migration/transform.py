@@ -168,7 +168,7 @@ def _each(node: nodes.Each) -> Maker:
     hole = node.item.read.path if isinstance(node.item, nodes.Value) else child_path(path, node.wildcard)
 
     def make(scopes: list[Any]) -> Any:
-        source = read(scopes)
+        source: Any = read(scopes)
         made: list[Any] = []
         keys: list[str] = []
         if type(source) is wanted:
@@ -176,7 +176,7 @@ def _each(node: nodes.Each) -> Maker:
                 keys = [key for key in source if key not in named]
             inner = [*scopes, None]
             try:
-                for inner[-1] in map(source.get, keys) if is_map else source:
+                for inner[-1] in map(source.__getitem__, keys) if is_map else source:
                     if (value := item(inner)) is ABSENT:
                         value = None if inner[-1] is None else blank
                         if value is ABSENT:
