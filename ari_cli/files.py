@@ -36,6 +36,13 @@ def not_utf8(name: str, line: int) -> AriError:
     return AriError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8")
 
 
+def refuse_binary(head: bytes, name: str) -> None:
+    if b"\0" in head[:512]:
+        raise AriError(
+            f"{name}: not UTF-8 text; unpack an archive, export a workbook as CSV, or save the file as UTF-8"
+        )
+
+
 def decode(content: bytes, name: str) -> str:
     try:
         return content.decode("utf-8-sig")

@@ -1,57 +1,89 @@
-"""The streaming reader of record files."""
+"""The streaming reader of record files: JSONL, JSON, CSV and TSV."""
 
+import codecs
+import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, BinaryIO, Literal, NamedTuple
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, Literal
 
-import msgspec
+from ari_cli.files import FileName, display_name, open_input, refuse_binary
+from ari_cli.schema.json_stream import JsonStream, record_too_long
+from ari_cli.schema.record_values import MAX_RECORD_BYTES, Chunk, RawRecord, decode_chunk
+from ari_cli.schema.tables import table_records
 
-from ari_cli.files import FileName, open_input
+__all__ = ["Chunk", "RawRecord", "RecordFile", "RecordFormat", "decode_chunk", "open_records", "read_records"]
 
 RecordFormat = Literal["jsonl", "json", "csv"]
-_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
+LINE_SUFFIXES = (".jsonl", ".ndjson")
+_PIECE_BYTES = 1 << 18
+_OBJECT_LINE = re.compile(rb"\{.*\}\s*")
+_ARRAY_START = re.compile(rb'\[\s*(?:[-\d"{\[\]]|true|false|null|$)')  # not the column [Order ID]
 
 
-class RawRecord(NamedTuple):
-    line: int
-    text: str
-    value: Any = None
-    problem: str | None = None  # why it is unreadable; then `value` means nothing
-
-
-class Chunk(NamedTuple):
-    """Whole lines of a JSONL file."""
-
-    first_line: int
-    content: bytes
-
-
-def decode_chunk(chunk: Chunk) -> Iterator[RawRecord]:
-    for number, line in enumerate(chunk.content.split(b"\n"), chunk.first_line):
-        if line.strip():
-            try:
-                yield RawRecord(number, line.decode(), _decode(line))
-            except ValueError as error:
-                yield RawRecord(number, line.decode(errors="replace"), None, f"not JSON ({error})")
-
-
-@dataclass(frozen=True)
 class RecordFile:
-    format: RecordFormat
-    _stream: BinaryIO
+    """`warnings` fills as the records are read."""
 
-    def chunks(self, size: int = 1 << 20) -> Iterator[Chunk]:
-        """For JSONL only: raw lines for `decode_chunk`."""
-        line = 1
-        while content := self._stream.read(size) + self._stream.readline():
-            yield Chunk(line, content)
-            line += content.count(b"\n")
+    def __init__(
+        self,
+        stream: BinaryIO,
+        file: FileName,
+        format: RecordFormat | None = None,
+        delimiter: str | None = None,
+    ) -> None:
+        self.name = display_name(file)
+        self.warnings: list[str] = []
+        self._stream, self._delimiter = stream, delimiter
+        self._head = stream.read(_PIECE_BYTES).removeprefix(codecs.BOM_UTF8)
+        refuse_binary(self._head, self.name)
+        if self._head.lstrip().startswith(b"{"):  # whether that line is a whole record decides the format
+            self._head += stream.readline(MAX_RECORD_BYTES)
+        self.format = format or _format_of(self._head, Path(file).suffix.lower())
 
     def records(self) -> Iterator[RawRecord]:
-        for chunk in self.chunks():
-            yield from decode_chunk(chunk)
+        """An unreadable line comes with its `problem`. Broken JSON or quoting, which hides the rest, raises."""
+        if self.format == "jsonl":
+            return chain.from_iterable(map(decode_chunk, self.chunks()))
+        if self.format == "csv":
+            texts = (chunk.content.decode(errors="surrogateescape") for chunk in self.chunks())
+            lines = chain.from_iterable(io.StringIO(text, newline="") for text in texts)
+            return table_records(lines, self.name, self._delimiter, self.warnings)
+        pieces = chain([self._head], iter(partial(self._stream.read, _PIECE_BYTES), b""))
+        return JsonStream(codecs.iterdecode(pieces, "utf-8", "surrogateescape"), self.name).records()
+
+    def chunks(self, size: int = _PIECE_BYTES) -> Iterator[Chunk]:
+        """Whole lines; those of a JSONL file are for `decode_chunk`."""
+        line, content = 1, self._head
+        while content:
+            rest = self._stream.readline(MAX_RECORD_BYTES)
+            if len(rest) == MAX_RECORD_BYTES or len(content) - content.rfind(b"\n") > MAX_RECORD_BYTES:
+                raise record_too_long(self.name, line + content.count(b"\n"))
+            content += rest
+            yield Chunk(line, content)
+            line += content.count(b"\n")
+            content = self._stream.read(size)
+
+
+def _format_of(head: bytes, suffix: str) -> RecordFormat:
+    start = head.lstrip()
+    if suffix in TABLE_SUFFIXES and not start.startswith((b'{"', b"[{")):
+        return "csv"
+    lines = [line for line in start.split(b"\n", 50)[:50] if line.strip()]
+    if not lines:
+        return "jsonl"
+    if _ARRAY_START.match(start):
+        is_whole_line = lines[0].rstrip().endswith(b"]") and lines[0].count(b"[") == lines[0].count(b"]")
+        is_one_of_many = lines[1].startswith((b"[", b"{")) if lines[1:] else suffix in LINE_SUFFIXES
+        return "jsonl" if is_whole_line and is_one_of_many else "json"
+    if lines[0].strip() == b"{" or lines[0].rstrip().endswith(b"[") or re.search(rb"\}\r\{", lines[0]):
+        return "json"
+    if suffix in LINE_SUFFIXES or any(map(_OBJECT_LINE.fullmatch, lines[:5])):
+        return "jsonl"
+    return "json" if start.startswith(b"{") or suffix == ".json" else "csv"
 
 
 @contextmanager
@@ -59,7 +91,7 @@ def open_records(
     file: FileName, *, format: RecordFormat | None = None, delimiter: str | None = None
 ) -> Iterator[RecordFile]:
     with open_input(file) as stream:
-        yield RecordFile("jsonl", stream)
+        yield RecordFile(stream, file, format, delimiter)
 
 
 def read_records(
