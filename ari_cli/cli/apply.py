@@ -85,7 +85,7 @@ def run(
         drop_unmapped=drop_unmapped,
         format=record_format,
         delimiter=delimiter,
-        jobs=jobs or min(os.cpu_count() or 1, _DEFAULT_JOBS),
+        jobs=jobs or min(_cores(), _DEFAULT_JOBS),
     )
     if dry_run:
         previews = preview_mapping(mapping, records, options=options, warn=warn)
@@ -102,6 +102,10 @@ def run(
         raise typer.Exit(1) from None
     _show_summary(summary, rejects)
     raise typer.Exit(1 if summary.rejected else 0)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _show_summary(summary: "Summary", rejects: str | None) -> None:

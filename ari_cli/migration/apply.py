@@ -4,8 +4,8 @@ import os
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -24,6 +24,7 @@ from ari_cli.progress import Progress, no_progress
 from ari_cli.schema.records import RawRecord, RecordFile, RecordFormat, open_records
 
 _CHUNK_BYTES = 1 << 18
+_CHUNKS_BEFORE_WORKERS = 8  # a small file is done before a process could start
 _MAX_DROPPED_PATHS = 1000  # undeclared keys can be as many as the records
 OTHER_PATHS = "other paths"
 
@@ -33,7 +34,7 @@ class ApplyOptions(PlanOptions):
     drop_unmapped: bool = False
     format: RecordFormat | None = None
     delimiter: str | None = None
-    jobs: int = 1  # more than one spawns processes, which needs a script to guard its `__main__`
+    jobs: int = 1  # more than one starts processes, so a script must guard its `__main__`
 
 
 @dataclass
@@ -99,14 +100,16 @@ def apply_mapping(
         written = stack.enter_context(open_output(output))
         # Entered last, so closed first: the output never appears without its rejects.
         set_aside = None if rejects is None else stack.enter_context(open_output(rejects))
-        for batch in stack.enter_context(_batches(opened, inputs, migrator, job, options.jobs)):
+        for batch in stack.enter_context(closing(_batches(opened, inputs, migrator, job, options.jobs))):
             _write(written, batch.output, output)
             if batch.rejects:
                 if set_aside is None:
                     raise RecordRejected(records, batch.rejects[0])
-                _write(set_aside, b"".join(reject.row() for reject in batch.rejects), rejects)
+                _write(set_aside, b"".join(reject.row for reject in batch.rejects), rejects)
             summary.add(batch)
             progress(f"{summary.read:,} records", summary.read, None)
+    for warning in opened.warnings:
+        warn(warning)
     return summary
 
 
@@ -158,17 +161,18 @@ def _typed_records(opened: RecordFile, inputs: MigrationInputs) -> Iterator[RawR
     )
 
 
-@contextmanager
 def _batches(
     opened: RecordFile, inputs: MigrationInputs, migrator: Migrator, job: Job, jobs: int
-) -> Iterator[Iterator[Batch]]:
+) -> Generator[Batch, None, None]:
     if opened.format != "jsonl":
-        yield map(migrator.run, _grouped(_typed_records(opened, inputs)))
+        yield from map(migrator.run, _grouped(_typed_records(opened, inputs)))
         return
-    from ari_cli.migration.workers import run_in_order
+    chunks = opened.chunks(_CHUNK_BYTES)
+    yield from map(migrator.run, islice(chunks, _CHUNKS_BEFORE_WORKERS if jobs > 1 else None))
+    if first := next(chunks, None):
+        from ari_cli.migration.workers import run_in_workers
 
-    with closing(run_in_order(opened.chunks(_CHUNK_BYTES), migrator, job, jobs - 1)) as batches:
-        yield batches
+        yield from run_in_workers(first, chunks, job, jobs)
 
 
 def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:

@@ -5,9 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from ari_cli.artifacts.conversions import EPOCH_DIGITS, Conversion
-from ari_cli.migration.crosswalks import Similarity, crosswalk
+from ari_cli.migration.crosswalks import Similarity, crosswalk, spellings
 from ari_cli.migration.date_formats import suggest_dates
-from ari_cli.migration.nodes import Cast, Items, JoinItems, Lookup, OmitNull, Operation, Scale, Unwrap
+from ari_cli.migration.nodes import (
+    Cast,
+    Items,
+    JoinItems,
+    Lookup,
+    OmitNull,
+    Operation,
+    Respell,
+    Scale,
+    Unwrap,
+)
 from ari_cli.migration.shapes import is_list, value_types
 from ari_cli.migration.values import SCALAR_TYPES, admits, cast_order, exact, json_type
 from ari_cli.schema.fields import Field, JsonType
@@ -68,6 +78,11 @@ def operations(
         raise ValueError(f"only text can be {'split' if split else 'joined'}; remove that from the row")
 
     each = _on_each_value(conversion, value_types(source), {"string"} if join else value_types(target))
+    is_free_text = (
+        conversion.lookup is None and not (source.enum or join) and admits([*value_types(source)], "string")
+    )
+    if is_free_text and (table := spellings(target)):
+        each += (Respell(table),)
     steps: list[Operation] = [split] if split else []
     if may_be_list and not takes_list:
         steps.append(Unwrap())

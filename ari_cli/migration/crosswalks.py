@@ -19,7 +19,7 @@ _MIN_LIKENESS = 0.8
 _MIN_COSINE = 0.45
 _MAX_GUESSED_PAIRS = 40_000  # beyond this the lists are code tables, where likeness means little
 # Not between digits (1.5 is not 15), and not at either end (A- is not A).
-_SEPARATORS = re.compile(r"(?<=[^\W\d_])[-_. /]+(?=[^\W_])|(?<=\d)[-_. /]+(?=[^\W\d_])")
+SEPARATORS = re.compile(r"(?<=[^\W\d_])[-_. /]+(?=[^\W_])|(?<=\d)[-_. /]+(?=[^\W\d_])")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _NEGATIONS = ("un", "in", "non", "not", "no", "dis", "de")
 
@@ -84,6 +84,16 @@ def crosswalk(
     )
 
 
+def folded(text: str) -> str:
+    return SEPARATORS.sub("", text).casefold()
+
+
+def spellings(field: Field) -> dict[str, str]:
+    """The field's text values by their folded text, where that tells them apart."""
+    unique = _unique(_codes(field), _folded_text).values()
+    return {folded(code.text): code.text for code in unique if type(code.value) is str}
+
+
 def _codes(field: Field) -> list[_Code]:
     values = field.enum or ((True, False) if value_types(field) == {"boolean"} else ())
     if any(isinstance(value, list | dict) for value in values):
@@ -98,11 +108,11 @@ def _text(code: _Code) -> str:
 
 
 def _folded_text(code: _Code) -> str:
-    return _SEPARATORS.sub("", code.text).casefold()
+    return folded(code.text)
 
 
 def _folded_title(code: _Code) -> str | None:
-    return _SEPARATORS.sub("", code.title).casefold() or None
+    return folded(code.title) or None
 
 
 def _truth(code: _Code) -> bool | None:

@@ -1,7 +1,7 @@
 """Take records through a plan, one batch at a time."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from ari_cli.migration.audit import auditor
 from ari_cli.migration.plan import Plan
 from ari_cli.migration.rejects import KIND, Reject, replayed
 from ari_cli.migration.transform import maker
-from ari_cli.migration.values import Rejection, encoder, json_type
+from ari_cli.migration.values import Rejection, decode, encoder, json_type
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.records import Chunk, RawRecord, decode_chunk
 
@@ -52,41 +52,40 @@ class Migrator:
             ) from None
 
     def run(self, work: Chunk | list[RawRecord]) -> Batch:
-        if not isinstance(work, Chunk):
-            return self._migrate(map(replayed, work))
-        records = decode_chunk(work)
-        return self._migrate(map(replayed, records) if KIND.encode() in work.content else records)
+        if isinstance(work, Chunk):
+            lines, first = work.content.removesuffix(b"\n").split(b"\n"), work.first_line
+            if (values := _plain_values(lines, work.content)) is not None:
+                return self._migrate(values, lambda at: RawRecord(first + at, lines[at].decode(), values[at]))
+        records = list(map(replayed, decode_chunk(work) if isinstance(work, Chunk) else work))
+        found = [raw.value if raw.problem is None else Rejection(raw.problem) for raw in records]
+        return self._migrate(found, records.__getitem__)
 
-    def _migrate(self, records: Iterable[RawRecord]) -> Batch:
+    def _migrate(self, records: list[Any], raw_at: Callable[[int], RawRecord]) -> Batch:
         make, audit, is_valid = self._make, self._audit, self._validator.is_valid
         plan, encode = self._job.plan, encoder.encode
         usual = dict if "object" in plan.record_types else list
         lines: list[bytes] = []
         rejects: list[Reject] = []
         dropped: list[str] = []
-        for raw in records:
-            line, _, record, problem = raw
+        for record in records:
             already_dropped = len(dropped)
             try:
-                if problem is not None:
-                    raise Rejection(problem)
-                is_element = type(record) is not usual and self._is_element(record)
-                if is_element:
+                if is_element := type(record) is not usual and self._is_element(record):
                     record = [record]
                 audit(record, dropped)
                 if (made := make([record])) is ABSENT and (made := plan.blank) is ABSENT:
                     raise Rejection("the record holds nothing that the mapping carries")
                 if not is_valid(made):
                     raise self._invalid(made)
-                lines.append(
-                    encode(made[0] if is_element and type(made) is list and len(made) == 1 else made)
-                )
+                if is_element and type(made) is list and len(made) == 1:
+                    made = made[0]
+                lines.append(encode(made))
                 continue
             except Rejection as rejection:
-                rejects.append(Reject(line, rejection.path or ROOT, rejection.reason, raw))
+                path, reason = rejection.path or ROOT, rejection.reason
             except (ValueError, RecursionError) as error:  # too deep or too large for a library
-                reason = f"cannot be validated or written ({error})"
-                rejects.append(Reject(line, ROOT, reason, raw._replace(value=None, problem=reason)))
+                path, reason = ROOT, f"cannot be validated or written ({error})"
+            rejects.append(Reject.of(raw_at(len(lines) + len(rejects)), path, reason))
             del dropped[already_dropped:]
             if self._job.stop_at_reject:
                 break
@@ -94,6 +93,8 @@ class Migrator:
 
     def _is_element(self, record: Any) -> bool:
         """When the source schema describes an array, its elements may also come one at a time."""
+        if isinstance(record, Rejection):
+            raise record
         if type(record) is dict or json_type(record) in self._job.plan.record_types:
             return type(record) is dict
         raise Rejection(f"the record is {json_type(record)}, which the source schema does not describe")
@@ -107,3 +108,13 @@ class Migrator:
         )
         advice = '; "omit_null" on the row, or --omit-nulls, leaves it out' if error.instance is None else ""
         return Rejection(f"not valid for the target: {message}{advice}", format_path(error.instance_path))
+
+
+def _plain_values(lines: list[bytes], content: bytes) -> list[Any] | None:
+    """The records of a chunk in one sweep; None when any line needs the closer look of `decode_chunk`."""
+    try:
+        values = list(map(decode, lines))
+        repeats_a_key = encoder.encode(values).count(b":") != content.count(b":")
+    except (ValueError, RecursionError, ArithmeticError):
+        return None
+    return None if repeats_a_key or KIND.encode() in content else values

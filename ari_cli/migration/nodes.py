@@ -57,6 +57,13 @@ class Lookup:
 
 
 @dataclass(frozen=True)
+class Respell:
+    """A text that differs from one of the target's values only in case or separators becomes that value."""
+
+    table: dict[str, str]  # by folded text
+
+
+@dataclass(frozen=True)
 class Scale:
     factor: Decimal
 
@@ -80,7 +87,7 @@ class JoinItems:
 
 
 # All but OmitNull leave null as it is.
-Operation = OmitNull | Unwrap | Split | Lookup | Dates | Scale | Cast | Items | JoinItems
+Operation = OmitNull | Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,19 @@ from functools import partial
 from typing import Any, assert_never
 
 from ari_cli.artifacts.conversions import ABSENT, Dates, Split
+from ari_cli.migration.crosswalks import folded
 from ari_cli.migration.dates import date_converter
-from ari_cli.migration.nodes import Cast, Items, JoinItems, Lookup, OmitNull, Operation, Scale, Unwrap
+from ari_cli.migration.nodes import (
+    Cast,
+    Items,
+    JoinItems,
+    Lookup,
+    OmitNull,
+    Operation,
+    Respell,
+    Scale,
+    Unwrap,
+)
 from ari_cli.migration.reading import too_many
 from ari_cli.migration.values import Rejection, caster, scaled, shown, to_text
 
@@ -30,7 +41,7 @@ def converter(operations: Sequence[Operation]) -> Convert:
     return convert
 
 
-def _step(operation: Unwrap | Split | Lookup | Dates | Scale | Cast | Items | JoinItems) -> Convert:
+def _step(operation: Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems) -> Convert:
     match operation:
         case Unwrap():
             return _unwrap
@@ -38,6 +49,8 @@ def _step(operation: Unwrap | Split | Lookup | Dates | Scale | Cast | Items | Jo
             return partial(_split, operation)
         case Lookup(table):
             return partial(_look_up, table)
+        case Respell(spellings):
+            return partial(_respell, spellings, frozenset(spellings.values()))
         case Dates():
             return date_converter(operation)
         case Scale(factor):
@@ -72,6 +85,10 @@ def _look_up(table: dict[str, Any], value: Any) -> Any:
     if (key := value if type(value) is str else to_text(value)) in table:
         return table[key]
     raise Rejection(f'{shown(value)} has no counterpart; add it to the row\'s "lookup"')
+
+
+def _respell(table: dict[str, str], spelled_right: frozenset[str], value: Any) -> Any:
+    return table.get(folded(value), value) if type(value) is str and value not in spelled_right else value
 
 
 def _items(convert: Convert, wrap: bool, value: Any) -> Any:

@@ -12,18 +12,17 @@ class Reject(NamedTuple):
     line: int
     path: str
     reason: str
-    raw: RawRecord
+    row: bytes  # its line in the rejects file
 
-    def row(self) -> bytes:
+    @classmethod
+    def of(cls, raw: RawRecord, path: str, reason: str) -> "Reject":
         """A record that cannot be read is kept as text."""
-        facts = {"kind": KIND, "line": self.line, "path": self.path, "reason": self.reason}
+        facts = {"kind": KIND, "line": raw.line, "path": path, "reason": reason}
         try:
-            if self.raw.problem is None:
-                return encoder.encode(facts | {"record": self.raw.value}) + b"\n"
+            row = encoder.encode(facts | ({"text": raw.text} if raw.problem else {"record": raw.value}))
         except RecursionError:
-            pass
-        text = self.raw.text.encode(errors="backslashreplace").decode()
-        return encoder.encode(facts | {"text": text}) + b"\n"
+            row = encoder.encode(facts | {"text": raw.text})
+        return cls(raw.line, path, reason, row + b"\n")
 
 
 def replayed(raw: RawRecord) -> RawRecord:

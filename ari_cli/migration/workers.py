@@ -1,43 +1,34 @@
-"""Spread batches over processes, and hand the results back in order."""
+"""Spread chunks over processes, and hand the results back in order."""
 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from itertools import chain, islice
+from itertools import chain
 
 from ari_cli.errors import AriError
 from ari_cli.migration.migrator import Batch, Job, Migrator
 from ari_cli.schema.records import Chunk
 
-_CHUNKS_BEFORE_WORKERS = 16  # a small file is done before a process could start
-_QUEUED_PER_WORKER = 3
-_MAX_BACKLOG = 24
+_QUEUED_PER_WORKER = 4
 _migrator: Migrator
 
 
-def run_in_order(
-    chunks: Iterator[Chunk], migrator: Migrator, job: Job, workers: int
+def run_in_workers(
+    first: Chunk, rest: Iterator[Chunk], job: Job, workers: int
 ) -> Generator[Batch, None, None]:
-    """This process takes a chunk itself whenever the workers have enough to do."""
-    yield from map(migrator.run, islice(chunks, _CHUNKS_BEFORE_WORKERS if workers else None))
-    if (first := next(chunks, None)) is None:
-        return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (job,))
+    # A fork is ready at once, but is safe only on Linux and without other threads.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start, (job,))
     pending: deque[Future[Batch]] = deque()
     try:
-        for chunk in chain([first], chunks):
-            if sum(not future.done() for future in pending) < workers * _QUEUED_PER_WORKER:
-                pending.append(pool.submit(_run, chunk))
-            else:
-                pending.append(Future())
-                pending[-1].set_result(migrator.run(chunk))
-            while pending and (
-                pending[0].done() or len(pending) > _MAX_BACKLOG + workers * _QUEUED_PER_WORKER
-            ):
+        for chunk in chain([first], rest):
+            pending.append(pool.submit(_run, chunk))
+            if len(pending) > workers * _QUEUED_PER_WORKER:
                 yield pending.popleft().result()
         for future in pending:
             yield future.result()
@@ -50,6 +41,7 @@ def run_in_order(
 def _start(job: Job) -> None:
     global _migrator
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides how a run ends
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _migrator = Migrator(job)
 
