@@ -18,6 +18,7 @@ class Inputs(Record, frozen=True):
     target_samples: str | None = None
     ref_dirs: tuple[str, ...] = ()
     max_fields: int | None = None
+    delimiter: str | None = None
     hints: str | None = None
     memory: tuple[str, ...] = ()
     encoder: str | None = None
@@ -31,6 +32,9 @@ class Constraints(Record, frozen=True):
     exclusions: tuple[tuple[PathPair, PathPair], ...] = ()
     closed_sources: tuple[str, ...] = ()  # fields that take no match beyond their pins
     closed_targets: tuple[str, ...] = ()
+
+    def __add__(self, other: "Constraints") -> "Constraints":
+        return Constraints(**{key: (*value, *getattr(other, key)) for key, value in self})
 
 
 class _Sided(Row, frozen=True):

@@ -8,6 +8,7 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
+from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.jsonl import End, Header, Record, Row, read_artifact, write_rows
 from ari_cli.errors import AriError
@@ -44,6 +45,7 @@ class ScoresHeader(Header, frozen=True):
     penalties: Penalties = Penalties()
     calibration: Calibration = Calibration()
     constraints: Constraints = Constraints()
+    carried: Carried = Carried()
 
 
 @dataclass(frozen=True)

@@ -25,14 +25,14 @@ def run(
     """
     from ari_cli.artifacts.scores import read_scores
     from ari_cli.cli.mapping_view import emit_mapping
-    from ari_cli.cli.terminal import showing_progress
+    from ari_cli.cli.terminal import showing_progress, warn
     from ari_cli.files import refuse_overwriting
-    from ari_cli.solving.proposal import solve
+    from ari_cli.pipeline import solve
 
     options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
     refuse_overwriting(output, scores)
     problem = read_scores(scores)
     with showing_progress() as progress:
         progress("Solving", 0, None)
-        mapping = solve(problem, options)
+        mapping = solve(problem, options, replacing=output, warn=warn)
     emit_mapping(mapping, output)
