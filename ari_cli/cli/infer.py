@@ -21,11 +21,12 @@ def run(
 
     Example: ari infer customers.csv -o customers.schema.json
     """
-    from ari_cli.schema.inference import infer_schema, read_sample
+    from ari_cli.schema.inference import infer_schema, inference_warnings
+    from ari_cli.schema.samples import read_sample
 
     refuse_overwriting(output, records)
     sample = read_sample(records, delimiter=delimiter)
-    for warning in sample.warnings:
+    for warning in inference_warnings(sample):
         warn(warning)
     with open_output(output) as stream:
         stream.write(json.dumps(infer_schema(sample), indent=2, ensure_ascii=False).encode() + b"\n")

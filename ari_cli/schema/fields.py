@@ -12,6 +12,20 @@ Side = Literal["source", "target"]
 JsonType = Literal["array", "boolean", "integer", "null", "number", "object", "string"]
 
 
+_JSON_TYPES: dict[type, JsonType] = {
+    list: "array",
+    bool: "boolean",
+    int: "integer",
+    type(None): "null",
+    dict: "object",
+    str: "string",
+}
+
+
+def json_type(value: Any) -> JsonType:
+    return _JSON_TYPES.get(type(value), "number")
+
+
 class Field(pydantic.BaseModel, frozen=True, defer_build=True):
     """For an array of scalars, `format`, `enum`, `examples` and the bounds describe its items."""
 

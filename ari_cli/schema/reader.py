@@ -1,29 +1,41 @@
 """From a schema argument to its fields."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ari_cli.errors import AriError
-from ari_cli.files import FileName, read_text
+from ari_cli.files import STANDARD_STREAM, FileName
+from ari_cli.schema.describing import cut_warnings, describe, type_names
+from ari_cli.schema.documents import Document, Place
+from ari_cli.schema.expansion import DEFAULT_MAX_FIELDS, Expander
 from ari_cli.schema.fields import Field, JsonType
-from ari_cli.schema.paths import ROOT, child_path
+from ari_cli.schema.graph import Graph, Node
+from ari_cli.schema.inference import infer_schema, inference_warnings
+from ari_cli.schema.merging import definition_name
+from ari_cli.schema.roots import choices, definitions, payload, select
+from ari_cli.schema.samples import Sample, read_sample, with_samples
+from ari_cli.schema.sources import read_source, real_path, split_argument
+from ari_cli.schema.standalone import standalone_document
+
+_MOST_WARNINGS = 20
 
 
 @dataclass(frozen=True)
 class Schema:
-    fields: tuple[Field, ...]
+    fields: tuple[Field, ...]  # depth first, in schema order
     name: str = ""
     root_types: tuple[JsonType, ...] = ()
     warnings: tuple[str, ...] = ()
-    inferred: bool = False
-    files: tuple[Path, ...] = ()
-    _document: dict[str, Any] = field(default_factory=dict, repr=False)
+    inferred: bool = False  # from records
+    files: tuple[Path, ...] = ()  # every file that it was read from
+    root: Node | None = field(default=None, repr=False, compare=False)
 
     def standalone(self) -> dict[str, Any]:
-        return self._document
+        """One 2020-12 document that validates records without any other file."""
+        return standalone_document(self.root) if self.root else {}
 
 
 def read_schema(
@@ -34,57 +46,122 @@ def read_schema(
     max_fields: int | None = None,
     delimiter: str | None = None,
 ) -> Schema:
+    """`argument` is FILE, FILE#/json/pointer or FILE#Name; the file holds a schema or records."""
+    file, fragment = split_argument(argument)
+    if file == samples == STANDARD_STREAM:
+        raise AriError("only one input can come from standard input; name a file for the samples")
+    source = read_source(file, delimiter, has_fragment=bool(fragment))
+    if isinstance(source, Document):
+        schema = _Reading(source, ref_dirs, max_fields).schema(select(source, fragment))
+    elif fragment:
+        raise AriError(f"{source.name}: holds records, not definitions; leave out #{fragment}")
+    else:
+        schema = _inferred(source, file, max_fields)
+    if samples is None:
+        return schema
+    sample = read_sample(samples, delimiter=delimiter)
+    return _sampled(replace(schema, warnings=schema.warnings + sample.warnings), sample, samples)
+
+
+def schema_from_document(
+    document: dict[str, Any],
+    *,
+    name: str = "the schema",
+    ref_dirs: Sequence[FileName] = (),
+    max_fields: int | None = None,
+) -> Schema:
+    """`name` is for messages. References to files start from the working folder."""
+    parsed = Document(document, name)
+    return _Reading(parsed, ref_dirs, max_fields).schema(parsed.root)
+
+
+def read_roots(
+    argument: FileName, *, ref_dirs: Sequence[FileName] = (), max_fields: int | None = None
+) -> Iterator[Schema]:
+    """The schema that `argument` names or, where that has no fields, each definition that has some."""
+    file, fragment = split_argument(argument)
+    source = read_source(file, None, has_fragment=bool(fragment))
+    if isinstance(source, Sample):
+        yield _inferred(source, file, max_fields)
+        return
+    reading = _Reading(source, ref_dirs, max_fields)
     try:
-        return schema_from_document(json.loads(read_text(argument)), files=(Path(argument),))
-    except ValueError as error:
-        raise AriError(f"{argument}: not JSON ({error})") from None
+        yield reading.schema(select(source, fragment))
+    except _NoFields:
+        if fragment or not (places := definitions(source)):
+            raise
+        for place in places:
+            with suppress(AriError):
+                yield reading.schema(payload(place))
 
 
-def read_roots(file: FileName) -> Iterator[Schema]:
-    yield read_schema(file)
+class _NoFields(AriError):
+    pass
 
 
-def schema_from_document(document: dict[str, Any], *, files: tuple[Path, ...] = ()) -> Schema:
-    def resolve(node: Any) -> dict[str, Any]:
-        if not isinstance(node, dict):
-            return {}
-        if "$ref" not in node:
-            return node
-        target = document
-        for step in node["$ref"].split("/")[1:]:
-            target = target.get(step, {})
-        return target | node
+class _Reading:
+    """The roots of one document share their graph and their merged shapes."""
 
-    def types(node: dict[str, Any]) -> Any:
-        declared = node.get("type", ())
-        return (declared,) if isinstance(declared, str) else tuple(declared)
+    def __init__(self, document: Document, ref_dirs: Sequence[FileName], max_fields: int | None) -> None:
+        self._graph = Graph(document, ref_dirs)
+        self._expander = Expander(max_fields or DEFAULT_MAX_FIELDS)
 
-    def items(node: dict[str, Any], prefix: str) -> tuple[dict[str, Any], str]:
-        while isinstance(node.get("items"), dict):
-            node, prefix = resolve(node["items"]), prefix + "[*]"
-        return node, prefix
+    def schema(self, place: Place) -> Schema:
+        if not isinstance(place.value, dict):
+            raise _no_fields(place)
+        self._graph.warnings.clear()
+        node = self._graph.reach(place)
+        _refuse_unresolved(node)
+        try:
+            root = self._expander.expand(node)
+        except RecursionError:
+            raise AriError(f"{place}: its allOf and unions nest too deep; start lower down") from None
+        shape = root.member.shape
+        if not root.children:
+            unresolved = (inner.unresolved for inner in self._expander.nested_items(shape))
+            raise AriError(why) if (why := next(filter(None, unresolved), "")) else _no_fields(place)
+        fields = describe(root, self._expander)
+        warnings = list(dict.fromkeys(self._graph.warnings))
+        if more := warnings[_MOST_WARNINGS:]:
+            warnings[_MOST_WARNINGS:] = [f"{place}: {len(more):,} more warnings are not shown"]
+        return Schema(
+            fields,
+            definition_name(place) or shape.notes.get("title") or self._expander.definition(shape),
+            type_names(shape),
+            (*warnings, *cut_warnings(fields, str(place))),
+            files=tuple(self._graph.resolver.files),
+            root=node,
+        )
 
-    def walk(node: dict[str, Any], parent: str) -> Iterator[Field]:
-        node, prefix = items(node, parent)
-        for name, declared in node.get("properties", {}).items():
-            child, path = resolve(declared), child_path(prefix, name)
-            value = items(child, "")[0]
-            yield Field(
-                path=path,
-                parent=parent,
-                name=name,
-                types=types(child),
-                item_types=() if value is child else types(value),
-                required=name in node.get("required", ()),
-                format=value.get("format"),
-                title=child.get("title", ""),
-                description=child.get("description", ""),
-                definition=child.get("$ref", "").rpartition("/")[2],
-                enum=tuple(value.get("enum", ())),
-                examples=tuple(value.get("examples", ())),
-            )
-            if path.count(".") < 12:
-                yield from walk(child, path)
 
-    root = resolve(document)
-    return Schema(tuple(walk(root, ROOT)), root.get("title", ""), types(root), (), False, files, document)
+def _refuse_unresolved(root: Node) -> None:
+    """At the root, there is no field that could stand for what is missing."""
+    nodes, seen = [root], {root}
+    for node in nodes:
+        if node.unresolved:
+            raise AriError(node.unresolved)
+        parts = [part for part in (node.parts.get("$ref"), *node.parts.get("allOf", ())) if part]
+        nodes += [part for part in parts if part not in seen]
+        seen.update(parts)
+
+
+def _no_fields(place: Place) -> _NoFields:
+    advice = choices(place.document, definition_name(place))
+    return _NoFields(f"{place}: declares no fields; {advice or 'give a schema with properties, or records'}")
+
+
+def _inferred(sample: Sample, file: FileName, max_fields: int | None) -> Schema:
+    schema = schema_from_document(infer_schema(sample), name=sample.name, max_fields=max_fields)
+    warnings = (*inference_warnings(sample), *schema.warnings)
+    return _sampled(replace(schema, inferred=True, warnings=warnings), sample, file)
+
+
+def _sampled(schema: Schema, sample: Sample, file: FileName) -> Schema:
+    fields, warnings = with_samples(schema.fields, sample), schema.warnings
+    if not schema.inferred and not any(field.samples for field in fields):
+        warnings += (
+            f"{sample.name}: has no value for any field of its schema; check that they belong together",
+        )
+    return replace(
+        schema, fields=fields, warnings=warnings, files=(*schema.files, *filter(None, [real_path(file)]))
+    )

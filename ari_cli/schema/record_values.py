@@ -38,7 +38,7 @@ def decode_record(line: int, content: bytes) -> RawRecord:
         text, value = content.decode(), _decode(content)
         # A decoder keeps only the last of two equal keys; the colon of the other is then missing.
         if content.count(b":") != _encode(value).count(b":"):
-            json.loads(text, object_pairs_hook=unique_keys, parse_int=str)
+            json.loads(text, object_pairs_hook=_refuse_repeated_keys, parse_int=str)
         return RawRecord(line, text, value)
     except UnicodeDecodeError:
         problem = "not UTF-8 text; save the file as UTF-8"
@@ -52,12 +52,11 @@ def decode_record(line: int, content: bytes) -> RawRecord:
 
 
 class RepeatedKey(ValueError):
-    pass
+    def __str__(self) -> str:
+        return f"the key {self.args[0]!r} appears twice in one object; keep one"
 
 
-def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise RepeatedKey(f"the key {key!r} appears twice in one object; keep one")
-    return members
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> None:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise RepeatedKey(key)

@@ -45,7 +45,7 @@ class RecordFile:
         self.format = format or _format_of(self._head, Path(file).suffix.lower())
 
     def records(self) -> Iterator[RawRecord]:
-        """An unreadable line comes with its `problem`. Broken JSON or quoting, which hides the rest, raises."""
+        """An unreadable line comes with its `problem`. A fault that hides the rest raises."""
         if self.format == "jsonl":
             return chain.from_iterable(map(decode_chunk, self.chunks()))
         if self.format == "csv":

@@ -87,7 +87,7 @@ def _rows(lines: Iterable[str], name: str, delimiter: str) -> Iterator[RawRecord
             taken.clear()
     except csv.Error as error:
         raise AriError(
-            f"{name}, line {number}: not CSV ({error}); close each quoted cell, and double the quotes inside it"
+            f"{name}, line {number}: not CSV ({error}); close each quoted cell, and double quotes inside it"
         ) from None
 
 
