@@ -137,9 +137,10 @@ def _object_audit(below: dict[SourceStep, list[Claim]], path: str, may_drop: boo
                     dropped.append(child_path(path, key))
                 else:
                     raise Rejection(_UNMAPPED, child_path(path, key))
-        for key, member in inner:
-            if key in value:
-                member(value[key], dropped)
+        if inner:
+            for key, member in inner:
+                if key in value:
+                    member(value[key], dropped)
 
     return audit
 
@@ -161,13 +162,16 @@ def _list_audit(below: dict[SourceStep, list[Claim]], path: str, may_drop: bool,
         if type(value) is not list:
             other(value, dropped)
             return
-        reached: dict[int | None, tuple[SourceStep, ...]] = {}
-        for step in special:
-            at = chosen_position(value, step, path) if isinstance(step, Choice) else step
-            reached[at] = (*reached.get(at, ()), step)  # type: ignore[index,arg-type]
+        reached: dict[object, tuple[SourceStep, ...]] = {}
+        if special:
+            for step in special:
+                at = chosen_position(value, step, path) if isinstance(step, Choice) else step
+                reached[at] = (*reached.get(at, ()), step)
+        position = 0
         try:
-            for position, item in enumerate(value):
+            for item in value:
                 (element(reached[position]) if position in reached else plain)(item, dropped)
+                position += 1
         except Rejection as rejection:
             raise locate(rejection, path, Wildcard.ITEMS, position) from None
 

@@ -1,7 +1,7 @@
 """Take records through a plan, one batch at a time."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,12 +10,13 @@ import jsonschema_rs
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.errors import AriError
 from ari_cli.migration.audit import auditor
+from ari_cli.migration.chunks import ChunkRecords, value_of
 from ari_cli.migration.plan import Plan
-from ari_cli.migration.rejects import KIND, Reject, replayed
+from ari_cli.migration.rejects import Reject, replayed
 from ari_cli.migration.transform import maker
-from ari_cli.migration.values import Rejection, decode, encoder, json_type
+from ari_cli.migration.values import Rejection, encoder, json_type
 from ari_cli.schema.paths import ROOT, format_path
-from ari_cli.schema.records import Chunk, RawRecord, decode_chunk
+from ari_cli.schema.records import Chunk, RawRecord
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,12 @@ class Migrator:
 
     def run(self, work: Chunk | list[RawRecord]) -> Batch:
         if isinstance(work, Chunk):
-            lines, first = work.content.removesuffix(b"\n").split(b"\n"), work.first_line
-            if (values := _plain_values(lines, work.content)) is not None:
-                return self._migrate(values, lambda at: RawRecord(first + at, lines[at].decode(), values[at]))
-        records = list(map(replayed, decode_chunk(work) if isinstance(work, Chunk) else work))
-        found = [raw.value if raw.problem is None else Rejection(raw.problem) for raw in records]
-        return self._migrate(found, records.__getitem__)
+            chunk = ChunkRecords(work)
+            return self._migrate(chunk.values(), chunk.raw)
+        records = list(map(replayed, work))
+        return self._migrate(map(value_of, records), records.__getitem__)
 
-    def _migrate(self, records: list[Any], raw_at: Callable[[int], RawRecord]) -> Batch:
+    def _migrate(self, records: Iterable[Any], raw_at: Callable[[int], RawRecord]) -> Batch:
         make, audit, is_valid = self._make, self._audit, self._validator.is_valid
         plan, encode = self._job.plan, encoder.encode
         usual = dict if "object" in plan.record_types else list
@@ -108,13 +107,3 @@ class Migrator:
         )
         advice = '; "omit_null" on the row, or --omit-nulls, leaves it out' if error.instance is None else ""
         return Rejection(f"not valid for the target: {message}{advice}", format_path(error.instance_path))
-
-
-def _plain_values(lines: list[bytes], content: bytes) -> list[Any] | None:
-    """The records of a chunk in one sweep; None when any line needs the closer look of `decode_chunk`."""
-    try:
-        values = list(map(decode, lines))
-        repeats_a_key = encoder.encode(values).count(b":") != content.count(b":")
-    except (ValueError, RecursionError, ArithmeticError):
-        return None
-    return None if repeats_a_key or KIND.encode() in content else values

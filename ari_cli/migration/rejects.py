@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from ari_cli.migration.values import encoder
-from ari_cli.schema.records import Chunk, RawRecord, decode_chunk
+from ari_cli.schema.record_values import RawRecord, decode_record
 
 KIND = "rejected-record"
 
@@ -34,5 +34,4 @@ def replayed(raw: RawRecord) -> RawRecord:
         return raw._replace(value=row["record"])
     if type(text := row.get("text")) is not str:
         return raw
-    found = list(decode_chunk(Chunk(raw.line, text.encode())))
-    return found[0] if len(found) == 1 else RawRecord(raw.line, text, None, "not one line of JSON")
+    return decode_record(raw.line, text.encode())

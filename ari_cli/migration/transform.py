@@ -1,13 +1,13 @@
 """Turn a plan's tree into nested functions, once, so that no record pays for reading the tree."""
 
 from collections.abc import Callable
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import Any, assert_never
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration import nodes
-from ari_cli.migration.nodes import Node, Read, SourceStep, SourceSteps
-from ari_cli.migration.operations import Convert, converter
+from ari_cli.migration.nodes import Node, Read, SourceSteps
+from ari_cli.migration.operations import converter
 from ari_cli.migration.reading import follow, locate
 from ari_cli.migration.values import Rejection, admits, json_type
 from ari_cli.schema.paths import Wildcard, child_path
@@ -46,6 +46,8 @@ def maker(node: Node) -> Maker:
 
 def _reader(read: Read) -> Maker:
     scope, steps, path = read.scope, read.steps, read.path
+    if len(steps) == 1 and isinstance(key := steps[0], str):
+        return lambda scopes: held.get(key, ABSENT) if type(held := scopes[scope]) is dict else ABSENT
     return lambda scopes: follow(scopes[scope], steps, path)
 
 
@@ -87,45 +89,34 @@ def _joined(node: nodes.Joined) -> Maker:
     return make
 
 
-def _holder(node: Node) -> tuple[int, SourceSteps] | None:
-    """The source object in which a plain member is found."""
-    if isinstance(node, nodes.Value) and node.read.steps and isinstance(node.read.steps[-1], str):
-        return node.read.scope, node.read.steps[:-1]
-    return None
-
-
 def _members(node: nodes.Members) -> Maker:
-    """The hot path. Neighbours from one source object share the walk to it, and cost no call of their own."""
+    """The hot path. Plain copies cost no call of their own, and neighbours share the walk to their object."""
     runs: list[tuple[int | None, SourceSteps, str, Any]] = []
-    paths = {}
     for holder, run in groupby(node.members.items(), key=lambda member: _holder(member[1])):
-        members = list(run)
         if holder is None:
-            runs.append((None, (), "", [(name, maker(member)) for name, member in members]))
+            runs += [(None, (), name, maker(member)) for name, member in run]
             continue
-        copies: list[tuple[SourceStep, str, Convert | None]] = []
-        for name, member in members:
-            assert isinstance(member, nodes.Value)
-            paths[name] = member.read.path
-            copies.append(
-                (member.read.steps[-1], name, converter(member.operations) if member.operations else None)
-            )
-        runs.append((*holder, paths[members[0][0]], copies))
+        values = [(name, member) for name, member in run if isinstance(member, nodes.Value)]
+        copies = [
+            (value.read.steps[-1], name, converter(value.operations) if value.operations else None)
+            for name, value in values
+        ]
+        runs.append((*holder, values[0][1].read.path, copies))
+    paths = {name: value.read.path for name, value in node.members.items() if isinstance(value, nodes.Value)}
     blanks = node.blanks
 
     def make(scopes: list[Any]) -> Any:
         made = {}
-        for scope, steps, path, members in runs:
+        for scope, steps, label, work in runs:
             if scope is None:
-                for name, member in members:
-                    if (value := member(scopes)) is not ABSENT:
-                        made[name] = value
+                if (value := work(scopes)) is not ABSENT:
+                    made[label] = value
                 continue
-            source = follow(scopes[scope], steps, path) if steps else scopes[scope]
+            source = follow(scopes[scope], steps, label) if steps else scopes[scope]
             if type(source) is not dict:
                 continue
             try:
-                for key, name, convert in members:
+                for key, name, convert in work:
                     if key in source:
                         if convert is None:
                             made[name] = source[key]
@@ -135,12 +126,20 @@ def _members(node: nodes.Members) -> Maker:
                 raise Rejection(rejection.reason, paths[name]) from None
         if not made:
             return ABSENT
-        for name in blanks:
-            if name not in made:
-                made[name] = blanks[name]
+        if blanks:
+            for name in blanks:
+                if name not in made:
+                    made[name] = blanks[name]
         return made
 
     return make
+
+
+def _holder(node: Node) -> tuple[int, SourceSteps] | None:
+    """The source object in which a plain member is found."""
+    if isinstance(node, nodes.Value) and node.read.steps and isinstance(node.read.steps[-1], str):
+        return node.read.scope, node.read.steps[:-1]
+    return None
 
 
 def _slots(node: nodes.Slots) -> Maker:
@@ -170,10 +169,8 @@ def _each(node: nodes.Each) -> Maker:
     def make(scopes: list[Any]) -> Any:
         source: Any = read(scopes)
         made: list[Any] = []
-        keys: list[str] = []
+        keys = list(filterfalse(named.__contains__, source)) if is_map and type(source) is dict else ()
         if type(source) is wanted:
-            if is_map:
-                keys = [key for key in source if key not in named]
             inner = [*scopes, None]
             try:
                 for inner[-1] in map(source.__getitem__, keys) if is_map else source:
