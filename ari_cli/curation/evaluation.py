@@ -13,7 +13,7 @@ from ari_cli.artifacts.jsonl import Row
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
 from ari_cli.errors import AriError
 from ari_cli.schema.fields import Field, FieldIndex
-from ari_cli.schema.paths import ROOT, format_path, parse_path
+from ari_cli.schema.paths import ROOT, Step, parse_path
 
 CUTOFFS = 1, 3, 5
 
@@ -127,9 +127,11 @@ def _fields(mapping: Mapping, gold: Gold) -> tuple[Sequence[Field], Sequence[Fie
 
 def _tree(paths: Iterable[str]) -> list[Field]:
     """Each path below the longest of the others that it extends."""
-    known = {parse_path(path): None for path in dict.fromkeys(paths)}
+    known: dict[tuple[Step, ...], str] = {}
+    for path in dict.fromkeys(paths):
+        known.setdefault(parse_path(path.replace(".*", "[*]")), path)  # the two wildcards mean the same
     fields = []
-    for steps in known:
-        above = (format_path(steps[:end]) for end in range(len(steps) - 1, 0, -1) if steps[:end] in known)
-        fields.append(Field(path=format_path(steps), parent=next(above, ROOT)))
+    for steps, path in known.items():
+        above = (known[steps[:end]] for end in range(len(steps) - 1, 0, -1) if steps[:end] in known)
+        fields.append(Field(path=path, parent=next(above, ROOT)))
     return fields

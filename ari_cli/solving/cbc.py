@@ -27,7 +27,11 @@ from ari_cli.solving.problem import Problem
 Stop = Literal["node-limit", "time-limit", "solver-failure"]
 
 # The relaxation is nearly always integral, so cuts, heuristics and symmetry detection only cost time.
-_SEARCH = "-OrbitalBranching off -dualSimplex -preprocess off -cuts off -heuristicsOnOff off -increment 1e-7"
+# CBC's own presolve and perturbation would undo the starting prices and the tie-breaks.
+_SEARCH = (
+    "-OrbitalBranching off -presolve off -perturbation off -dualSimplex "
+    "-preprocess off -cuts off -heuristicsOnOff off -increment 1e-7"
+)
 _GRACE_SECONDS = 1.0  # CBC looks at the clock only now and then
 _LONGEST_WAIT = 1e6  # seconds; more overflows the system's timer
 _STOPS: dict[str, Stop | None] = {

@@ -7,37 +7,46 @@ import numpy as np
 import pulp
 
 from ari_cli.arrays import Floats, Indexes
-from ari_cli.solving.graphs import both_ways, max_by, numbered
+from ari_cli.solving.graphs import both_ways, max_by, numbered, sum_by
 from ari_cli.solving.problem import Problem
 
 Terms = tuple[Indexes, Indexes, Floats | float]  # rows, columns, coefficients
 
 
 class _Program:
-    """A PuLP minimization, filled a block of rows or columns at a time."""
+    """A PuLP model, filled a block of rows or columns at a time."""
 
     def __init__(self) -> None:
         self.model = pulp.LpProblem("mapping", pulp.LpMinimize)
-        self.model.setObjective(pulp.LpAffineExpression())
         self.variables: list[pulp.LpVariable] = []
+        self.gains: Floats = np.zeros(0)
 
     def add_columns(self, gains: Floats, most: int | None = 1, category: str = pulp.LpContinuous) -> Indexes:
-        start = len(self.variables)
-        for number, gain in enumerate(gains.tolist(), start):
-            variable = self.model.add_variable(f"v{number:07}", 0, most, category)
-            self.model.objective[variable] = -gain
-            self.variables.append(variable)
-        return np.arange(start, len(self.variables))
+        columns = np.arange(len(self.gains), len(self.gains) + len(gains))
+        self.variables += [self.model.add_variable(f"v{at:07}", 0, most, category) for at in columns.tolist()]
+        self.gains = np.concatenate([self.gains, gains])
+        return columns
 
-    def add_rows(self, count: int, limit: float, *terms: Terms) -> None:
-        """Each row's sum is at most `limit`."""
+    def add_rows(self, count: int, limit: float, *terms: Terms, sense: int = pulp.LpConstraintLE) -> None:
+        """By default, each row's sum is at most `limit`."""
         sums: list[dict[pulp.LpVariable, float]] = [{} for _ in range(count)]
         for row, column, coefficient in _entries(terms):
             variable = self.variables[column]
             sums[row][variable] = sums[row].get(variable, 0.0) + coefficient
         for row_sum in sums:
-            expression = pulp.LpAffineExpression(row_sum)
-            self.model.addConstraint(pulp.LpConstraint(expression, pulp.LpConstraintLE, rhs=limit))
+            self.model.addConstraint(pulp.LpConstraint(pulp.LpAffineExpression(row_sum), sense, rhs=limit))
+
+    def add_priced_rows(self, prices: Floats, limit: float, *terms: Terms) -> None:
+        """The same rows, with `prices` times each row moved out of the objective, whose value stays.
+
+        The dual simplex starts from prices of zero, so this starts it from ours. Among many near ties
+        that saves most of its steps.
+        """
+        slacks = np.arange(len(prices)), self.add_columns(np.zeros(len(prices)), most=None), 1.0
+        for rows, columns, coefficients in (*terms, slacks):
+            self.gains -= sum_by(columns, prices[rows] * coefficients, len(self.gains))
+        self.add_rows(len(prices), limit, *terms, slacks, sense=pulp.LpConstraintEQ)
+        self.add_columns(np.array([limit * prices.sum()]))  # MPS files hold no constant
 
 
 def _entries(terms: tuple[Terms, ...]) -> Iterator[tuple[int, int, float]]:
@@ -52,13 +61,15 @@ def linearize(problem: Problem) -> pulp.LpProblem:
     program.add_columns(problem.weight, category=pulp.LpInteger)
     for candidate in np.flatnonzero(problem.forced):
         program.variables[candidate].lowBound = 1
-    for fields, fan_cost in problem.sides:
-        _limit_matches(program, fields, fan_cost)
     rows = np.arange(len(problem.exclusions))
     program.add_rows(len(rows), 1, *((rows, end, 1.0) for end in problem.exclusions.T))
     _add_rewards(program, problem)
     _add_penalties(program, problem)
     _add_hierarchy(program, problem)
+    for fields, fan_cost in problem.sides:
+        _limit_matches(program, fields, fan_cost)
+    costs = zip(program.variables, (-program.gains).tolist(), strict=True)
+    program.model.setObjective(pulp.LpAffineExpression(costs))
     return program.model
 
 
@@ -69,16 +80,18 @@ def _limit_matches(program: _Program, fields: Indexes, fan_cost: float) -> None:
     if fan_cost < inf:
         further = program.add_columns(np.full(len(contested), -fan_cost), most=None)
         terms.append((np.arange(len(contested)), further, -1.0))
-    program.add_rows(len(contested), 1, *terms)
+    best = max_by(rows, program.gains[rivals], len(contested))
+    program.add_priced_rows(np.minimum(best, fan_cost), 1, *terms)
 
 
 def _add_rewards(program: _Program, problem: Problem) -> None:
     """A candidate earns at most one reward from each clique, which is tighter than a row for each reward."""
     rewarded = problem.pairwise > 0
-    earned = program.add_columns(problem.pairwise[rewarded])
+    earned = np.tile(program.add_columns(problem.pairwise[rewarded]), 2)
     owner, neighbour = both_ways(problem.edges[rewarded])
     rows, owners = numbered(owner, problem.cliques[neighbour])
-    program.add_rows(len(owners), 0, (rows, np.tile(earned, 2), 1.0), (np.arange(len(owners)), owners, -1.0))
+    halves = max_by(rows, program.gains[earned], len(owners)) / 2
+    program.add_priced_rows(halves, 0, (rows, earned, 1.0), (np.arange(len(owners)), owners, -1.0))
 
 
 def _add_penalties(program: _Program, problem: Problem) -> None:

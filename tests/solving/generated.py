@@ -47,7 +47,9 @@ def identical_blocks(size, width=9):
 def tangle(size):
     """Dense terms of both signs on one small table, which no search settles quickly."""
     random = Random(size)
-    unary = {(f"$.s{one}", f"$.t{other}"): random.gauss(1, 0.3) for one in range(size) for other in range(size)}
+    unary = {
+        (f"$.s{one}", f"$.t{other}"): random.gauss(1, 0.3) for one in range(size) for other in range(size)
+    }
     terms = {couple: random.gauss(0, 1) for couple in combinations(unary, 2) if random.random() < 0.3}
     return scores_of(unary, terms)
 
