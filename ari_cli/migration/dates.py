@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import lru_cache
+from math import floor
 from typing import Any
 
 from ari_cli.artifacts.conversions import EPOCH_DIGITS, Dates, has_offset, time_zone
@@ -72,7 +73,7 @@ def date_converter(dates: Dates) -> Callable[[Any], Any]:
             moment = moment.replace(tzinfo=None)
         result = write_date(moment, write)
         if drop_time:
-            return int(result) if type(result) is Decimal else result
+            return floor(result) if type(result) is Decimal else result
         if not holds_everything and not _same(read_date(result, write), moment):
             raise Rejection(
                 f'{shown(value)} does not fit {write} without loss; "drop_time": true on the row allows that'

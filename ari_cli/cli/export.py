@@ -1,0 +1,36 @@
+"""`ari export`"""
+
+from typing import Annotated, Literal
+
+import typer
+
+from ari_cli.cli.apply import MappingFile, OmitNulls, SourceSchema, TargetSchema, TrustLevel
+from ari_cli.cli.options import Output, RefDirs
+from ari_cli.cli.terminal import warn
+from ari_cli.files import STANDARD_STREAM
+
+
+def run(
+    mapping: MappingFile,
+    to: Annotated[
+        Literal["jq", "jsonata", "sssom", "csv", "html"],
+        typer.Option(
+            "--to", case_sensitive=False, help="A program that migrates records, a table or a report."
+        ),
+    ],
+    output: Output = None,
+    source: SourceSchema = None,
+    target: TargetSchema = None,
+    trust: TrustLevel = "accepted",
+    omit_nulls: OmitNulls = False,
+    ref_dirs: RefDirs = None,
+) -> None:
+    """Write a mapping as a jq or JSONata program, as SSSOM or CSV, or as an HTML report.
+
+    Example: ari export mapping.jsonl --to jq -o migrate.jq
+    """
+    from ari_cli.migration.export import export_mapping
+    from ari_cli.migration.inputs import PlanOptions
+
+    options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls)
+    export_mapping(mapping, to, output or STANDARD_STREAM, options=options, warn=warn)

@@ -1,0 +1,1 @@
+"""A plan as a program in another language, and a mapping as a table."""

@@ -1,0 +1,171 @@
+def fail($reason): error("\(tojson[:60]) \($reason)");
+
+def otherwise(first; second): [first] as $made | if $made == [] then second else $made[0] end;
+
+def required(f): otherwise(f; error("the record holds nothing that the mapping carries"));
+
+def among($list): . as $value | any($list[]; . == $value);
+
+def unless_null(f): if . == null then . else f end;
+
+def keeps_digits: (9007199254740993 | tojson) == "9007199254740993";
+
+def exact:
+  if keeps_digits or all(.. | numbers; fabs < 9007199254740992) then .
+  else fail("holds a number that jq 1.6 may have rounded; use jq 1.7 or later") end;
+
+def record($types; f):
+  if type | among($types) then f
+  elif type == "object" then [.] | f | if type == "array" and length == 1 then .[0] else . end
+  else fail("is not a record of the source schema") end;
+
+def field($name): objects | select(has($name)) | .[$name];
+
+def element($position): arrays | select(-length <= $position and $position < length) | .[$position];
+
+def having(f; $text): arrays | map(select([f | to_text] == [$text]));
+
+def sole: arrays | if length > 1 then fail("has several elements for one place") else .[] end;
+
+def unwrapped: if type == "array" then sole else . end;
+
+def not_null: values;
+
+def remnant($types):
+  select((type | among($types)) and (type != "object" or . == {})
+    or (type == "number" and . == floor and ("integer" | among($types))));
+
+def members(f): reduce f as $member ({}; . + $member);
+
+def nonempty: select(length > 0);
+
+def completed($blanks): . + $blanks + .;
+
+def provided(f): f;
+
+def slots:
+  nonempty | [range(length) as $at | otherwise(field("\($at)"); fail("has a gap, so positions would shift"))];
+
+def merged:
+  nonempty | [.[]]
+  | if length == 1 then .[0]
+    elif all(type == "object") and (map(length) | add) == (add | length) then add
+    else fail("has two values for one place") end;
+
+def joined($separators):
+  nonempty | [to_entries[] | select(.value | type == "string") | $separators[.key | tonumber], .value]
+  | .[1:] | add;
+
+def in_place(f; $blank): otherwise(f; unless_null($blank // fail("gives nothing, so elements would shift")));
+
+def each_item(f; $blank): arrays | map(in_place(f; $blank));
+
+def each_value(f; $blank; $named):
+  objects | with_entries(select(.key | among($named) | not) | .value |= in_place(f; $blank));
+
+def spreading(f; carried):
+  [f] as $made
+  | if ($made[0] | length) == 0 and (carried | length) > 0
+    then carried | fail("goes into each element of a list, and there is none") else $made[] end;
+
+def as_list: unless_null(if type == "array" then . else [.] end);
+
+def items(f): def deep: if type == "array" then map(deep) else f end; deep;
+
+def joined_items($separator):
+  unless_null(
+    if type == "array" and all(type == "string" and ($separator == "" or (split($separator) | length) < 2))
+    then join($separator) else fail("cannot be joined without loss") end);
+
+def pieces($separator): unless_null(if type == "string" then split($separator) else fail("is not text") end);
+
+def piece($separator; $position; $rest):
+  unless_null(
+    pieces($separator) | if . == [] then [""] else . end | select($position < length)
+    | if $rest then .[$position:] | join($separator) else .[$position] end);
+
+def number_parts:
+  capture("^(?<sign>-?)(?<whole>[0-9]+)[.]?(?<fraction>[0-9]*)[eE]?[+]?(?<exponent>-?[0-9]*)")
+  | {sign, digits: (.whole + .fraction),
+     exponent: ((if .exponent == "" then 0 else .exponent | tonumber end) - (.fraction | length))};
+
+def zeros: [range(.) | "0"] | add // "";
+
+def written_out:
+  .exponent as $exponent | .sign + (
+    if $exponent >= 0 then .digits + (if .digits == "0" then "" else $exponent | zeros end)
+    else (1 - $exponent - (.digits | length) | zeros) + .digits | .[:$exponent] + "." + .[$exponent:] end);
+
+def fits_double: number_parts | (.digits | test("^0*[0-9]{0,15}0*$")) and (.exponent | fabs) < 280;
+
+def to_text:
+  if type == "string" then . elif type == "boolean" then tojson
+  else numbers | exact | tojson | if test("[eE]") then number_parts | written_out else . end end;
+
+def to_number:
+  if type == "number" then . elif type == "boolean" then (if . then 1 else 0 end)
+  else strings | select(test("\\A-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?\\z"))
+    | select(keeps_digits or fits_double or (tonumber | tojson) == .) | tonumber end;
+
+def to_integer:
+  to_number | to_text | select(test("^-?[0-9]+([.]0+)?$")) | split(".")[0] | tonumber;
+
+def to_boolean:
+  if type == "string" then ascii_downcase else . end
+  | if among(["true", "t", "yes", "y", "1", 1]) then true
+    else select(among(["false", "f", "no", "n", "0", 0])) | false end;
+
+def cast($types):
+  if . == null or (type | among($types)) then .
+  else otherwise(
+    first($types[] as $type
+      | if $type == "integer" then to_integer elif $type == "number" then to_number
+        elif $type == "boolean" then to_boolean elif $type == "string" then to_text else empty end);
+    fail("cannot become \($types | join(" or ")) without loss")) end;
+
+def looked_up($table): unless_null(otherwise(to_text as $key | $table | field($key); fail("has no counterpart")));
+
+def respelled($table):
+  if type != "string" then .
+  else $table[gsub("(?<=[^\\W\\d_])[-_. /]+(?=[^\\W_])|(?<=\\d)[-_. /]+(?=[^\\W\\d_])"; "") | ascii_downcase] // . end;
+
+def scaled($factor; $exponent):
+  unless_null(otherwise(
+    select(type != "boolean") | to_number | to_text | number_parts
+    | ((.sign + .digits | tonumber) * $factor) as $product | select($product | fabs < 9007199254740992)
+    | {sign: (if $product < 0 then "-" else "" end), digits: ($product | fabs | tojson),
+       exponent: (.exponent + $exponent)}
+    | written_out | to_number;
+    fail("cannot be scaled exactly")));
+
+def read_epoch($digits):
+  unless_null(scaled(1; 6 - $digits) | if . == floor then . else fail("is finer than a microsecond") end);
+
+def read_date($pattern; $letters; $offsets):
+  unless_null(otherwise(
+    [to_text | match($pattern).captures[].string] | nonempty
+    | ([to_entries[] | {($letters[.key:.key + 1]): .value}] | add) as $part
+    | def two($letter): "00" + $part[$letter] | .[-2:];
+      "\($part.Y)-\(two("m"))-\(two("d"))T\(two("H")):\(two("M")):\(two("S"))Z" as $iso
+    | (try ($iso | fromdate) catch empty) | select(todate == $iso)
+    | (((two("h") | tonumber) * 60 + (two("i") | tonumber)) * (if $part.z == "-" then -60 else 60 end)) as $offset
+    | ($part.f + "000000" | .[:6] | tonumber) as $micro
+    | select(($offsets != "refuse" or $offset == 0) and ($micro == 0 or fabs < 9e9))
+    | (if $offsets == "subtract" then . - $offset else . end) * 1e6 + $micro;
+    fail("is not a date that can be converted without loss")));
+
+def write_epoch($digits; $cut): unless_null(. / pow(10; 6 - $digits) | if $cut then floor else . end);
+
+def iso_text: . / 1e6 | floor | todate | if length == 20 then . else fail("is out of range") end;
+
+def write_date($pattern; $unit):
+  unless_null(
+    iso_text as $iso
+    | if $unit > 0 and . != (. / 1e6 / $unit | floor) * $unit * 1e6 then $iso | fail("would lose its time") else . end
+    | {Y: $iso[:4], m: $iso[5:7], d: $iso[8:10], H: $iso[11:13], M: $iso[14:16], S: $iso[17:19]} as $part
+    | $pattern | split("%") | .[0] + (.[1:] | map($part[.[:1]] + .[1:]) | add));
+
+def write_instant:
+  unless_null(
+    (. - (. / 1e6 | floor) * 1e6 + 1e6 | tojson | "." + .[1:] | rtrimstr("000") | rtrimstr(".000")) as $fraction
+    | iso_text[:19] + $fraction + "Z");
