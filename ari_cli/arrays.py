@@ -1,5 +1,6 @@
 """Array types, and the few operations on grouped rows that every stage needs."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,12 @@ def unit_rows(vectors: Floats) -> Floats:
 def sigmoid(values: Floats) -> Floats:
     result: Floats = 0.5 + 0.5 * np.tanh(0.5 * values)
     return result
+
+
+def numbered_keys(keys: Iterable[Hashable]) -> Indexes:
+    """Equal keys get equal numbers."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
 def group_sum(groups: Indexes, values: Floats) -> Floats:

@@ -2,19 +2,20 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ari_cli.arrays import Indexes, pair_keys
+from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, field_rows
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
 from ari_cli.errors import AriError
 from ari_cli.files import FileName, display_name
-from ari_cli.schema.fields import Field, FieldIndex
+from ari_cli.schema.fields import Field, FieldIndex, Side
 
 DECIMALS = 3
 
@@ -27,6 +28,17 @@ class FeaturesHeader(Header, frozen=True):
     family: str | None = None  # pairs that share schemas; training weighs and validates them as one
     inputs: Inputs = Inputs()
     constraints: Constraints = Constraints()
+    carried: Carried = Carried()
+
+
+class Readings(Row, frozen=True):
+    """How one side's fields were understood, in the order of their rows."""
+
+    kind: Literal["readings"] = "readings"
+    side: Side
+    labels: list[str]  # the name, spelled out
+    contexts: list[str]  # the words of the ancestors
+    concepts: list[str]  # the broader concept; empty if none is known
 
 
 class PairRow(Row, frozen=True):
@@ -38,11 +50,15 @@ class PairRow(Row, frozen=True):
     values: list[float | None]  # in the order of the header's columns; null is missing evidence
 
 
+ROW_KINDS: dict[str, type[Row]] = {"field": FieldRow, "readings": Readings, "pair": PairRow}
+
+
 @dataclass(frozen=True)
 class Features:
     header: FeaturesHeader
     sources: Sequence[Field]
     targets: Sequence[Field]
+    readings: tuple[Readings, Readings]
     candidates: Indexes  # (n, 2), sorted and unique
     values: NDArray[np.float32]  # (n, columns), to DECIMALS places
     labels: NDArray[np.int8]
@@ -50,6 +66,10 @@ class Features:
 
     def column(self, name: str) -> NDArray[np.float32]:
         return self.values[:, self.header.columns.index(name)]
+
+    def subset(self, rows: Indexes) -> Self:
+        arrays = ("candidates", "values", "labels", "rejected")
+        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
 
 def feature_set_name(revision: int, columns: Sequence[str]) -> str:
@@ -60,6 +80,7 @@ def write_features(features: Features, file: FileName | None) -> None:
     def rows() -> Iterator[Row]:
         yield features.header
         yield from field_rows(features.sources, features.targets)
+        yield from features.readings
         for row, (source, target) in enumerate(features.candidates.tolist()):
             values = np.round(features.values[row].astype(np.float64), DECIMALS)
             yield PairRow(
@@ -75,12 +96,16 @@ def write_features(features: Features, file: FileName | None) -> None:
 
 
 def read_features(file: FileName) -> Features:
-    header, rows = read_artifact(file, "features", FeaturesHeader, {"field": FieldRow, "pair": PairRow})
+    header, rows = read_artifact(file, "features", FeaturesHeader, ROW_KINDS)
+    readings: dict[str, Readings] = {}
     fields: dict[str, list[Field]] = {"source": [], "target": []}
     pairs, values, labels, rejected = [], [], [], []
     for place, row in rows:
         if isinstance(row, FieldRow):
             fields[row.side].append(row)
+        elif isinstance(row, Readings):
+            if {len(row.labels), len(row.contexts), len(row.concepts)} == {len(fields[row.side])}:
+                readings[row.side] = row
         elif isinstance(row, PairRow):
             if len(row.values) != len(header.columns):
                 raise AriError(f"{place}: not one value a column; run `ari featurize` again")
@@ -88,8 +113,8 @@ def read_features(file: FileName) -> Features:
             values.append(np.array(row.values, np.float32))
             labels.append(UNJUDGED if row.label is None else row.label)
             rejected.append(row.rejected)
-    if not pairs:
-        raise AriError(f"{display_name(file)}: holds no pairs; run `ari featurize` again")
+    if not pairs or len(readings) < 2:
+        raise AriError(f"{display_name(file)}: some of its rows are missing; run `ari featurize` again")
     sources, targets = FieldIndex(fields["source"], "source"), FieldIndex(fields["target"], "target")
     candidates = np.array([(sources.require(s, at), targets.require(t, at)) for at, s, t in pairs], np.intp)
     first = np.unique(pair_keys(*candidates.T), return_index=True)[1]
@@ -97,6 +122,7 @@ def read_features(file: FileName) -> Features:
         header,
         fields["source"],
         fields["target"],
+        (readings["source"], readings["target"]),
         candidates[first],
         np.array(values)[first],
         np.array(labels, np.int8)[first],

@@ -97,7 +97,12 @@ class Aligner:
 
 
 def _everything(side: Profile) -> list[Words]:
-    return [every + values + gloss + name + text for every, values, gloss, name, text in zip(*(side.views[v] for v in ("all", "values", "gloss", "name", "text")), strict=True)]
+    return [
+        every + values + gloss + name + text
+        for every, values, gloss, name, text in zip(
+            *(side.views[v] for v in ("all", "values", "gloss", "name", "text")), strict=True
+        )
+    ]
 
 
 def _cover(best: NDArray[np.uint8], weights: Floats) -> list[Floats]:
@@ -122,7 +127,9 @@ def _word_weights(words: Sequence[str], side: Profile) -> Floats:
 
 def word_similarity(left: Sequence[str], right: Sequence[str], related: Sequence[Words]) -> NDArray[np.uint8]:
     dictionary = bundled_encoder()
-    ones, others = (dictionary.embed([(word,) if word.isalpha() else () for word in w]) for w in (left, right))
+    ones, others = (
+        dictionary.embed([(word,) if word.isalpha() else () for word in w]) for w in (left, right)
+    )
     similarity = np.empty((len(left), len(right)), np.uint8)
     for start in range(0, len(left), 512):
         cosines = ones[start : start + 512] @ others.T
@@ -138,7 +145,9 @@ def word_similarity(left: Sequence[str], right: Sequence[str], related: Sequence
     for group in related:
         roots = stem.stemWords(group)
         at_least(*([at for root in roots for at in side[root]] for side in stems), _RELATED)
-    initials = [_positions([w[0] if w.isalpha() and len(w) > 1 else "" for w in words]) for words in (left, right)]
+    initials = [
+        _positions([w[0] if w.isalpha() and len(w) > 1 else "" for w in words]) for words in (left, right)
+    ]
     for letter, rows in initials[0].items():
         if letter and (columns := initials[1][letter]):
             at_least(rows, columns, _spelling([left[at] for at in rows], [right[at] for at in columns]))

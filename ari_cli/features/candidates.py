@@ -29,7 +29,8 @@ def gram_vectors(names: Sequence[str]) -> Floats:
     hashes = np.array([zlib.crc32(gram.encode(errors="replace")) for gram in grams], np.intp)
     counts.data *= np.where(hashes >> 16 & 1, 1, -1)[counts.indices]
     hashed = type(counts)(
-        (counts.data, hashes[counts.indices] % _GRAM_DIMENSIONS, counts.indptr), (len(names), _GRAM_DIMENSIONS)
+        (counts.data, hashes[counts.indices] % _GRAM_DIMENSIONS, counts.indptr),
+        (len(names), _GRAM_DIMENSIONS),
     )
     return unit_rows(hashed.toarray())
 
@@ -46,7 +47,9 @@ def find_candidates(source: Profile, target: Profile, given: Indexes) -> Indexes
     """Sorted, unique (source, target) positions, among them all the `given` ones."""
     sizes = len(source.fields), len(target.fields)
     found = [given, _same_paths(source, target)]
-    for left, right, (_, count) in zip(search_vectors(source), search_vectors(target), _SEARCHES, strict=True):
+    for left, right, (_, count) in zip(
+        search_vectors(source), search_vectors(target), _SEARCHES, strict=True
+    ):
         found += _nearest(left, right, _share(count, *sizes))
         found += (pairs[:, ::-1] for pairs in _nearest(right, left, _share(count, *sizes[::-1])))
     pairs = unique_pairs(np.concatenate(found))

@@ -1,9 +1,12 @@
 """phi(s, t): the one place that gathers the evidence and owns the order of its columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ari_cli.arrays import Indexes
-from ari_cli.artifacts.features import DECIMALS, Features, FeaturesHeader, feature_set_name
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.features import DECIMALS, Features, FeaturesHeader, Readings, feature_set_name
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.features.candidates import find_candidates
@@ -11,11 +14,12 @@ from ari_cli.features.embedding import embedding_columns
 from ari_cli.features.encoder import Encoder
 from ari_cli.features.lexical import lexical_columns
 from ari_cli.features.lexicon import Lexicon
-from ari_cli.features.ontology import ontology_columns
+from ari_cli.features.ontology import broader_concepts, ontology_columns
 from ari_cli.features.pairs import Pairs
-from ari_cli.features.profile import profiles
+from ari_cli.features.profile import Profile, profiles
 from ari_cli.features.structural import structural_columns
 from ari_cli.features.values import value_columns
+from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema
 
 _REVISION = 1  # raise it when a column keeps its name and changes its meaning
@@ -29,7 +33,12 @@ _KINDS = {
 
 
 def describe_pairs(
-    source: Schema, target: Schema, encoder: Encoder, lexicon: Lexicon, given: Indexes
+    source: Schema,
+    target: Schema,
+    encoder: Encoder,
+    lexicon: Lexicon,
+    given: Indexes,
+    memory: Sequence[Sequence[PathPair]] = (),
 ) -> Features:
     """Unlabelled features of the candidates, among which are the `given` pairs."""
     sides = profiles(source, target, lexicon, encoder)
@@ -53,4 +62,19 @@ def describe_pairs(
         columns=names,
     )
     labels = np.full(len(candidates), UNJUDGED, np.int8)
-    return Features(header, source.fields, target.fields, candidates, values, labels, np.zeros(len(labels), bool))
+    readings = _readings("source", sides[0], lexicon), _readings("target", sides[1], lexicon)
+    return Features(
+        header,
+        source.fields,
+        target.fields,
+        readings,
+        candidates,
+        values,
+        labels,
+        np.zeros(len(labels), bool),
+    )
+
+
+def _readings(side: Side, profile: Profile, lexicon: Lexicon) -> Readings:
+    labels, contexts = ([" ".join(words) for words in profile.views[view]] for view in ("label", "context"))
+    return Readings(side=side, labels=labels, contexts=contexts, concepts=broader_concepts(profile, lexicon))

@@ -59,9 +59,21 @@ class Lexicon:
 
     def with_equivalents(self, groups: Iterable[Sequence[str]]) -> Self:
         """Later groups win, so a user's terms override the built-in ones."""
-        added = [[split_words(term) for term in group] for group in groups]
-        extra = [[self.rewritten(group[0]), *group] for group in added if group]
-        return replace(self, equivalents=[*self.equivalents, *extra]) if extra else self
+        standards = dict(self.rewrites.entries)
+        added = [[split_words(term) for term in group] for group in groups if group]
+        for first, *others in added:
+            standard = standards.setdefault(first, self.rewritten(first))
+            for phrase in others:
+                if standards.get(phrase) == phrase:  # it stood for a whole group, which comes along
+                    standards |= {member: standard for member, old in standards.items() if old == phrase}
+                standards[phrase] = standard
+        equivalents = [[standard, phrase] for phrase, standard in standards.items()]
+        return replace(self, equivalents=equivalents) if added else self
+
+    def with_concepts(self, terms: Mapping[str, str], broader: Mapping[str, str]) -> Self:
+        """`terms` name concepts, and `broader` lists every concept with the broadest one above it."""
+        phrases = {self.rewritten(split_words(term)): concept for term, concept in terms.items()}
+        return replace(self, concepts=PhraseTable({**self.concepts.entries, **phrases}), broader=broader)
 
 
 def _lines(text: str, separator: str) -> list[list[Words]]:

@@ -39,7 +39,9 @@ def value_type(field: Field) -> str:
 
 def _type_columns(pairs: Pairs) -> Columns:
     def differ(name: str) -> Floats:
-        ends = pairs.each(lambda side: [kind == name if (kind := value_type(f)) else np.nan for f in side.fields])
+        ends = pairs.each(
+            lambda side: [kind == name if (kind := value_type(f)) else np.nan for f in side.fields]
+        )
         return np.abs(ends[0] - ends[1])
 
     def bounds(field: Field) -> tuple[object, ...]:
@@ -70,6 +72,10 @@ def field_concepts(side: Profile, lexicon: Lexicon) -> list[str]:
         field.concept or (named(label) or [_FORMAT_CONCEPTS.get(field.format or "", "")])[-1]
         for field, label in zip(side.fields, side.views["label"], strict=True)
     ]
+
+
+def broader_concepts(side: Profile, lexicon: Lexicon) -> list[str]:
+    return [lexicon.broader.get(concept, concept) for concept in field_concepts(side, lexicon)]
 
 
 def _concept_columns(pairs: Pairs) -> Columns:
@@ -103,7 +109,9 @@ def _concept_columns(pairs: Pairs) -> Columns:
         "same_broader_concept": pairs.equal(broader),
         "concepts": np.add(*pairs.each(lambda side: [bool(concept) for concept in concepts[id(side)]])),
         "one_time": np.abs(np.subtract(*pairs.each(is_time))),
-        "one_identifier": np.abs(np.subtract(*pairs.each(lambda side: [k == "identifier" for k in broader(side)]))),
+        "one_identifier": np.abs(
+            np.subtract(*pairs.each(lambda side: [k == "identifier" for k in broader(side)]))
+        ),
         **both_ways(
             "concept_mentioned",
             pairs.inner(own(source), mentions(target, "all")),
@@ -123,7 +131,9 @@ def _role_columns(pairs: Pairs) -> Columns:
             numbers.setdefault(word, []).append(number)
 
     def marks(phrases: Sequence[Words]) -> Floats:
-        found = [(row, n) for row, words in enumerate(phrases) for word in words for n in numbers.get(word, ())]
+        found = [
+            (row, n) for row, words in enumerate(phrases) for word in words for n in numbers.get(word, ())
+        ]
         marked = np.zeros((len(phrases), len(roles)), np.float32)
         marked[*np.array(found, np.intp).reshape(-1, 2).T] = 1
         return marked

@@ -18,7 +18,9 @@ def structural_columns(pairs: Pairs) -> Columns:
     return {
         "depth_gap": apart(depths),
         "array_gap": apart(pairs.each(lambda side: [field.path.count("[*]") for field in side.fields])),
-        "position_gap": apart(pairs.each(lambda side: (np.arange(len(side.fields)) + 0.5) / len(side.fields))),
+        "position_gap": apart(
+            pairs.each(lambda side: (np.arange(len(side.fields)) + 0.5) / len(side.fields))
+        ),
         "sibling_position_gap": apart(pairs.each(_position_among_siblings)),
         "containers": np.sign(children[0]) + np.sign(children[1]),
         "required": np.add(*pairs.each(lambda side: [field.required for field in side.fields])),

@@ -36,7 +36,9 @@ def _read_case(folder: Path) -> Case:
         return read_schema(file, samples=samples and folder / samples)
 
     gold = read_gold(folder / "gold.jsonl", about["judged"])
-    return Case(folder.parent.name, f"{folder.parent.name}/{folder.name}", schema("source"), schema("target"), gold)
+    return Case(
+        folder.parent.name, f"{folder.parent.name}/{folder.name}", schema("source"), schema("target"), gold
+    )
 
 
 def thinned(case: Case) -> Case | None:
@@ -54,4 +56,6 @@ def thinned(case: Case) -> Case | None:
     if thins_source:
         gold = replace(gold, pairs=pairs, sources=listed - gone, source_places=places)
         return replace(case, source=schema, gold=gold)
-    return replace(case, target=schema, gold=replace(gold, pairs=pairs, targets=listed - gone, target_places=places))
+    return replace(
+        case, target=schema, gold=replace(gold, pairs=pairs, targets=listed - gone, target_places=places)
+    )

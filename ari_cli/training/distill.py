@@ -41,7 +41,9 @@ def distilled(services: Sequence[Sequence[Field]]) -> WordTable:
     )
     opening, closing = teacher.tokenizer.encode("", padding=None).ids
     sequences = [[opening, vocabulary[piece], closing] for piece in pieces]
-    vectors = teacher.embed_ids(sequences + [teacher.tokenizer.encode(w, padding=None).ids for w in technical])
+    vectors = teacher.embed_ids(
+        sequences + [teacher.tokenizer.encode(w, padding=None).ids for w in technical]
+    )
     vectors -= vectors.mean(axis=0)
     axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -_DIMENSIONS:]
 

@@ -59,7 +59,11 @@ def contrastive_gradient(left: Floats, right: Floats, rivals: Floats) -> tuple[f
         result: Floats = (gradient - along) / np.maximum(np.linalg.norm(raw, axis=1, keepdims=True), 1e-9)
         return result
 
-    return loss, through_norm(slope @ units[1], units[0], left), through_norm(slope.T @ units[0], units[1], right)
+    return (
+        loss,
+        through_norm(slope @ units[1], units[0], left),
+        through_norm(slope.T @ units[0], units[1], right),
+    )
 
 
 def train_word_table(

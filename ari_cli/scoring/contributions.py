@@ -1,0 +1,24 @@
+"""Why a pair got its unary score: the model's own account, column by column."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ari_cli.arrays import Indexes, PairIndex
+from ari_cli.artifacts.features import Features
+from ari_cli.artifacts.model import Model
+from ari_cli.scoring.passes import run_passes
+from ari_cli.scoring.unary import unary_model
+
+
+def contributions(features: Features, model: Model, pairs: Indexes, top_k: int) -> list[dict[str, float]]:
+    """For each (source, target), log-odds by `kind.column`; empty for a pair that is no candidate."""
+    found: list[dict[str, float]] = [defaultdict(float) for _ in pairs]
+    for row, evidence, _ in run_passes(features, model.passes, top_k):
+        positions = PairIndex(evidence.scored.features.candidates).find(*pairs.T)
+        if len(present := np.flatnonzero(positions >= 0)):
+            parts = unary_model(row).contributions(evidence.table(row.columns, positions[present]))
+            for number, values in zip(present, parts.tolist(), strict=True):
+                for name, value in zip(row.columns, values, strict=True):
+                    found[number][name] += value
+    return [dict(parts) for parts in found]

@@ -1,0 +1,33 @@
+"""Which model scores, and whether it fits the features at hand."""
+
+from functools import cache
+
+from ari_cli.artifacts.features import FeaturesHeader
+from ari_cli.artifacts.model import Model, ModelHeader, read_model
+from ari_cli.errors import AriError
+from ari_cli.features.lexicon import DATA
+from ari_cli.files import FileName
+
+BUNDLED_MODEL = DATA / "model.jsonl"
+
+
+@cache
+def bundled_model() -> Model:
+    return read_model(BUNDLED_MODEL)
+
+
+def load_model(file: FileName | None) -> Model:
+    return bundled_model() if file is None else read_model(file)
+
+
+def refuse_mismatch(features: FeaturesHeader, other: ModelHeader | FeaturesHeader, other_name: str) -> None:
+    if features.feature_set != other.feature_set:
+        raise AriError(
+            f"these features are of set {features.feature_set}, and {other_name} of set {other.feature_set}; "
+            "featurize and train with one version of ari"
+        )
+    if features.encoder != other.encoder:
+        raise AriError(
+            f"these features come from encoder {features.encoder}, and {other_name} from encoder "
+            f"{other.encoder}; use the same --encoder for both, and a --model trained with it"
+        )

@@ -1,0 +1,65 @@
+"""From features to the MAP problem: unary scores, the top k, and pairwise potentials."""
+
+import numpy as np
+
+from ari_cli.arrays import PairIndex
+from ari_cli.artifacts.features import Features, FeaturesHeader
+from ari_cli.artifacts.model import Model
+from ari_cli.artifacts.scores import Scores, ScoresHeader
+from ari_cli.schema.fields import parent_indexes
+from ari_cli.scoring.graph import candidate_graph
+from ari_cli.scoring.model import refuse_mismatch
+from ari_cli.scoring.pairwise import PAIRWISE_MODELS
+from ari_cli.scoring.passes import Scored, pinned, run_passes
+from ari_cli.scoring.unary import as_arrays
+
+_DECIMALS = 4
+_WEAKEST_POTENTIAL = 0.05  # weaker ones change no answer, and slow the solver
+_TOP_OF_A_TARGET = 2
+_GOOD = -2.0
+
+
+def score_features(features: Features, model: Model, top_k: int) -> Scores:
+    refuse_mismatch(features.header, model.header, "the model")
+    for _, _, scored in run_passes(features, model.passes, top_k):  # noqa: B007 - only the last is kept
+        pass
+    return state_problem(pruned(scored, top_k), model, top_k)
+
+
+def pruned(scored: Scored, top_k: int) -> Scored:
+    """The top k of each source, the best of each target, and the containers of good candidates."""
+    features, (in_source, in_target) = scored.features, scored.ranks()
+    keep = (in_source < top_k) | (in_target < min(top_k - 1, _TOP_OF_A_TARGET)) | pinned(features)
+    good = features.candidates[keep & (scored.scores > _GOOD)]
+    parents = (np.array(parent_indexes(fields)) for fields in (features.sources, features.targets))
+    containers = PairIndex(features.candidates).find(*map(np.take, parents, good.T))
+    keep[containers[containers >= 0]] = True
+    return scored.subset(keep)
+
+
+def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
+    features, edges, pairwise = scored.features, np.empty((0, 2), np.intp), np.empty(0)
+    if model.potentials:
+        graph = candidate_graph(features, scored.scores)
+        forward = PAIRWISE_MODELS[model.potentials.model].forward
+        pairwise = forward(as_arrays(model.potentials.weights), graph)[:, 0]
+        strong = np.abs(pairwise) >= _WEAKEST_POTENTIAL
+        edges, pairwise = graph.edges[strong], pairwise[strong]
+    shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
+    header = ScoresHeader(
+        **{key: getattr(features.header, key) for key in shared} | {"artifact": "scores"},
+        model=model.digest,
+        top_k=top_k,
+        penalties=model.header.penalties,
+        calibration=model.header.calibration,
+    )
+    return Scores(
+        header,
+        features.sources,
+        features.targets,
+        features.candidates,
+        np.round(scored.scores + model.header.offset, _DECIMALS),
+        edges,
+        np.round(pairwise, _DECIMALS),
+        exclusions=np.empty((0, 2), np.intp),
+    )

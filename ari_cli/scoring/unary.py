@@ -1,0 +1,99 @@
+"""f_theta: the unary models, behind one interface."""
+
+from functools import lru_cache
+from types import ModuleType
+from typing import Any, Protocol
+
+import numpy as np
+
+from ari_cli.arrays import Floats
+from ari_cli.artifacts.model import PassRow, TreesRow, Weights
+from ari_cli.errors import AriError
+
+Arrays = dict[str, Any]  # of NumPy, or autograd's stand-ins for them while training
+
+
+class Unary(Protocol):
+    def predict(self, values: Floats) -> Floats:
+        """Log-odds, one for each row."""
+
+    def contributions(self, values: Floats) -> Floats:
+        """Each column's part in each prediction; with a constant, they add up to it."""
+
+
+@lru_cache(maxsize=16)
+def _trees(text: str) -> "Trees":
+    return Trees(text)
+
+
+def unary_model(row: PassRow) -> Unary:
+    return _trees(row.text) if isinstance(row, TreesRow) else Network(as_arrays(row.weights))
+
+
+def as_arrays(weights: Weights) -> Arrays:
+    return {name: np.array(matrix, np.float32) for name, matrix in weights.items()}
+
+
+def as_weights(arrays: Arrays) -> Weights:
+    return {name: np.round(matrix.astype(np.float64), 5).tolist() for name, matrix in arrays.items()}
+
+
+def import_lightgbm() -> ModuleType:
+    try:
+        import lightgbm
+    except OSError as error:
+        raise AriError(
+            f"LightGBM needs the OpenMP library ({str(error).splitlines()[0]}); install it with "
+            "`apt install libgomp1`, `dnf install libgomp`, `apk add libgomp` or `brew install libomp`"
+        ) from None
+    return lightgbm
+
+
+class Trees:
+    def __init__(self, text: str) -> None:
+        self._booster = import_lightgbm().Booster(model_str=text)
+
+    def predict(self, values: Floats) -> Floats:
+        # Waking a second thread costs more than a small table does.
+        threads = 1 if len(values) < 20_000 else 0
+        return np.asarray(self._booster.predict(values, raw_score=True, num_threads=threads))
+
+    def contributions(self, values: Floats) -> Floats:
+        return np.asarray(self._booster.predict(values, pred_contrib=True))[:, :-1]
+
+
+class Network:
+    """A linear model; with a hidden layer beside it, an MLP."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays = arrays
+
+    def inputs(self, values: Floats) -> Floats:
+        """Each column standardized, then a mark for each that is missing."""
+        standard = (values - self._arrays["centre"]) / self._arrays["scale"]
+        return np.hstack([np.nan_to_num(standard).clip(-5, 5), np.isnan(values)], dtype=np.float32)
+
+    @staticmethod
+    def forward(arrays: Arrays, inputs: Floats) -> Any:
+        output = inputs @ arrays["direct"] + arrays["bias"]
+        if "hidden" in arrays:
+            output = output + relu(inputs @ arrays["hidden"] + arrays["hidden_bias"]) @ arrays["output"]
+        return output[:, 0]
+
+    def predict(self, values: Floats) -> Floats:
+        return np.asarray(self.forward(self._arrays, self.inputs(values)), np.float64)
+
+    def contributions(self, values: Floats) -> Floats:
+        arrays, inputs = self._arrays, self.inputs(values)
+        slopes = arrays["direct"].T
+        if "hidden" in arrays:
+            # Each unit's change from rest is shared out among its inputs.
+            change, rest = inputs @ arrays["hidden"], arrays["hidden_bias"]
+            gain = (relu(change + rest) - relu(rest)) / np.where(change == 0, 1, change)
+            slopes = slopes + (gain * arrays["output"].T) @ arrays["hidden"].T
+        parts: Floats = np.add(*np.split(inputs * slopes, 2, axis=1))
+        return parts
+
+
+def relu(values: Any) -> Any:
+    return (values + abs(values)) / 2
