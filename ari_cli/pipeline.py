@@ -1,5 +1,6 @@
 """The stages in a row. `map`, `batch`, `review`, `explain` and the Python API all come through here."""
 
+import os
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,17 +8,31 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ari_cli.arrays import Floats, Indexes
+from ari_cli.arrays import Indexes
 from ari_cli.artifacts.carried import Carried
-from ari_cli.artifacts.common import Inputs, PathPair
+from ari_cli.artifacts.common import Constraints, Inputs, PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.gold import Gold
 from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.artifacts.mapping import Mapping, MappingRow, read_mapping
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, read_mapping
+from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores
-from ari_cli.curation.decisions import constraints_of, is_decision, with_decided_rows
+from ari_cli.curation.decisions import (
+    constraints_of,
+    ends,
+    in_force,
+    is_decision,
+    refuse_shared_fields,
+    with_decided_rows,
+    with_earlier_lines,
+    with_pins_noted,
+)
+from ari_cli.curation.edits import with_repointed_accepted, word_similarity
+from ari_cli.curation.keep import Present, carry_over, keep_when_replacing
+from ari_cli.curation.memory import read_memory
 from ari_cli.errors import AriError
-from ari_cli.files import STANDARD_STREAM, FileName
+from ari_cli.files import STANDARD_STREAM, FileName, refuse_overwriting
+from ari_cli.migration.inputs import Warn
 from ari_cli.migration.proposals import propose_conversions
 from ari_cli.progress import Progress, no_progress
 from ari_cli.schema.fields import FieldIndex
@@ -27,9 +42,8 @@ from ari_cli.solving import proposal
 from ari_cli.solving.options import SolveOptions
 
 if TYPE_CHECKING:
-    from ari_cli.scoring.model import Model
+    from ari_cli.curation.hints import Guidance
 
-Warn = Callable[[str], None]
 SchemaReader = Callable[..., Schema]  # called like read_schema, with arguments that `cache` can hash
 _DEFAULT_SOLVING = SolveOptions()
 
@@ -65,11 +79,18 @@ def featurize(
     warn: Warn = warnings.warn,
 ) -> Features:
     """`replacing` is the file that the mapping will be written to; its decisions are kept too."""
+    files = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder
+    if [inputs.source_schema, inputs.target_schema, *files, *inputs.memory, keep].count(STANDARD_STREAM) > 1:
+        raise AriError("only one input can come from standard input; name files for the others")
     source, target = read_schemas(inputs, read, warn)
-    decisions = tuple(filter(is_decision, read_mapping(keep).rows)) if keep else ()
-    features = _describe(
-        inputs, source, target, Carried(decisions=decisions), sorted(gold.pairs) if gold else ()
-    )
+    refuse_overwriting(replacing, *source.files, *target.files, *files)
+    guidance = _guidance(inputs, source, target)
+    carried, present = Carried(codes=guidance.codes), guidance.present
+    if keep is not None:
+        carried = carry_over(read_mapping(keep), present, warn)
+    if not _same_file(keep, replacing):
+        carried = keep_when_replacing(replacing, carried, present, warn)
+    features = _describe(inputs, guidance, carried, sorted(gold.pairs) if gold else (), warn)
     features = replace(features, header=features.header.model_copy(update={"family": family}))
     if gold is None:
         return features
@@ -81,7 +102,7 @@ def featurize(
     )
 
 
-def score(features: Features, model: "Model | FileName | None" = None, top_k: int = TOP_K) -> Scores:
+def score(features: Features, model: Model | FileName | None = None, top_k: int = TOP_K) -> Scores:
     from ari_cli.scoring.score import score_features
 
     header = features.header
@@ -99,14 +120,17 @@ def solve(
     warn: Warn = warnings.warn,
 ) -> Mapping:
     """`replacing` is the file that the mapping will be written to; its decisions are kept."""
-    return _solve(scores, options, scores.header.carried)
+    header = scores.header
+    hinted = header.constraints if header.inputs.hints else None
+    present = Present(scores.sources, scores.targets, hinted, header.carried.codes)
+    return _solve(scores, options, keep_when_replacing(replacing, header.carried, present, warn))
 
 
 def map_schemas(
     inputs: Inputs,
     options: SolveOptions = _DEFAULT_SOLVING,
     *,
-    model: "Model | FileName | None" = None,
+    model: Model | FileName | None = None,
     top_k: int = TOP_K,
     keep: FileName | None = None,
     replacing: FileName | None = None,
@@ -115,10 +139,13 @@ def map_schemas(
     progress: Progress = no_progress,
 ) -> Mapping:
     """`replacing` is the file that the mapping will be written to; its decisions are kept too."""
+    if isinstance(model, str | os.PathLike):
+        refuse_overwriting(replacing, model)
+    loaded = _model(model)
     progress("Comparing fields", 0, 3)
     features = featurize(inputs, keep=keep, replacing=replacing, read=read, warn=warn)
     progress("Scoring", 1, 3)
-    scores = score(features, model, top_k)
+    scores = score(features, loaded, top_k)
     del features
     progress("Solving", 2, 3)
     return solve(scores, options)
@@ -131,12 +158,14 @@ class Evidence:
     source: Schema
     target: Schema
     features: Features
-    model: "Model"
+    model: Model
     scores: Scores  # constrained by the hints alone
     options: SolveOptions
+    edited: Sequence[Match]  # decisions that their rows' status does not show
 
     def decisions(self, mapping: Mapping) -> tuple[MappingRow, ...]:
-        return tuple(filter(is_decision, mapping.rows))
+        rows = with_repointed_accepted(mapping).rows
+        return in_force([row for row in rows if is_decision(row) or row in self.edited])
 
     def constrained(self, mapping: Mapping) -> Scores:
         """The scores with the mapping's decisions among their constraints, for `solve_problem`."""
@@ -153,7 +182,7 @@ def reopen(
     *,
     source: str | None = None,
     target: str | None = None,
-    model: "Model | FileName | None" = None,
+    model: Model | FileName | None = None,
     read: SchemaReader = read_schema,
     warn: Warn = warnings.warn,
 ) -> Evidence:
@@ -170,26 +199,56 @@ def reopen(
     schemas, loaded = read_schemas(inputs, read, warn), _model(model)
     if header.model not in (None, loaded.digest):
         warn("another model made this mapping, so scores will differ; name it with --model")
-    carried = Carried(decisions=tuple(filter(is_decision, mapping.rows)))
-    features = _describe(inputs, *schemas, carried, [(row.source, row.target) for row in mapping.matches])
-    return Evidence(*schemas, features, loaded, score(features, loaded, top_k), options)
+    guidance = _guidance(inputs, *schemas)
+    _refuse_outdated(mapping, *schemas)
+    carried = carry_over(mapping, guidance.present, warn).model_copy(update={"proposals": ()})
+    edited = [row for row in carried.decisions if isinstance(row, Match) and not is_decision(row)]
+    features = _describe(
+        inputs, guidance, carried, [(row.source, row.target) for row in mapping.matches], warn
+    )
+    return Evidence(*schemas, features, loaded, score(features, loaded, top_k), options, edited)
 
 
 class _Settings(Record, frozen=True):
     options: SolveOptions
 
 
+def _refuse_outdated(mapping: Mapping, source: Schema, target: Schema) -> None:
+    indexes = FieldIndex(source.fields, "source"), FieldIndex(target.fields, "target")
+    for place, row in mapping.placed_rows():
+        for index, path in zip(indexes, ends(row), strict=True):
+            if path is not None and is_decision(row) and index.find(path) is None:
+                raise AriError(
+                    f"{place}: the {index.side} schema has no field {path}; "
+                    "bring the mapping up to date with `ari map --keep`"
+                )
+
+
+def _same_file(one: FileName | None, other: FileName | None) -> bool:
+    return one is not None and other is not None and os.path.realpath(one) == os.path.realpath(other)
+
+
+def _guidance(inputs: Inputs, source: Schema, target: Schema) -> "Guidance":
+    from ari_cli.curation.hints import Guidance
+
+    return Guidance(inputs.hints, source, target)
+
+
 def _describe(
-    inputs: Inputs, source: Schema, target: Schema, carried: Carried, wanted: Sequence[PathPair]
+    inputs: Inputs, guidance: "Guidance", carried: Carried, wanted: Sequence[PathPair], warn: Warn
 ) -> Features:
     # Imported here, so that `solve` does not pay for them.
     from ari_cli.features.encoder import load_encoder
     from ari_cli.features.featurize import describe_pairs
-    from ari_cli.features.lexicon import built_in_lexicon
 
-    given = _positions(source, target, [*wanted, *constraints_of(carried.decisions).pins])
-    features = describe_pairs(source, target, load_encoder(inputs.encoder), built_in_lexicon(), given)
-    return replace(features, header=features.header.model_copy(update={"inputs": inputs, "carried": carried}))
+    source, target, kindred = guidance.source, guidance.target, guidance.kindred_pairs()
+    pins = (guidance.constraints + constraints_of(carried.decisions)).pins
+    memory = [*read_memory(inputs.memory, warn), *[tuple(kindred)] * bool(kindred)]
+    given = _positions(source, target, [*wanted, *pins, *kindred])
+    features = describe_pairs(source, target, load_encoder(inputs.encoder), guidance.lexicon, given, memory)
+    clashing = Constraints(bans=tuple(sorted(set(guidance.disjoint_pairs(features.candidates)) - set(pins))))
+    passed_on = {"inputs": inputs, "constraints": guidance.constraints + clashing, "carried": carried}
+    return replace(features, header=features.header.model_copy(update=passed_on))
 
 
 def _positions(source: Schema, target: Schema, pairs: Sequence[PathPair]) -> Indexes:
@@ -199,8 +258,8 @@ def _positions(source: Schema, target: Schema, pairs: Sequence[PathPair]) -> Ind
     return np.array([pair for pair in found if None not in pair], np.intp).reshape(-1, 2)
 
 
-def _model(model: "Model | FileName | None") -> "Model":
-    from ari_cli.scoring.model import Model, load_model
+def _model(model: Model | FileName | None) -> Model:
+    from ari_cli.scoring.model import load_model
 
     return model if isinstance(model, Model) else load_model(model)
 
@@ -211,16 +270,10 @@ def _constrained(scores: Scores, decisions: Sequence[MappingRow]) -> Scores:
 
 
 def _solve(scores: Scores, options: SolveOptions, carried: Carried) -> Mapping:
+    hinted = scores.header.constraints.pins if scores.header.inputs.hints else ()
+    refuse_shared_fields(hinted, constraints_of(carried.decisions).pins, options)
     solved = proposal.solve(_constrained(scores, carried.decisions), options)
-    mapping = with_decided_rows(solved, carried.decisions)
-    return propose_conversions(
-        mapping, scores.sources, scores.targets, similarity=_similarity, codes=carried.codes
-    )
-
-
-def _similarity(sources: Sequence[str], targets: Sequence[str]) -> Floats:
-    from ari_cli.features.encoder import bundled_encoder
-    from ari_cli.features.words import split_words
-
-    left, right = (bundled_encoder().embed(list(map(split_words, texts))) for texts in (sources, targets))
-    return left @ right.T
+    mapping = with_decided_rows(with_pins_noted(solved, hinted), carried.decisions)
+    fields = scores.sources, scores.targets
+    mapping = propose_conversions(mapping, *fields, similarity=word_similarity, codes=carried.codes)
+    return with_earlier_lines(mapping, carried.proposals)

@@ -42,6 +42,7 @@ def run(
     from ari_cli.artifacts.common import Inputs
     from ari_cli.artifacts.features import write_features
     from ari_cli.artifacts.gold import read_gold
+    from ari_cli.curation.folders import refuse_replacing_mapping
     from ari_cli.pipeline import featurize
 
     inputs = Inputs(
@@ -56,8 +57,9 @@ def run(
         memory=tuple(memory or ()),
         encoder=encoder,
     )
+    refuse_replacing_mapping(output)
     answers = None if gold is None else read_gold(gold, judged)
     with showing_progress() as progress:
         progress("Comparing fields", 0, None)
-        features = featurize(inputs, keep=keep, gold=answers, family=family, warn=warn)
+        features = featurize(inputs, keep=keep, gold=answers, family=family, replacing=output, warn=warn)
     write_features(features, output)

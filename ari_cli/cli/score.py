@@ -24,7 +24,9 @@ def run(
     """
     from ari_cli.artifacts.features import read_features
     from ari_cli.artifacts.scores import write_scores
+    from ari_cli.curation.folders import refuse_replacing_mapping
     from ari_cli.pipeline import score
 
     refuse_overwriting(output, features, model)
+    refuse_replacing_mapping(output)
     write_scores(score(read_features(features), model, top_k), output)

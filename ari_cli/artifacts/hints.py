@@ -1,0 +1,90 @@
+"""Hints: what a person knows about two schemas, in YAML or JSON."""
+
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+
+from ari_cli.artifacts.conversions import CodeCrosswalk
+from ari_cli.artifacts.jsonl import Record, validate
+from ari_cli.errors import AriError
+from ari_cli.files import FileName, display_name, open_input
+from ari_cli.schema.documents import MAX_FILE_BYTES, parse
+
+_MOST_EXCLUSIVE = 200  # a group becomes one constraint for every two of its pairs
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _with_letters(term: str) -> str:
+    if not any(map(str.isalnum, term)):
+        raise ValueError("a term needs a letter or a digit")
+    return term
+
+
+def _crosswalks(value: Any) -> Any:
+    """A plain table of codes is a crosswalk for any two enums."""
+    plain = isinstance(value, dict) and not any(isinstance(part, dict) for part in value.values())
+    return [{"values": value}] if plain else _listed(value)
+
+
+Term = Annotated[str, pydantic.AfterValidator(_with_letters)]
+Terms = Annotated[tuple[Term, ...], pydantic.BeforeValidator(_listed)]
+Paths = Annotated[tuple[str, ...], pydantic.BeforeValidator(_listed)]
+
+
+class _Written(Record, frozen=True, coerce_numbers_to_str=True):
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, value: Any) -> Any:
+        """A key with nothing after it says nothing."""
+        if value is None:
+            return {}
+        if not isinstance(value, dict):
+            raise ValueError(f"expected the keys {', '.join(cls.model_fields)}")
+        for key in value:
+            if key not in cls.model_fields:
+                nearest = get_close_matches(key.lower(), cls.model_fields, 1)
+                advice = f"nearest: {nearest[0]}" if nearest else f"known: {', '.join(cls.model_fields)}"
+                raise ValueError(f"unknown key {key!r} ({advice})")
+        return {key: part for key, part in value.items() if part is not None}
+
+
+class Pair(_Written, frozen=True):
+    source: str
+    target: str
+
+
+Pairs = Annotated[tuple[Pair, ...], pydantic.BeforeValidator(_listed)]
+
+
+class Concept(_Written, frozen=True):
+    source: Paths = ()  # the fields that it tags
+    target: Paths = ()
+    terms: Terms = ()  # words that suggest it
+    broader: Term | None = None
+    disjoint: Terms = ()
+
+
+class Hints(_Written, frozen=True):
+    synonyms: tuple[Annotated[list[Term], pydantic.Field(min_length=2)], ...] = ()
+    abbreviations: dict[Term, Term] = {}  # noqa: RUF012 - pydantic copies defaults
+    pin: Pairs = ()
+    forbid: Pairs = ()
+    exclusive: tuple[
+        Annotated[list[Pair], pydantic.Field(min_length=2, max_length=_MOST_EXCLUSIVE)], ...
+    ] = ()
+    concepts: dict[Term, Concept] = {}  # noqa: RUF012 - pydantic copies defaults
+    codes: Annotated[tuple[CodeCrosswalk, ...], pydantic.BeforeValidator(_crosswalks)] = ()
+
+
+def read_hints(file: FileName) -> Hints:
+    name = display_name(file)
+    with open_input(file) as stream:
+        content = stream.read(MAX_FILE_BYTES + 1)
+    if not content.strip():
+        raise AriError(f"{name}: is empty; write some hints in it, or leave out --hints")
+    return validate(Hints, parse(content, name, Path(name).suffix.lower()), name)

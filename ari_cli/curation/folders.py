@@ -1,0 +1,41 @@
+"""Finding the mappings in a folder, among records, manifests and other artifacts."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ari_cli.errors import AriError
+from ari_cli.files import STANDARD_STREAM, FileName, open_input
+
+_SUFFIXES = (".jsonl", ".ndjson")
+_HEAD_BYTES = 1 << 16
+_ARTIFACT = re.compile(rb'"artifact"\s*:\s*"(\w+)"')
+_ROW = re.compile(rb'"(?:source|target)"\s*:\s*"\$[.\[]|"pair"\s*:\s*\[\s*"\$')
+
+
+def holds_mapping(file: FileName, *, needs_header: bool = False) -> bool:
+    """By its opening, so that a damaged mapping is still known as one."""
+    if file == STANDARD_STREAM or not os.path.isfile(file):  # noqa: PTH113 - Path raises on an impossible name
+        return False
+    with open_input(file) as stream:
+        head = stream.read(_HEAD_BYTES)
+    if header := _ARTIFACT.search(head):
+        return header[1] == b"mapping"
+    first_row = head.partition(b"}")[0]
+    is_other_row = re.search(rb'"kind"\s*:\s*"(?!match"|unmatched"|rejected")', first_row)
+    return not (needs_header or is_other_row) and _ROW.search(first_row) is not None
+
+
+def refuse_replacing_mapping(output: FileName | None) -> None:
+    if output is not None and holds_mapping(output):
+        raise AriError(f"{output}: is a mapping, and may hold decisions; write to another file")
+
+
+def mappings_in(folder: FileName, *, needs_header: bool = False) -> Iterator[Path]:
+    """At any depth, in a fixed order, and not in hidden folders."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
+        for file in (Path(parent, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES)):
+            if holds_mapping(file, needs_header=needs_header):
+                yield file
