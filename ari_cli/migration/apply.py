@@ -108,8 +108,6 @@ def apply_mapping(
                 _write(set_aside, b"".join(reject.row for reject in batch.rejects), rejects)
             summary.add(batch)
             progress(f"{summary.read:,} records", summary.read, None)
-    for warning in opened.warnings:
-        warn(warning)
     return summary
 
 
@@ -155,7 +153,9 @@ def _job(inputs: MigrationInputs, plan: Plan, options: ApplyOptions, *, stop_at_
 def _typed_records(opened: RecordFile, inputs: MigrationInputs) -> Iterator[RawRecord]:
     if opened.format != "csv":
         return opened.records()
-    typed = CellTypes(inputs.source.fields).typed
+    for warning in opened.table.warnings:
+        inputs.warn(warning)
+    typed = CellTypes(inputs.source.fields, opened.table.columns).typed
     return (
         raw if raw.problem else RawRecord(raw.line, raw.text, typed(raw.value)) for raw in opened.records()
     )

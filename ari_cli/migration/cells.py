@@ -1,19 +1,19 @@
 """Give the text cells of a CSV row the types and the nesting that the source schema declares."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.migration.crosswalks import folded
 from ari_cli.migration.shapes import Tree
-from ari_cli.migration.values import Rejection, admits, caster, decode, json_type
+from ari_cli.migration.values import Rejection, admits, caster, decode
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Wildcard
 
 
 class CellTypes:
-    def __init__(self, fields: Sequence[Field]) -> None:
+    def __init__(self, fields: Sequence[Field], columns: Sequence[str]) -> None:
         tree = Tree(fields, "source")
         records = {steps[tree.is_list :]: field for steps, field in tree.at.items()}
         named = {
@@ -22,42 +22,49 @@ class CellTypes:
             if not any(isinstance(step, Wildcard | int) for step in steps)
         }
         # `customer.name` is a column for $.customer.name, unless a field has that very name.
-        by_depth = sorted(named.items(), key=lambda item: -len(item[0]))
-        self._columns = {".".join(keys): (keys, field) for keys, field in by_depth}
+        exact = {".".join(keys): keys for keys in sorted(named, key=len, reverse=True)}
+        respelled = defaultdict(list)
+        for name in exact.keys() - columns:
+            respelled[folded(name)].append(name)
+        self._columns = {}
+        for column in columns:
+            names = [column] if column in exact else respelled.pop(folded(column), [])
+            if len(names) == 1:
+                keys = exact[names[0]]
+                self._columns[column] = keys[:-1], keys[-1], _cell_reader(named[keys])
 
-    def typed(self, row: dict[str, Any]) -> dict[str, Any]:
-        """A cell that its type cannot hold without loss stays text."""
+    def typed(self, row: dict[str, str]) -> dict[str, Any]:
         record: dict[str, Any] = {}
         for column, cell in row.items():
-            keys, field = self._columns.get(column, ((column,), None))
-            value = _typed(cell, field) if type(cell) is str else cell
-            if value is ABSENT:
+            above, key, read = self._columns.get(column) or ((), column, _undeclared)
+            if (value := read(cell)) is ABSENT:
                 continue
             holder = record
-            for key in keys[:-1]:
-                holder = holder.setdefault(key, {}) if type(holder) is dict else holder
-            if type(holder) is dict and keys[-1] not in holder:
-                holder[keys[-1]] = value
-            else:
+            for name in above:
+                holder = holder.setdefault(name, {}) if type(holder) is dict else holder
+            if type(holder) is not dict or key in holder:
                 return row  # both a column and the columns below it; no row maps these, so it is rejected
+            holder[key] = value
         return record
 
 
-_caster = cache(caster)
+def _undeclared(cell: str) -> Any:
+    return cell or ABSENT
 
 
-def _typed(cell: str, field: Field | None) -> Any:
-    if field is None:
-        return cell or ABSENT
-    if not cell and not field.required:
-        return ABSENT
-    if not cell:
-        return None if "null" in field.types else "" if admits(field.types, "string") else ABSENT
-    if admits(field.types, "string"):
-        return cell
-    with suppress(Rejection, ValueError, RecursionError):
-        if not cell.startswith(("[", "{")):
-            return _caster(field.types)(cell)
-        if json_type(value := decode(cell)) in field.types:
-            return value
-    return cell
+def _cell_reader(field: Field) -> Callable[[str], Any]:
+    """A cell that its type cannot hold without loss stays text."""
+    is_text, cast = admits(field.types, "string"), caster(field.types)
+    empty = ABSENT if not field.required else None if "null" in field.types else "" if is_text else ABSENT
+    if is_text:
+        return lambda cell: cell or empty
+
+    def read(cell: str) -> Any:
+        if not (bare := cell.strip()):
+            return empty
+        try:
+            return cast(decode(bare) if bare[0] in "[{" else bare)
+        except (Rejection, ValueError, RecursionError, ArithmeticError):
+            return cell
+
+    return read

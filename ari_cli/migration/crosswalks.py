@@ -19,7 +19,7 @@ _MIN_LIKENESS = 0.8
 _MIN_COSINE = 0.45
 _MAX_GUESSED_PAIRS = 40_000  # beyond this the lists are code tables, where likeness means little
 # Not between digits (1.5 is not 15), and not at either end (A- is not A).
-SEPARATORS = re.compile(r"(?<=[^\W\d_])[-_. /]+(?=[^\W_])|(?<=\d)[-_. /]+(?=[^\W\d_])")
+_SEPARATORS = re.compile(r"(?<=[^\W\d_])[-_. /]+(?=[^\W_])|(?<=\d)[-_. /]+(?=[^\W\d_])")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _NEGATIONS = ("un", "in", "non", "not", "no", "dis", "de")
 
@@ -85,7 +85,7 @@ def crosswalk(
 
 
 def folded(text: str) -> str:
-    return SEPARATORS.sub("", text).casefold()
+    return _SEPARATORS.sub("", text).casefold()
 
 
 def spellings(field: Field) -> dict[str, str]:

@@ -70,7 +70,10 @@ class MigrationInputs:
             raise AriError(f"{name}: names no {side} schema; pass --source SCHEMA and --target SCHEMA")
         try:
             schema = read_schema(
-                argument, ref_dirs=[*self.options.ref_dirs, *header.ref_dirs], max_fields=header.max_fields
+                argument,
+                ref_dirs=[*self.options.ref_dirs, *header.ref_dirs],
+                max_fields=header.max_fields,
+                delimiter=header.delimiter,
             )
         except AriError as error:
             if getattr(self.options, side):

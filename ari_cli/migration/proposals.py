@@ -1,9 +1,10 @@
 """Put conversions on the rows that the solver proposes, where a person can see and edit them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping, Match
 from ari_cli.migration.conversions import suggest
@@ -20,10 +21,12 @@ def propose_conversions(
     *,
     similarity: Similarity | None = None,
     codes: Sequence[CodeCrosswalk] = (),
+    pins: Collection[PathPair] = (),
 ) -> Mapping:
     """A guess, or a match that cannot be carried out, makes its row needs-review, with a note.
 
-    A conversion that is already on a row stays. An accepted row gets only what `codes` say.
+    A conversion that is already on a row stays. An accepted row stays too, unless it is one of the
+    hints' `pins`, which get what their `codes` say.
     """
     trees = Tree(sources, "source"), Tree(targets, "target")
     rows = list(mapping.rows)
@@ -39,8 +42,9 @@ def propose_conversions(
             found = suggest(*fields, guess=True, hinted=hinted, similarity=similarity)
             row = row.model_copy(update={"convert": found.conversion}) if found.conversion else row
             rows[index] = _doubted(row, found.doubt) if found.doubt else row
-        elif hinted and (conversion := suggest(*fields, guess=False, hinted=hinted).conversion):
-            rows[index] = row.model_copy(update={"convert": conversion}) if conversion.lookup else row
+        elif hinted and (row.source, row.target) in pins:
+            conversion = suggest(*fields, guess=False, hinted=hinted).conversion
+            rows[index] = row.model_copy(update={"convert": conversion})
 
     def mark_problems(trust: Trust) -> bool:
         before = list(rows)

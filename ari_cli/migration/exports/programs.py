@@ -170,7 +170,9 @@ class _Writer:
         return _Code(json_text(value))
 
     def _check(self, value: Any) -> None:
-        if isinstance(value, int | Decimal) and (not -(2**53) < value < 2**53 or Decimal(repr(float(value))) != value):
+        if isinstance(value, int | Decimal) and (
+            not -(2**53) < value < 2**53 or Decimal(repr(float(value))) != value
+        ):
             self._refuse(f"the number {value}, which would be rounded")
         for key in value if isinstance(value, dict) else ():
             if (prefix := self._language.reserved_prefix) and key.startswith(prefix):
