@@ -1,1 +1,46 @@
 """Match the fields of two JSON Schemas and migrate records with the mapping."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ari_cli.api import check, evaluate, map_schemas
+    from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
+    from ari_cli.errors import AriError
+    from ari_cli.migration.apply import ApplyOptions, apply_mapping
+    from ari_cli.migration.export import export_mapping
+    from ari_cli.migration.inputs import PlanOptions
+    from ari_cli.schema.reader import read_schema
+
+__all__ = [
+    "ApplyOptions",
+    "AriError",
+    "Mapping",
+    "PlanOptions",
+    "apply_mapping",
+    "check",
+    "evaluate",
+    "export_mapping",
+    "map_schemas",
+    "read_mapping",
+    "read_schema",
+    "write_mapping",
+]
+_HOMES = {
+    "api": ("check", "evaluate", "map_schemas"),
+    "artifacts.mapping": ("Mapping", "read_mapping", "write_mapping"),
+    "errors": ("AriError",),
+    "migration.apply": ("ApplyOptions", "apply_mapping"),
+    "migration.export": ("export_mapping",),
+    "migration.inputs": ("PlanOptions",),
+    "schema.reader": ("read_schema",),
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name):
+        """Each name loads on first use, since every command imports this package."""
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -105,6 +105,8 @@ def featurize(
 def score(features: Features, model: Model | FileName | None = None, top_k: int = TOP_K) -> Scores:
     from ari_cli.scoring.score import score_features
 
+    if top_k < 1:
+        raise AriError(f"{top_k} candidates a field are too few; give --top-k 1 or more")
     header = features.header
     settled = header.constraints + constraints_of(header.carried.decisions)
     pinned = replace(features, header=header.model_copy(update={"constraints": settled}))

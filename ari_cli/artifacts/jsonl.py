@@ -30,7 +30,7 @@ class Row(Record, frozen=True):
 
     def line(self) -> str:
         """`kind` first, and defaults left out."""
-        rest = self.model_dump_json(exclude_defaults=True, exclude={"kind"})
+        rest = self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"kind"})
         return f'{{"kind":"{self.kind}"{"" if rest == "{}" else ","}{rest[1:]}\n'
 
 

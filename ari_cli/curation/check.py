@@ -1,0 +1,159 @@
+"""Whether a mapping still fits its schemas, and is fully decided. No model is needed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pydantic
+
+from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.artifacts.jsonl import Row
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
+from ari_cli.curation.check_rules import SEVERITIES, RuleId, Severity
+from ari_cli.curation.fit import misfits
+from ari_cli.curation.folders import mappings_in
+from ari_cli.errors import AriError
+from ari_cli.files import FileName, display_name, refuse_overwriting
+from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn
+from ari_cli.migration.plan import plan_problems
+from ari_cli.schema.fields import Field, FieldIndex, parent_indexes
+
+_Fault = tuple[int | None, RuleId, str | None, str]  # row, rule, the field if there is no row, message
+_MAP_AGAIN = "run `ari map --keep`"
+
+
+class Finding(Row, frozen=True):
+    kind: Literal["finding"] = "finding"
+    id: RuleId
+    severity: Severity
+    file: str
+    line_number: int | None = pydantic.Field(default=None, serialization_alias="line")
+    source: str | None = None
+    target: str | None = None
+    message: str
+
+    @property
+    def subject(self) -> str:
+        return " -> ".join(filter(None, (self.source, self.target)))
+
+
+@dataclass(frozen=True)
+class Checked:
+    file: str
+    findings: Sequence[Finding] = ()
+    error: str | None = None  # why it could not be checked
+
+
+def check_files(
+    names: Sequence[FileName], options: PlanOptions, warn: Warn, output: FileName | None = None
+) -> list[Checked]:
+    """Mappings, or folders of them. One that cannot be read does not hide the others."""
+    results = []
+    for name in dict.fromkeys(names):
+        files: list[FileName] = [*mappings_in(name, needs_header=True)] if Path(name).is_dir() else [name]
+        if not files:
+            results.append(
+                Checked(str(name), error=f"{name}: holds no mapping; `ari map -o FILE` writes one")
+            )
+        for file in files:
+            try:
+                inputs = MigrationInputs(file, options, warn)
+                findings = check_mapping(inputs)
+            except AriError as error:
+                named = str(error) if display_name(file) in str(error) else f"{display_name(file)}: {error}"
+                results.append(Checked(display_name(file), error=named))
+            else:
+                refuse_overwriting(output, *inputs.files())
+                results.append(Checked(display_name(file), findings))
+    return results
+
+
+def check_mapping(inputs: MigrationInputs) -> list[Finding]:
+    """In the order of the rows."""
+    mapping, sources, targets = inputs.mapping, inputs.source.fields, inputs.target.fields
+    file = "the mapping" if inputs.file is None else display_name(inputs.file)
+    indexes = FieldIndex(sources, "source"), FieldIndex(targets, "target")
+    faults = list(_changes(mapping, sources, targets, indexes))
+    broken = {row for row, *_ in faults}
+    for problem in plan_problems(mapping, sources, targets):
+        if problem.rule == "required-unfilled":
+            faults.append((problem.row, problem.rule, problem.subject, problem.advice))
+        elif problem.rule != "unknown-field" and problem.row not in broken:
+            faults.append((problem.row, "cannot-apply", None, problem.advice))
+    broken = {row for row, *_ in faults}
+    faults += [fault for fault in _unreviewed(mapping, indexes) if fault[0] not in broken]
+    faults += _undecided(mapping, sources, indexes[0])
+    faults.sort(key=lambda fault: len(mapping.rows) if fault[0] is None else fault[0])
+    return [_finding(mapping, file, *fault) for fault in faults]
+
+
+def _finding(
+    mapping: Mapping, file: str, index: int | None, rule: RuleId, path: str | None, message: str
+) -> Finding:
+    line, source, target = None, None, path
+    if rule == "source-undecided":
+        source, target = path, None
+    elif index is not None and not isinstance(row := mapping.rows[index], Rejected):
+        line = int(mapping.places[index].rpartition(" ")[2]) if mapping.places else None
+        source, target = row.source, row.target
+    return Finding(
+        id=rule,
+        severity=SEVERITIES[rule],
+        file=file,
+        line_number=line,
+        source=source,
+        target=target,
+        message=message,
+    )
+
+
+def _changes(
+    mapping: Mapping,
+    sources: Sequence[Field],
+    targets: Sequence[Field],
+    indexes: tuple[FieldIndex, FieldIndex],
+) -> Iterator[_Fault]:
+    for number, row in enumerate(mapping.rows):
+        if isinstance(row, Rejected) or (isinstance(row, Unmatched) and row.constant is ABSENT):
+            continue
+        found = [
+            None if path is None else index.find(path)
+            for index, path in zip(indexes, (row.source, row.target), strict=True)
+        ]
+        for index, path, position in zip(indexes, (row.source, row.target), found, strict=True):
+            if path is not None and position is None:
+                yield number, "field-gone", None, f"the {index.side} schema has no field {path}; {_MAP_AGAIN}"
+        if isinstance(row, Match) and found[0] is not None and found[1] is not None:
+            for rule, problem in misfits(row, sources[found[0]], targets[found[1]]):
+                yield number, rule, None, f"{problem}; {_MAP_AGAIN}, and review the row"
+
+
+def _unreviewed(mapping: Mapping, indexes: tuple[FieldIndex, FieldIndex]) -> Iterator[_Fault]:
+    """A target that is surely left empty loses no data, so it needs no decision."""
+    for number, row in enumerate(mapping.rows):
+        if isinstance(row, Rejected) or row.status == "accepted":
+            continue
+        if row.source is None and row.status == "confident":
+            continue
+        if (
+            isinstance(row, Match)
+            or indexes[row.source is None].find(row.source or row.target or "") is not None
+        ):
+            yield number, "unreviewed", None, f"its status is {row.status}; decide it with `ari review`"
+
+
+def _undecided(mapping: Mapping, sources: Sequence[Field], index: FieldIndex) -> Iterator[_Fault]:
+    """A row speaks for the containers above it and, if no row lies below it, for all that does."""
+    listed = {index.find(row.source) for row in mapping.rows if not isinstance(row, Rejected) and row.source}
+    parents = parent_indexes(sources)
+    above = set()
+    for position in filter(lambda position: position is not None, listed):
+        while (position := parents[position or 0]) >= 0 and position not in above:
+            above.add(position)
+    whole = listed - above
+    for position, field in enumerate(sources):
+        if parents[position] in whole:
+            whole.add(position)
+        elif position not in listed and position not in above:
+            yield None, "source-undecided", field.path, f"this source field has no row; {_MAP_AGAIN}"
