@@ -37,7 +37,7 @@ def not_utf8(name: str, line: int) -> AriError:
 
 
 def refuse_binary(head: bytes, name: str) -> None:
-    if b"\0" in head[:512]:
+    if b"\0" in head[:16]:
         raise AriError(
             f"{name}: not UTF-8 text; unpack an archive, export a workbook as CSV, or save the file as UTF-8"
         )

@@ -84,11 +84,13 @@ def upgraded(schema: dict[str, Any]) -> dict[str, Any]:
             keywords["items"] = keywords["additionalItems"]
     keywords.pop("additionalItems", None)
     if isinstance(dependencies := keywords.pop("dependencies", None), dict):
-        lists = {name: value for name, value in dependencies.items() if isinstance(value, list)}
-        keywords["dependentRequired"] = lists
-        keywords["dependentSchemas"] = {
-            name: value for name, value in dependencies.items() if name not in lists
-        }
+        for keyword, is_list in ("dependentRequired", True), ("dependentSchemas", False):
+            if moved := {
+                key: part for key, part in dependencies.items() if isinstance(part, list) is is_list
+            }:
+                keywords[keyword] = (
+                    moved | known if isinstance(known := keywords.get(keyword), dict) else moved
+                )
     for bound, exclusive in ("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum"):
         if isinstance(keywords.get(exclusive), bool) and keywords.pop(exclusive) and bound in keywords:
             keywords[exclusive] = keywords.pop(bound)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urljoin
@@ -10,6 +11,7 @@ from urllib.parse import unquote, urljoin
 from ari_cli.errors import AriError
 from ari_cli.files import decode, refuse_binary
 from ari_cli.schema.dialects import DRAFT_4, dialect_of
+from ari_cli.schema.recognition import holds_schemas
 from ari_cli.schema.record_values import RepeatedKey
 
 MAX_FILE_BYTES = 64 << 20
@@ -69,6 +71,10 @@ class Document:
         self.dynamic_anchors: dict[str, dict[str, Place]] = defaultdict(dict)
         if isinstance(content, dict):
             self._index(self.root, 1, in_data=False, holds_names=False)
+
+    @cached_property
+    def holds_schemas(self) -> bool:
+        return holds_schemas(self.root.value)
 
     def identifier(self, value: Any) -> str:
         if type(value) is not dict:

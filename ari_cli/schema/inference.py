@@ -15,7 +15,12 @@ from ari_cli.schema.value_kinds import FORMATS, kind_of
 _IDENTIFIER = re.compile(
     r"(?:\+|[A-Z]{1,5}-)?\d{3,}|[a-z]{2,8}_(?=\w*\d)(?=\w*[A-Z])[A-Za-z\d]{12,}|[\da-f]{16,}"
 )
-_DECIMAL_COMMA = re.compile(r"-?\d[\d.\s']*,\d+|-?\d{1,3}(,\d{3})+\.\d+")
+_LOCAL_DATE = re.compile(
+    r"(\d\d?([./-])\d\d?\2\d{4}|\d\d?/\d\d?/\d\d|\d{4}([./])\d\d?\3\d\d?"
+    r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{4}|[A-Za-z]{3,9} \d\d?, \d{4})( \d\d?:.*)?"
+)
+_CODE = re.compile(r"[+0-9][0-9A-Z-]*")
+_LOCAL_NUMBER = re.compile(r"-?\d[\d.\s']*,\d+|-?\d{1,3}(,\d{3})+\.\d+")
 _FEWEST_MAP_KEYS = 20
 
 
@@ -27,14 +32,22 @@ def infer_schema(sample: Sample) -> dict[str, Any]:
 
 
 def inference_warnings(sample: Sample) -> Iterator[str]:
+    """What is read as text, though it is probably meant as numbers or dates."""
     yield from sample.warnings
-    for column, cells in _members(sample.records).items() if sample.is_table else ():
-        others = [cell for cell in cells if cell and kind_of(cell) not in ("integer", "number")]
-        if others and all(map(_DECIMAL_COMMA.fullmatch, others)):
-            yield (
-                f"{sample.name}: the column {column!r} has commas in its numbers, so it is read as text; "
-                "save them as in 1234.5 to have numbers"
-            )
+    for name, values in _members([record for record in sample.records if isinstance(record, dict)]).items():
+        texts = [value for value in values if value and isinstance(value, str)]
+        others = [text for text in texts if kind_of(text) not in ("integer", "number")]
+        if not others:
+            continue
+        if all(map(_LOCAL_DATE.fullmatch, texts)):
+            why = "its dates are not spelled as in 2025-01-31"
+        elif sample.is_table and all(map(_LOCAL_NUMBER.fullmatch, others)):
+            why = "its numbers are not spelled as in 1234.5"
+        elif sample.is_table and 3 * len(others) <= len(texts) and not any(map(_CODE.fullmatch, others)):
+            why = f"{len(others):,} of its {len(texts):,} sampled cells are not numbers"
+        else:
+            continue
+        yield f"{sample.name}: {name!r} is read as plain text, since {why}"
 
 
 def _schema_of(values: list[Any], depth: int) -> dict[str, Any]:

@@ -36,12 +36,12 @@ _BOUNDS = {
     "maximum": "maximum",
     "exclusiveMaximum": "maximum",
 }
+_UNIONS = ("anyOf", "oneOf")
 _MAP_KEYWORDS = ("additionalProperties", "unevaluatedProperties")
 _ENUM_TITLES = ("enumNames", "x-enumNames", "x-enum-varnames")
 _NAMELESS_KEYS = frozenset({"items", "schema", "payload", "allOf", "anyOf", "oneOf", "additionalProperties"})
 _MAX_CHAIN = 100
 _MAX_REMERGES = 100_000
-_INHERITED = Shape()  # a subtype that is being merged, met again in the union of its base type
 
 
 class Merger:
@@ -68,7 +68,7 @@ class Merger:
             return self._shapes[node]
         if node in self._open:
             self._shallowest_reentry = min(self._shallowest_reentry, self._open[node])
-            return _INHERITED if "allOf" in node.parts else ANYTHING
+            return ANYTHING
         if node.fault:
             raise AriError(node.fault)
         depth, outer_reentry = len(self._open), self._shallowest_reentry
@@ -90,7 +90,7 @@ class Merger:
         self._shallowest_reentry = min(outer_reentry, self._shallowest_reentry)
         return shape
 
-    def _merge(self, node: Node) -> Shape:
+    def _merge(self, node: Node, *, with_unions: bool = True) -> Shape:
         if isinstance(node.place.value, bool):
             return ANYTHING if node.place.value else NOTHING
         if "not" in node.parts and node.parts["not"].place.value in (True, {}):
@@ -98,14 +98,11 @@ class Merger:
         own, parts = _own_shape(node), []
         for keyword, part in node.parts.items():
             if keyword == "$ref":
-                if (target := self.shape(part)) is _INHERITED:
-                    return target
-                parts.append(target)
+                parts.append(self.shape(part))
             elif keyword == "allOf":
-                parts += [shape for shape in map(self.shape, part) if shape is not _INHERITED]
-            elif keyword in ("anyOf", "oneOf"):
-                branches = list(map(self.shape, part))
-                parts += [] if _INHERITED in branches else [any_of(branches)]
+                parts += [self._inherited(base, node) for base in part]
+            elif keyword in _UNIONS and with_unions:
+                parts.append(any_of(map(self.shape, part)))
             elif keyword == "if":
                 outcomes = [node.parts.get("then"), node.parts.get("else")]
                 parts.append(any_of(self.shape(outcome) if outcome else ANYTHING for outcome in outcomes))
@@ -116,6 +113,14 @@ class Merger:
                 own = replace(own, children={})
         shape = all_of([own, *parts]) if parts else own
         return any_of([shape, NULL]) if node.is_nullable else shape
+
+    def _inherited(self, part: Node, subtype: Node) -> Shape:
+        """OpenAPI's base types list their subtypes in a union. One subtype has none of the others' fields."""
+        base = part.parts.get("$ref", part)
+        branches = (branch for keyword in _UNIONS for branch in base.parts.get(keyword, ()))
+        if any(branch.parts.get("$ref") is subtype for branch in branches) and not base.fault:
+            return self._merge(base, with_unions=False)
+        return self.shape(part)
 
 
 def definition_name(place: Place) -> str:

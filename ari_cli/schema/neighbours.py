@@ -28,27 +28,28 @@ class Neighbourhood:
 
     @cached_property
     def _repository(self) -> Path | None:
-        folders = [self._folder, *self._private_parents]
-        return next((folder for folder in folders if os.path.lexists(folder / ".git")), None)
+        return next((folder for folder in self._private if os.path.lexists(folder / ".git")), None)
 
     @cached_property
-    def _private_parents(self) -> list[Path]:
-        """Those below the first folder that holds unrelated things: a home, /tmp or the root."""
+    def _private(self) -> list[Path]:
+        """The folder and its parents, below the first that holds unrelated things: a home, /tmp or /."""
         chain = [self._folder, *self._folder.parents]
-        return chain[1 : next(index for index, folder in enumerate(chain) if _is_shared(folder))]
+        return chain[: next(index for index, folder in enumerate(chain) if _is_shared(folder))]
 
     @cached_property
     def _parents(self) -> list[Path]:
         if self._repository:
-            return [folder for folder in self._private_parents if folder.is_relative_to(self._repository)]
-        return self._private_parents[:_LEVELS_UP]
+            return [folder for folder in self._private[1:] if folder.is_relative_to(self._repository)]
+        return self._private[1 : 1 + _LEVELS_UP]
 
     def is_inside(self, path: Path) -> bool:
         """Under the schema's folder, its repository or a --ref-dir. `path` has its links resolved."""
-        return _is_under(path, [self._repository or self._folder, self._folder, *self._ref_dirs])
+        own = [self._repository or self._folder, self._folder] if self._private else []
+        is_sibling = path.parent == self._folder and not path.name.startswith(".")
+        return is_sibling or _is_under(path, [*own, *self._ref_dirs])
 
     def is_near(self, path: Path) -> bool:
-        return _is_under(path, self._parents)
+        return _is_under(path, [self._folder, *self._parents])
 
     def guesses(self, address: str, referrer: Path | None) -> Iterator[Path]:
         """Files named by the trailing segments of an address, the longest match first."""

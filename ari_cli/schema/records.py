@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -13,7 +13,7 @@ from typing import BinaryIO, Literal
 from ari_cli.files import FileName, display_name, open_input, refuse_binary
 from ari_cli.schema.json_stream import JsonStream, record_too_long
 from ari_cli.schema.record_values import MAX_RECORD_BYTES, Chunk, RawRecord, decode_chunk
-from ari_cli.schema.tables import table_records
+from ari_cli.schema.tables import Table
 
 __all__ = ["Chunk", "RawRecord", "RecordFile", "RecordFormat", "decode_chunk", "open_records", "read_records"]
 
@@ -26,8 +26,6 @@ _ARRAY_START = re.compile(rb'\[\s*(?:[-\d"{\[\]]|true|false|null|$)')  # not the
 
 
 class RecordFile:
-    """`warnings` fills as the records are read."""
-
     def __init__(
         self,
         stream: BinaryIO,
@@ -36,7 +34,6 @@ class RecordFile:
         delimiter: str | None = None,
     ) -> None:
         self.name = display_name(file)
-        self.warnings: list[str] = []
         self._stream, self._delimiter = stream, delimiter
         self._head = stream.read(_PIECE_BYTES).removeprefix(codecs.BOM_UTF8)
         refuse_binary(self._head, self.name)
@@ -49,11 +46,16 @@ class RecordFile:
         if self.format == "jsonl":
             return chain.from_iterable(map(decode_chunk, self.chunks()))
         if self.format == "csv":
-            texts = (chunk.content.decode(errors="surrogateescape") for chunk in self.chunks())
-            lines = chain.from_iterable(io.StringIO(text, newline="") for text in texts)
-            return table_records(lines, self.name, self._delimiter, self.warnings)
+            return self.table.records()
         pieces = chain([self._head], iter(partial(self._stream.read, _PIECE_BYTES), b""))
         return JsonStream(codecs.iterdecode(pieces, "utf-8", "surrogateescape"), self.name).records()
+
+    @cached_property
+    def table(self) -> Table:
+        """For CSV only."""
+        texts = (chunk.content.decode(errors="surrogateescape") for chunk in self.chunks())
+        lines = chain.from_iterable(io.StringIO(text, newline="") for text in texts)
+        return Table(lines, self.name, self._delimiter)
 
     def chunks(self, size: int = _PIECE_BYTES) -> Iterator[Chunk]:
         """Whole lines; those of a JSONL file are for `decode_chunk`."""
@@ -79,9 +81,10 @@ def _format_of(head: bytes, suffix: str) -> RecordFormat:
         is_whole_line = lines[0].rstrip().endswith(b"]") and lines[0].count(b"[") == lines[0].count(b"]")
         is_one_of_many = lines[1].startswith((b"[", b"{")) if lines[1:] else suffix in LINE_SUFFIXES
         return "jsonl" if is_whole_line and is_one_of_many else "json"
-    if lines[0].strip() == b"{" or lines[0].rstrip().endswith(b"[") or re.search(rb"\}\r\{", lines[0]):
+    if lines[0].strip() == b"{" or b"}\r{" in lines[0]:
         return "json"
-    if suffix in LINE_SUFFIXES or any(map(_OBJECT_LINE.fullmatch, lines[:5])):
+    wraps_list = lines[0].rstrip().endswith(b"[")
+    if suffix in LINE_SUFFIXES or (any(map(_OBJECT_LINE.fullmatch, lines[:5])) and not wraps_list):
         return "jsonl"
     return "json" if start.startswith(b"{") or suffix == ".json" else "csv"
 

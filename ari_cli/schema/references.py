@@ -11,7 +11,7 @@ from ari_cli.errors import AriError
 from ari_cli.files import FileName, open_input
 from ari_cli.schema.documents import MAX_FILE_BYTES, Document, Place, join_uri, parse
 from ari_cli.schema.neighbours import Neighbourhood
-from ari_cli.schema.recognition import declares_itself, holds_schemas
+from ari_cli.schema.recognition import declares_itself, is_schema
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 _IDENTIFIER = re.compile(rb"""\bid["']?\s*:\s*["']?([^\s"'#]+)""")
@@ -46,9 +46,15 @@ class Resolver:
                 found = start.document.anchors.get((start.base, unquote(fragment))) or start.at(
                     f"/{fragment}"
                 )
-            if found and isinstance(found.value, dict | bool):
+            if found and self._is_for_use(found):
                 return found
-        raise Unresolved(f"reference {reference} leads to no schema; correct the pointer")
+        raise Unresolved(f"reference {reference} leads to no schema; correct it")
+
+    def _is_for_use(self, place: Place) -> bool:
+        """Settings and data beside a schema are not, whatever a reference says."""
+        if not isinstance(place.value, dict | bool):
+            return False
+        return place.document is self._main or place.document.holds_schemas or is_schema(place.value)
 
     def _resource(self, address: str, origin: Place, has_fragment: bool) -> Place:
         key = origin.document, origin.base, address, has_fragment
@@ -94,7 +100,7 @@ class Resolver:
 
     def _documents(self, paths: Iterator[Path]) -> Iterator[Document]:
         loaded = (self._load(path) for path in paths if os.path.isfile(path))  # noqa: PTH113 - never raises
-        return (document for document in loaded if isinstance(document, Document))
+        return (document for document in loaded if isinstance(document, Document) and document.holds_schemas)
 
     def _mentioning(self, uri: str) -> list[Path]:
         """The files that may declare this $id, found without parsing them all."""
@@ -139,8 +145,6 @@ class Resolver:
             return broken if is_inside else out_of_bounds
         if not is_inside and not (declares_itself(content) or document.identifier(content)):
             return out_of_bounds
-        if not holds_schemas(content):
-            return "names a file that holds no schema; give it a $schema" if is_inside else out_of_bounds
         return document
 
     def _name_of(self, path: Path) -> str:

@@ -42,17 +42,19 @@ def take_sample(opened: RecordFile) -> Sample:
         size += len(raw.text)
         if len(records) + len(unreadable) >= MOST_RECORDS or size >= MOST_CHARACTERS:
             break
-    warnings = opened.warnings
+    is_table = opened.format == "csv"
+    warnings = opened.table.warnings if is_table else []
     if unreadable:
         problem = f"{opened.name}, line {unreadable[0].line}: {unreadable[0].problem}"
         if len(unreadable) >= len(records):
             raise AriError(problem)
         warnings = [*warnings, f"{problem} (records left out of the sample: {len(unreadable):,})"]
+    if is_table and not records and any(opened.table.columns):
+        records = [dict.fromkeys(filter(None, opened.table.columns), "")]
+        warnings = [*warnings, f"{opened.name}: has a header and no rows, so its columns are taken for text"]
     if not records:
-        raise AriError(
-            f"{opened.name}: holds no records; give JSON, JSONL, or CSV with rows below its header"
-        )
-    return Sample(opened.name, records, opened.format == "csv", tuple(warnings))
+        raise AriError(f"{opened.name}: holds no records; give JSON, JSONL, or CSV with a header")
+    return Sample(opened.name, records, is_table, tuple(warnings))
 
 
 class ValueSorter:
@@ -88,7 +90,7 @@ class ValueSorter:
         is_list = isinstance(holder, list)
         any_member = path + (_ITEMS if is_list else _VALUES)
         inside = []
-        for step, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+        for step, value in holder.items() if isinstance(holder, dict) else enumerate(holder[:_MOST_VALUES]):
             if (below := child_path(path, step)) in self._fields:
                 inside.append((value, below, below))
             elif is_list or any_member in self._collections:

@@ -3,6 +3,8 @@
 import io
 import os
 import re
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from ari_cli.errors import AriError
@@ -26,7 +28,8 @@ def split_argument(argument: FileName) -> tuple[str, str]:
 
 
 def real_path(file: FileName) -> Path | None:
-    return None if file == STANDARD_STREAM else Path(os.path.realpath(file))
+    """None for a pipe."""
+    return Path(file).resolve() if file != STANDARD_STREAM and Path(file).is_file() else None
 
 
 def read_source(file: str, delimiter: str | None, *, has_fragment: bool = False) -> Document | Sample:
@@ -45,14 +48,18 @@ def read_source(file: str, delimiter: str | None, *, has_fragment: bool = False)
         raise AriError(f"{name}: is empty; give a JSON Schema, or records")
     is_document = suffix in YAML_SUFFIXES or _YAML_START.match(start) or start.startswith(b"/")
     if not is_document and (not start.startswith(b"{") or _holds_many(content, file)):
+        if records.format == "csv" and len(records.table.columns) < 2:
+            raise AriError(
+                f"{name}: is not JSON, YAML or a table; a table of one column needs the suffix .csv"
+            )
         return take_sample(records)
     parsed = parse(content, name, suffix)
     if has_fragment or is_document or holds_schemas(parsed):
         if not isinstance(parsed, dict):
             raise AriError(f"{name}: is not a schema, which is an object; give records as JSON, JSONL or CSV")
         return Document(parsed, name, real_path(file))
-    records.warnings.append(f"{name}: does not look like a JSON Schema, so it is read as one record")
-    return take_sample(records)
+    warning = f"{name}: does not look like a JSON Schema, so it is read as one record"
+    return replace(take_sample(records), warnings=(warning,))
 
 
 def _holds_many(content: bytes, file: str) -> bool:
@@ -61,7 +68,6 @@ def _holds_many(content: bytes, file: str) -> bool:
         return False
     try:
         records = RecordFile(io.BytesIO(content), file).records()
-        readable = (raw for _, raw in zip(range(10), records, strict=False) if isinstance(raw.value, dict))
-        return next(readable, None) is not None and next(readable, None) is not None
+        return sum(isinstance(raw.value, dict) for raw in islice(records, 10)) > 1
     except AriError:
         return False

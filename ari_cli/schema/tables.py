@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from ari_cli.errors import AriError
 from ari_cli.schema.record_values import MAX_RECORD_BYTES, RawRecord
@@ -15,33 +15,37 @@ _DELIMITERS = ",\t;|"
 _HEAD_LINES = 60
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _YEAR = re.compile(r"(19|20)\d\d")
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+_LETTER = re.compile(r"[^\W\d]")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 csv.field_size_limit(MAX_RECORD_BYTES)
 
 
-def table_records(
-    lines: Iterator[str], name: str, delimiter: str | None, warnings: list[str]
-) -> Iterator[RawRecord]:
-    """Each row as its column names and their cells, as text."""
-    head = list(islice(lines, _HEAD_LINES))
-    if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
-        head[0], delimiter = "\n", delimiter or hint[1]
-    delimiter = _named_delimiter(delimiter) if delimiter else _likeliest_delimiter(head, name)
-    rows = _rows(chain(head, lines), name, delimiter)
-    first = list(islice(rows, _HEAD_LINES))
-    if not first:
-        return
-    start = _header_position([row.value for row in first])
-    header, below = first[start], first[start + 1 :]
-    columns = _columns(header, [row.value for row in below], name)
-    if start:
-        warnings.append(
-            f"{name}: line {header.line} is read as the header, and the lines above it as a title"
-        )
-    for row in chain(below, rows):
-        if row.value != header.value:  # joined exports repeat it
-            yield _record(row, columns)
+class Table:
+    """Its header is read at once, and its rows on demand."""
+
+    def __init__(self, lines: Iterator[str], name: str, delimiter: str | None) -> None:
+        head = list(islice(lines, _HEAD_LINES))
+        if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
+            head[0], delimiter = "\n", delimiter or hint[1]
+        delimiter = _named_delimiter(delimiter) if delimiter else _likeliest_delimiter(head, name)
+        rows = _rows(chain(head, lines), name, delimiter, _is_padded(head, delimiter))
+        first = list(islice(rows, _HEAD_LINES))
+        start = _header_position([row.value for row in first])
+        header, *below = first[start:] or [RawRecord(1, "", [])]
+        self.columns = _columns(header, [row.value for row in below], name)
+        self.warnings = [f"{name}: line {header.line} is read as the header, under a title"] if start else []
+        repeated = header.value if len(self.columns) > 1 else None  # as in joined exports
+        self._rows = (row for row in chain(below, rows) if row.value != repeated)
+
+    def records(self) -> Iterator[RawRecord]:
+        """Each row as its column names and their cells, as text."""
+        for row, following in pairwise(chain(self._rows, [None])):
+            if row and not following and _is_total(row.value):
+                yield RawRecord(row.line, row.text, None, "a row of totals, not a record; delete it")
+            elif row:
+                yield _record(row, self.columns)
 
 
 def _named_delimiter(name: str) -> str:
@@ -58,7 +62,7 @@ def _likeliest_delimiter(head: list[str], name: str) -> str:
         rows: list[list[str]] = []
         with suppress(csv.Error):  # the head may end inside a quoted cell
             rows += filter(_filled, csv.reader(head, delimiter=delimiter, skipinitialspace=True))
-        start = _header_position(rows) if rows else 0
+        start = _header_position(rows)
         width = len(rows[start]) if rows else 0
         return (sum(len(row) == width for row in rows[start:]), width) if width > 1 else (0, 0)
 
@@ -69,7 +73,13 @@ def _likeliest_delimiter(head: list[str], name: str) -> str:
     return best
 
 
-def _rows(lines: Iterable[str], name: str, delimiter: str) -> Iterator[RawRecord]:
+def _is_padded(head: list[str], delimiter: str) -> bool:
+    """Whether a space follows the separators, as people type them, and so is no part of the cells."""
+    lines = [line for line in head if delimiter in line]
+    return all(line.count(delimiter) == line.count(f"{delimiter} ") for line in lines[:1])
+
+
+def _rows(lines: Iterable[str], name: str, delimiter: str, is_padded: bool) -> Iterator[RawRecord]:
     """The rows that hold anything, each with a list of cells."""
     taken: list[str] = []
 
@@ -80,7 +90,7 @@ def _rows(lines: Iterable[str], name: str, delimiter: str) -> Iterator[RawRecord
 
     number = 1
     try:
-        for cells in csv.reader(remembered(), delimiter=delimiter, strict=True):
+        for cells in csv.reader(remembered(), delimiter=delimiter, strict=True, skipinitialspace=is_padded):
             if _filled(cells):
                 yield RawRecord(number, "".join(taken).rstrip("\r\n"), cells)
             number += len(taken)
@@ -95,15 +105,22 @@ def _filled(cells: list[str]) -> bool:
     return bool("".join(cells).strip())
 
 
+def _is_total(cells: list[str]) -> bool:
+    label, *others = filter(None, map(str.strip, cells))
+    is_sparse = len(others) + 1 < len(cells)
+    return bool(_TOTAL.fullmatch(label)) and is_sparse and not any(map(_LETTER.search, others))
+
+
 def _header_position(rows: list[list[str]]) -> int:
     """A title is narrower than the table or, where a spreadsheet padded it, mostly empty."""
-    widths = Counter(len(row) for row in rows)
-    usual = max(widths, key=lambda width: (widths[width], width))
     counts = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    fullest = max(counts, default=0)
     for position, (row, count) in enumerate(zip(rows, counts, strict=True)):
-        is_full = count > 2 or count == max(counts) or (count == 2 and max(counts) == 3 == len(row))
-        if is_full and (2 * count > max(counts) or (count > 2 and len(row) >= usual)):
-            return position
+        below = [len(other) for other in rows[position + 1 :]]
+        spans_table = 2 * sum(width <= len(row) for width in below) >= len(below)
+        if count == fullest or (spans_table and (count > 2 or 2 * count > fullest)):
+            is_one_column = 2 * below.count(1) >= len(below)  # and this row only happens to hold a separator
+            return 0 if is_one_column and fullest < 3 else position
     return 0
 
 
@@ -114,9 +131,9 @@ def _columns(header: RawRecord, rows: list[list[str]], name: str) -> list[str]:
     columns = [cell.strip() for cell in header.value]
     if _holds_values(columns, rows):
         raise AriError(f"{place}: holds values where column names are expected; add a header row")
-    column, count = Counter(filter(None, columns)).most_common(1)[0]
-    if count > 1:
-        raise AriError(f"{place}: {count} columns are named {column!r}; give each its own name")
+    for column, count in Counter(filter(None, columns)).items():
+        if count > 1:
+            raise AriError(f"{place}: {count} columns are named {column!r}; give each its own name")
     return columns
 
 

@@ -8,7 +8,7 @@ import yaml
 
 from ari_cli.errors import AriError
 
-MAX_ALIASED_VALUES = 1_000_000
+MAX_ALIASED_VALUES = 250_000
 _WORDS = {
     spelling: value
     for word, value in {"null": None, "true": True, "false": False, "~": None, "": None}.items()
