@@ -25,10 +25,13 @@ TargetSchema = Annotated[
 ]
 TrustLevel = Annotated[
     Literal["accepted", "confident", "all"],
-    typer.Option("--trust", help="Which rows to use. 'confident' leaves out those that need review."),
+    typer.Option("--trust", help="The lowest status of a row that may move or drop data."),
 ]
 OmitNulls = Annotated[
     bool, typer.Option("--omit-nulls", help="Leave out a null that its target cannot hold.")
+]
+DropUnmapped = Annotated[
+    bool, typer.Option("--drop-unmapped", help="Drop the values that no trusted row decides on.")
 ]
 _DEFAULT_JOBS = 4
 _SHOWN_PATHS = 50
@@ -50,9 +53,7 @@ def run(
     source: SourceSchema = None,
     target: TargetSchema = None,
     trust: TrustLevel = "accepted",
-    drop_unmapped: Annotated[
-        bool, typer.Option("--drop-unmapped", help="Drop and count values that no row decides on.")
-    ] = False,
+    drop_unmapped: DropUnmapped = False,
     omit_nulls: OmitNulls = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the first records before and after, and write nothing.")

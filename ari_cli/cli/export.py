@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ari_cli.cli.apply import MappingFile, OmitNulls, SourceSchema, TargetSchema, TrustLevel
+from ari_cli.cli.apply import DropUnmapped, MappingFile, OmitNulls, SourceSchema, TargetSchema, TrustLevel
 from ari_cli.cli.options import Output, RefDirs
 from ari_cli.cli.terminal import warn
 from ari_cli.files import STANDARD_STREAM
@@ -22,6 +22,7 @@ def run(
     source: SourceSchema = None,
     target: TargetSchema = None,
     trust: TrustLevel = "accepted",
+    drop_unmapped: DropUnmapped = False,
     omit_nulls: OmitNulls = False,
     ref_dirs: RefDirs = None,
 ) -> None:
@@ -32,5 +33,5 @@ def run(
     from ari_cli.migration.export import export_mapping
     from ari_cli.migration.inputs import PlanOptions
 
-    options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls)
+    options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls, drop_unmapped)
     export_mapping(mapping, to, output or STANDARD_STREAM, options=options, warn=warn)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -31,7 +31,6 @@ OTHER_PATHS = "other paths"
 
 @dataclass(frozen=True)
 class ApplyOptions(PlanOptions):
-    drop_unmapped: bool = False
     format: RecordFormat | None = None
     delimiter: str | None = None
     jobs: int = 1  # more than one starts processes, so a script must guard its `__main__`
@@ -172,7 +171,7 @@ def _batches(
     if first := next(chunks, None):
         from ari_cli.migration.workers import run_in_workers
 
-        yield from run_in_workers(first, chunks, job, jobs)
+        yield from run_in_workers(chain([first], chunks), job, jobs)
 
 
 def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from ari_cli.migration.likeness import MIN_LIKENESS, likenesses, opposed
 from ari_cli.migration.shapes import value_types
 from ari_cli.migration.values import TRUTHS, to_text
 from ari_cli.schema.fields import Field
@@ -15,13 +16,12 @@ if TYPE_CHECKING:
 
 Similarity = Callable[[Sequence[str], Sequence[str]], "NDArray[Any]"]
 
-_MIN_LIKENESS = 0.8
 _MIN_COSINE = 0.45
+_MAX_VALUES_BY_MEANING = 25  # in a longer list, such as one of countries, all values mean much the same
 _MAX_GUESSED_PAIRS = 40_000  # beyond this the lists are code tables, where likeness means little
 # Not between digits (1.5 is not 15), and not at either end (A- is not A).
 _SEPARATORS = re.compile(r"(?<=[^\W\d_])[-_. /]+(?=[^\W_])|(?<=\d)[-_. /]+(?=[^\W\d_])")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
-_NEGATIONS = ("un", "in", "non", "not", "no", "dis", "de")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,8 @@ def crosswalk(
                 if code not in pairs and key in unique_targets
             }
     certain = set(pairs)
-    for measure, least in ((_likeness, _MIN_LIKENESS), (similarity, _MIN_COSINE)) if guess else ():
+    meaning = similarity if max(len(sources), len(targets)) <= _MAX_VALUES_BY_MEANING else None
+    for measure, least in ((likenesses, MIN_LIKENESS), (meaning, _MIN_COSINE)) if guess else ():
         taken = set(pairs.values())
         left = [code for code in sources if code not in pairs and not code.words.isdigit()]
         free = [code for code in targets if code not in taken and not code.words.isdigit()]
@@ -137,21 +138,6 @@ def _unique(codes: Sequence[_Code], key: _Key) -> dict[Hashable, _Code]:
     return {name: group[0] for name, group in groups.items() if name is not None and len(group) == 1}
 
 
-def _likeness(sources: Sequence[str], targets: Sequence[str]) -> list[list[float]]:
-    from rapidfuzz import fuzz
-
-    def likeness(first: str, second: str) -> float:
-        short, long = sorted((first, second), key=len)
-        letters = iter(long)
-        if short and short == "".join(word[0] for word in long.split()):
-            return 0.9
-        if short and short[0] == long[0] and all(letter in letters for letter in short):
-            return 0.85 if long.startswith(short) else _MIN_LIKENESS
-        return fuzz.ratio(first, second) / 100
-
-    return [[likeness(source, target) for target in targets] for source in sources]
-
-
 def _best_first(
     sources: Sequence[_Code], targets: Sequence[_Code], scores: Iterable[Iterable[float]], least: float
 ) -> dict[_Code, _Code]:
@@ -159,16 +145,10 @@ def _best_first(
         (score, source, target)
         for source, row in zip(sources, scores, strict=True)
         for target, score in zip(targets, row, strict=True)
-        if score >= least and not _opposed(source.words, target.words)
+        if score >= least and not opposed(source.words, target.words)
     ]
     pairs: dict[_Code, _Code] = {}
     for _, source, target in sorted(candidates, key=lambda candidate: -candidate[0]):
         if source not in pairs and target not in pairs.values():
             pairs[source] = target
     return pairs
-
-
-def _opposed(first: str, second: str) -> bool:
-    """Both spelling and word vectors put `active` close to `inactive`."""
-    short, long = sorted((first.replace(" ", ""), second.replace(" ", "")), key=len)
-    return any(long == negation + short for negation in _NEGATIONS)

@@ -9,6 +9,7 @@ from ari_cli.migration.layout import Layout
 from ari_cli.migration.problems import Problem
 from ari_cli.migration.routes import Origin, Route, ancestors, constant_route, match_route
 from ari_cli.migration.shapes import Steps, Tree
+from ari_cli.migration.values import json_text
 from ari_cli.schema.paths import format_path, parse_path
 
 Trust = Literal["accepted", "confident", "all"]
@@ -28,6 +29,7 @@ class Draft:
         self._sources, self._targets, self._trusted = sources, targets, _TRUSTED[trust]
         self.problems: list[Problem] = []
         self.left_out: list[Origin] = []  # matches and drops that are not trusted
+        self.carried_anyway: list[Origin] = []  # accepted drops inside a field that is copied whole
         self.routes: list[Route] = []
         self.dropped: list[Steps] = []
         origins = [
@@ -103,9 +105,11 @@ class Draft:
                 continue
             # A key that the schema does not declare can be dropped too.
             steps = self._sources.find(origin.row.source) or parse_path(origin.row.source)
-            if steps in self._above_sources or not copied.isdisjoint(ancestors([steps])):
+            if steps in self._above_sources:
                 continue
-            if self._is_trusted(origin):
+            if not copied.isdisjoint(ancestors([steps])):
+                self.carried_anyway += [origin] * (origin.row.status == "accepted")
+            elif self._is_trusted(origin):
                 self.dropped.append(steps)
             else:
                 self.left_out.append(origin)
@@ -123,20 +127,27 @@ class Draft:
             if origin.index not in left_out and not (source and self.aligns(source, target))
         }
         opened = ancestors(written)
+        doubtful = {target for origin, _, target in located if origin.index in left_out}
+        awaited = doubtful | ancestors(doubtful)
         rows = {origin.row.target: origin for origin in origins}
         for parent in sorted(opened - written, key=format_path):
             for step in self._targets.required(parent):
                 if (steps := (*parent, step)) in written or steps in opened:
                     continue
                 origin = rows.get(path := format_path(steps))
-                advice = 'the target is required and nothing fills it; match it, or give its row a "constant"'
-                if origin is None:
-                    advice = advice.replace('give its row a "constant"', 'add a row with it and a "constant"')
-                    place = origins[0].place.rpartition(", line ")[0] or "the mapping"
-                    yield Problem("required-unfilled", None, place, path, advice)
-                    continue
-                if origin.index in left_out:
+                if steps in awaited:
                     advice = (
-                        "the target is required, and this row is left out; review it, or pass --trust all"
+                        "the target is required, and its match is left out; review it, or pass --trust all"
                     )
-                yield origin.problem("required-unfilled", advice)
+                else:
+                    filled = json_text(
+                        {"target": path, "constant": (*self._targets.at[steps].enum, "...")[0]}
+                    )
+                    advice = (
+                        f"the target is required and nothing fills it; match it, or write the row {filled}"
+                    )
+                if origin:
+                    yield origin.problem("required-unfilled", advice)
+                else:
+                    file = origins[0].place.rpartition(", line ")[0] or "the mapping"
+                    yield Problem("required-unfilled", None, file, path, advice)

@@ -26,6 +26,7 @@ class PlanOptions:
     ref_dirs: Sequence[FileName] = ()
     trust: Trust = "accepted"
     omit_nulls: bool = False  # leave out a null that its target cannot hold
+    drop_unmapped: bool = False  # drop values that no trusted row decides on
 
 
 class MigrationInputs:
@@ -50,9 +51,15 @@ class MigrationInputs:
         return self._schema("target")
 
     def plan(self, trust: Trust | None = None) -> Plan:
-        fields = self.source.fields, self.target.fields
-        trust = trust or self.options.trust
-        plan = compile_plan(self.mapping, *fields, trust=trust, omit_nulls=self.options.omit_nulls)
+        options = self.options
+        plan = compile_plan(
+            self.mapping,
+            self.source.fields,
+            self.target.fields,
+            trust=trust or options.trust,
+            omit_nulls=options.omit_nulls,
+            drop_unmapped=options.drop_unmapped,
+        )
         for warning in plan.warnings:
             self.warn(warning)
         return plan

@@ -143,7 +143,7 @@ class Layout:
         return Joined(tuple((parts[at][0], self._value(parts[at][1], scopes)) for at in sorted(parts)))
 
     def _value(self, route: Route, scopes: Scopes) -> Node:
-        place = f"{route.origin.place}: {route.origin.subject}"
+        place = str(route.origin)
         filler = Constant(route.filler, place)
         if route.source is None:
             return filler

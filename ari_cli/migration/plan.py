@@ -1,6 +1,6 @@
 """Compile a mapping into a plan, or into the list of what stands in its way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from ari_cli.migration.draft import Draft, Trust
 from ari_cli.migration.layout import blank
 from ari_cli.migration.nodes import Node
 from ari_cli.migration.problems import Problem, counted, listing
+from ari_cli.migration.routes import Origin
 from ari_cli.migration.shapes import Tree
 from ari_cli.schema.fields import Field, JsonType
 from ari_cli.schema.paths import Wildcard
@@ -33,33 +34,21 @@ def compile_plan(
     *,
     trust: Trust = "accepted",
     omit_nulls: bool = False,
+    drop_unmapped: bool = False,
 ) -> Plan:
-    """With `trust="confident"`, rows that need review are left out."""
+    """With `trust="confident"` and `drop_unmapped`, rows that need review are left out."""
     trees = Tree(sources, "source"), Tree(targets, "target")
     draft = Draft(mapping, *trees, trust=trust, omit_nulls=omit_nulls)
-    left_out = draft.left_out
-    if left_out and trust == "accepted":
-        matches = sum(isinstance(origin.row, Match) for origin in left_out)
-        unsure = sum(origin.row.status == "needs-review" for origin in left_out)
-        raise AriError(
-            f"{left_out[0].place}: {counted(matches, 'match')} and "
-            f"{counted(len(left_out) - matches, 'dropped source field')} are not accepted yet. "
-            "Decide them with `ari review`, or pass --trust confident "
-            f"(leaves out the {unsure:,} marked needs-review) or --trust all"
-        )
+    if draft.left_out and not (trust == "confident" and drop_unmapped):
+        raise AriError(_untrusted(draft.left_out, trust))
     if draft.problems:
-        raise AriError(f"the mapping cannot be carried out:{listing(draft.problems)}")
+        raise AriError(
+            "the mapping cannot be carried out; correct these rows, or reject them with `ari review`:"
+            + listing(draft.problems)
+        )
     if all(route.aligns for route in draft.routes):
-        advice = "review it, or pass --trust all" if left_out else "add a match"
+        advice = "review it, or pass --trust all" if draft.left_out else "add a match"
         raise AriError(f"the mapping has no row that carries a value; {advice}")
-    warnings = []
-    if left_out:
-        rows = listing([f"{origin.place}: {origin.subject}" for origin in left_out])
-        warnings.append(f"left out {counted(len(left_out), 'row')} marked needs-review:{rows}")
-    if doubts := [
-        route.origin.problem("bad-conversion", route.doubt) for route in draft.routes if route.doubt
-    ]:
-        warnings.append(f"some values may have no conversion:{listing(doubts)}")
     claims = [
         *(claim for route in draft.routes for claim in route_claims(route)),
         *(Claim(steps, Fate.DROPPED) for steps in draft.dropped),
@@ -71,7 +60,7 @@ def compile_plan(
         for step in trees[0].children(())
     }
     has_proposals = any(route.origin.row.status != "accepted" for route in draft.routes if route.source)
-    return Plan(root, blank(root), tuple(claims), (*record_types,), has_proposals, tuple(warnings))
+    return Plan(root, blank(root), tuple(claims), (*record_types,), has_proposals, tuple(_warnings(draft)))
 
 
 def plan_problems(
@@ -79,3 +68,30 @@ def plan_problems(
 ) -> list[Problem]:
     """Everything that keeps the trusted rows from being carried out, in row order. Never raises."""
     return Draft(mapping, Tree(sources, "source"), Tree(targets, "target"), trust=trust).problems
+
+
+def _untrusted(origins: Sequence[Origin], trust: Trust) -> str:
+    matches = sum(isinstance(origin.row, Match) for origin in origins)
+    counts = (matches, "match"), (len(origins) - matches, "dropped source field")
+    rows = " and ".join(counted(*count) for count in counts if count[0])
+    if trust == "confident":
+        return (
+            f"still marked needs-review: {rows}. Decide them with `ari review`, pass --trust all, "
+            f"or add --drop-unmapped to leave their values behind:{listing(origins)}"
+        )
+    unsure = sum(origin.row.status == "needs-review" for origin in origins)
+    return (
+        f"{origins[0].place}: not accepted yet: {rows}, of which {unsure:,} marked needs-review. "
+        "Decide them with `ari review`, or pass --trust confident or --trust all"
+    )
+
+
+def _warnings(draft: Draft) -> Iterator[str]:
+    doubts = [f"{route.origin}: {route.doubt}" for route in draft.routes if route.doubt]
+    for what, rows in (
+        ("left out, as they are marked needs-review", draft.left_out),
+        ("some values may have no conversion", doubts),
+        ("not dropped, as a parent is copied whole; match the fields to keep instead", draft.carried_anyway),
+    ):
+        if rows:
+            yield f"{what}:{listing(rows)}"

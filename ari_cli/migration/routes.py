@@ -38,6 +38,9 @@ class Origin:
     def subject(self) -> str:
         return " -> ".join(path for path in (self.row.source, self.row.target) if path)
 
+    def __str__(self) -> str:
+        return f"{self.place}: {self.subject}"
+
     def problem(self, rule: Rule, advice: str) -> Problem:
         return Problem(rule, self.index, self.place, self.subject, advice)
 
