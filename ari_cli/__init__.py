@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ari_cli.api import check, evaluate, map_schemas
     from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
+    from ari_cli.batch.run import run_batch
     from ari_cli.errors import AriError
     from ari_cli.migration.apply import ApplyOptions, apply_mapping
     from ari_cli.migration.export import export_mapping
@@ -24,11 +25,13 @@ __all__ = [
     "map_schemas",
     "read_mapping",
     "read_schema",
+    "run_batch",
     "write_mapping",
 ]
 _HOMES = {
     "api": ("check", "evaluate", "map_schemas"),
     "artifacts.mapping": ("Mapping", "read_mapping", "write_mapping"),
+    "batch.run": ("run_batch",),
     "errors": ("AriError",),
     "migration.apply": ("ApplyOptions", "apply_mapping"),
     "migration.export": ("export_mapping",),

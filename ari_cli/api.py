@@ -88,4 +88,6 @@ def _name(file: FileName | None) -> str | None:
 
 
 def _names(files: FileName | Sequence[FileName]) -> tuple[str, ...]:
-    return tuple(map(os.fspath, [files] if isinstance(files, str | os.PathLike) else files))
+    if isinstance(files, str | os.PathLike):
+        return (os.fspath(files),)
+    return tuple(os.fspath(file) for file in files)

@@ -243,14 +243,14 @@ def _describe(
     from ari_cli.features.encoder import load_encoder
     from ari_cli.features.featurize import describe_pairs
 
-    source, target, kindred = guidance.source, guidance.target, guidance.kindred_pairs()
+    source, target = guidance.as_compared()
     pins = (guidance.constraints + constraints_of(carried.decisions)).pins
-    memory = [*read_memory(inputs.memory, warn), *[tuple(kindred)] * bool(kindred)]
-    given = _positions(source, target, [*wanted, *pins, *kindred])
+    given, memory = _positions(source, target, [*wanted, *pins]), read_memory(inputs.memory, warn)
     features = describe_pairs(source, target, load_encoder(inputs.encoder), guidance.lexicon, given, memory)
     clashing = Constraints(bans=tuple(sorted(set(guidance.disjoint_pairs(features.candidates)) - set(pins))))
     passed_on = {"inputs": inputs, "constraints": guidance.constraints + clashing, "carried": carried}
-    return replace(features, header=features.header.model_copy(update=passed_on))
+    header = features.header.model_copy(update=passed_on)
+    return replace(features, header=header, sources=guidance.source.fields, targets=guidance.target.fields)
 
 
 def _positions(source: Schema, target: Schema, pairs: Sequence[PathPair]) -> Indexes:

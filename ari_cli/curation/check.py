@@ -11,13 +11,14 @@ from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.jsonl import Row
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
 from ari_cli.curation.check_rules import SEVERITIES, RuleId, Severity
+from ari_cli.curation.decisions import ends
 from ari_cli.curation.fit import misfits
 from ari_cli.curation.folders import mappings_in
+from ari_cli.curation.lookup import Fields
 from ari_cli.errors import AriError
 from ari_cli.files import FileName, display_name, refuse_overwriting
 from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn
 from ari_cli.migration.plan import plan_problems
-from ari_cli.schema.fields import Field, FieldIndex, parent_indexes
 
 _Fault = tuple[int | None, RuleId, str | None, str]  # row, rule, the field if there is no row, message
 _MAP_AGAIN = "run `ari map --keep`"
@@ -73,8 +74,8 @@ def check_mapping(inputs: MigrationInputs) -> list[Finding]:
     """In the order of the rows."""
     mapping, sources, targets = inputs.mapping, inputs.source.fields, inputs.target.fields
     file = "the mapping" if inputs.file is None else display_name(inputs.file)
-    indexes = FieldIndex(sources, "source"), FieldIndex(targets, "target")
-    faults = list(_changes(mapping, sources, targets, indexes))
+    schemas = Fields(sources, "source"), Fields(targets, "target")
+    faults = list(_changes(mapping, schemas))
     broken = {row for row, *_ in faults}
     for problem in plan_problems(mapping, sources, targets):
         if problem.rule == "required-unfilled":
@@ -82,8 +83,8 @@ def check_mapping(inputs: MigrationInputs) -> list[Finding]:
         elif problem.rule != "unknown-field" and problem.row not in broken:
             faults.append((problem.row, "cannot-apply", None, problem.advice))
     broken = {row for row, *_ in faults}
-    faults += [fault for fault in _unreviewed(mapping, indexes) if fault[0] not in broken]
-    faults += _undecided(mapping, sources, indexes[0])
+    faults += [fault for fault in _unreviewed(mapping, schemas) if fault[0] not in broken]
+    faults += _undecided(mapping, schemas[0])
     faults.sort(key=lambda fault: len(mapping.rows) if fault[0] is None else fault[0])
     return [_finding(mapping, file, *fault) for fault in faults]
 
@@ -108,52 +109,51 @@ def _finding(
     )
 
 
-def _changes(
-    mapping: Mapping,
-    sources: Sequence[Field],
-    targets: Sequence[Field],
-    indexes: tuple[FieldIndex, FieldIndex],
-) -> Iterator[_Fault]:
+def _changes(mapping: Mapping, schemas: tuple[Fields, Fields]) -> Iterator[_Fault]:
     for number, row in enumerate(mapping.rows):
         if isinstance(row, Rejected) or (isinstance(row, Unmatched) and row.constant is ABSENT):
             continue
-        found = [
-            None if path is None else index.find(path)
-            for index, path in zip(indexes, (row.source, row.target), strict=True)
-        ]
-        for index, path, position in zip(indexes, (row.source, row.target), found, strict=True):
-            if path is not None and position is None:
-                yield number, "field-gone", None, f"the {index.side} schema has no field {path}; {_MAP_AGAIN}"
-        if isinstance(row, Match) and found[0] is not None and found[1] is not None:
-            for rule, problem in misfits(row, sources[found[0]], targets[found[1]]):
+        for schema, path in zip(schemas, ends(row), strict=True):
+            if path is not None and schema.get(path) is None:
+                yield (
+                    number,
+                    "field-gone",
+                    None,
+                    f"the {schema.side} schema has no field {path}; {_MAP_AGAIN}",
+                )
+        if (
+            isinstance(row, Match)
+            and (source := schemas[0].get(row.source))
+            and (target := schemas[1].get(row.target))
+        ):
+            for rule, problem in misfits(row, source, target):
                 yield number, rule, None, f"{problem}; {_MAP_AGAIN}, and review the row"
 
 
-def _unreviewed(mapping: Mapping, indexes: tuple[FieldIndex, FieldIndex]) -> Iterator[_Fault]:
-    """A target that is surely left empty loses no data, so it needs no decision."""
+def _unreviewed(mapping: Mapping, schemas: tuple[Fields, Fields]) -> Iterator[_Fault]:
+    """Only rows that carry or drop a value, or that ari doubts."""
+    ways = [
+        schema.above(row[side] for row in map(ends, mapping.matches)) for side, schema in enumerate(schemas)
+    ]
     for number, row in enumerate(mapping.rows):
         if isinstance(row, Rejected) or row.status == "accepted":
             continue
-        if row.source is None and row.status == "confident":
-            continue
-        if (
-            isinstance(row, Match)
-            or indexes[row.source is None].find(row.source or row.target or "") is not None
-        ):
-            yield number, "unreviewed", None, f"its status is {row.status}; decide it with `ari review`"
+        if isinstance(row, Unmatched):
+            side = int(row.source is None)
+            field = schemas[side].get(ends(row)[side])
+            if field is None or field.path in ways[side] or (side and row.status == "confident"):
+                continue
+        yield number, "unreviewed", None, f"its status is {row.status}; decide it with `ari review`"
 
 
-def _undecided(mapping: Mapping, sources: Sequence[Field], index: FieldIndex) -> Iterator[_Fault]:
+def _undecided(mapping: Mapping, sources: Fields) -> Iterator[_Fault]:
     """A row speaks for the containers above it and, if no row lies below it, for all that does."""
-    listed = {index.find(row.source) for row in mapping.rows if not isinstance(row, Rejected) and row.source}
-    parents = parent_indexes(sources)
-    above = set()
-    for position in filter(lambda position: position is not None, listed):
-        while (position := parents[position or 0]) >= 0 and position not in above:
-            above.add(position)
+    found = (sources.get(row.source) for row in mapping.rows if not isinstance(row, Rejected))
+    listed = {field.path for field in found if field}
+    above = sources.above(listed)
     whole = listed - above
-    for position, field in enumerate(sources):
-        if parents[position] in whole:
-            whole.add(position)
-        elif position not in listed and position not in above:
+    for field in sources.fields:
+        if field.parent in whole:
+            whole.add(field.path)
+        elif field.path not in listed and field.path not in above:
             yield None, "source-undecided", field.path, f"this source field has no row; {_MAP_AGAIN}"

@@ -1,6 +1,7 @@
 """Concept tags, from hints and from `x-concept`, and the relations between them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations, product
 
 from ari_cli.artifacts.hints import Concept
@@ -71,24 +72,27 @@ class Ontology:
         pairs = product(self.lineage(one), self.lineage(other))
         return one != other and any(frozenset(pair) in self._disjoint for pair in pairs)
 
-    def kindred(
-        self, sources: Sequence[Field], targets: Sequence[Field]
-    ) -> Iterator[tuple[list[str], list[str]]]:
-        """The source and target paths under one tag. Failing that, those under a tag and a broader one."""
-        left, right = _by_tag(sources), _by_tag(targets)
-        for tag, paths in left.items():
-            shared = next((name for name in self.lineage(tag) if name in right), None)
-            if shared and (shared == tag or shared not in left):
-                yield paths, right[shared]
-        for tag, paths in right.items():
-            shared = next((name for name in self.lineage(tag) if name in left), None)
-            if shared and shared not in right:
-                yield left[shared], paths
+    def named_by_tags(self, fields: Sequence[Field], others: Sequence[Field]) -> tuple[Field, ...]:
+        """Fields that share a concept with the other schema go by its name, which any model then sees.
 
+        Where several share one, their own names still tell them apart.
+        """
+        own, theirs = (Counter(field.concept for field in side if field.concept) for side in (fields, others))
+        shared = {tag: self._meeting(tag, own, theirs) for tag in own}
+        their_shares = Counter(self._meeting(tag, theirs, own) for tag in theirs.elements())
+        own_shares = Counter(shared[tag] for tag in own.elements())
 
-def _by_tag(fields: Sequence[Field]) -> dict[str, list[str]]:
-    paths: dict[str, list[str]] = {}
-    for field in fields:
-        if field.concept:
-            paths.setdefault(field.concept, []).append(field.path)
-    return paths
+        def named(field: Field) -> Field:
+            if not (concept := shared.get(field.concept or "")):
+                return field
+            is_alone = own_shares[concept] == their_shares[concept] == 1
+            words = dict.fromkeys((*split_words("" if is_alone else field.name), *split_words(concept)))
+            return field.model_copy(update={"name": " ".join(words) or concept, "concept": concept})
+
+        return tuple(map(named, fields))
+
+    def _meeting(self, tag: str, own: Collection[str], theirs: Collection[str]) -> str | None:
+        """The concept under which a tag meets one of the other schema's: itself, or a broader one."""
+        if above := next((name for name in self.lineage(tag) if name in theirs), None):
+            return above if above == tag or above not in own else None
+        return tag if any(other not in own and tag in self.lineage(other) for other in theirs) else None

@@ -53,7 +53,11 @@ def has_own_conversion(row: Match, source: Field, target: Field, codes: Sequence
         suggest(*fields, guess=True, hinted=table, similarity=word_similarity).conversion
         for table in ({}, {code: value for code, value in written.items() if code in hinted})
     )
-    return all(_text(row.convert) != _text(proposal) for proposal in proposals)
+    # A date format is read from descriptions, which may say more now than they did then.
+    return not any(
+        _text(row.convert) == _text(proposal) or (row.convert is None and proposal and proposal.date)
+        for proposal in proposals
+    )
 
 
 def _text(conversion: Conversion | None) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations
 
 from ari_cli.arrays import Indexes
 from ari_cli.artifacts.common import Constraints, PathPair
@@ -16,8 +16,6 @@ from ari_cli.features.words import split_words
 from ari_cli.files import FileName, display_name
 from ari_cli.schema.fields import FieldIndex
 from ari_cli.schema.reader import Schema
-
-_MOST_KINDRED = 400  # pairs under one tag; a commoner tag singles out no pair
 
 
 class Guidance:
@@ -52,15 +50,13 @@ class Guidance:
             source.fields, target.fields, None if file is None else self.constraints, self.codes
         )
 
-    def kindred_pairs(self) -> list[PathPair]:
-        """Those whose tags say that they hold the same thing."""
-        groups = self._ontology.kindred(self.source.fields, self.target.fields)
-        return [
-            pair
-            for one, other in groups
-            if len(one) * len(other) <= _MOST_KINDRED
-            for pair in product(one, other)
-        ]
+    def as_compared(self) -> tuple[Schema, Schema]:
+        """The schemas for the features to compare."""
+        named = self._ontology.named_by_tags
+        return (
+            replace(self.source, fields=named(self.source.fields, self.target.fields)),
+            replace(self.target, fields=named(self.target.fields, self.source.fields)),
+        )
 
     def disjoint_pairs(self, candidates: Indexes) -> list[PathPair]:
         are_disjoint = cache(self._ontology.are_disjoint)

@@ -11,11 +11,12 @@ from ari_cli.curation.decisions import CHANGED, PINNED, ends, fields_of, in_forc
 from ari_cli.curation.edits import has_own_conversion, with_repointed_accepted
 from ari_cli.curation.fit import misfits
 from ari_cli.curation.folders import holds_mapping
+from ari_cli.curation.lookup import Fields
 from ari_cli.errors import AriError
 from ari_cli.files import FileName
 from ari_cli.migration.inputs import Warn
 from ari_cli.migration.problems import counted, listing
-from ari_cli.schema.fields import Field, FieldIndex, Side
+from ari_cli.schema.fields import Field, Side
 
 _SIDES: tuple[Side, Side] = "source", "target"
 
@@ -60,8 +61,7 @@ def keep_when_replacing(file: FileName | None, carried: Carried, present: Presen
 class Carrier:
     def __init__(self, old: Mapping, present: Present) -> None:
         self._present, self._rows = present, old.rows
-        self._fields = present.sources, present.targets
-        self._indexes = [FieldIndex(fields, side) for fields, side in zip(self._fields, _SIDES, strict=True)]
+        self._schemas = Fields(present.sources, "source"), Fields(present.targets, "target")
         self._renamed = [self._follow(side) for side in (0, 1)]
         self.decisions: list[MappingRow] = []
         self.lost: list[str] = []
@@ -83,17 +83,13 @@ class Carrier:
         if self.lost:
             warn(f"dropped {counted(len(self.lost), 'outdated decision')}:{listing(self.lost)}")
 
-    def _existing(self, side: int, path: str | None) -> Field | None:
-        position = None if path is None else self._indexes[side].find(path)
-        return None if position is None else self._fields[side][position]
-
     def _now(self, row: MappingRow) -> list[Field | None]:
         paths = enumerate(ends(row))
-        return [self._existing(side, path) or self._renamed[side].get(path or "") for side, path in paths]
+        return [self._schemas[side].get(path) or self._renamed[side].get(path or "") for side, path in paths]
 
     def _follow(self, side: int) -> dict[str, Field]:
         paths = {path: None for row in self._rows if (path := ends(row)[side])}
-        if not (gone := [path for path in paths if self._existing(side, path) is None]):
+        if not (gone := [path for path in paths if self._schemas[side].get(path) is None]):
             return {}
         from ari_cli.curation.renames import Known, follow_renames
 
@@ -101,9 +97,9 @@ class Carrier:
         for row in self._rows:
             if not isinstance(row, Rejected) and (path := ends(row)[side]):
                 known[path] = Known(
-                    getattr(row, _shape_key(row, side)), self._existing(1 - side, ends(row)[1 - side])
+                    getattr(row, _shape_key(row, side)), self._schemas[1 - side].get(ends(row)[1 - side])
                 )
-        return follow_renames(known, gone, self._fields[side])
+        return follow_renames(known, gone, self._schemas[side].fields)
 
     def _is_decided(self, row: MappingRow) -> bool:
         if not isinstance(row, Match):
@@ -155,6 +151,8 @@ class Carrier:
                 update["convert"] = row.convert.model_copy(
                     update={"pick": pick.model_copy(update={"list": moved.path})}
                 )
+            if row.convert and row.convert.date and not is_decision(row):
+                update["status"] = "needs-review"  # either an edit, or a description that changed
         if changes:
             remark, _, earlier = (row.note or "").partition(CHANGED)
             waiting = [earlier] * (row.status != "accepted")
