@@ -22,7 +22,7 @@ def with_ties_broken(problem: Problem) -> Problem:
 def _equals(problem: Problem, fields: Indexes) -> Indexes:
     order = np.lexsort([problem.weight, fields])
     same = (np.diff(fields[order]) == 0) & (np.diff(problem.weight[order]) == 0)
-    return np.column_stack([order[:-1], order[1:]])[same]
+    return np.column_stack([order[:-1], order[1:]]).compress(same, axis=0)
 
 
 def _rank(tied: Indexes, fields: Indexes) -> Indexes:

@@ -1,0 +1,79 @@
+"""Keeping workers busy, each with a run of pairs that share a schema."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Protocol
+
+from ari_cli.batch.jobs import Outcome
+from ari_cli.batch.manifest import Request
+from ari_cli.batch.packing import Packed
+
+_QUEUED = 2  # jobs a lane, so that a worker has its next one while the client reads and writes
+_PATIENCE = 2.0  # seconds
+
+
+class Workers(Protocol):
+    @property
+    def lanes(self) -> int: ...
+
+    def submit(self, lane: int, packed: Packed) -> Future[Outcome]: ...
+
+    def outcome(self, future: Future[Outcome]) -> Outcome | None:
+        """None if the job was lost with its worker, perhaps for another job's fault."""
+
+    def check(self) -> None:
+        """Raises if there is nothing left to wait for."""
+
+
+LOST = Outcome(error="its worker died, perhaps for lack of memory; run again, with fewer --jobs if it recurs")
+
+
+def by_shared_schema(requests: dict[str, Request]) -> list[str]:
+    """The ids, with the pairs of the most used schema together."""
+    schemas = {
+        name: (str(request.inputs.source_schema), str(request.inputs.target_schema))
+        for name, request in requests.items()
+    }
+    uses = Counter(schema for pair in schemas.values() for schema in pair)
+    return sorted(schemas, key=lambda name: sorted((-uses[schema], schema) for schema in schemas[name]))
+
+
+def outcomes(
+    names: list[str], prepare: Callable[[str], Packed | None], workers: Workers
+) -> Iterator[tuple[str, Outcome]]:
+    """As they finish. A pair that `prepare` has settled itself gets no job."""
+    suspects = []
+    for name, outcome in _dispatch(names, prepare, workers):
+        if outcome is None:
+            suspects.append(name)
+        else:
+            yield name, outcome
+    for suspect in suspects:  # run alone, only the pair that kills its workers is lost again
+        again = _dispatch([suspect], prepare, workers) if suspects[1:] else [(suspect, None)]
+        yield from ((name, outcome or LOST) for name, outcome in again)
+
+
+def _dispatch(
+    names: list[str], prepare: Callable[[str], Packed | None], workers: Workers
+) -> Iterator[tuple[str, Outcome | None]]:
+    count = min(workers.lanes, len(names))
+    lanes = [deque(names[len(names) * at // count : len(names) * (at + 1) // count]) for at in range(count)]
+    running: dict[Future[Outcome], tuple[int, str]] = {}
+
+    def feed(lane: int) -> None:
+        while longest := lanes[lane] or max(lanes, key=len):
+            name = longest.popleft() if longest is lanes[lane] else longest.pop()
+            if packed := prepare(name):
+                running[workers.submit(lane, packed)] = lane, name
+                return
+
+    for lane in [*range(count)] * _QUEUED:
+        feed(lane)
+    while running:
+        if not (finished := wait(running, _PATIENCE, FIRST_COMPLETED).done):
+            workers.check()
+        for future in finished:
+            lane, name = running.pop(future)
+            yield name, workers.outcome(future)
+            feed(lane)

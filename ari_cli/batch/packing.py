@@ -1,0 +1,143 @@
+"""The client's half of a job: reading a pair's inputs, each shared one once."""
+
+import hashlib
+import json
+import os
+import pickle
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.hints import read_hints
+from ari_cli.artifacts.model import read_model
+from ari_cli.batch.jobs import SCHEMAS, Job, Parcels, installation
+from ari_cli.batch.manifest import Request
+from ari_cli.curation.memory import read_memory
+from ari_cli.files import STANDARD_STREAM, FileName, open_input
+from ari_cli.migration.inputs import Warn
+from ari_cli.schema.documents import MAX_FILE_BYTES
+from ari_cli.schema.reader import read_schema
+
+_ENCODER_FILES = "tokenizer.json", "model.onnx", "onnx/model.onnx"
+
+
+@dataclass(frozen=True)
+class Packed:
+    job: Job
+    parcels: Parcels
+    fingerprint: str  # of all that decides the mapping, but the decisions already in it
+    warnings: tuple[str, ...]
+
+    def replacing(self, file: Path, content: bytes) -> "Packed":
+        """With the mapping that is already there."""
+        job, keep = self.job, self.job.request.keep
+        parcel = keep if keep and file.samefile(job.originals[keep]) else "earlier.jsonl"
+        job = replace(job, replacing=parcel, originals=job.originals | {parcel: str(file)})
+        return replace(self, job=job, parcels=self.parcels | {parcel: content})
+
+
+class _Parsed(NamedTuple):
+    parcel: bytes
+    digest: str
+    warnings: tuple[str, ...]
+
+
+class _Shipment(NamedTuple):
+    originals: dict[str, str]
+    parcels: Parcels
+    digest: str
+
+
+class Packer:
+    """Its caches last for one run, since files change between runs."""
+
+    def __init__(self, warn: Warn) -> None:
+        self._warn = warn
+        self._schema = lru_cache(512)(_schema)
+        self._file = lru_cache(16)(_file)
+        self._memory = lru_cache(16)(self._read_memory)
+
+    def files(self, request: Request) -> dict[str, _Shipment]:
+        """All inputs but the schemas, by the name of their option."""
+        named = vars(request.inputs) | vars(request)
+        files = {
+            key: self._file(key, named[key]) for key in ("hints", "encoder", "model", "keep") if named[key]
+        }
+        return files | {"memory": self._memory(request.inputs.memory)}
+
+    def pack(self, request: Request, output: Path) -> Packed:
+        inputs, files = request.inputs, self.files(request)
+        reading = inputs.ref_dirs, inputs.max_fields, inputs.delimiter
+        arguments = str(inputs.source_schema), str(inputs.target_schema)
+        source = self._schema(arguments[0], inputs.source_samples, *reading)
+        target = self._schema(arguments[1], inputs.target_samples, *reading)
+        parcels = dict(zip(SCHEMAS, (source.parcel, target.parcel), strict=True))
+        originals = dict(zip(SCHEMAS, arguments, strict=True))
+        for file in files.values():
+            parcels |= file.parcels
+            originals |= file.originals
+        names = {key: parcel for key, file in files.items() for parcel in file.originals}
+        shipped = Inputs(
+            source_schema=SCHEMAS[0],
+            target_schema=SCHEMAS[1],
+            hints=names.get("hints"),
+            encoder=names.get("encoder", inputs.encoder),
+            memory=tuple(files["memory"].parcels),
+        )
+        remote = replace(request, inputs=shipped, model=names.get("model"), keep=names.get("keep"))
+        # The header names these files, so it must follow when one moves.
+        named = *originals.values(), inputs.source_samples, inputs.target_samples, *inputs.memory, *reading[0]
+        places = [name and os.path.relpath(name, output.parent) for name in named]
+        digests = source.digest, target.digest, *(file.digest for file in files.values())
+        facts = repr((installation(), remote, reading[1:], places, digests))
+        job = Job(remote, None, originals, installation())
+        return Packed(job, parcels, _digest([facts.encode()]), source.warnings + target.warnings)
+
+    def _read_memory(self, names: tuple[str, ...]) -> _Shipment:
+        """Only what is remembered travels, so new proposals in a remembered folder change nothing."""
+        parcels = {}
+        for number, pairs in enumerate(read_memory(names, self._warn)):
+            lines = (json.dumps({"source": source, "target": target}) for source, target in pairs)
+            parcels[f"memory/{number}.jsonl"] = "\n".join(lines).encode()
+        return _Shipment({}, parcels, _digest(parcels.values()))
+
+
+def _schema(
+    argument: str,
+    samples: str | None,
+    ref_dirs: tuple[str, ...],
+    max_fields: int | None,
+    delimiter: str | None,
+) -> _Parsed:
+    schema = read_schema(
+        argument, ref_dirs=ref_dirs, samples=samples, max_fields=max_fields, delimiter=delimiter
+    )
+    # No schema is longer, and samples are the first records of their file.
+    digest = _digest(_content(file, MAX_FILE_BYTES) for file in schema.files)
+    return _Parsed(pickle.dumps(replace(schema, warnings=(), files=(), root=None)), digest, schema.warnings)
+
+
+def _file(key: str, name: str) -> _Shipment:
+    parcel = key + Path(name).suffix
+    if key == "model":
+        model = read_model(name)
+        return _Shipment({parcel: name}, {parcel: pickle.dumps(model)}, model.digest)
+    if key == "hints" and name != STANDARD_STREAM:
+        read_hints(name)  # to refuse a broken file once, before any pair
+    if key == "encoder" and name.startswith("hub:"):  # each worker downloads it
+        return _Shipment({}, {}, name)
+    parts = [part for part in _ENCODER_FILES if key == "encoder" and Path(name, part).is_file()]
+    parcels = {f"{parcel}/{part}": _content(Path(name, part)) for part in parts} or {parcel: _content(name)}
+    return _Shipment({parcel: name}, parcels, _digest(parcels.values()))
+
+
+def _content(file: FileName, most: int = -1) -> bytes:
+    with open_input(file) as stream:
+        return stream.read(most)
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:32]

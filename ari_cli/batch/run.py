@@ -1,0 +1,142 @@
+"""A batch from its manifest to its mappings."""
+
+import warnings
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from os import fspath
+from pathlib import Path
+
+from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.mapping import read_mapping, write_mapping
+from ari_cli.batch.cluster import cluster_workers
+from ari_cli.batch.dispatch import Workers, by_shared_schema, outcomes
+from ari_cli.batch.jobs import Outcome, failure
+from ari_cli.batch.journal import Journal, open_journal
+from ari_cli.batch.local import local_workers
+from ari_cli.batch.manifest import Manifest, Request, read_manifest
+from ari_cli.batch.packing import Packed, Packer
+from ari_cli.batch.summary import PairSummary
+from ari_cli.errors import AriError
+from ari_cli.files import FileName
+from ari_cli.migration.inputs import Warn
+from ari_cli.progress import Progress, no_progress
+from ari_cli.scoring.options import TOP_K
+from ari_cli.solving.options import SolveOptions
+
+
+def run_batch(
+    manifest: FileName,
+    out_dir: FileName,
+    shared: Inputs | None = None,
+    options: SolveOptions | None = None,
+    *,
+    model: FileName | None = None,
+    top_k: int = TOP_K,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    warn: Warn = warnings.warn,
+    progress: Progress = no_progress,
+) -> list[PairSummary]:
+    """Write `out_dir`/ID.jsonl for each row of the manifest, and return a summary of each in that order.
+
+    `shared`, `options`, `model` and `top_k` hold wherever a row does not say otherwise. A pair that
+    fails says so in its summary; AriError means that the batch as a whole could not run.
+    """
+    if jobs is not None and jobs < 1:
+        raise AriError(f"{jobs} is no number of jobs; give 1 or more")
+    request = Request(shared or Inputs(), options or SolveOptions(), fspath(model) if model else None, top_k)
+    pairs, packer = read_manifest(manifest, request, warn), Packer(warn)
+    requests = {name: row for name, row in pairs.items() if isinstance(row, Request)}
+    if not requests:
+        raise AriError(str(next(iter(pairs.values()))))
+    packer.files(request)  # a fault in these would fail every pair
+    pool: AbstractContextManager[Workers] = (
+        local_workers(jobs) if scheduler is None else cluster_workers(scheduler, jobs)
+    )
+    with pool as workers, open_journal(Path(out_dir)) as journal:
+        batch = _Batch(pairs, Path(out_dir), packer, journal, progress)
+        for name, outcome in outcomes(by_shared_schema(requests), batch.prepare, workers):
+            batch.finish(name, outcome)
+    return [batch.summaries[name] for name in pairs]
+
+
+@dataclass(frozen=True)
+class _Started:
+    request: Request
+    fingerprint: str
+    warnings: tuple[str, ...]
+    earlier: bytes  # the mapping that was there
+
+
+class _Batch:
+    def __init__(
+        self, pairs: Manifest, folder: Path, packer: Packer, journal: Journal, progress: Progress
+    ) -> None:
+        self._pairs, self._folder, self._packer, self._journal = pairs, folder, packer, journal
+        self._progress = progress
+        self._started: dict[str, _Started] = {}
+        self.summaries: dict[str, PairSummary] = {}
+        self._show_progress()
+        for name, row in pairs.items():
+            if isinstance(row, AriError):
+                self._fail(name, failure(row))
+
+    def prepare(self, name: str) -> Packed | None:
+        try:
+            return self._pack(name)
+        except Exception as error:  # whatever it is, it costs this pair alone
+            self._fail(name, failure(error))
+            return None
+
+    def finish(self, name: str, outcome: Outcome) -> None:
+        started = self._started.pop(name)
+        outcome = replace(outcome, warnings=started.warnings + outcome.warnings)
+        if outcome.mapping is None:
+            return self._fail(name, outcome)
+        header = outcome.mapping.header.model_copy(update=vars(started.request.inputs))
+        try:
+            if _content(output := self._output(name)) != started.earlier:
+                raise AriError(f"{output}: was edited while its pair was being mapped; run again")
+            self._journal.record(name, "")  # in case the run is killed between the next two steps
+            write_mapping(replace(outcome.mapping, header=header), output)
+            self._journal.record(name, started.fingerprint)
+        except (AriError, OSError) as error:
+            return self._fail(name, failure(error))
+        return self._settle(PairSummary.of(name, "mapped", outcome.mapping, outcome.warnings))
+
+    def _pack(self, name: str) -> Packed | None:
+        request, output = self._pairs[name], self._output(name)
+        assert isinstance(request, Request)
+        packed = self._packer.pack(request, output)
+        if earlier := _content(output):
+            try:
+                mapping = read_mapping(output)
+            except AriError as error:
+                raise AriError(f"{error} (the file was left as it is; correct or remove it)") from None
+            if self._journal.fingerprints.get(name) == packed.fingerprint:
+                self._settle(PairSummary.of(name, "unchanged", mapping, packed.warnings))
+                return None
+            packed = packed.replacing(output, earlier)
+        self._started[name] = _Started(request, packed.fingerprint, packed.warnings, earlier)
+        return packed
+
+    def _output(self, name: str) -> Path:
+        output = self._folder / f"{name}.jsonl"
+        if not output.resolve().is_relative_to(self._folder.resolve()):
+            raise AriError(f"{output}: a link leads it outside {self._folder}; choose another id")
+        return output
+
+    def _fail(self, name: str, outcome: Outcome) -> None:
+        self._settle(PairSummary(id=name, status="failed", error=outcome.error, warnings=outcome.warnings))
+
+    def _settle(self, summary: PairSummary) -> None:
+        self.summaries[summary.id] = summary
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        done, total = len(self.summaries), len(self._pairs)
+        self._progress(f"{done:,} of {total:,} pairs", done, total)
+
+
+def _content(file: Path) -> bytes:
+    return file.read_bytes() if file.is_file() else b""
