@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
-from ari_cli.schema.expansion import RECURSIVE, Entry, Expander
+from ari_cli.schema.expansion import RECURSIVE, UNRESOLVED, Entry, Expander
 from ari_cli.schema.fields import Field, JsonType
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.samples import ValueSorter
@@ -18,21 +19,26 @@ def describe(root: Entry, expander: Expander) -> tuple[Field, ...]:
         for depth, shape in enumerate(expander.nested_items(entry.member.shape)):
             for example in shape.examples:
                 examples.add(example, entry.path, depth)
-    blanks: dict[Shape, Field] = {}
+    # Unvalidated copies, so that the fields of one definition share its long enum.
+    blank = Field(path=ROOT)
+    enums: dict[int, dict[str, Any]] = {}
     fields = []
     for entry in entries:
-        shape = entry.member.shape
-        if shape not in blanks:
-            blanks[shape] = _blank(expander.nested_items(shape))
-        placed = {
+        nested = expander.nested_items(entry.member.shape)
+        if id(enum := nested[-1].enum) not in enums:
+            enums[id(enum)] = _enum_facts(list((enum or {}).values()))
+        facts = {key: value for inner in reversed(nested) for key, value in inner.notes.items()}
+        facts |= {
             "path": entry.path,
             "parent": _parent(entry),
             "name": entry.member.name,
+            "types": type_names(nested[0]),
+            "item_types": type_names(nested[1]) if nested[1:] else (),
             "required": entry.member.required,
             "examples": examples.at(entry.path),
             "unexpanded": entry.unexpanded,
         }
-        fields.append(blanks[shape].model_copy(update=placed))
+        fields.append(blank.model_copy(update=facts | enums[id(enum)]))
     return tuple(fields)
 
 
@@ -44,7 +50,7 @@ def type_names(shape: Shape) -> tuple[JsonType, ...]:
 
 def cut_warnings(fields: tuple[Field, ...], name: str) -> Iterator[str]:
     """Recursion and unresolved references are left out: the first is no news, the second has its own."""
-    cut = [field for field in fields if field.unexpanded not in (None, RECURSIVE, "unresolved reference")]
+    cut = [field for field in fields if field.unexpanded not in (None, RECURSIVE, UNRESOLVED)]
     for reason, count in Counter(field.unexpanded for field in cut).items():
         first = next(field.path for field in cut if field.unexpanded == reason)
         yield (
@@ -57,17 +63,7 @@ def _parent(entry: Entry) -> str:
     return entry.parent.path if entry.parent else ROOT
 
 
-def _blank(nested: list[Shape]) -> Field:
-    """All but the place: what the fields of one shape have in common."""
-    shape, innermost = nested[0], nested[-1]
-    notes = {key: value for inner in reversed(nested) for key, value in inner.notes.items()}
-    enum = list((innermost.enum or {}).values())
-    titles = [title for _, title in enum]
-    return Field(
-        path=ROOT,
-        types=type_names(shape),
-        item_types=type_names(nested[1]) if nested[1:] else (),
-        enum=tuple(value for value, _ in enum),
-        enum_titles=tuple(titles) if any(titles) and titles[1:] else (),
-        **notes,
-    )
+def _enum_facts(titled: list[tuple[Any, str]]) -> dict[str, Any]:
+    titles = tuple(title for _, title in titled)
+    has_titles = any(titles) and len(titles) > 1  # a lone const's title is the field's own
+    return {"enum": tuple(value for value, _ in titled), "enum_titles": titles if has_titles else ()}

@@ -20,6 +20,7 @@ YAML_SUFFIXES = (".yaml", ".yml")
 _DATA_KEYWORDS = frozenset({"const", "default", "enum", "example", "examples"})
 _NAMING_KEYWORDS = frozenset({"properties", "$defs", "definitions", "schemas"})
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_INDEX = re.compile(r"[0-9]{1,9}")
 _JSON_START = re.compile(r"\s*(?:[{\[]|/[/*])")
 
 
@@ -52,7 +53,7 @@ class Place(NamedTuple):
         for key in _keys(pointer):
             if isinstance(place.value, dict) and key in place.value:
                 place = place.below(key)
-            elif isinstance(place.value, list) and key in map(str, range(len(place.value))):
+            elif isinstance(place.value, list) and _INDEX.fullmatch(key) and int(key) < len(place.value):
                 place = place.below(int(key))
             else:
                 return self if pointer == "/" else None

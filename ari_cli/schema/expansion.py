@@ -14,6 +14,8 @@ from ari_cli.schema.shapes import NOTHING, Child, Shape
 DEFAULT_MAX_FIELDS = 20_000
 MAX_DEPTH = 32
 RECURSIVE = "recursive"
+UNRESOLVED = "unresolved reference"
+_OVER_BUDGET = "over the budget"
 _MOST_ALTERNATIVES = 20
 _UBIQUITOUS_SHARE, _FEWEST_DEFINITIONS = 0.8, 10
 _MOST_COLLECTIONS = 256  # arrays and maps nested in one field
@@ -84,10 +86,13 @@ class Expander:
         while pending:
             entry = pending.popleft()
             shape = entry.member.shape
+            if not fits and any(isinstance(step, str) for step in shape.children):
+                entry.unexpanded = _OVER_BUDGET  # without the work of merging its fields
+                continue
             members, owners, is_whole = self._contents_of(shape)
             if not members and is_whole:
                 is_unknown = any(inner.unresolved for inner in self.nested_items(shape))
-                entry.unexpanded = "unresolved reference" if is_unknown else None
+                entry.unexpanded = UNRESOLVED if is_unknown else None
             elif _reenters(entry, owners):
                 entry.unexpanded = RECURSIVE
             elif entry.depth >= MAX_DEPTH or not is_whole:
@@ -95,7 +100,7 @@ class Expander:
             elif entry is not root and (reason := why_not(shape)):
                 entry.unexpanded = reason
             elif not fits or len(members) > room:
-                entry.unexpanded, fits = "over the budget", False
+                entry.unexpanded, fits = _OVER_BUDGET, False
             else:
                 room -= len(members)
                 entry.children = [
@@ -113,7 +118,7 @@ class Expander:
         uses: dict[str, set[str]] = {}
         for entry in root.descendants():
             shape = entry.member.shape
-            if (members := self._contents_of(shape).members) and (name := self.definition(shape)) not in uses:
+            if (name := self.definition(shape)) not in uses and (members := self._contents_of(shape).members):
                 uses[name] = {self.definition(member.shape) for member in members}
         uses.pop("", None)
         users = Counter(used for name, names in uses.items() for used in names - {name, ""})

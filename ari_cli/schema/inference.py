@@ -9,7 +9,7 @@ from ari_cli.errors import AriError
 from ari_cli.schema.dialects import DRAFT_2020
 from ari_cli.schema.expansion import MAX_DEPTH
 from ari_cli.schema.fields import json_type
-from ari_cli.schema.samples import Sample
+from ari_cli.schema.samples import Sample, values_by_name
 from ari_cli.schema.value_kinds import FORMATS, kind_of
 
 _IDENTIFIER = re.compile(
@@ -34,9 +34,11 @@ def infer_schema(sample: Sample) -> dict[str, Any]:
 def inference_warnings(sample: Sample) -> Iterator[str]:
     """What is read as text, though it is probably meant as numbers or dates."""
     yield from sample.warnings
-    for name, values in _members([record for record in sample.records if isinstance(record, dict)]).items():
+    objects = [record for record in sample.records if isinstance(record, dict)]
+    for name, values in values_by_name(objects).items():
         texts = [value for value in values if value and isinstance(value, str)]
-        others = [text for text in texts if kind_of(text) not in ("integer", "number")]
+        numbers = {text for text in set(texts) if kind_of(text) in ("integer", "number")}
+        others = [text for text in texts if text not in numbers]
         if not others:
             continue
         if all(map(_LOCAL_DATE.fullmatch, texts)):
@@ -62,7 +64,7 @@ def _schema_of(values: list[Any], depth: int) -> dict[str, Any]:
     if items := _schema_of([item for array in by_type["array"] for item in array], depth + 1):
         schema["items"] = items
     objects = by_type["object"]
-    members = _members(objects)
+    members = values_by_name(objects)
     if _keys_are_data(members, len(objects)):
         inner = [value for found in members.values() for value in found]
         schema["additionalProperties"] = _schema_of(inner, depth + 1)
@@ -73,7 +75,7 @@ def _schema_of(values: list[Any], depth: int) -> dict[str, Any]:
 
 
 def _table_schema(rows: list[dict[str, str]]) -> dict[str, Any]:
-    columns = _members(rows)
+    columns = values_by_name(rows)
     properties = {name: _column_schema(cells) for name, cells in columns.items()}
     filled = [name for name, cells in columns.items() if len(cells) == len(rows) and all(cells)]
     return {"type": "object", "properties": properties} | _required(filled)
@@ -86,14 +88,6 @@ def _column_schema(cells: list[str]) -> dict[str, Any]:
     if kinds and kinds <= {"integer", "number"}:
         return {"type": "number"}
     return {"type": "string"} | _format(kinds)
-
-
-def _members(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
-    members: dict[str, list[Any]] = defaultdict(list)
-    for holder in objects:
-        for name, value in holder.items():
-            members[name].append(value)
-    return members
 
 
 def _keys_are_data(members: dict[str, list[Any]], objects: int) -> bool:

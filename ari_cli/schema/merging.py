@@ -152,10 +152,10 @@ def _own_shape(node: Node) -> Shape:
 
 
 def _notes(node: Node) -> dict[str, Any]:
-    notes = {}
+    notes: dict[str, Any] = {}
     for keyword, value in node.keywords.items():
         if keyword in _NOTES and value != "":
-            notes[_NOTES[keyword]] = value
+            notes[_NOTES[keyword]] = value if isinstance(value, str) else int(value)
         elif keyword in _BOUNDS and abs(value) <= sys.float_info.max:
             notes[_BOUNDS[keyword]] = float(value)
     if isinstance(concept := node.place.value.get("x-concept"), str):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
@@ -16,6 +16,8 @@ from ari_cli.schema.recognition import declares_itself, is_schema
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 _IDENTIFIER = re.compile(rb"""\bid["']?\s*:\s*["']?([^\s"'#]+)""")
 _MOST_SEARCHED_BYTES = 64 << 20
+_OUT_OF_BOUNDS = "leads outside the schema's project; if its folder belongs, name it with --ref-dir"
+_UNREADABLE = "names a file that cannot be read as JSON or YAML; `ari fields` on that file says why"
 
 
 class Unresolved(Exception):
@@ -43,9 +45,8 @@ class Resolver:
             if not fragment or fragment.startswith("/"):
                 found = start.at(fragment)
             else:
-                found = start.document.anchors.get((start.base, unquote(fragment))) or start.at(
-                    f"/{fragment}"
-                )
+                anchored = start.document.anchors.get((start.base, unquote(fragment)))
+                found = anchored or start.at(f"/{fragment}")
             if found and self._is_for_use(found):
                 return found
         raise Unresolved(f"reference {reference} leads to no schema; correct it")
@@ -79,6 +80,8 @@ class Resolver:
             if isinstance(loaded, Document):
                 return self._adopt(loaded).root
             why = f"reference {address} {loaded}"
+            if loaded == _UNREADABLE:  # a namesake elsewhere must not stand in for it
+                raise Unresolved(why)
         for document in self._copies(uri, address, referrer, has_fragment):
             return self._adopt(document).resources.get(uri, document.root)
         raise Unresolved(why)
@@ -87,7 +90,7 @@ class Resolver:
         """Files that have the address as their $id, then those that are only named like it."""
         guessed = list(self._documents(self._neighbourhood.guesses(uri, referrer.path)))
         yield from (document for document in guessed if uri in document.resources)
-        mentioning = self._documents(iter(self._mentioning(uri)))
+        mentioning = self._documents(self._mentioning(uri))
         yield from (document for document in mentioning if {uri, address} & _identifiers(document))
         for document in guessed:
             identifier = document.identifier(document.root.value)
@@ -98,7 +101,7 @@ class Resolver:
             if fits and (document is not referrer or has_fragment):  # no file is a copy of what it wraps
                 yield document
 
-    def _documents(self, paths: Iterator[Path]) -> Iterator[Document]:
+    def _documents(self, paths: Iterable[Path]) -> Iterator[Document]:
         loaded = (self._load(path) for path in paths if os.path.isfile(path))  # noqa: PTH113 - never raises
         return (document for document in loaded if isinstance(document, Document) and document.holds_schemas)
 
@@ -131,20 +134,18 @@ class Resolver:
 
     def _read(self, path: Path) -> Document | str:
         is_inside = self._neighbourhood.is_inside(path)
-        out_of_bounds = "leads outside the schema's project; if its folder belongs, name it with --ref-dir"
         if not self._is_allowed(path):
-            return out_of_bounds
-        if not os.path.isfile(path):  # noqa: PTH113
-            return "names no file; correct it, or pass --ref-dir" if is_inside else out_of_bounds
+            return _OUT_OF_BOUNDS
+        if not os.path.isfile(path):  # noqa: PTH113 - never raises
+            return "names no file; correct it, or pass --ref-dir" if is_inside else _OUT_OF_BOUNDS
         try:
             with open_input(path) as stream:
                 content = parse(stream.read(MAX_FILE_BYTES + 1), path.name, path.suffix.lower())
             document = Document(content, self._name_of(path), path, self._main.dialect)
         except AriError:
-            broken = "names a file that cannot be read as JSON or YAML; `ari fields` on that file says why"
-            return broken if is_inside else out_of_bounds
+            return _UNREADABLE if is_inside else _OUT_OF_BOUNDS
         if not is_inside and not (declares_itself(content) or document.identifier(content)):
-            return out_of_bounds
+            return _OUT_OF_BOUNDS
         return document
 
     def _name_of(self, path: Path) -> str:

@@ -57,6 +57,14 @@ def take_sample(opened: RecordFile) -> Sample:
     return Sample(opened.name, records, is_table, tuple(warnings))
 
 
+def values_by_name(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    members: dict[str, list[Any]] = defaultdict(list)
+    for holder in objects:
+        for name, value in holder.items():
+            members[name].append(value)
+    return members
+
+
 class ValueSorter:
     """Sorts the scalars inside values to the fields at which they lie."""
 
@@ -106,10 +114,9 @@ def with_samples(fields: Sequence[Field], sample: Sample) -> tuple[Field, ...]:
     values = ValueSorter(((field.path, field.parent) for field in fields), _MOST_VALUES)
     if sample.is_table:
         paths = _paths_by_column(fields)
-        for row in sample.records:
-            for column, cell in row.items():
-                if cell and (path := paths.get(column) or paths.get(column.casefold())):
-                    values.add(cell, path)
+        for column, cells in values_by_name(sample.records).items():
+            if path := paths.get(column) or paths.get(column.casefold()):
+                values.add(list(filter(None, dict.fromkeys(cells))), path)
     else:
         takes_elements = all(field.path.startswith(ROOT + _ITEMS) for field in fields)
         for record in sample.records:

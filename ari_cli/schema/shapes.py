@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, Literal
 
 from ari_cli.schema.fields import JsonType
@@ -79,12 +80,13 @@ def any_of(shapes: Iterable[Shape]) -> Shape:
         merged.types = _union([part.likely for part in parts])
     if all(part.likely for part in parts):
         merged.likely = _union([part.likely for part in parts])
-    listed = {key: value for part in values for key, value in (part.enum or {}).items()}
+    enums = [part.enum for part in values if part.enum]
+    listed = enums[0] if len(enums) == 1 else {key: value for enum in enums for key, value in enum.items()}
     examples = [example for part in values for example in part.examples]
-    if all(part.enum is not None for part in values):
+    if len(enums) == len(values):
         merged.enum = listed
     else:
-        examples += [value for value, _ in listed.values()]
+        examples += [value for value, _ in islice(listed.values(), MOST_EXAMPLES)]
     merged.examples = tuple(examples[:MOST_EXAMPLES])
     holders = [part.required for part in values if part.children or _may_be(part, "object")]
     merged.required = holders[0].intersection(*holders[1:]) if len(holders) > 1 else _union(holders)
@@ -115,8 +117,12 @@ def _children(parts: Sequence[Shape], merge: Literal["all", "any"]) -> dict[Step
         kind: sum(_may_be(part, kind) for part in parts) if merge == "any" else 1
         for kind in ("object", "array")
     }
-    if len(tables) == 1 and max(quorum.values()) <= 1:
-        return tables[0]
+    if max(quorum.values()) <= 1:
+        if len(tables) == 1:
+            return tables[0]
+        joined = {step: child for table in tables for step, child in table.items()}
+        if len(joined) == sum(map(len, tables)):  # as when a type adds fields to its base
+            return joined
     grouped: dict[Step, list[Child]] = defaultdict(list)
     for part in parts:
         for step, child in part.children.items():

@@ -68,6 +68,8 @@ def _likeliest_delimiter(head: list[str], name: str) -> str:
 
     fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
     best, rival = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
+    if fits["\t"][0] == fits[best][0] > 0:  # text seldom holds a tab
+        return "\t"
     if fits[best] == fits[rival] != (0, 0):
         raise AriError(f"{name}: its columns could be split at {best!r} or at {rival!r}; pass --delimiter")
     return best

@@ -119,7 +119,7 @@ def test_a_fault_that_hides_records_stops_the_reading(tmp_path, name, content, c
 
 
 def test_a_delimiter_settles_the_doubt(tmp_path):
-    assert read(tmp_path, "a.csv", "a,b\tc\nx,y\tz\n", delimiter="tab")[0].value == {"a,b": "x,y", "c": "z"}
+    assert read(tmp_path, "a.csv", "a,b;c\nx,y;z\n", delimiter=";")[0].value == {"a,b": "x,y", "c": "z"}
 
 
 def test_chunks_hold_whole_lines(tmp_path):

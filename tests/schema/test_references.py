@@ -64,6 +64,12 @@ def test_a_namesake_with_another_id_is_no_copy(tmp_path):
     assert by_path(referring(tmp_path, URL))["$.price"].unexpanded == "unresolved reference"
 
 
+def test_a_namesake_does_not_stand_in_for_a_broken_file(tmp_path):
+    write(tmp_path / "project/orders/money.json", "{")
+    write(tmp_path / "project/money.json", DECLARED | MONEY)
+    assert "cannot be read" in referring(tmp_path, "money.json").warnings[0]
+
+
 def test_an_id_inside_an_example_names_nothing():
     document = object_schema(a={"examples": [{"$anchor": "sum"}]}, price={"$ref": "#sum"})
     schema = schema_from_document(document | {"$defs": {"default": MONEY | {"$anchor": "sum"}}})
