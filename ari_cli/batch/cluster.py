@@ -1,6 +1,5 @@
 """Workers on a Dask cluster."""
 
-import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -79,22 +78,16 @@ def cluster_workers(address: str, count: int | None) -> Iterator[ClusterWorkers]
     try:
         import dask
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise AriError("--scheduler needs an extra; in ari's folder, run: pip install '.[cluster]'") from None
-    # What matters of Dask's complaints becomes a message of ours.
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)
     try:
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
-            try:
-                client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-            except (OSError, ValueError, TypeError, RuntimeError) as error:
-                raise AriError(
-                    f"{address}: no Dask scheduler answers ({error}); give the address that "
-                    "`dask scheduler` prints, as in tcp://HOST:8786"
-                ) from None
-            with client:
-                yield ClusterWorkers(client, address, count)
-    finally:
-        log.setLevel(level)
+        get_address_host_port(address)  # a Client hangs on some malformed ones
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise AriError(
+            f"{address}: no Dask scheduler answers ({error}); give the address that "
+            "`dask scheduler` prints, as in tcp://HOST:8786"
+        ) from None
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+        yield ClusterWorkers(client, address, count)

@@ -1,5 +1,6 @@
 """`ari batch`: many pairs of schemas at once."""
 
+import logging
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
@@ -78,6 +79,7 @@ def run(
     )
     refuse_overwriting(output, manifest, hints, encoder, model)
     refuse_replacing_mapping(output)
+    logging.disable()  # what matters of Dask's complaints becomes a message of ours
     with showing_progress() as progress:
         summaries = run_batch(
             manifest,

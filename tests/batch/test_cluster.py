@@ -79,3 +79,9 @@ def test_a_pair_that_kills_its_workers_does_not_take_its_neighbours_along():
     names = ["a", "b", "fatal", "c", "d", "e"]
     expected = {name: Outcome(warnings=(name,)) for name in names} | {"fatal": LOST}
     assert dict(outcomes(names, str, Crowded())) == expected
+
+
+def test_a_malformed_address_gets_one_message(ari, tmp_path):
+    write_manifest(write_project(tmp_path), {"a": GUIDED})
+    done = ari("batch", "pairs.jsonl", "--out-dir", "out", "--scheduler", "tpc://127.0.0.1:0", status=2)
+    assert len(done.stderr.splitlines()) == 1
