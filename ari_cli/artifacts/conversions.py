@@ -26,6 +26,7 @@ Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
 
 EPOCH_DIGITS = {"epoch-seconds": 0, "epoch-milliseconds": 3, "epoch-microseconds": 6}  # below one second
 NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_DIGITS)
+_EXACT_DIGITS = 15  # mappings are read with floats
 _DATE_PARTS = dict(zip("YymbBdHIMSfzp", "YYmmmdHHMSfzp", strict=True))
 
 
@@ -42,7 +43,16 @@ def _finite(value: Any) -> Any:
     return value
 
 
+def _unrounded(value: Any) -> Any:
+    if isinstance(value, float) and len(Decimal(repr(value)).normalize().as_tuple().digits) > _EXACT_DIGITS:
+        raise ValueError(
+            f"a number of more than {_EXACT_DIGITS} digits may be rounded here; write it as text"
+        )
+    return value
+
+
 JsonValue = Annotated[Any, pydantic.AfterValidator(_finite)]
+Filler = Annotated[JsonValue, pydantic.AfterValidator(_unrounded)]
 
 
 def has_offset(date_format: str) -> bool:
@@ -125,10 +135,10 @@ class Conversion(Record, frozen=True):
     split: Split | None = None
     lookup: dict[str, JsonValue] | None = None  # numbers and booleans are looked up by their JSON text
     date: Dates | None = None
-    scale: Decimal | None = None
+    scale: Annotated[Decimal | None, pydantic.BeforeValidator(_unrounded)] = None
     cast: Literal["string", "integer", "number", "boolean"] | None = None
     join: Join | None = None
-    default: JsonValue = optional_value()
+    default: Filler = optional_value()
 
     @pydantic.field_validator("scale")
     @classmethod

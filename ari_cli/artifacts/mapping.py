@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.common import Inputs, PathPair
-from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value
+from ari_cli.artifacts.conversions import ABSENT, Conversion, Filler, optional_value
 from ari_cli.artifacts.jsonl import (
     VERSION,
     Header,
@@ -68,7 +68,7 @@ class Unmatched(Row, frozen=True):
     source: str | None
     target: str | None
     status: Status
-    constant: JsonValue = optional_value()  # fills the target
+    constant: Filler = optional_value()  # fills the target
     note: str | None = None
     shape: Shape | None = None
     alternatives: tuple[Alternative, ...] = ()

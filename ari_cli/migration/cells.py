@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.migration.crosswalks import folded
+from ari_cli.migration.crosswalks import folded, spellings
 from ari_cli.migration.shapes import Tree
 from ari_cli.migration.values import Rejection, admits, caster, decode
 from ari_cli.schema.fields import Field
@@ -56,6 +56,9 @@ def _cell_reader(field: Field) -> Callable[[str], Any]:
     """A cell that its type cannot hold without loss stays text."""
     is_text, cast = admits(field.types, "string"), caster(field.types)
     empty = ABSENT if not field.required else None if "null" in field.types else "" if is_text else ABSENT
+    if is_text and field.enum:
+        table = spellings(field)
+        return lambda cell: table.get(folded(cell.strip()), cell) or empty
     if is_text:
         return lambda cell: cell or empty
 

@@ -110,6 +110,13 @@ def test_cells_get_the_types_of_the_source_schema(ari, tmp_path):
     assert (reject["line"], reject["path"], reject["record"]["code"]) == (4, "$.code", "007")
 
 
+def test_a_typed_cell_may_differ_from_its_enum_in_spelling(ari, tmp_path):
+    schema = obj(id="integer", status={"enum": ["on_hold"]})
+    migration = Migration(tmp_path, schema, schema, [row("$.id", "$.id"), row("$.status", "$.status")])
+    done = ari("apply", *migration.arguments, stdin="id,status\n 1 ,On Hold \n")
+    assert rows_of(done.stdout) == [{"id": 1, "status": "on_hold"}]
+
+
 def test_rejects_can_be_replayed(ari, simple, tmp_path):
     lines = '{"a":"1"}\n\n{"a":"one","secret":0.10}\n{"a":\n' + "[" * 5000 + "]" * 5000
     done = ari("apply", *simple.arguments, "--rejects", "first", stdin=lines, status=1)

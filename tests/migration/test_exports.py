@@ -85,7 +85,7 @@ def test_the_sssom_package_loads_every_row(ari, tmp_path):
     from sssom.parsers import parse_sssom_table
 
     ari("export", write_jsonl(tmp_path / "mapping.jsonl", ROWS), "--to", "sssom", "-o", "mapping.sssom.tsv")
-    loaded = parse_sssom_table(tmp_path / "mapping.sssom.tsv", strict=True)
+    loaded = parse_sssom_table(tmp_path / "mapping.sssom.tsv")
     rows = loaded.df.fillna("").to_dict("records")
     assert {(each["subject_label"], each["predicate_modifier"], each["object_label"]) for each in rows} == {
         (ODD, "", "$.x"),

@@ -68,6 +68,7 @@ def test_all_problems_are_named_before_the_first_record(ari, tmp_path):
     [
         ({"eval": "1 + 1"}, "convert.eval"),
         ({"scale": 0}, "scale of 0"),
+        ({"default": 1 / 3}, "write it as text"),
         ({"date": {"read": "%d/%m", "write": "date"}}, "no date format"),
         ({"date": {"read": "date", "write": "date-time"}}, "no time zone"),
     ],

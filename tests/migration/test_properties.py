@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 
@@ -102,9 +103,7 @@ CONVERSIONS = [
         lambda rng: [1, 2, 3][: rng.randrange(4)],
         {"pick": {"position": 1}, "default": 0},
     ),
-    Leaf(
-        text(), text(), lambda rng: rng.choice(NAMES), {"lookup": dict(zip(NAMES, NAMES[1:], strict=False))}
-    ),
+    Leaf(text(), text(), lambda rng: rng.choice(NAMES), {"lookup": dict(pairwise(NAMES))}),
     dates("epoch-milliseconds", "date-time", lambda rng: rng.randrange(-(10**12), 4 * 10**12)),
     dates("date-time", "epoch-seconds", lambda rng: moment(rng).isoformat().replace("+00:00", "-03:30")),
     dates("epoch-seconds", "%d/%m/%Y %H:%M", lambda rng: int(moment(rng).timestamp()), drop_time=True),
@@ -113,7 +112,7 @@ CONVERSIONS = [
 
 
 def random_object(rng, leaves, rows, source="$", target="$", depth=0):
-    """Its two schemas, and a maker of its values. Some members move into an object that only the target has."""
+    """Its two schemas, and a maker of values. Some members move into an object that only the target has."""
     count = rng.randint(1, 4)
     group, *names = rng.sample(NAMES, count + 1)
     sources, targets, grouped, makers = {}, {}, {}, {}
