@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import pydantic
 
-from ari_cli.artifacts.conversions import CodeCrosswalk
+from ari_cli.artifacts.conversions import CodeCrosswalk, Scalar
 from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.errors import AriError
 from ari_cli.files import FileName, display_name, open_input
@@ -17,6 +17,10 @@ _MOST_EXCLUSIVE = 200  # a group becomes one constraint for every two of its pai
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
+
+
+def _one_or_many(item: Any) -> pydantic.BeforeValidator:
+    return pydantic.BeforeValidator(_listed, json_schema_input_type=item | list[item])
 
 
 def _with_letters(term: str) -> str:
@@ -32,8 +36,8 @@ def _crosswalks(value: Any) -> Any:
 
 
 Term = Annotated[str, pydantic.AfterValidator(_with_letters)]
-Terms = Annotated[tuple[Term, ...], pydantic.BeforeValidator(_listed)]
-Paths = Annotated[tuple[str, ...], pydantic.BeforeValidator(_listed)]
+Terms = Annotated[tuple[Term, ...], _one_or_many(str)]
+Paths = Annotated[tuple[str, ...], _one_or_many(str)]
 
 
 class _Written(Record, frozen=True, coerce_numbers_to_str=True):
@@ -58,7 +62,7 @@ class Pair(_Written, frozen=True):
     target: str
 
 
-Pairs = Annotated[tuple[Pair, ...], pydantic.BeforeValidator(_listed)]
+Pairs = Annotated[tuple[Pair, ...], _one_or_many(Pair)]
 
 
 class Concept(_Written, frozen=True):
@@ -78,7 +82,12 @@ class Hints(_Written, frozen=True):
         Annotated[list[Pair], pydantic.Field(min_length=2, max_length=_MOST_EXCLUSIVE)], ...
     ] = ()
     concepts: dict[Term, Concept] = {}  # noqa: RUF012 - pydantic copies defaults
-    codes: Annotated[tuple[CodeCrosswalk, ...], pydantic.BeforeValidator(_crosswalks)] = ()
+    codes: Annotated[
+        tuple[CodeCrosswalk, ...],
+        pydantic.BeforeValidator(
+            _crosswalks, json_schema_input_type=list[CodeCrosswalk] | CodeCrosswalk | dict[str, Scalar]
+        ),
+    ] = ()
 
 
 def read_hints(file: FileName) -> Hints:

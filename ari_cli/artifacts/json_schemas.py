@@ -1,0 +1,45 @@
+"""JSON Schemas of the files that ari reads: python -m ari_cli.artifacts.json_schemas FOLDER"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
+
+from ari_cli.artifacts import encoder, features, mapping, model, scores
+from ari_cli.artifacts.hints import Hints
+from ari_cli.artifacts.jsonl import End, Row
+from ari_cli.files import open_output
+
+_ROWS: dict[str, list[type[Row]]] = {
+    "features": [features.FeaturesHeader, *features.ROW_KINDS.values(), End],
+    "encoder": [encoder.EncoderHeader, encoder.Tokens, End],
+    "model": [model.ModelHeader, *model.ROW_KINDS.values(), End],
+    "scores": [scores.ScoresHeader, *scores.ROW_KINDS.values(), End],
+    "mapping": [mapping.MappingHeader, *mapping.ROW_KINDS.values()],
+}
+
+
+class _Generator(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def json_schemas() -> Iterator[tuple[str, dict[str, Any]]]:
+    """An artifact's schema describes any one of its rows."""
+    dialect = {"$schema": _Generator.schema_dialect}
+    for name, rows in _ROWS.items():
+        references, definitions = models_json_schema(
+            [(row, "validation") for row in rows], schema_generator=_Generator
+        )
+        title = {"title": f"A row of an ari {name} file", "required": ["kind"]}
+        yield name, dialect | title | {"anyOf": list(references.values())} | definitions
+    yield "hints", dialect | Hints.model_json_schema(schema_generator=_Generator)
+
+
+if __name__ == "__main__":
+    for name, schema in json_schemas():
+        with open_output(Path(sys.argv[1], f"{name}.schema.json")) as stream:
+            stream.write(json.dumps(schema, indent=1).encode() + b"\n")
