@@ -1,0 +1,123 @@
+"""`ari review`: decide the rows of a mapping, on a terminal or by options."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ari_cli.cli.apply import MappingFile, SourceSchema, TargetSchema
+from ari_cli.cli.match_options import ModelOption
+from ari_cli.cli.options import RefDirs
+from ari_cli.cli.terminal import print_table, say, wants_table, warn
+from ari_cli.errors import AriError
+from ari_cli.files import STANDARD_STREAM
+
+if TYPE_CHECKING:
+    from ari_cli.artifacts.mapping import Mapping
+    from ari_cli.curation.review_file import ReviewFile
+    from ari_cli.migration.inputs import PlanOptions
+
+
+def _answer(name: str, metavar: str | None, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Answers for scripts (repeatable)")
+
+
+_Texts = list[str] | None
+
+
+def run(
+    mapping: MappingFile,
+    accept_confident: Annotated[
+        bool, _answer("--accept-confident", None, "Accept all confident rows.")
+    ] = False,
+    accept: Annotated[_Texts, _answer("--accept", "PATH", "Accept this field's row.")] = None,
+    accept_group: Annotated[
+        _Texts, _answer("--accept-group", "PATH", "Accept the rows of this field and all below it; $ is all.")
+    ] = None,
+    match: Annotated[
+        _Texts,
+        _answer("--match", "SOURCE=TARGET", "Give the source this target in place of its present ones."),
+    ] = None,
+    reject: Annotated[_Texts, _answer("--reject", "SOURCE=TARGET", "Never propose this pair.")] = None,
+    no_target: Annotated[_Texts, _answer("--no-target", "SOURCE", "This source has no counterpart.")] = None,
+    no_source: Annotated[_Texts, _answer("--no-source", "TARGET", "This target has no counterpart.")] = None,
+    reopen: Annotated[_Texts, _answer("--reopen", "PATH", "Take back the decisions on this field.")] = None,
+    list_rows: Annotated[
+        bool, typer.Option("--list", help="Show the rows that wait for an answer, the most useful first.")
+    ] = False,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Save here instead of in MAPPING.")
+    ] = None,
+    source: SourceSchema = None,
+    target: TargetSchema = None,
+    model: ModelOption = None,
+    ref_dirs: RefDirs = None,
+) -> None:
+    """Decide a mapping's rows: key by key on a terminal, or by options. Each answer is saved at once.
+
+    Example: ari review mapping.jsonl --accept-confident --match '$.zip=$.postalCode'
+    """
+    from ari_cli.curation.review import Review
+    from ari_cli.curation.review_file import ReviewFile
+    from ari_cli.curation.review_script import Script, run_script
+    from ari_cli.migration.inputs import PlanOptions
+
+    lists = accept, accept_group, match, reject, no_target, no_source, reopen
+    script = Script(accept_confident, *(texts or () for texts in lists))
+    file = ReviewFile(mapping, output, source, target, model)
+    schemas, result = PlanOptions(source, target, ref_dirs or ()), file.mapping
+    if list_rows and script and file.destination == STANDARD_STREAM:
+        raise AriError("the mapping and the list cannot both go to standard output; add -o FILE")
+
+    def start(saved: "Mapping") -> Review:
+        from ari_cli.cli.reopening import evidence_for, review_of
+
+        return review_of(saved, evidence_for(saved, schemas, model))
+
+    if script:
+        file.save(result := run_script(file.mapping, script, start, warn))
+    elif not list_rows:
+        result = _in_terminal(file, schemas, model)
+    if list_rows:
+        _list(result)
+    _sum_up(result, file)
+
+
+def _in_terminal(file: "ReviewFile", schemas: "PlanOptions", model: str | None) -> "Mapping":
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) or file.destination == STANDARD_STREAM:
+        raise AriError(
+            "a review needs a terminal and a file to save in; "
+            "in a script, give answers as options, such as --accept-confident, or see them with --list"
+        )
+    from ari_cli.cli.reopening import evidence_for, explainer_for, review_of
+    from ari_cli.cli.review_screen import run_session
+    from ari_cli.cli.review_session import Session
+
+    evidence = evidence_for(file.mapping, schemas, model)
+    review = review_of(file.mapping, evidence, file.save)
+    session = Session(review, lambda mapping: explainer_for(mapping, evidence))
+    if session.question:
+        run_session(session, file.destination)
+    return review.mapping
+
+
+def _list(mapping: "Mapping") -> None:
+    from ari_cli.artifacts.jsonl import write_rows
+    from ari_cli.curation.questions import by_worth, needs_answer
+
+    rows = list(filter(needs_answer, by_worth(mapping, mapping)))
+    if not wants_table():
+        write_rows(rows, None)
+    elif rows:
+        cells = ((row.source or "", row.target or "", row.status, row.note or "") for row in rows)
+        print_table("To review", ("Source", "Target", "Status", "Note"), cells)
+
+
+def _sum_up(mapping: "Mapping", file: "ReviewFile") -> None:
+    from ari_cli.curation.answers import open_rows
+    from ari_cli.curation.questions import needs_answer
+    from ari_cli.migration.problems import counted
+
+    left = sum(map(needs_answer, open_rows(mapping)))
+    saved = f"Saved {file.destination}. " * (file.is_saved and file.destination != STANDARD_STREAM)
+    say(saved + (f"{counted(left, 'row')} left to review." if left else "Every row is decided."))

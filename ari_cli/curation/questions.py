@@ -1,0 +1,45 @@
+"""Which row to ask about first: the one whose answer is expected to put most right."""
+
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Unmatched
+from ari_cli.curation.answers import FieldRow, Subject, open_rows
+from ari_cli.curation.decisions import ends, fields_of, is_held
+
+
+def subject_of(row: FieldRow) -> Subject:
+    return (0, row.source) if row.source else (1, row.target or "")
+
+
+def needs_answer(row: FieldRow) -> bool:
+    """A target that is surely left empty loses no data."""
+    return row.status == "needs-review" or (row.status == "confident" and row.source is not None)
+
+
+def by_worth(mapping: Mapping, first: Mapping) -> list[FieldRow]:
+    """The open rows. `first` is the mapping as the review found it."""
+    rows = open_rows(mapping)
+    proposed = fields_of(row for row in rows if isinstance(row, Match))
+    overlooked = _overlooked(mapping, first)
+
+    def worth(row: FieldRow) -> float:
+        side, _ = subject_of(row)
+        doubt = 1 - (row.confidence or 0) if isinstance(row, Match) else 1
+        listed = sum(other.confidence for other in row.alternatives)
+        missed = max(listed, doubt * overlooked[side])
+        # A counterpart that another proposal holds shows that one to be wrong too.
+        displaced = sum(other.confidence for other in row.alternatives if (1 - side, other.path) in proposed)
+        return doubt * isinstance(row, Match) + missed + displaced
+
+    return sorted(rows, key=lambda row: (not is_held(row), -worth(row)))
+
+
+def _overlooked(mapping: Mapping, first: Mapping) -> list[float]:
+    """For each side, how often a field turned out to have a counterpart that was not proposed."""
+    known = {ends(row) for row in first.rows if isinstance(row, Match) or _is_accepted(row)}
+    said = [row for row in mapping.rows if _is_accepted(row) and ends(row) not in known]
+    found = sum(isinstance(row, Match) for row in said)
+    alone = [subject_of(row)[0] for row in said if isinstance(row, Unmatched)]
+    return [(found + 1) / (found + alone.count(side) + 2) for side in (0, 1)]
+
+
+def _is_accepted(row: MappingRow) -> bool:
+    return not isinstance(row, Rejected) and row.status == "accepted"
