@@ -24,7 +24,7 @@ from ari_cli.progress import Progress, no_progress
 from ari_cli.schema.records import RawRecord, RecordFile, RecordFormat, open_records
 
 _CHUNK_BYTES = 1 << 18
-_CHUNKS_BEFORE_WORKERS = 8  # a small file is done before a process could start
+_CHUNKS_BEFORE_WORKERS = 4  # a small file is done before a process could start
 _MAX_DROPPED_PATHS = 1000  # undeclared keys can be as many as the records
 OTHER_PATHS = "other paths"
 

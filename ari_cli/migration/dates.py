@@ -24,7 +24,8 @@ _ADJOINING = re.compile("%[YymdHIMS]%[YymdHIMS]")
 def read_date(value: Any, date_format: str) -> datetime | None:
     try:
         if date_format in EPOCH_DIGITS:
-            count = to_integer(scaled(value, Decimal(10 ** (6 - EPOCH_DIGITS[date_format]))))
+            unit = 10 ** (6 - EPOCH_DIGITS[date_format])
+            count = value * unit if type(value) is int else to_integer(scaled(value, Decimal(unit)))
             return None if count is None else _EPOCH + count * _MICROSECOND
         text = to_text(value) or ""
         if date_format in _RFC_3339:
@@ -41,8 +42,9 @@ def read_date(value: Any, date_format: str) -> datetime | None:
 
 def write_date(moment: datetime, date_format: str) -> str | int | Decimal:
     if date_format in EPOCH_DIGITS:
-        count = Decimal((moment - _EPOCH) // _MICROSECOND) / 10 ** (6 - EPOCH_DIGITS[date_format])
-        return int(count) if count == int(count) else count
+        count: int = (moment - _EPOCH) // _MICROSECOND
+        unit: int = 10 ** (6 - EPOCH_DIGITS[date_format])
+        return Decimal(count) / unit if count % unit else count // unit
     if date_format == "date":
         return moment.date().isoformat()
     if date_format == "date-time":

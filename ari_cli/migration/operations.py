@@ -28,6 +28,9 @@ def converter(operations: Sequence[Operation]) -> Convert:
     """For any value but ABSENT."""
     if len(operations) == 1 and isinstance(operations[0], Cast):
         return caster(operations[0].types)  # it leaves null alone by itself
+    if len(operations) == 1 and not isinstance(operations[0], OmitNull):
+        step = _step(operations[0])
+        return lambda value: None if value is None else step(value)
     null = ABSENT if OmitNull() in operations else None
     steps = [_step(operation) for operation in operations if not isinstance(operation, OmitNull)]
 

@@ -10,14 +10,14 @@ import msgspec
 from ari_cli.schema.fields import JsonType
 
 # No leading zeros or plus signs: 01234 is a code, and as a number it would lose a digit.
-NUMBER_PATTERN = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?"
+_is_number = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
 TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0"), False
 )
 SCALAR_TYPES: tuple[JsonType, ...] = ("integer", "number", "boolean", "string")  # in the order of casting
 _MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
 _EXACT = Context(prec=_MAX_DIGITS, traps=[Inexact])
-_is_number = re.compile(NUMBER_PATTERN).fullmatch
+_is_short_integer = re.compile("-?[1-9][0-9]{0,99}").fullmatch
 _JSON_TYPES: dict[type, JsonType] = {
     str: "string",
     bool: "boolean",
@@ -66,6 +66,8 @@ def admits(types: Sequence[JsonType], wanted: JsonType) -> bool:
 def to_text(value: Any) -> str | None:
     if type(value) is str:
         return value
+    if type(value) is int:
+        return str(value)
     if type(value) is Decimal and abs(value.adjusted()) < 100:
         return format(value, "f")
     return None if value is None or type(value) in (list, dict) else json_text(value)
@@ -83,6 +85,8 @@ def to_number(value: Any) -> int | Decimal | None:
 
 
 def to_integer(value: Any) -> int | None:
+    if type(value) is str and _is_short_integer(value):
+        return int(value)
     number = to_number(value)
     if not isinstance(number, Decimal):
         return number

@@ -68,7 +68,7 @@ NESTED = {
     "items": ("orderLines", LINE, 20),
     "total": amount("grandTotal"),
 }
-WORKLOADS = {"small flat": (FLAT, 2_000_000), "large nested": (NESTED, 50_000)}
+WORKLOADS = {"small flat": (FLAT, 1_000_000), "large nested": (NESTED, 30_000)}
 
 
 def schema(shape, side):

@@ -16,7 +16,7 @@ from tests.support import FIXTURES, rows_of, write_jsonl
 from tests.support import object_schema as obj
 
 ORDERS = FIXTURES / "orders"
-MANY = 60_000  # enough records for workers to start
+MANY = 40_000  # enough records for workers to start
 
 
 @pytest.fixture
@@ -36,7 +36,14 @@ def test_from_two_schemas_to_valid_records(ari, tmp_path):
     assert all(way in refusal for way in ("ari review", "--trust confident", "--trust all"))
     assert not (tmp_path / "out.jsonl").exists()
     assert "3 read, 3 written, 0 rejected" in ari(*arguments, "--trust", "all").stderr
-    assert (tmp_path / "out.jsonl").read_text("utf-8") == (ORDERS / "migrated.jsonl").read_text("utf-8")
+    first = rows_of((tmp_path / "out.jsonl").read_text("utf-8"))[0]
+    assert (first["orderDateTime"], first["orderStatus"]) == ("2025-03-14T09:26:53Z", "PAID")
+
+
+def test_orders_come_out_byte_for_byte(ari):
+    schemas = "--source", ORDERS / "source.schema.json", "--target", ORDERS / "target.schema.json"
+    done = ari("apply", ORDERS / "gold.jsonl", ORDERS / "records.jsonl", *schemas)
+    assert done.stdout == (ORDERS / "migrated.jsonl").read_text("utf-8")
 
 
 def test_rows_that_need_review_move_nothing_unless_trusted(ari, tmp_path):
