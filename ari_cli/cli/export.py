@@ -1,13 +1,17 @@
 """`ari export`"""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from ari_cli.cli.apply import DropUnmapped, MappingFile, OmitNulls, SourceSchema, TargetSchema, TrustLevel
+from ari_cli.cli.match_options import ModelOption
 from ari_cli.cli.options import Output, RefDirs
 from ari_cli.cli.terminal import warn
-from ari_cli.files import STANDARD_STREAM
+from ari_cli.files import STANDARD_STREAM, refuse_overwriting
+
+if TYPE_CHECKING:
+    from ari_cli.curation.explanation import Explainer
 
 
 def run(
@@ -24,6 +28,7 @@ def run(
     trust: TrustLevel = "accepted",
     drop_unmapped: DropUnmapped = False,
     omit_nulls: OmitNulls = False,
+    model: ModelOption = None,
     ref_dirs: RefDirs = None,
 ) -> None:
     """Write a mapping as a jq or JSONata program, as SSSOM or CSV, or as an HTML report.
@@ -31,7 +36,13 @@ def run(
     Example: ari export mapping.jsonl --to jq -o migrate.jq
     """
     from ari_cli.migration.export import export_mapping
-    from ari_cli.migration.inputs import PlanOptions
+    from ari_cli.migration.inputs import MigrationInputs, PlanOptions
+
+    def explain(inputs: MigrationInputs) -> "Explainer | None":
+        from ari_cli.cli.reopening import report_explainer
+
+        refuse_overwriting(output, model, inputs.mapping.header.hints)
+        return report_explainer(inputs, model)
 
     options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls, drop_unmapped)
-    export_mapping(mapping, to, output or STANDARD_STREAM, options=options, warn=warn)
+    export_mapping(mapping, to, output or STANDARD_STREAM, options=options, explain=explain, warn=warn)

@@ -3,9 +3,9 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from textwrap import shorten
+from textwrap import fill
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -31,7 +31,7 @@ _KEYS = {
     "done": "q quit   u undo   + further counterpart",
 }
 _SELECTED = "reverse"
-_LONGEST_TEXT, _REASONS = 150, 4
+_LONGEST_TEXT, _REASONS, _NARROWEST = 150, 4, 20
 
 
 def run_session(session: Session, title: str) -> None:
@@ -110,9 +110,10 @@ def _bindings(session: Session) -> KeyBindings:
 
 def _fragments(lines: Iterator[_Line]) -> StyleAndTextTuples:
     fragments: StyleAndTextTuples = []
+    width = max(get_app().output.get_size().columns, _NARROWEST)
     for style, text in lines:
         fragments += [("[SetCursorPosition]", "")] * (style == _SELECTED)  # keeps it in view
-        fragments += [(style, printable(text)), ("", "\n")]
+        fragments += [(style, fill(printable(text), width, subsequent_indent="    ")), ("", "\n")]
     return fragments[:-1]
 
 
@@ -122,7 +123,7 @@ def _progress(session: Session, title: str) -> str:
 
 def _footer(session: Session) -> Iterator[_Line]:
     yield "ansired" if session.message.startswith("Not saved") else "ansigreen", session.message
-    yield "ansicyan", _KEYS[_mode(session)]
+    yield from (("ansicyan", line) for line in _KEYS[_mode(session)].split("\n"))
 
 
 def _body(session: Session) -> Iterator[_Line]:
@@ -142,17 +143,19 @@ def _body(session: Session) -> Iterator[_Line]:
         yield "", ""
         if pair := question.choice:
             yield from _counterpart(session, question, pair)
+        elif question.query is None:
+            yield "", session.explainer.explain(question.subject).summary
 
 
 def _field(session: Session, subject: Subject) -> Iterator[_Line]:
     side, path = subject
-    field = session.review.fields[side][session.explainer.indexes[side].positions[path]]
+    field = session.explainer.field(subject)
     yield "bold", f"{SIDES[side].capitalize()}  {path}  {type_of(field)}{', required' * field.required}"
     values = "One of " * bool(field.enum) + ", ".join(
         json.dumps(each, ensure_ascii=False) for each in field.enum
     )
     for text in filter(None, (": ".join(filter(None, (field.title, field.description))), values)):
-        yield "", f"  {shorten(text, _LONGEST_TEXT, placeholder='…')}"
+        yield "", f"  {' '.join(text[:_LONGEST_TEXT].split())}{'…' * (len(text) > _LONGEST_TEXT)}"
 
 
 def _choices(session: Session, question: Question) -> Iterator[_Line]:

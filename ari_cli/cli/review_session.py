@@ -98,7 +98,7 @@ class Session:
         side, path = question.subject
         fields = self.review.fields[side]
         containers = {each.parent for each in fields}
-        top = path if path in containers else fields[self.explainer.indexes[side].positions[path]].parent
+        top = path if path in containers else self.explainer.field(question.subject).parent
         rows = group_rows(self.review.mapping, (side, top))
         if top == ROOT:  # or the group would be the whole schema
             plain = {each.path for each in fields if each.parent == ROOT} - containers

@@ -9,15 +9,17 @@ import numpy as np
 
 from ari_cli.arrays import unique_pairs
 from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.jsonl import Record, Row
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, SolverReport, Status
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, SolverReport, Status, Unmatched
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores
 from ari_cli.curation.answers import SIDES, FieldRow, Subject
 from ari_cli.curation.decisions import constraints_of, ends
 from ari_cli.curation.reasons import Reason, weigh
-from ari_cli.schema.fields import FieldIndex, Side
+from ari_cli.schema.fields import Field, FieldIndex, Side
+from ari_cli.schema.paths import ROOT
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.confidence import confidences, evidence
@@ -76,19 +78,23 @@ class Explainer:
         self._numbers = {pair: number for number, pair in enumerate(self._pairs)}
         self._measure()
 
+    def field(self, subject: Subject) -> Field:
+        side, path = subject
+        return self.fields[side][self.indexes[side].positions[path]]
+
     def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         """Without the reasons, which `reasons` finds for many pairs at once."""
         side, path = subject
         own = np.flatnonzero(self._scores.candidates[:, side] == self.indexes[side].positions[path])
-        others = [self._pairs[number] for number in own[np.argsort(-self._total[own], kind="stable")]]
+        others = [self._pairs[number] for number in own[np.argsort(-self._confidence[own], kind="stable")]]
         others = [pair for pair in others if pair not in self._matches][:runners_up]
         rows = self._rows.get(subject, [])
         return Explanation(
             side=SIDES[side],
             path=path,
             status=rows[0].status if rows else None,
-            summary=_summary(rows, side, bool(others)),
-            matches=tuple(map(self.account, self._matches_of(subject))),
+            summary=_summary(rows, side, subject in self._above_matches),
+            matches=tuple(map(self.account, self._partners[subject])),
             runners_up=tuple(map(self.account, dict.fromkeys([*others, *self._rejected.get(subject, [])]))),
         )
 
@@ -142,9 +148,12 @@ class Explainer:
             if isinstance(row, Match):
                 self._matches[pair] = row
         self._partners: dict[Subject, list[PathPair]] = defaultdict(list)
+        self._above_matches: set[Subject] = set()
         for pair in self._matches:
-            for subject in enumerate(pair):
-                self._partners[subject].append(pair)
+            for side, path in enumerate(pair):
+                self._partners[side, path].append(pair)
+                while (path := self.field((side, path)).parent) != ROOT:
+                    self._above_matches.add((side, path))
 
     def _measure(self) -> None:
         scores, options = self._scores, self._options
@@ -164,9 +173,6 @@ class Explainer:
             if chosen[other]:
                 self._support[int(owner)].append((int(other), float(weight)))
         self._banned = set(scores.header.constraints.bans)
-
-    def _matches_of(self, subject: Subject) -> list[PathPair]:
-        return self._partners.get(subject, [])
 
     def _decided_against(self, pair: PathPair) -> Iterator[str]:
         stated = self._scores.header.constraints
@@ -196,7 +202,7 @@ class Explainer:
             f"the {SIDES[subject[0]]} goes with {held[1 - subject[0]]} ({self._standing(held, worth)})"
             + (f", and a further match costs {cost:.1f}" if may_share else "")
             for subject, (may_share, cost) in zip(enumerate(pair), sharing, strict=True)
-            for held in self._matches_of(subject)[:1]
+            for held in self._partners[subject][:1]
         ]
         if causes and options.cardinality == "one-to-one":
             causes.append("each field has one match at most")
@@ -211,16 +217,16 @@ class Explainer:
         return f"{score:+.1f} against {worth:+.1f}" + ", but better for the whole" * bool(score < worth)
 
 
-def _summary(rows: Sequence[FieldRow], side: int, has_candidates: bool) -> str:
+def _summary(rows: Sequence[FieldRow], side: int, has_matches_below: bool) -> str:
     if not rows:
         return "It has no row in the mapping; `ari map --keep` adds one."
     row, counterparts = rows[0], " and ".join(filter(None, (ends(row)[1 - side] for row in rows)))
     if counterparts:
         said = f"It matches {counterparts}"
-    elif "constant" in row.model_dump(exclude_defaults=True):
+    elif isinstance(row, Unmatched) and row.constant is not ABSENT:
         said = "A constant fills it"
     else:
-        said = "It has no counterpart" if has_candidates else "No field comes near it"
+        said = "It has no counterpart" + ", but fields below it have" * has_matches_below
     standing = {
         "accepted": "This is an accepted decision.",
         "confident": "ari is confident of this.",

@@ -106,6 +106,7 @@ def _stand_ins(*ends: _End) -> dict[str, str]:
     """Where neither field has a thing to compare, its columns speak of something else."""
     lacking = {
         ("descriptions", "meaning"): not any(end.field.description or end.field.title for end in ends),
+        ("paths", "names"): all(end.field.parent == ROOT for end in ends),
         ("children", "types"): not any(end.has_children for end in ends),
         ("concepts", "types"): not any(end.concept for end in ends),
         ("values", "types"): not any(
