@@ -2,7 +2,8 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from ari_cli.errors import AriError
@@ -26,12 +27,12 @@ class Member(NamedTuple):
     name: str
     shape: Shape
     required: bool
-    owners: frozenset[Node]
+    entered: frozenset[Node]  # the definitions being expanded on the way to it
 
 
 class Contents(NamedTuple):
     members: list[Member]
-    owners: frozenset[Node]
+    reenters: bool  # some of it leads back into a definition being expanded, and is left out
     is_whole: bool
 
 
@@ -56,11 +57,12 @@ class Expander:
     def __init__(self, max_fields: int) -> None:
         self.merger = Merger()
         self._max_fields = max_fields
-        self._contents: dict[tuple[int, int], tuple[Shape, Contents]] = {}
+        self._contents: dict[tuple[int, int, frozenset[Node]], tuple[Shape, Contents]] = {}
+        self._remainders: dict[tuple[Child, frozenset[Node]], Child | None] = {}
 
     def expand(self, node: Node) -> Entry:
         member = Member("", "", self.merger.shape(node), True, frozenset())
-        count = len(self._contents_of(member.shape).members)
+        count = len(self._contents_of(member.shape, member.entered).members)
         if count > self._max_fields:
             raise AriError(
                 f"{node.place}: has {count:,} fields at the top, over the budget of {self._max_fields:,}; "
@@ -89,12 +91,12 @@ class Expander:
             if not fits and any(isinstance(step, str) for step in shape.children):
                 entry.unexpanded = _OVER_BUDGET  # without the work of merging its fields
                 continue
-            members, owners, is_whole = self._contents_of(shape)
-            if not members and is_whole:
+            members, reenters, is_whole = self._contents_of(shape, entry.member.entered)
+            if not members and reenters:
+                entry.unexpanded = RECURSIVE
+            elif not members and is_whole:
                 is_unknown = any(inner.unresolved for inner in self.nested_items(shape))
                 entry.unexpanded = UNRESOLVED if is_unknown else None
-            elif _reenters(entry, owners):
-                entry.unexpanded = RECURSIVE
             elif entry.depth >= MAX_DEPTH or not is_whole:
                 entry.unexpanded = f"deeper than {MAX_DEPTH} levels"
             elif entry is not root and (reason := why_not(shape)):
@@ -118,7 +120,9 @@ class Expander:
         uses: dict[str, set[str]] = {}
         for entry in root.descendants():
             shape = entry.member.shape
-            if (name := self.definition(shape)) not in uses and (members := self._contents_of(shape).members):
+            if (name := self.definition(shape)) not in uses and (
+                members := self._contents_of(shape, frozenset()).members
+            ):
                 uses[name] = {self.definition(member.shape) for member in members}
         uses.pop("", None)
         users = Counter(used for name, names in uses.items() for used in names - {name, ""})
@@ -135,51 +139,48 @@ class Expander:
                 return "a definition used nearly everywhere"
         return None
 
-    def _contents_of(self, shape: Shape) -> Contents:
+    def _contents_of(self, shape: Shape, entered: frozenset[Node]) -> Contents:
         if not shape.children:
             return _EMPTY
-        key = id(shape.children), id(shape.required or None)  # shared by all that refer to one definition
+        key = (
+            id(shape.children),
+            id(shape.required or None),
+            entered,
+        )  # alike for references to one definition
         if key not in self._contents:
-            self._contents[key] = shape, self._gather(shape)
+            self._contents[key] = shape, self._gather(shape, entered)
         return self._contents[key][1]
 
-    def _gather(self, shape: Shape) -> Contents:
+    def _gather(self, shape: Shape, entered: frozenset[Node]) -> Contents:
         """The fields directly below a shape, looking through its arrays and maps."""
         members: list[Member] = []
-        pending: deque[tuple[str, Shape, tuple[Child, ...]]] = deque([("", shape, ())])
+        pending, reenters = deque([("", shape, entered)]), False
         for _ in range(_MOST_COLLECTIONS):
             if not pending:
                 break
-            route, holder, passed = pending.popleft()
-            for step, child in holder.children.items():
-                if (inner := self.merger.below(child)) is NOTHING:
-                    continue
-                if not isinstance(step, Wildcard):
-                    required = step in holder.required
-                    members.append(Member(child_path(route, step), str(step), inner, required, child.owners))
-                elif not _passed(inner, (*passed, child)):
-                    pending.append((child_path(route, step), inner, (*passed, child)))
-        owners = frozenset().union(*{member.owners for member in members})
-        return Contents(members, owners, not pending)
+            route, holder, entered = pending.popleft()
+            entering = cache(entered.union)
+            for step, declared in holder.children.items():
+                if (child := self._remainder(declared, entered)) is None:
+                    reenters = True
+                elif (inner := self.merger.below(child)) is not NOTHING:
+                    below, required = child_path(route, step), step in holder.required
+                    if isinstance(step, Wildcard):
+                        pending.append((below, inner, entering(child.owners)))
+                    else:
+                        members.append(Member(below, str(step), inner, required, entering(child.owners)))
+        return Contents(members, reenters, not pending)
+
+    def _remainder(self, child: Child, entered: frozenset[Node]) -> Child | None:
+        """Without the declarations that re-enter a definition. The other branches of a union stay."""
+        if entered.isdisjoint(child.owners):
+            return child
+        if isinstance(child.declared, Node) or not entered.isdisjoint(child.within):
+            return None
+        if (child, entered) not in self._remainders:
+            parts = [part for declared in child.declared if (part := self._remainder(declared, entered))]
+            self._remainders[child, entered] = replace(child, declared=parts) if parts else None
+        return self._remainders[child, entered]
 
 
-_EMPTY = Contents([], frozenset(), True)
-
-
-def _passed(inner: Shape, passed: tuple[Child, ...]) -> bool:
-    """Whether the items or values are the collection itself again."""
-    owners = {owner for child in passed for owner in child.owners}
-    return any(
-        not owners.isdisjoint(again.owners)
-        for again in map(inner.children.get, Wildcard)
-        if again is not None
-    )
-
-
-def _reenters(entry: Entry, owners: frozenset[Node]) -> bool:
-    ancestor: Entry | None = entry
-    while ancestor:
-        if not owners.isdisjoint(ancestor.member.owners):
-            return True
-        ancestor = ancestor.parent
-    return False
+_EMPTY = Contents([], reenters=False, is_whole=True)

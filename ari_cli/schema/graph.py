@@ -32,6 +32,7 @@ class Node:
     parts: dict[str, Any] = field(default_factory=dict)  # by keyword: a Node, or a list or dict of them
     unresolved: str = ""  # why its reference leads nowhere
     fault: str = ""  # a breach that hides fields
+    is_definition: bool = False  # the root, or the target of a reference
 
     @property
     def is_nullable(self) -> bool:
@@ -52,6 +53,7 @@ class Graph:
     def reach(self, place: Place) -> Node:
         """The node at `place`, with all that it leads to."""
         root = self._node(place, ())
+        root.is_definition = True
         referring = []
         while self._pending:
             node, scope = self._pending.popleft()
@@ -143,6 +145,7 @@ class Graph:
             outermost_first = (document.dynamic_anchors[base].get(anchor) for document, base in scope)
             target = next(filter(None, outermost_first), target)
         node.parts["$ref"] = self._node(target, scope)
+        node.parts["$ref"].is_definition = True
 
     def _cut_loops(self, referring: list[Node]) -> None:
         first_reached_from: dict[Node, Node] = {}

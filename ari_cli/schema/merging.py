@@ -19,6 +19,7 @@ from ari_cli.schema.shapes import (
     all_of,
     any_of,
     holder_type,
+    inside,
     loosened,
 )
 
@@ -81,6 +82,7 @@ class Merger:
         self._open[node], self._shallowest_reentry = depth, _MAX_CHAIN
         try:
             shape = self._merge(node)
+            shape = inside(shape, node) if node.is_definition else shape
         finally:
             del self._open[node]
         if self._shallowest_reentry >= depth:
@@ -119,7 +121,7 @@ class Merger:
         base = part.parts.get("$ref", part)
         branches = (branch for keyword in _UNIONS for branch in base.parts.get(keyword, ()))
         if any(branch.parts.get("$ref") is subtype for branch in branches) and not base.fault:
-            return self._merge(base, with_unions=False)
+            return inside(self._merge(base, with_unions=False), base)
         return self.shape(part)
 
 

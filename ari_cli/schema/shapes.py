@@ -22,9 +22,14 @@ class Child:
     """The value one step down. It is merged only on demand, as schemas are recursive."""
 
     declared: "Node | Sequence[Child]"
-    owners: frozenset[Node]  # the schemas that declare this step
+    within: frozenset[Node]  # the schemas and definitions that all its declarations lie in
     merge: Literal["all", "any"] = "all"
     firm: bool = True  # False where only some branch of a union or a condition declares it
+    owners: frozenset[Node] = field(init=False)  # those that any of them lies in
+
+    def __post_init__(self) -> None:
+        parts = () if isinstance(self.declared, Node) else self.declared
+        self.owners = _union([self.within, *(part.owners for part in parts)]) if parts else self.within
 
 
 @dataclass(eq=False, slots=True)
@@ -97,6 +102,15 @@ def any_of(shapes: Iterable[Shape]) -> Shape:
     return merged
 
 
+def inside(shape: Shape, definition: Node) -> Shape:
+    """Notes on each child that it is reached through `definition`."""
+    if all(definition in child.within for child in shape.children.values()):
+        return shape
+    wider = {within: within | {definition} for within in {child.within for child in shape.children.values()}}
+    children = {step: replace(child, within=wider[child.within]) for step, child in shape.children.items()}
+    return replace(shape, children=children)
+
+
 def loosened(shape: Shape) -> Shape:
     """What holds only sometimes adds fields and words, and restricts nothing."""
     return Shape(
@@ -132,11 +146,9 @@ def _children(parts: Sequence[Shape], merge: Literal["all", "any"]) -> dict[Step
         firm = sum(child.firm for child in group) >= max(quorum[holder_type(step)], 1)
         first, *others = distinct = list(dict.fromkeys(group))
         if others:
-            children[step] = Child(distinct, _union([child.owners for child in distinct]), merge, firm)
+            children[step] = Child(distinct, frozenset(), merge, firm)
         else:
-            children[step] = (
-                first if first.firm == firm else Child(first.declared, first.owners, first.merge, firm)
-            )
+            children[step] = first if first.firm == firm else replace(first, firm=firm)
     return children
 
 

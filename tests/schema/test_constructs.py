@@ -115,7 +115,15 @@ def test_recursion_is_marked_and_still_validated():
 def test_a_value_that_holds_itself_is_one_field():
     value = {"anyOf": [{"type": "string"}, {"items": ref("Value")}, {"additionalProperties": ref("Value")}]}
     field = only_field(ref("Value"), Value=value)
-    assert (field.types, field.unexpanded) == (("array", "object", "string"), None)
+    assert (field.types, field.unexpanded) == (("array", "object", "string"), "recursive")
+
+
+def test_a_union_keeps_the_branches_that_do_not_recur():
+    group = object_schema(operator="string", terms={"items": {"oneOf": [ref("Group"), ref("Term")]}})
+    document = ref("Group") | {"$defs": {"Group": group, "Term": object_schema(operator="integer", name={})}}
+    fields = fields_of(document)
+    assert list(fields) == ["$.operator", "$.terms", "$.terms[*].operator", "$.terms[*].name"]
+    assert fields["$.terms[*].operator"].types == ("integer",)
 
 
 def test_recursive_ref_extends_the_outer_schema():
