@@ -53,7 +53,7 @@ def read_schemas(
 ) -> tuple[Schema, Schema]:
     def schema(argument: str | None, samples: str | None) -> Schema:
         found = read(
-            argument or STANDARD_STREAM,
+            STANDARD_STREAM if argument is None else argument,
             ref_dirs=inputs.ref_dirs,
             samples=samples,
             max_fields=inputs.max_fields,

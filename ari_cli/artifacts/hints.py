@@ -1,5 +1,6 @@
 """Hints: what a person knows about two schemas, in YAML or JSON."""
 
+import re
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +13,7 @@ from ari_cli.errors import AriError
 from ari_cli.files import FileName, display_name, open_input
 from ari_cli.schema.documents import MAX_FILE_BYTES, parse
 
+_BARE_PATH = re.compile(rb"[{\[,](\s*\w+:)?\s*\$[\w.]*\[")
 _MOST_EXCLUSIVE = 200  # a group becomes one constraint for every two of its pairs
 
 
@@ -96,4 +98,12 @@ def read_hints(file: FileName) -> Hints:
         content = stream.read(MAX_FILE_BYTES + 1)
     if not content.strip():
         raise AriError(f"{name}: is empty; write some hints in it, or leave out --hints")
-    return validate(Hints, parse(content, name, Path(name).suffix.lower()), name)
+    try:
+        document = parse(content, name, Path(name).suffix.lower())
+    except AriError as error:
+        if "not YAML" in str(error) and _BARE_PATH.search(content):
+            raise AriError(
+                f'{error} (inside braces or brackets, quote a path like "$.items[*].sku")'
+            ) from None
+        raise
+    return validate(Hints, document, name)

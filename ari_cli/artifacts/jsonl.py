@@ -1,6 +1,8 @@
 """The JSONL frame that every artifact shares: a header, typed rows, and an end mark."""
 
+import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
@@ -17,6 +19,14 @@ _WRITTEN_BY = {
     "scores": "ari score",
     "mapping": "ari map",
 }
+_SLIPS = {
+    r"^(<{7}|={7}|>{7})": "a merge conflict",
+    r"^\s*(#|//|/\*)": "JSON has no comments",
+    r"^\s*```": "a Markdown fence",
+    r"^\s*\[": "a JSON array, which `jq -c '.[]'` turns into lines",
+    r"^\s*\{\s*$": "an object spread over lines, which `jq -c .` joins",
+    r",\s*\}?\s*$": "a comma follows the last item",
+}
 
 
 class Record(pydantic.BaseModel, frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False):
@@ -30,7 +40,14 @@ class Row(Record, frozen=True):
 
     def line(self) -> str:
         """`kind` first, and defaults left out."""
-        rest = self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"kind"})
+        try:
+            rest = self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"kind"})
+        except ValueError as error:
+            if "UnicodeEncodeError" not in str(error):
+                raise
+            raise AriError(
+                "a file name or option is not UTF-8 text, so it cannot be recorded; rename it"
+            ) from None
         return f'{{"kind":"{self.kind}"{"" if rest == "{}" else ","}{rest[1:]}\n'
 
 
@@ -52,14 +69,21 @@ def json_lines(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
     name = display_name(file)
     empty = True
     # Not splitlines: U+2028 is legal inside a JSON string.
-    for number, line in enumerate(read_text(file).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(read_text(file), newline=None), 1):
         if not line.strip():
             continue
         empty, place = False, f"{name}, line {number}"
         try:
             row = json.loads(line)
+            if "\\ud" in line or "\\uD" in line:
+                json.dumps(row, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise AriError(
+                f"{place}: a \\u escape is half of a surrogate pair; write the whole character"
+            ) from None
         except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "a value is too large or too deep")
+            slips = (cause for pattern, cause in _SLIPS.items() if re.search(pattern, line))
+            cause = next(slips, getattr(error, "msg", "a value is too large or too deep"))
             raise AriError(f"{place}: not JSON ({cause}); each line must hold one whole object") from None
         if not isinstance(row, dict):
             raise AriError(f"{place}: not a JSON object; each line must hold one whole object")

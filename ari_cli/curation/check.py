@@ -36,7 +36,7 @@ class Finding(Row, frozen=True):
 
     @property
     def subject(self) -> str:
-        return " -> ".join(filter(None, (self.source, self.target)))
+        return " -> ".join(filter(None, (self.source, self.target))) or "the mapping"
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,8 @@ def check_mapping(inputs: MigrationInputs) -> list[Finding]:
             faults.append((problem.row, problem.rule, problem.subject, problem.advice))
         elif problem.rule != "unknown-field" and problem.row not in broken:
             faults.append((problem.row, "cannot-apply", None, problem.advice))
+    if not mapping.matches and not faults:
+        faults.append((None, "cannot-apply", None, "no row carries a source value; add a match"))
     broken = {row for row, *_ in faults}
     faults += [fault for fault in _unreviewed(mapping, schemas) if fault[0] not in broken]
     faults += _undecided(mapping, schemas[0])

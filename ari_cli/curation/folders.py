@@ -11,6 +11,7 @@ from ari_cli.files import STANDARD_STREAM, FileName, open_input
 _SUFFIXES = (".jsonl", ".ndjson")
 _HEAD_BYTES = 1 << 16
 _ARTIFACT = re.compile(rb'"artifact"\s*:\s*"(\w+)"')
+_OTHER_ROW = re.compile(rb'"kind"\s*:\s*"(?!match"|unmatched"|rejected")')
 _ROW = re.compile(rb'"(?:source|target)"\s*:\s*"\$[.\[]|"pair"\s*:\s*\[\s*"\$')
 
 
@@ -19,12 +20,11 @@ def holds_mapping(file: FileName, *, needs_header: bool = False) -> bool:
     if file == STANDARD_STREAM or not os.path.isfile(file):  # noqa: PTH113 - Path raises on an impossible name
         return False
     with open_input(file) as stream:
-        head = stream.read(_HEAD_BYTES)
+        head = stream.read(_HEAD_BYTES).replace(b"\0", b"")  # one saved as UTF-16 is damaged, not foreign
     if header := _ARTIFACT.search(head):
         return header[1] == b"mapping"
-    first_row = head.partition(b"}")[0]
-    is_other_row = re.search(rb'"kind"\s*:\s*"(?!match"|unmatched"|rejected")', first_row)
-    return not (needs_header or is_other_row) and _ROW.search(first_row) is not None
+    is_other_file = _OTHER_ROW.search(head.lstrip().partition(b"\n")[0])
+    return not (needs_header or is_other_file) and _ROW.search(head) is not None
 
 
 def refuse_replacing_mapping(output: FileName | None) -> None:

@@ -106,6 +106,11 @@ def test_a_failing_check_passes_after_mapping_again_and_one_decision(project):
     assert project.edit_row("$.fullName", status="accepted").findings() == []
 
 
+def test_a_mapping_that_drops_everything_does_not_pass(tmp_path):
+    project = Project(tmp_path, {"a": "string"}, {"b": "string"}).decide(pair("a", None))
+    assert project.findings() == [("cannot-apply", None)]
+
+
 def test_fail_on(ari, project):
     ari("check", "m.jsonl")
     project.write(SOURCE | {"new": "string"})

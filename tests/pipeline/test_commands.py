@@ -77,6 +77,7 @@ def test_reader_warnings_go_to_standard_error(ari, tmp_path):
         (["map", "absent.json", "t.json"], "absent.json: cannot be read"),
         (["map", "s.json", "empty"], "empty: is empty"),
         (["map", "s.json", "cut"], "cut, line 1"),
+        (["featurize", "s.json", "t.json", "--family", "\udcff"], "not UTF-8 text"),
         (["map", "-", "-"], "only one input"),
         (["map", "s.json", "t.json", "--hints", "empty"], "empty: is empty"),
         (["map", "s.json", "t.json", "--keep", "absent"], "absent: cannot be read"),

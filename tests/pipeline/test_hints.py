@@ -1,6 +1,7 @@
 import pytest
 
 from ari_cli import AriError
+from ari_cli.artifacts.hints import read_hints
 from ari_cli.features.lexicon import built_in_lexicon
 from tests.pipeline.helpers import ORDERS, Project, choice, pair
 from tests.support import rows_of
@@ -150,3 +151,9 @@ def test_yaml_as_people_save_it(ari, tmp_path):
     (tmp_path / "h.YML").write_bytes(text.encode())
     header = rows_of(ari("featurize", *ORDERS, "--hints", "h.YML").stdout)[0]
     assert header["carried"]["codes"] == [{"values": {"NO": "off", "010": "x"}}]
+
+
+def test_an_unquoted_path_that_breaks_yaml_is_named_as_the_cause(tmp_path):
+    (file := tmp_path / "h.yaml").write_text("pin:\n- {source: $.items[*].sku, target: $.code}")
+    with pytest.raises(AriError, match=r"line 2: .*quote a path"):
+        read_hints(file)

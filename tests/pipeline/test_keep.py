@@ -168,12 +168,29 @@ def test_a_mapping_of_other_schemas_is_not_written_over(project):
     assert project.map(keep=project.file).pairs == {"$.quux": "$.quux"}
 
 
-@pytest.mark.parametrize("damage", ["<<<<<<< HEAD\n{}", "{}{{"])
-def test_a_damaged_mapping_is_not_written_over(project, damage):
-    project.file.write_text(text := damage.format(project.file.read_text()))
-    with pytest.raises(AriError, match="may hold decisions"):
+@pytest.mark.parametrize(
+    ("damage", "encoding", "cause"),
+    [
+        ("<<<<<<< HEAD\n{}", "utf-8", "a merge conflict"),
+        ("# ours\n{}", "utf-8", "no comments"),
+        ("[\n{}]", "utf-8", "a JSON array"),
+        ('{}{{"target":"$.id","constant":"\\ud800"}}', "utf-8", "surrogate"),
+        ("{}", "utf-16", "not UTF-8"),
+    ],
+)
+def test_a_damaged_mapping_is_not_written_over(project, damage, encoding, cause):
+    project.file.write_bytes(content := damage.format(project.file.read_text()).encode(encoding))
+    with pytest.raises(AriError, match=f"{cause}.*may hold decisions"):
         project.map()
-    assert project.file.read_text() == text
+    assert project.file.read_bytes() == content
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_bare_rows_in_any_key_order_and_line_ending_are_kept(project, ending):
+    rows = '\ufeff{"convert":{"scale":"2"},"source":"$.age","target":"$.price"}', "", '{"source":"$.ref"}'
+    project.file.write_bytes(ending.join(rows).encode())
+    assert project.map().row("$.age")["convert"] == {"scale": "2"}
+    assert "$.ref" not in project.pairs
 
 
 @pytest.mark.parametrize(
