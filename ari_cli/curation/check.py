@@ -19,6 +19,8 @@ from ari_cli.errors import AriError
 from ari_cli.files import FileName, display_name, refuse_overwriting
 from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn
 from ari_cli.migration.plan import plan_problems
+from ari_cli.schema.fields import Side
+from ari_cli.schema.reader import Schema
 
 _Fault = tuple[int | None, RuleId, str | None, str]  # row, rule, the field if there is no row, message
 _MAP_AGAIN = "run `ari map --keep`"
@@ -46,11 +48,29 @@ class Checked:
     error: str | None = None  # why it could not be checked
 
 
+class _SharingInputs(MigrationInputs):
+    """Many mappings lead to one schema, which is then read once."""
+
+    def __init__(
+        self, file: FileName, options: PlanOptions, warn: Warn, recent: dict[Side, tuple[object, Schema]]
+    ) -> None:
+        super().__init__(file, options, warn)
+        self._recent = recent
+
+    def _schema(self, side: Side) -> Schema:
+        header = self.mapping.header
+        request = self.schema_argument(side), header.ref_dirs, header.max_fields, header.delimiter
+        if side not in self._recent or self._recent[side][0] != request:
+            self._recent[side] = request, super()._schema(side)
+        return self._recent[side][1]
+
+
 def check_files(
     names: Sequence[FileName], options: PlanOptions, warn: Warn, output: FileName | None = None
 ) -> list[Checked]:
     """Mappings, or folders of them. One that cannot be read does not hide the others."""
     results = []
+    recent: dict[Side, tuple[object, Schema]] = {}
     for name in dict.fromkeys(names):
         files: list[FileName] = [*mappings_in(name, needs_header=True)] if Path(name).is_dir() else [name]
         if not files:
@@ -59,7 +79,7 @@ def check_files(
             )
         for file in files:
             try:
-                inputs = MigrationInputs(file, options, warn)
+                inputs = _SharingInputs(file, options, warn, recent)
                 findings = check_mapping(inputs)
             except AriError as error:
                 named = str(error) if display_name(file) in str(error) else f"{display_name(file)}: {error}"

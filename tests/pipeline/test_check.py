@@ -163,6 +163,7 @@ def test_the_hook_finds_the_mappings_of_a_repository(ari, tmp_path):
     project = Project(folder, SOURCE, TARGET).decide(*DECISIONS)
     write_jsonl(tmp_path / "gold.jsonl", DECISIONS)
     ari(*command)
+    Project(tmp_path, SOURCE, TARGET).decide(*DECISIONS)
     project.write(changed(SOURCE, {"name": None}))
     assert ari(*command, status=1).stdout.startswith("partners/m.jsonl:2: error [field-gone]")
 
