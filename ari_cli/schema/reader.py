@@ -100,11 +100,11 @@ class _NoFields(AriError):
 
 
 class _Reading:
-    """The roots of one document share their graph and their merged shapes."""
+    """The roots of one document share its graph."""
 
     def __init__(self, document: Document, ref_dirs: Sequence[FileName], max_fields: int | None) -> None:
         self._graph = Graph(document, ref_dirs)
-        self._expander = Expander(max_fields or DEFAULT_MAX_FIELDS)
+        self._max_fields = max_fields or DEFAULT_MAX_FIELDS
 
     def schema(self, place: Place) -> Schema:
         if not isinstance(place.value, dict):
@@ -112,21 +112,22 @@ class _Reading:
         self._graph.warnings.clear()
         node = self._graph.reach(place)
         _refuse_unresolved(node)
+        expander = Expander(self._max_fields)
         try:
-            root = self._expander.expand(node)
+            root = expander.expand(node)
         except RecursionError:
             raise AriError(f"{place}: its allOf and unions nest too deep; start lower down") from None
         shape = root.member.shape
         if not root.children:
-            unresolved = (inner.unresolved for inner in self._expander.nested_items(shape))
+            unresolved = (inner.unresolved for inner in expander.nested_items(shape))
             raise AriError(why) if (why := next(filter(None, unresolved), "")) else _no_fields(place)
-        fields = describe(root, self._expander)
+        fields = describe(root, expander)
         warnings = list(dict.fromkeys(self._graph.warnings))
         if more := warnings[_MOST_WARNINGS:]:
             warnings[_MOST_WARNINGS:] = [f"{place}: {len(more):,} more warnings are not shown"]
         return Schema(
             fields,
-            definition_name(place) or shape.notes.get("title") or self._expander.definition(shape),
+            definition_name(place) or shape.notes.get("title") or expander.definition(shape),
             type_names(shape),
             (*warnings, *cut_warnings(fields, str(place))),
             files=tuple(self._graph.resolver.files),
