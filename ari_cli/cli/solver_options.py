@@ -30,7 +30,7 @@ TimeLimitOption = Annotated[
     typer.Option(
         "--time-limit",
         metavar="SECONDS",
-        help="Stop the search after this long, with the best mapping found.",
+        help="Stop the search after this long (default 60), with the best mapping found.",
         rich_help_panel=_PANEL,
     ),
 ]

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from typing import Literal
 
@@ -20,9 +21,7 @@ import pulp
 
 from ari_cli.arrays import Floats
 from ari_cli.errors import AriError
-from ari_cli.solving.linearization import linearize
-from ari_cli.solving.options import SolveOptions
-from ari_cli.solving.problem import Problem
+from ari_cli.solving.program import Program
 
 Stop = Literal["node-limit", "time-limit", "solver-failure"]
 
@@ -47,21 +46,18 @@ class Outcome:
 
     stopped_by: Stop | None
     values: Floats  # of the candidates
-    bound: float | None = None  # no solution is worth more
+    bound: float = inf  # no solution is worth more
 
 
-def run_cbc(problem: Problem, options: SolveOptions) -> Outcome:
-    command = [_executable(), "model.mps", *_SEARCH.split(), "-maxNodes", str(min(options.node_limit, 10**9))]
-    deadline = None
-    if options.time_limit is not None:
-        # After -dualSimplex: set before it, a stopped run can write values that are not its best solution.
-        command += ["-timeMode", "elapsed", "-sec", str(options.time_limit)]
-        deadline = min(options.time_limit + _GRACE_SECONDS, _LONGEST_WAIT)
+def run_cbc(program: Program, node_limit: int, seconds: float) -> Outcome:
+    command = [_executable(), "model.mps", *_SEARCH.split(), "-maxNodes", str(min(node_limit, 10**9))]
+    # After -dualSimplex: set before it, a stopped run can write values that are not its best solution.
+    command += ["-timeMode", "elapsed", "-sec", f"{min(seconds, _LONGEST_WAIT):.2f}"]
     command += ["-solve", "-solution", "solution.txt"]
-    values = np.zeros(len(problem))
+    values, deadline = np.zeros(program.integers), min(seconds + _GRACE_SECONDS, _LONGEST_WAIT)
     try:
         with tempfile.TemporaryDirectory(prefix="ari-") as name:
-            linearize(problem).writeMPS(Path(name, "model.mps"), rename=True)
+            _model(program).writeMPS(Path(name, "model.mps"), rename=True)
             log = _output_of(command, name, deadline)
             _read_values(Path(name, "solution.txt"), values)
     except subprocess.TimeoutExpired:
@@ -74,7 +70,36 @@ def run_cbc(problem: Problem, options: SolveOptions) -> Outcome:
     stopped_by = _STOPS.get(result[1] if result else "", "solver-failure")
     label = "Lower bound" if stopped_by else "Objective value"
     bound = re.search(rf"^{label}:\s+(-?\d+\.?\d*)\s*$", log, re.MULTILINE)
-    return Outcome(stopped_by, values, -float(bound[1]) if bound else None)
+    return Outcome(stopped_by, values, program.worth_of_limits - float(bound[1]) if bound else inf)
+
+
+def _model(program: Program) -> pulp.LpProblem:
+    """Minimizes how far the objective falls short of the worth of the limits.
+
+    CBC starts from prices of zero. With each row's slack as a column that costs the row's price,
+    and the columns' gains net of those prices, zero stands for our prices.
+    """
+    model = pulp.LpProblem("mapping", pulp.LpMinimize)
+    variables = [
+        model.add_variable(
+            f"v{at:08}", least, most, pulp.LpInteger if at < program.integers else pulp.LpContinuous
+        )
+        for at, (least, most) in enumerate(zip(program.least.tolist(), program.most.tolist(), strict=True))
+    ]
+    costs = dict(zip(variables, (-program.net_gains).tolist(), strict=True))
+    sums = [pulp.LpAffineExpression() for _ in program.limits]
+    for row, column, coefficient in zip(
+        program.rows.tolist(), program.columns.tolist(), program.coefficients.tolist(), strict=True
+    ):
+        sums[row].addterm(variables[column], coefficient)
+    for row, (limit, price) in enumerate(zip(program.limits.tolist(), program.prices.tolist(), strict=True)):
+        if price:
+            slack = model.add_variable(f"w{row:08}", 0)
+            sums[row][slack], costs[slack] = 1.0, price
+        sense = pulp.LpConstraintEQ if price else pulp.LpConstraintLE
+        model.addConstraint(pulp.LpConstraint(sums[row], sense, rhs=limit))
+    model.setObjective(pulp.LpAffineExpression(costs))
+    return model
 
 
 def _executable() -> str:
@@ -88,7 +113,7 @@ def _executable() -> str:
     return os.fspath(Path(found).absolute())
 
 
-def _output_of(command: list[str], folder: str, deadline: float | None) -> str:
+def _output_of(command: list[str], folder: str, deadline: float) -> str:
     with subprocess.Popen(
         command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as process:

@@ -14,7 +14,7 @@ Cardinality = Literal["one-to-one", "one-to-many", "many-to-one", "many-to-many"
 class SolveOptions:
     hierarchy: Hierarchy = "anchored"
     cardinality: Cardinality = "one-to-one"
-    time_limit: float | None = None  # seconds of CBC's search
+    time_limit: float | None = None  # seconds of search
     node_limit: int = 2000  # unlike the clock, it stops every run at the same place
 
     def __post_init__(self) -> None:

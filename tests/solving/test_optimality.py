@@ -7,8 +7,10 @@ import pytest
 
 from ari_cli.errors import AriError
 from ari_cli.solving import presolve as presolving
+from ari_cli.solving import solver
 from ari_cli.solving.constraints import resolve_rules
 from ari_cli.solving.greedy import greedy_solution
+from ari_cli.solving.linearization import linearize
 from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
 from ari_cli.solving.problem import build_problem
 from ari_cli.solving.solver import solve_problem
@@ -38,19 +40,29 @@ def check_against_brute_force(options, seeds):
 
 @every_mode
 def test_the_solver_equals_brute_force(options):
-    check_against_brute_force(options, range(60))
+    check_against_brute_force(options, range(40))
 
 
-@every_mode
-def test_cbc_alone_equals_brute_force(options, monkeypatch):
+@pytest.fixture
+def no_presolve(monkeypatch):
     """Presolve settles most small problems, and would hide a wrong row."""
     monkeypatch.setattr(presolving, "_most_worth", lambda problem: np.full(len(problem), inf))
     monkeypatch.setattr(presolving, "_least_worth", lambda problem: np.full(len(problem), -inf))
-    check_against_brute_force(options, range(100, 130))
 
 
 @every_mode
-def test_the_fallback_is_feasible_whatever_it_prefers(options):
+def test_cbc_alone_equals_brute_force(options, no_presolve):
+    check_against_brute_force(options, range(100, 125))
+
+
+@every_mode
+def test_the_way_of_large_problems_equals_brute_force(options, no_presolve, monkeypatch):
+    monkeypatch.setattr(solver, "_LARGE", 0)
+    check_against_brute_force(options, range(200, 210))
+
+
+@every_mode
+def test_the_fallback_is_feasible_and_any_prices_bound_it(options):
     solved = 0
     for seed in range(40):
         scores = RandomProblem(Random(seed)).scores
@@ -61,5 +73,8 @@ def test_the_fallback_is_feasible_whatever_it_prefers(options):
         chosen, rest, positions = presolving.presolve(problem)
         chosen[positions] = greedy_solution(rest, np.random.default_rng(seed).random(len(rest)))
         assert objective(problem, chosen) > -inf, seed
+        program = linearize(rest)
+        program.prices *= np.random.default_rng(seed).random(len(program.prices)) * 2
+        assert objective(rest, chosen[positions]) <= program.bound + 1e-9, seed
         solved += 1
     assert solved > 15

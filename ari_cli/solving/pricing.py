@@ -1,0 +1,49 @@
+"""Near-optimal row prices, by a primal-dual gradient method with Halpern restarts.
+
+Among thousands of near ties, CBC's simplex needs minutes from rough prices and a moment from these.
+"""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from ari_cli.arrays import Floats
+from ari_cli.solving.program import Program
+
+_ROUNDS, _STEPS = 15, 200
+_LEAST_PROGRESS = 1e-5  # of the bound, in one round
+
+
+def repriced(program: Program, deadline: float) -> tuple[Program, Floats]:
+    """The program with the best prices found, and near-optimal values of its columns."""
+    shape = len(program.limits), len(program.gains)
+    matrix = sparse.csr_array((program.coefficients, (program.rows, program.columns)), shape)
+    transposed = matrix.T.tocsr()
+    value_step, price_step = (1 / np.maximum(abs(matrix).sum(axis), 1) for axis in (0, 1))
+
+    def step(values: Floats, prices: Floats) -> tuple[Floats, Floats]:
+        moved = values + value_step * (program.gains - transposed @ prices)
+        moved = np.clip(moved, program.least, program.most)
+        excess = matrix @ (2 * moved - values) - program.limits
+        return moved, np.maximum(prices + price_step * excess, 0)
+
+    best, state, last_bound = program, (program.least, program.prices), np.inf
+    for _ in range(_ROUNDS):
+        start = point = state
+        for number in range(_STEPS):
+            if time.monotonic() > deadline:
+                break
+            state, share = step(*point), (number + 1) / (number + 2)
+            values, prices = (
+                share * (2 * new - old) + (1 - share) * first
+                for new, old, first in zip(state, point, start, strict=True)
+            )
+            point = values, prices
+        priced = replace(program, prices=state[1])
+        best = min(best, priced, key=lambda option: option.bound)
+        if abs(last_bound - priced.bound) <= _LEAST_PROGRESS * abs(priced.bound):
+            break
+        last_bound = priced.bound
+    return best, state[0]
