@@ -78,7 +78,7 @@ def cluster_workers(address: str, count: int | None) -> Iterator[ClusterWorkers]
     try:
         import dask
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise AriError("--scheduler needs an extra; in ari's folder, run: pip install '.[cluster]'") from None
     try:

@@ -6,6 +6,7 @@ import sys
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.proposal import propose_mapping
 from ari_cli.solving.solver import solve_problem
+from tests.benchmarks.timing import RSS_PER_MB
 from tests.solving.generated import deep_tree, flat_table, identical_blocks, noisy_tree
 
 PROCESSES = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
@@ -31,7 +32,7 @@ def main(sizes):
                 flush=True,
             )
     peak = max(resource.getrusage(process).ru_maxrss for process in PROCESSES)
-    print(f"CPU seconds, CBC included. Largest process: {peak / 1024:.0f} MB")
+    print(f"CPU seconds, CBC included. Largest process: {peak / RSS_PER_MB:.0f} MB")
 
 
 if __name__ == "__main__":

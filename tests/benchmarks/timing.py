@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ARI = str(Path(sys.executable).with_name("ari"))
+RSS_PER_MB = 1024**2 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True, order=True)
@@ -20,10 +21,11 @@ class Timing:
         return f"{self.seconds:7.2f} s {self.cpu_seconds:7.2f} s CPU {self.peak_mb:6.0f} MB"
 
 
-def time_command(command, runs=3, statuses=(0,), **options):
-    """The median of `runs` cold runs, by wall time."""
+def time_command(command, runs=3, statuses=(0,), before=lambda: None, **options):
+    """The median of `runs` cold runs, by wall time. `before` prepares each one, off the clock."""
     timings = []
     for _ in range(runs):
+        before()
         started = time.perf_counter()
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         process = subprocess.Popen(list(map(str, command)), **quiet | options)
@@ -32,5 +34,5 @@ def time_command(command, runs=3, statuses=(0,), **options):
         if process.returncode not in statuses:
             raise RuntimeError(f"exit {process.returncode}: {command}")
         seconds = time.perf_counter() - started
-        timings.append(Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+        timings.append(Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / RSS_PER_MB))
     return sorted(timings)[runs // 2]
