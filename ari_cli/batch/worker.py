@@ -1,5 +1,6 @@
 """A local worker's process: jobs on standard input, outcomes on standard output."""
 
+import gc
 import os
 import pickle
 import sys
@@ -10,6 +11,7 @@ from ari_cli.batch.jobs import run_job
 
 def serve() -> None:
     """Until the client goes away."""
+    gc.set_threshold(50_000)  # or it would keep walking the schemas and the model
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # what a library prints must not get among the answers
         while True:

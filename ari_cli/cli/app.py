@@ -1,5 +1,7 @@
 """The `ari` command: its table of subcommands, and how a run ends."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -51,7 +53,15 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     return app
 
 
+def _save_idle_work() -> None:
+    """Together, about a quarter of a small `ari map`."""
+    gc.set_threshold(50_000)  # nearly all that ari makes lives until it ends
+    atexit.register(gc.freeze)  # and needs no collecting then
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # idle threads soon stop spinning
+
+
 def main() -> None:
+    _save_idle_work()
     for name in "SIGTERM", "SIGHUP":
         # As exceptions, so that partial files and CBC are cleaned up. A signal that nohup ignores stays so.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:

@@ -7,11 +7,12 @@ from random import Random
 from tests.support import write_json, write_jsonl
 
 # Words that the two sides spell differently are written source/target.
-_THINGS = """customer/client supplier/vendor order/purchase invoice/bill shipment/delivery product/item warehouse
-    employee/staff account contract/agreement payment refund carrier ticket/case device vehicle policy claim
-    project campaign branch/office patient course asset loan booking/reservation route sensor meter parcel"""
-_ASPECTS = """primary/main previous/prior planned/scheduled actual default legacy external internal monthly annual
-    local regional pending approved initial final backup preferred temporary/temp overdue"""
+_THINGS = """customer/client supplier/vendor order/purchase invoice/bill shipment/delivery product/item
+    warehouse employee/staff account contract/agreement payment refund carrier ticket/case device vehicle
+    policy claim project campaign branch/office patient course asset loan booking/reservation route
+    sensor meter parcel"""
+_ASPECTS = """primary/main previous/prior planned/scheduled actual default legacy external internal
+    monthly annual local regional pending approved initial final backup preferred temporary/temp overdue"""
 _VALUES = {
     "string": """name identifier/id description/desc status/state code email phone/telephone city/town country
         comment/note category/kind url/link currency language/lang""",
