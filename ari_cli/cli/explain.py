@@ -41,17 +41,18 @@ def run(
     Example: ari explain mapping.jsonl '$.customer.email'
     """
     from ari_cli.artifacts.mapping import read_mapping
-    from ari_cli.cli.reopening import evidence_for, explainer_for
+    from ari_cli.cli.reopening import reopened
     from ari_cli.curation.answers import find_subject
     from ari_cli.curation.folders import refuse_replacing_mapping
     from ari_cli.migration.inputs import PlanOptions
 
     refuse_replacing_mapping(output)
     saved = read_mapping(mapping)
-    evidence = evidence_for(saved, PlanOptions(source, target, ref_dirs or ()), model)
+    grounds = reopened(saved, PlanOptions(source, target, ref_dirs or ()), model)
+    evidence = grounds.evidence
     refuse_overwriting(output, model, saved.header.hints, *evidence.source.files, *evidence.target.files)
     subject = find_subject((evidence.source.fields, evidence.target.fields), path, side, "PATH")
-    explanation = explainer_for(saved, evidence).in_full(subject)
+    explanation = grounds.explainer(saved).in_full(subject)
     as_text = style == "text" if style else wants_table(output)
     text = "".join(f"{printable(line)}\n" for line in _lines(explanation)) if as_text else explanation.line()
     with open_output(output) as stream:

@@ -1,5 +1,6 @@
 """`ari review`: decide the rows of a mapping, on a terminal or by options."""
 
+import gc
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -70,9 +71,9 @@ def run(
         raise AriError("the mapping and the list cannot both go to standard output; add -o FILE")
 
     def start(saved: "Mapping") -> Review:
-        from ari_cli.cli.reopening import evidence_for, review_of
+        from ari_cli.cli.reopening import reopened
 
-        return review_of(saved, evidence_for(saved, schemas, model))
+        return reopened(saved, schemas, model).review(saved)
 
     if script:
         file.save(result := run_script(file.mapping, script, start, warn))
@@ -89,13 +90,14 @@ def _in_terminal(file: "ReviewFile", schemas: "PlanOptions", model: str | None) 
             "a review needs a terminal and a file to save in; "
             "in a script, give answers as options, such as --accept-confident, or see them with --list"
         )
-    from ari_cli.cli.reopening import evidence_for, explainer_for, review_of
+    from ari_cli.cli.reopening import reopened
     from ari_cli.cli.review_screen import run_session
     from ari_cli.cli.review_session import Session
 
-    evidence = evidence_for(file.mapping, schemas, model)
-    review = review_of(file.mapping, evidence, file.save)
-    session = Session(review, lambda mapping: explainer_for(mapping, evidence))
+    grounds = reopened(file.mapping, schemas, model)
+    review = grounds.review(file.mapping, file.save)
+    session = Session(review, grounds.explainer)
+    gc.freeze()  # or the collector would walk the schemas and the model during answers
     if session.question:
         run_session(session, file.destination)
     return review.mapping

@@ -1,5 +1,6 @@
 """The terminal session of `ari review`: what it shows, and which keys it reads."""
 
+import asyncio
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -30,6 +31,7 @@ _KEYS = {
     "grouping": "Enter accept all of these   ↑↓ scroll   Esc back",
     "done": "q quit   u undo   + further counterpart",
 }
+_MOMENT = 0.05  # seconds
 _SELECTED = "reverse"
 _LONGEST_TEXT, _REASONS, _NARROWEST = 150, 4, 20
 
@@ -39,9 +41,16 @@ def run_session(session: Session, title: str) -> None:
         control = FormattedTextControl(lambda: _fragments(lines()), focusable=grows, show_cursor=False)
         return Window(control, style=style, wrap_lines=True, dont_extend_height=not grows)
 
-    def add_reasons(application: Application[None]) -> None:
-        if not application.is_done and session.weigh():
-            application.invalidate()
+    async def add_reasons() -> None:
+        """They take a moment, so they wait until a question has stood for one."""
+        while True:
+            question = session.question
+            await asyncio.sleep(_MOMENT)
+            if session.question is question and session.weigh():
+                application.invalidate()
+
+    def start() -> None:
+        application.create_background_task(add_reasons())
 
     heading = window(lambda: iter([("", _progress(session, title))]), "bold")
     footer = window(lambda: _footer(session))
@@ -49,12 +58,11 @@ def run_session(session: Session, title: str) -> None:
         Layout(HSplit([heading, window(lambda: _body(session), grows=True), footer])),
         key_bindings=_bindings(session),
         full_screen=True,
-        after_render=add_reasons,
         output=create_output(sys.stderr),
     )
     application.ttimeoutlen = 0.05  # how long Esc waits to become an arrow key
     try:
-        application.run(set_exception_handler=False)
+        application.run(start, set_exception_handler=False)
     except EOFError:  # the terminal has gone, and every answer is saved
         return
 

@@ -145,7 +145,7 @@ class Session:
             self._refresh(self._answered.pop())
 
     def weigh(self) -> bool:
-        """Find the reasons that the screen lacks. It takes a moment, so the question is shown first."""
+        """Find the reasons that the screen lacks, and say whether there were any."""
         question = self.question
         if not question or question.query is not None or question.choice in (None, *question.reasons):
             return False

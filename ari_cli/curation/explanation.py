@@ -135,9 +135,8 @@ class Explainer:
     def _read(self, mapping: Mapping) -> None:
         """Paths as the schemas spell them. Proposals for fields that are gone are passed over."""
         for row in mapping.rows:
-            found = {side: self.indexes[side].find(path) for side, path in enumerate(ends(row)) if path}
-            subjects = [(side, self.fields[side][at].path) for side, at in found.items() if at is not None]
-            if len(subjects) < len(found):
+            found = [self._spelled(side, path) for side, path in enumerate(ends(row)) if path]
+            if len(subjects := list(filter(None, found))) < len(found):
                 continue
             pair = subjects[0][1], subjects[-1][1]
             for subject in subjects:
@@ -154,6 +153,12 @@ class Explainer:
                 self._partners[side, path].append(pair)
                 while (path := self.field((side, path)).parent) != ROOT:
                     self._above_matches.add((side, path))
+
+    def _spelled(self, side: int, path: str) -> Subject | None:
+        if path in self.indexes[side].positions:
+            return side, path
+        position = self.indexes[side].find(path)
+        return None if position is None else (side, self.fields[side][position].path)
 
     def _measure(self) -> None:
         scores, options = self._scores, self._options

@@ -17,16 +17,16 @@ def needs_answer(row: FieldRow) -> bool:
 def by_worth(mapping: Mapping, first: Mapping) -> list[FieldRow]:
     """The open rows. `first` is the mapping as the review found it."""
     rows = open_rows(mapping)
-    proposed = fields_of(row for row in rows if isinstance(row, Match))
+    undecided, proposed = fields_of(rows), fields_of(row for row in rows if isinstance(row, Match))
     overlooked = _overlooked(mapping, first)
 
     def worth(row: FieldRow) -> float:
         side, _ = subject_of(row)
         doubt = 1 - (row.confidence or 0) if isinstance(row, Match) else 1
-        listed = sum(other.confidence for other in row.alternatives)
-        missed = max(listed, doubt * overlooked[side])
+        chances = {(1 - side, other.path): other.confidence for other in row.alternatives}
+        missed = max(sum(chances[other] for other in chances if other in undecided), doubt * overlooked[side])
         # A counterpart that another proposal holds shows that one to be wrong too.
-        displaced = sum(other.confidence for other in row.alternatives if (1 - side, other.path) in proposed)
+        displaced = sum(chances[other] for other in chances if other in proposed)
         return doubt * isinstance(row, Match) + missed + displaced
 
     return sorted(rows, key=lambda row: (not is_held(row), -worth(row)))

@@ -1,87 +1,92 @@
 """A review in progress: the decisions so far, the proposals that follow from them, and what to ask next."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import Protocol
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, MappingRow, Match
 from ari_cli.artifacts.scores import Scores
-from ari_cli.curation.answers import FieldRow, open_rows, with_answer
+from ari_cli.curation.answers import FieldRow, open_rows, with_accepted, with_answer
 from ari_cli.curation.decisions import ends, with_earlier_lines
 from ari_cli.curation.edits import word_similarity
 from ari_cli.curation.questions import by_worth
 from ari_cli.migration.proposals import propose_conversions
 
+Decisions = tuple[MappingRow, ...]
 Save = Callable[[Mapping], None]
+
+
+class Matcher(Protocol):
+    @property
+    def scores(self) -> Scores: ...
+
+    @property
+    def rescores(self) -> bool:
+        """Whether decisions change the scores. If not, accepting a proposal changes no other."""
+
+    def solve(self, decided: Mapping) -> Mapping:
+        """The decisions, with proposals for all other fields."""
 
 
 def unsaved(mapping: Mapping) -> None:
     pass
 
 
-@dataclass(frozen=True)
-class _State:
-    decisions: tuple[MappingRow, ...]
-    mapping: Mapping
-
-
 class Review:
-    """`solve` turns a mapping of decisions into a whole one. `save` gets the mapping after each change."""
+    """`save` gets the mapping after each change. If it or the solver refuses, nothing changes."""
 
     def __init__(
-        self,
-        mapping: Mapping,
-        decisions: Sequence[MappingRow],
-        scores: Scores,
-        solve: Callable[[Mapping], Mapping],
-        save: Save = unsaved,
+        self, mapping: Mapping, decisions: Decisions, matcher: Matcher, save: Save = unsaved
     ) -> None:
-        self.fields = scores.sources, scores.targets
-        self._original, self._codes = mapping, scores.header.carried.codes
-        self._solve, self._save = solve, save
-        self._states = [self._solved(tuple(decisions))]
+        self.fields = matcher.scores.sources, matcher.scores.targets
+        self._original, self._matcher, self._save = mapping, matcher, save
+        self._history = [decisions]
+        self.mapping = self._first = self._solved(decisions)
 
     @property
-    def mapping(self) -> Mapping:
-        return self._states[-1].mapping
-
-    @property
-    def decisions(self) -> tuple[MappingRow, ...]:
-        return self._states[-1].decisions
+    def decisions(self) -> Decisions:
+        return self._history[-1]
 
     @property
     def answers(self) -> int:
-        return len(self._states) - 1
+        return len(self._history) - 1
 
     def questions(self) -> list[FieldRow]:
-        return by_worth(self.mapping, self._states[0].mapping)
+        return by_worth(self.mapping, self._first)
 
     def answer(self, rows: Sequence[MappingRow]) -> None:
-        self.decide(with_answer(self.decisions, rows))
+        decisions = with_answer(self.decisions, rows)
+        agreed = with_accepted(self.mapping, set(map(ends, rows)))
+        standing = {ends(row): row for row in agreed.rows}
+        if self._matcher.rescores or any(standing.get(ends(row)) != row for row in rows):
+            return self.decide(decisions)
+        return self._advance(decisions, agreed)
 
-    def decide(self, decisions: tuple[MappingRow, ...]) -> None:
-        """Nothing changes if they contradict the hints, or cannot be saved."""
-        state = self._solved(decisions)
-        self._save(self._lines(state))
-        self._states.append(state)
+    def decide(self, decisions: Decisions) -> None:
+        self._advance(decisions, self._solved(decisions))
 
     def undo(self) -> None:
-        self._save(self._lines(self._states[-2]) if self.answers > 1 else self._original)
-        self._states.pop()
+        earlier = self._solved(self._history[-2])
+        self._save(self.for_saving(earlier) if self.answers > 1 else self._original)
+        self.mapping = earlier
+        self._history.pop()
 
-    def for_saving(self) -> Mapping:
-        return self._lines(self._states[-1])
+    def for_saving(self, mapping: Mapping) -> Mapping:
+        """Proposals that still say the same keep their lines."""
+        return with_earlier_lines(mapping, open_rows(self._original))
 
     def proposals(self, pair: PathPair) -> list[Match]:
         """The rows that this pair has or would get, with their conversions and any doubt about those."""
         if present := [row for row in self.mapping.matches if ends(row) == pair]:
             return present
         alone = Mapping(self.mapping.header, (Match(source=pair[0], target=pair[1], status="confident"),))
-        converted = propose_conversions(alone, *self.fields, similarity=word_similarity, codes=self._codes)
-        return converted.matches
+        codes = self._matcher.scores.header.carried.codes
+        return propose_conversions(alone, *self.fields, similarity=word_similarity, codes=codes).matches
 
-    def _lines(self, state: _State) -> Mapping:
-        return with_earlier_lines(state.mapping, open_rows(self._original))
+    def _advance(self, decisions: Decisions, mapping: Mapping) -> None:
+        self._save(self.for_saving(mapping))
+        self.mapping = mapping
+        self._history.append(decisions)
 
-    def _solved(self, decisions: tuple[MappingRow, ...]) -> _State:
-        return _State(decisions, self._solve(Mapping(self._original.header, decisions)))
+    def _solved(self, decisions: Decisions) -> Mapping:
+        return self._matcher.solve(Mapping(self._original.header, decisions))

@@ -67,7 +67,7 @@ def run_script(mapping: Mapping, script: Script, start: Callable[[Mapping], Revi
     if script.changes_rows:
         review = start(mapping)
         review.decide(_decisions(review, mapping, script, one_by_one, warn))
-        mapping = review.for_saving()
+        mapping = review.for_saving(review.mapping)
     return with_accepted(_without_outdated(mapping), set(map(ends, in_bulk)))
 
 
@@ -87,7 +87,7 @@ def _decisions(
         for path in paths:
             answer += no_counterpart(mapping, find_subject(review.fields, path, SIDES[side], option))
     _refuse_contradictions(answer, accepted)
-    decisions = with_answer(decisions, [row for at, row in enumerate(answer) if row not in answer[:at]])
+    decisions = with_answer(decisions, list({row.line(): row for row in answer}.values()))
     for source, target in pairs:
         for row in decisions:
             if isinstance(row, Match) and row.target == target and ends(row) not in pairs:

@@ -20,9 +20,9 @@ from ari_cli import pipeline
 from ari_cli.artifacts.gold import RIGHT, WRONG
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
+from ari_cli.cli.reopening import Reopened
 from ari_cli.curation.answers import instead, no_counterpart, rows_about, with_answer
 from ari_cli.curation.decisions import ends, overlaid
-from ari_cli.curation.review import Review
 from ari_cli.training.corpus import read_corpus
 
 
@@ -58,7 +58,8 @@ class Reviewer:
             yield no_counterpart(mapping, subject)
         for number, pair in enumerate(sorted(pairs, key=lambda pair: pair not in proposed)):
             wrong = [row for row in earlier if ends(row) not in pairs and number == 0]
-            yield instead(wrong, [Match(source=pair[0], target=pair[1], status="accepted")])
+            shown = [row for row in earlier if ends(row) == pair]
+            yield instead(wrong, shown or [Match(source=pair[0], target=pair[1], status="accepted")])
 
 
 def in_fixed_order(reviewer, first, rows):
@@ -97,7 +98,7 @@ def measure(case, model, waits):
     )
     empty = Mapping(header, ())
     evidence = pipeline.reopen(empty, model=model, read=lambda side, **_: getattr(case, side), warn=id)
-    review = Review(empty, (), evidence.scores, evidence.solve_again)
+    review = Reopened(evidence).review(empty)
     reviewer, first = Reviewer(case.gold, case.source.fields, case.target.fields), review.mapping
     if not (errors := reviewer.errors(first)):
         return None

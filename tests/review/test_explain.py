@@ -2,7 +2,7 @@ import pytest
 
 import ari_cli
 from ari_cli import pipeline
-from ari_cli.cli.reopening import explainer_for
+from ari_cli.cli.reopening import Reopened
 from ari_cli.curation.reasons import topic_of
 from tests.review.customers import RIGHT, mapped
 from tests.support import object_schema, rows_of, write_json, write_jsonl
@@ -11,7 +11,7 @@ from tests.support import object_schema, rows_of, write_json, write_jsonl
 def explainer_of(file):
     mapping = ari_cli.read_mapping(file)
     evidence = pipeline.reopen(mapping)
-    return explainer_for(mapping, evidence), evidence
+    return Reopened(evidence).explainer(mapping), evidence
 
 
 def test_reasons_and_support_add_up_to_the_score(tmp_path):

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -40,7 +41,9 @@ def review_of(folder, scores, pairwise=(), decisions=()):
         carried = stated.header.carried.model_copy(update={"decisions": mapping.rows})
         return pipeline.solve(replace(stated, header=stated.header.model_copy(update={"carried": carried})))
 
-    return Review(pipeline.solve(stated), decisions, stated, solve)
+    return Review(
+        pipeline.solve(stated), decisions, SimpleNamespace(scores=stated, rescores=False, solve=solve)
+    )
 
 
 def pairs(review):
@@ -65,7 +68,7 @@ def test_one_answer_corrects_its_rival_and_its_neighbours(tmp_path):
 def test_changed_decisions_come_first_then_contested_then_doubtful_rows(tmp_path):
     scores = {"av": 9.0, "bw": 0.5, "cx": 0.5, "cy": 0.4, "dy": 8.0, "ez": 9.0}
     held = Match(source="$.e", target="$.z", status="needs-review", note=f"{CHANGED}the source was $.f")
-    questions = review_of(tmp_path, scores, decisions=[held]).questions()
+    questions = review_of(tmp_path, scores, decisions=(held,)).questions()
     assert [row.source for row in questions[:3]] == ["$.e", "$.c", "$.b"]
 
 
@@ -73,7 +76,7 @@ def test_changed_decisions_come_first_then_contested_then_doubtful_rows(tmp_path
 def test_any_answers_end_the_review_with_every_field_decided_and_all_can_be_undone(tmp_path, seed):
     chance = random.Random(seed)
     review = review_of(tmp_path, {s + t: chance.uniform(-3, 3) for s in "abcd" for t in "wxyz"})
-    states = [review.mapping]
+    states = [(review.decisions, pairs(review))]
     while questions := review.questions():
         row, (side, path) = questions[0], subject_of(questions[0])
         move = chance.choice(["accept", "none", "reject", "choose"])
@@ -85,7 +88,7 @@ def test_any_answers_end_the_review_with_every_field_decided_and_all_can_be_undo
             review.answer(
                 no_counterpart(review.mapping, (side, path)) if move == "none" else instead([], [row])
             )
-        states.append(review.mapping)
+        states.append((review.decisions, pairs(review)))
         said = [ends(row) for row in review.mapping.rows]
         assert len(said) == len(set(said)) and set(map(ends, review.decisions)) <= set(said)
         assert len(states) < 40
@@ -93,4 +96,4 @@ def test_any_answers_end_the_review_with_every_field_decided_and_all_can_be_undo
     assert len({path for row in review.decisions for path in ends(row)} - {None}) == 8
     for state in states[-2::-1]:
         review.undo()
-        assert review.mapping == state
+        assert (review.decisions, pairs(review)) == state
