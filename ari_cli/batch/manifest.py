@@ -5,11 +5,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
-from difflib import get_close_matches
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
 import pydantic
+from rapidfuzz.distance import OSA
 
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.jsonl import Record, validate
@@ -157,5 +157,6 @@ def _id(value: Any, place: str) -> str:
 
 
 def _refuse_typo(key: str, row: dict[str, Any], place: str) -> None:
-    for meant in get_close_matches(key, _Row.model_fields.keys() - row.keys(), 1, cutoff=0.8):
-        raise AriError(f"{place}: unknown key {key}; did you mean {meant}?")
+    for meant in _Row.model_fields:
+        if meant not in row and OSA.distance(key, meant) <= 1 + len(meant) // 10:
+            raise AriError(f"{place}: unknown key {key}; did you mean {meant}?")

@@ -81,6 +81,7 @@ def test_a_broken_manifest_is_refused(read, rows, message):
         ({"source": "-"}, "must name a file"),
         ({"top_k": 0}, "top_k"),
         ({"hierarchy": "loose"}, "hierarchy"),
+        ({"memroy": "m"}, "did you mean memory?"),
         ({"memory": "[1"}, "memory"),
         ({"source_sample": "s.jsonl"}, "did you mean source_samples?"),
     ],
@@ -94,9 +95,11 @@ def test_a_bad_option_spoils_only_its_row(read, change, cause):
 
 def test_a_column_of_notes_is_ignored_with_one_warning(read):
     warnings = []
-    noted = read([PAIR | {"owner": "Kim"}, PAIR | {"id": "b", "owner": "Lee"}], warn=warnings.append)
+    noted = read(
+        [PAIR | {"source_name": "CRM"}, PAIR | {"id": "b", "source_name": "ERP"}], warn=warnings.append
+    )
     assert noted == read([PAIR, PAIR | {"id": "b"}])
-    assert warnings == ["work/pairs.jsonl: these keys are no options, and are ignored: owner"]
+    assert warnings == ["work/pairs.jsonl: these keys are no options, and are ignored: source_name"]
 
 
 def test_pairs_that_share_a_schema_run_together(read):
