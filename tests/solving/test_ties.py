@@ -1,8 +1,15 @@
+from dataclasses import replace
 from itertools import product
+from math import inf
 
+import numpy as np
 import pytest
 
+from ari_cli.solving.constraints import resolve_rules
+from ari_cli.solving.linearization import linearize
 from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.pricing import repriced
+from ari_cli.solving.problem import build_problem
 from ari_cli.solving.solver import solve_problem
 from tests.solving.generated import identical_blocks
 from tests.solving.instances import matched_paths, scores_of
@@ -38,3 +45,13 @@ def test_a_schema_with_repeated_blocks_maps_onto_itself():
 def test_a_small_real_difference_outweighs_order():
     unary = {("$.a", "$.x"): 1.0, ("$.a", "$.y"): 1.0, ("$.b", "$.x"): 1.0001, ("$.b", "$.y"): 1.0}
     assert solved(scores_of(unary)) == {("$.a", "$.y"), ("$.b", "$.x")}
+
+
+def test_among_near_ties_the_prices_come_close_to_the_optimum():
+    scores, options = identical_blocks(200), SolveOptions()
+    scores = replace(scores, unary=scores.unary + np.random.default_rng(0).normal(0, 0.2, len(scores.unary)))
+    best = solve_problem(scores, options).report
+    rough = linearize(build_problem(scores, options, resolve_rules(scores, options))[0])
+    assert best.optimal
+    assert best.objective - 1e-6 <= repriced(rough, inf)[0].bound < 1.001 * best.objective
+    assert rough.bound > 1.02 * best.objective
