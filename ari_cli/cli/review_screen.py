@@ -112,7 +112,7 @@ def _bindings(session: Session) -> KeyBindings:
     bind("asking done", "+", lambda _: session.ask_again())
     bind("asking done", "u", lambda _: session.undo())
     bind("asking grouping done", "q", lambda event: event.app.exit())
-    bind(f"{choosing} done", "c-c c-d", lambda event: event.app.exit())
+    bind(f"{choosing} done", "c-c c-d <sigint>", lambda event: event.app.exit())
     return bindings
 
 

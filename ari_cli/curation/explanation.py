@@ -19,7 +19,7 @@ from ari_cli.curation.answers import SIDES, FieldRow, Subject
 from ari_cli.curation.decisions import constraints_of, ends
 from ari_cli.curation.reasons import Reason, weigh
 from ari_cli.schema.fields import Field, FieldIndex, Side
-from ari_cli.schema.paths import ROOT
+from ari_cli.schema.paths import ROOT, child_path, parse_path
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.confidence import confidences, evidence
@@ -251,6 +251,11 @@ def account_lines(account: Account, reasons: Sequence[Reason], most: int) -> lis
     """The weightiest evidence, then the support."""
     lines = [(reason.weight, reason.text) for reason in reasons[:most]]
     lines += [
-        (part.weight, f"the nearby match {' -> '.join(part.pair)}") for part in account.support[: most // 2]
+        (part.weight, f"the nearby match {' -> '.join(map(_last_step, part.pair))}")
+        for part in account.support[: most // 2]
     ]
     return [line for line in lines if abs(line[0]) >= _SLIGHT]
+
+
+def _last_step(path: str) -> str:
+    return child_path("", parse_path(path)[-1]).removeprefix(".")

@@ -4,15 +4,15 @@
 
 An error is a wrong or a missed pair. An answer accepts one row, names one counterpart, or says that one field
 has none; no group is accepted at once. A row that the gold does not judge is passed over at no cost, in
-every order.
+every order. The columns count answers: down the list; in the review's first order, with no solving again;
+and in the review itself. The ratio is the last to the first.
 """
 
 import argparse
-import time
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from statistics import mean, median, quantiles
+from statistics import mean
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
 from ari_cli.cli.reopening import Reopened
 from ari_cli.curation.answers import instead, no_counterpart, rows_about, with_answer
 from ari_cli.curation.decisions import ends, overlaid
+from ari_cli.migration.inputs import no_warnings
+from ari_cli.scoring.model import load_model
 from ari_cli.training.corpus import read_corpus
 
 
@@ -72,15 +74,11 @@ def in_fixed_order(reviewer, first, rows):
             yield mapping
 
 
-def in_review(reviewer, review, waits):
-    """The mapping after each answer to `ari review`. `waits` gets the seconds to each next question."""
-    questions = review.questions()
-    while subject := next(filter(None, map(reviewer.subject, questions)), None):
+def in_review(reviewer, review):
+    """The mapping after each answer to `ari review`."""
+    while subject := next(filter(None, map(reviewer.subject, review.questions())), None):
         for answer in list(reviewer.answers(review.mapping, subject)):
-            started = time.perf_counter()
             review.answer(answer)
-            questions = review.questions()
-            waits.append(time.perf_counter() - started)
             yield review.mapping
 
 
@@ -92,12 +90,14 @@ def answers_to_halve(reviewer, errors, states):
     raise RuntimeError(f"{count} answers ended the review with more than half of the errors left")
 
 
-def measure(case, model, waits):
+def measure(case, model):
     header = MappingHeader(
         artifact="mapping", version=VERSION, source_schema="source", target_schema="target"
     )
     empty = Mapping(header, ())
-    evidence = pipeline.reopen(empty, model=model, read=lambda side, **_: getattr(case, side), warn=id)
+    evidence = pipeline.reopen(
+        empty, model=model, read=lambda side, **_: getattr(case, side), warn=no_warnings
+    )
     review = Reopened(evidence).review(empty)
     reviewer, first = Reviewer(case.gold, case.source.fields, case.target.fields), review.mapping
     if not (errors := reviewer.errors(first)):
@@ -105,7 +105,7 @@ def measure(case, model, waits):
     orders = (
         in_fixed_order(reviewer, first, first.rows),
         in_fixed_order(reviewer, first, review.questions()),
-        in_review(reviewer, review, waits),
+        in_review(reviewer, review),
     )
     return errors, *(answers_to_halve(reviewer, errors, states) for states in orders)
 
@@ -120,20 +120,14 @@ def main():
     for case in read_corpus(options.corpus):
         families[case.family].append(case)
     print(f"{'family':22} cases errors   list  order review  ratio")
-    totals, large_waits = [], []
+    totals = []
     for family, cases in families.items():
-        model, counts = options.models and options.models / f"{family}.jsonl", []
-        for case in cases[: options.cases]:
-            is_large = max(len(case.source.fields), len(case.target.fields)) >= 450
-            counts += filter(None, [measure(case, model, large_waits if is_large else [])])
-        if counts:
+        model = load_model(options.models and options.models / f"{family}.jsonl")
+        if counts := [count for case in cases[: options.cases] if (count := measure(case, model))]:
             totals.append([len(counts), *np.sum(counts, axis=0)])
             show(family, totals[-1])
     show("all", np.sum(totals, axis=0))
     print(f"mean of the families' ratios: {mean(total[4] / total[2] for total in totals):.2f}")
-    if len(large_waits) > 1:
-        middle, slow = median(large_waits), quantiles(large_waits, n=20)[-1]
-        print(f"to the next question, from 450 fields on: median {middle:.2f} s, 95% within {slow:.2f} s")
 
 
 def show(name, total):

@@ -1,6 +1,6 @@
 "use strict";
 // Only the rows and lines in view are in the document, so size costs nothing.
-const ROW = 24, INDENT = 16, DEEPEST = 10;
+const ROW = 24, INDENT = 12, DEEPEST = 10;
 const SIDES = ["Source", "Target"];
 const STATUSES = { "needs-review": "needs review", confident: "confident", accepted: "accepted", unlisted: "no row" };
 const byId = (id) => document.getElementById(id);
