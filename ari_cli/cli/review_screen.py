@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+import signal
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from textwrap import fill
 
 from prompt_toolkit.application import Application, get_app
@@ -51,6 +54,10 @@ def run_session(session: Session, title: str) -> None:
 
     def start() -> None:
         application.create_background_task(add_reasons())
+        # Through the loop, since an exception in the middle of drawing would leave the terminal raw.
+        with suppress(NotImplementedError):  # Windows
+            end = partial(application.exit, exception=SystemExit(128 + signal.SIGTERM))
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, end)
 
     heading = window(lambda: iter([("", _progress(session, title))]), "bold")
     footer = window(lambda: _footer(session))

@@ -58,14 +58,16 @@ def test_a_group_is_listed_before_it_is_accepted_and_the_other_end_can_be_asked(
     assert accepted_in(file) == set(RIGHT.items())
 
 
-def test_an_edit_made_elsewhere_is_never_written_over(tmp_path):
+def test_an_edit_made_elsewhere_is_never_written_over_and_a_stop_restores_the_terminal(tmp_path):
     file = mapped(tmp_path, "$.email")
     with Terminal(tmp_path, "review", "m.jsonl") as terminal:
         terminal.see("> 1  $.emailAddress")
         edit_row(file, "$.id", note="mine")
         edited = file.read_bytes()
         terminal.press(ENTER, "Not saved", "changed elsewhere", "0 answered")
-        assert terminal.finish() == 0
+        terminal.process.kill(signal.SIGTERM)
+        assert terminal.finish("") == 128 + signal.SIGTERM
+        assert "\x1b[?1049l" in terminal.raw  # the screen is given back
     assert file.read_bytes() == edited
 
 
