@@ -79,7 +79,9 @@ def main() -> None:
     except OSError as error:
         # Named files report their own failures, so this is most likely standard output.
         failed = error.filename or "the result cannot be written"
-        _stop(_COULD_NOT_RUN, f"{failed}: {error.strerror or error}; check the free space and the permissions")
+        _stop(
+            _COULD_NOT_RUN, f"{failed}: {error.strerror or error}; check the free space and the permissions"
+        )
 
 
 def _run_command() -> None:
