@@ -131,12 +131,13 @@ def speed(folder):
         with records.open("wb") as stream:
             stream.writelines([block] * (count // _DISTINCT))
         print(f"{name}: {count:,} records of {len(block) // _DISTINCT:,} bytes")
-        baseline = time_command([*jq, records])
-        print(f"  {'jq':22}{baseline}")
-        for options in [], ["--jobs", "1"]:
-            timing = time_command([*ari, records, *options])
-            label = " ".join(["ari apply", *options])
-            print(f"  {label:22}{timing}  {baseline.seconds / timing.seconds:.1f} times as fast")
+        tools = {"jq": jq, "ari apply": ari, "ari apply --jobs 1": [*ari, "--jobs", "1"]}
+        # In turns, so that other load on the machine falls on all alike.
+        rounds = [[time_command([*tool, records], runs=1) for tool in tools.values()] for _ in range(3)]
+        medians = [sorted(timings)[1] for timings in zip(*rounds, strict=True)]
+        for label, timing in zip(tools, medians, strict=True):
+            ratio = medians[0].seconds / timing.seconds
+            print(f"  {label:20}{timing.seconds:6.2f} s {timing.cpu_seconds:6.2f} s CPU  speed {ratio:.1f}")
 
 
 def resident_mb(pid):
