@@ -27,3 +27,4 @@ Delimiter = Annotated[
         "--delimiter", metavar="CHAR", help="The column separator of a CSV file, such as ';' or 'tab'."
     ),
 ]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]

@@ -15,13 +15,21 @@ _OTHER_ROW = re.compile(rb'"kind"\s*:\s*"(?!match"|unmatched"|rejected")')
 _ROW = re.compile(rb'"(?:source|target)"\s*:\s*"\$[.\[]|"pair"\s*:\s*\[\s*"\$')
 
 
+def _head(file: FileName) -> bytes:
+    if file == STANDARD_STREAM or not os.path.isfile(file):  # noqa: PTH113 - Path raises on an impossible name
+        return b""
+    with open_input(file) as stream:
+        return stream.read(_HEAD_BYTES).replace(b"\0", b"")  # one saved as UTF-16 is damaged, not foreign
+
+
+def artifact_of(file: FileName) -> str | None:
+    header = _ARTIFACT.search(_head(file))
+    return header[1].decode() if header else None
+
+
 def holds_mapping(file: FileName, *, needs_header: bool = False) -> bool:
     """By its opening, so that a damaged mapping is still known as one."""
-    if file == STANDARD_STREAM or not os.path.isfile(file):  # noqa: PTH113 - Path raises on an impossible name
-        return False
-    with open_input(file) as stream:
-        head = stream.read(_HEAD_BYTES).replace(b"\0", b"")  # one saved as UTF-16 is damaged, not foreign
-    if header := _ARTIFACT.search(head):
+    if header := _ARTIFACT.search(head := _head(file)):
         return header[1] == b"mapping"
     is_other_file = _OTHER_ROW.search(head.lstrip().partition(b"\n")[0])
     return not (needs_header or is_other_file) and _ROW.search(head) is not None
