@@ -64,6 +64,10 @@ class Features:
     labels: NDArray[np.int8]
     rejected: NDArray[np.bool_]
 
+    @property
+    def has_memory(self) -> bool:
+        return self.header.columns[-1].startswith("memory.")
+
     def column(self, name: str) -> NDArray[np.float32]:
         return self.values[:, self.header.columns.index(name)]
 

@@ -20,7 +20,9 @@ class ModelHeader(Header, frozen=True):
     artifact: Literal["model"]
     feature_set: str
     encoder: str  # digest
-    offset: float = 0.0  # added to every score, so that a match pays as soon as it is worth its risk
+    # Weights on how alike two schemas are as a whole. One sum is added to every score, one to its confidence.
+    offset: dict[str, float] = {}  # noqa: RUF012 - pydantic copies defaults
+    assurance: dict[str, float] = {}  # noqa: RUF012
     penalties: Penalties = Penalties()
     calibration: Calibration = Calibration()
     checksum: str = ""  # of the rows below

@@ -119,9 +119,7 @@ def _word_weights(words: Sequence[str], side: Profile) -> Floats:
     dictionary = bundled_encoder()
     positions = np.array([dictionary.positions.get(word, -1) for word in words])
     general = np.where(positions < 0, 0.9, np.minimum(dictionary.table.weights[positions], 1.2))
-    uses = Counter(chain.from_iterable(map(set, side.views["all"])))
-    counts = np.array([max(uses[word], 1) for word in words])
-    local = 0.1 + np.log((len(side.fields) + 5) / counts) / np.log(len(side.fields) + 5)
+    local = np.array([side.rarity.get(word, 1.1) for word in words])
     return np.concatenate([[0], (general * local)[1:]], dtype=np.float32)
 
 

@@ -17,7 +17,8 @@ _POSITION_PULL = 0.02  # so that among many equal fields, those at the same plac
 _SEARCHES: list[tuple[dict[str, float], int]] = [
     ({"label": 1.0, "grams": 0.6, "path": 0.4}, 12),
     ({"label": 0.8, "text": 0.8, "path": 0.8, "children": 0.5}, 24),
-    ({"label": 0.5, "context": 1.0, "path": 0.5}, 12),
+    ({"label": 0.5, "context": 1.0, "path": 0.5}, 8),
+    ({"lineage": 1.0, "parent": 0.3}, 16),
 ]
 
 
@@ -50,8 +51,8 @@ def find_candidates(source: Profile, target: Profile, given: Indexes) -> Indexes
     for left, right, (_, count) in zip(
         search_vectors(source), search_vectors(target), _SEARCHES, strict=True
     ):
-        found += _nearest(left, right, _share(count, *sizes))
-        found += (pairs[:, ::-1] for pairs in _nearest(right, left, _share(count, *sizes[::-1])))
+        found += nearest(left, right, _share(count, *sizes))
+        found += (pairs[:, ::-1] for pairs in nearest(right, left, _share(count, *sizes[::-1])))
     pairs = unique_pairs(np.concatenate(found))
     parents = np.column_stack([source.parents[pairs[:, 0]], target.parents[pairs[:, 1]]])
     parents = parents[(parents >= 0).all(axis=1)]
@@ -64,18 +65,18 @@ def _share(count: int, own_size: int, other_size: int) -> int:
     return min(other_size, max(2, round(count * scale)))
 
 
-def _nearest(queries: Floats, others: Floats, count: int) -> Iterator[Indexes]:
+def nearest(queries: Floats, others: Floats, count: int, pull: float = _POSITION_PULL) -> Iterator[Indexes]:
     rows = max(1, _BLOCK_CELLS // len(others))
-    queries, others = _with_position(queries), _with_position(others)
+    queries, others = _with_position(queries, pull), _with_position(others, pull)
     for start in range(0, len(queries), rows):
         similarity = queries[start : start + rows] @ others.T
         best = np.argpartition(similarity, -count, axis=1)[:, -count:]
         yield np.column_stack([np.repeat(np.arange(start, start + len(best)), count), best.ravel()])
 
 
-def _with_position(vectors: Floats) -> Floats:
+def _with_position(vectors: Floats, pull: float) -> Floats:
     angles = np.linspace(0, np.pi, len(vectors), dtype=np.float32)[:, None]
-    return np.hstack([vectors, _POSITION_PULL**0.5 * np.hstack([np.cos(angles), np.sin(angles)])])
+    return np.hstack([vectors, pull**0.5 * np.hstack([np.cos(angles), np.sin(angles)])])
 
 
 def _same_paths(source: Profile, target: Profile) -> Indexes:

@@ -13,19 +13,21 @@ def embedding_columns(pairs: Pairs) -> Columns:
     columns["label_text_cosine"] = np.fmax(
         pairs.inner(left["label"], right["text"]), pairs.inner(left["text"], right["label"])
     )
-    for view in ("label", "path", "meaning", "whole", "distinctive"):
+    columns["label_parent_cosine"] = np.fmax(
+        pairs.inner(left["label"], right["parent"]), pairs.inner(left["parent"], right["label"])
+    )
+    for view in ("label", "path", "meaning", "whole", "distinctive", "lineage"):
         columns |= pairs.margins(f"{view}_cosine", columns[f"{view}_cosine"])
     return columns
 
 
 def _vectors(side: Profile) -> dict[str, Floats]:
     views = side.vectors
-    meaning = unit_rows(views["label"] + 0.5 * views["gloss"] + 0.5 * views["text"])
+    meaning = views["meaning"]
     whole = unit_rows(meaning + 0.6 * views["path"])
     family = np.zeros((len(whole) + 1, whole.shape[1]), np.float32)
     np.add.at(family, side.parents, meaning)
     return views | {
-        "meaning": meaning,
         "whole": whole,
         # Less what the whole schema is about, which tells its fields apart from nothing.
         "distinctive": unit_rows(whole - whole.sum(axis=0) / (len(whole) + 5)),

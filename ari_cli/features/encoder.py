@@ -1,7 +1,7 @@
 """f and g: from the words of a field to a unit vector."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Protocol
@@ -23,8 +23,8 @@ class Encoder(Protocol):
     @property
     def digest(self) -> str: ...
 
-    def embed(self, phrases: Sequence[Words]) -> Floats:
-        """A unit vector for each phrase; zeros for an empty one."""
+    def embed(self, phrases: Sequence[Words], emphasis: Mapping[str, float] | None = None) -> Floats:
+        """A unit vector for each phrase; zeros for an empty one. `emphasis` may scale single words."""
 
 
 class StaticEncoder:
@@ -62,7 +62,7 @@ class StaticEncoder:
         generator = np.random.default_rng(zlib.crc32(word.encode()))
         return unit_rows(generator.standard_normal(self.table.vectors.shape[1], np.float32))
 
-    def embed(self, phrases: Sequence[Words]) -> Floats:
+    def embed(self, phrases: Sequence[Words], emphasis: Mapping[str, float] | None = None) -> Floats:
         vocabulary: dict[str, int] = {}
         counts = word_counts(phrases, vocabulary)
         known = np.array([self.positions.get(word, -1) for word in vocabulary], np.intp)
@@ -70,6 +70,8 @@ class StaticEncoder:
         words = list(vocabulary)
         for row in np.flatnonzero(known < 0):
             vectors[row] = self.word_vector(words[row])
+        if emphasis:
+            vectors *= np.array([emphasis.get(word, 1) for word in words], np.float32)[:, None]
         return unit_rows(counts @ vectors)
 
 

@@ -1,6 +1,6 @@
 """phi(s, t): the one place that gathers the evidence and owns the order of its columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from ari_cli.features.embedding import embedding_columns
 from ari_cli.features.encoder import Encoder
 from ari_cli.features.lexical import lexical_columns
 from ari_cli.features.lexicon import Lexicon
+from ari_cli.features.memory import Memory
 from ari_cli.features.ontology import broader_concepts, ontology_columns
-from ari_cli.features.pairs import Pairs
+from ari_cli.features.pairs import Columns, Pairs
 from ari_cli.features.profile import Profile, profiles
 from ari_cli.features.structural import structural_columns
 from ari_cli.features.values import value_columns
@@ -23,7 +24,7 @@ from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema
 
 _REVISION = 1  # raise it when a column keeps its name and changes its meaning
-_KINDS = {
+KINDS = {
     "lexical": lexical_columns,
     "structural": structural_columns,
     "ontology": ontology_columns,
@@ -42,37 +43,44 @@ def describe_pairs(
 ) -> Features:
     """Unlabelled features of the candidates, among which are the `given` pairs."""
     sides = profiles(source, target, lexicon, encoder)
-    candidates = find_candidates(*sides, given)
+    recalled = Memory(memory, (source.fields, target.fields), lexicon) if memory else None
+    candidates = find_candidates(
+        *sides, np.concatenate([given, recalled.candidates()]) if recalled else given
+    )
     pairs = Pairs(*sides, candidates[:, 0].copy(), candidates[:, 1].copy(), lexicon)
     columns = {
-        f"{kind}.{name}": np.round(values.astype(np.float64), DECIMALS).astype(np.float32)
-        for kind, measure in _KINDS.items()
-        for name, values in measure(pairs).items()
+        name: values for kind, measure in KINDS.items() for name, values in _stored(kind, measure(pairs))
     }
-    names = tuple(columns)
-    # Column by column, so that the values are never held twice.
-    values = np.empty((len(candidates), len(names)), np.float32, order="F")
-    for position, name in enumerate(names):
-        values[:, position] = columns.pop(name)
+    feature_set = feature_set_name(_REVISION, list(columns))  # the same with memory or without
+    if recalled:
+        columns.update(_stored("memory", recalled.columns(candidates)))
     header = FeaturesHeader(
         artifact="features",
         version=VERSION,
-        feature_set=feature_set_name(_REVISION, names),
+        feature_set=feature_set,
         encoder=encoder.digest,
-        columns=names,
+        columns=tuple(columns),
     )
-    labels = np.full(len(candidates), UNJUDGED, np.int8)
-    readings = _readings("source", sides[0], lexicon), _readings("target", sides[1], lexicon)
+    # Column by column, so that the values are never held twice.
+    values = np.empty((len(candidates), len(columns)), np.float32, order="F")
+    for position, name in enumerate(header.columns):
+        values[:, position] = columns.pop(name)
     return Features(
         header,
         source.fields,
         target.fields,
-        readings,
+        (_readings("source", sides[0], lexicon), _readings("target", sides[1], lexicon)),
         candidates,
         values,
-        labels,
-        np.zeros(len(labels), bool),
+        labels=np.full(len(candidates), UNJUDGED, np.int8),
+        rejected=np.zeros(len(candidates), bool),
     )
+
+
+def _stored(kind: str, columns: Columns) -> Iterator[tuple[str, np.typing.NDArray[np.float32]]]:
+    """Rounded as in a features file, so that `map` and the stages agree."""
+    for name, values in columns.items():
+        yield f"{kind}.{name}", np.round(values.astype(np.float64), DECIMALS).astype(np.float32)
 
 
 def _readings(side: Side, profile: Profile, lexicon: Lexicon) -> Readings:

@@ -49,23 +49,42 @@ def _spelling_columns(pairs: Pairs) -> Columns:
 def _word_columns(pairs: Pairs) -> Columns:
     aligner = Aligner(pairs)
     columns: Columns = {}
-    for view in ("name", "label", "path", "gloss", "text", "parent", "context", "children", "values", "kind"):
+    for view in (
+        "name",
+        "label",
+        "near",
+        "path",
+        "gloss",
+        "text",
+        "parent",
+        "context",
+        "children",
+        "values",
+        "kind",
+    ):
         one, other = aligner.align(view, view)
         columns |= both_ways(f"{view}_words", one.soft, other.soft)
         if view in ("label", "path", "text"):
             columns |= both_ways(f"{view}_exact", one.exact, other.exact)
-        if view in ("label", "path", "gloss", "text", "context"):
+        if view in ("label", "near", "path", "gloss", "text", "context"):
             columns |= pairs.margins(f"{view}_words", (one.soft + other.soft) / 2)
     columns["head_words"] = aligner.align("head", "head")[0].soft
     crossings = "label path", "label gloss", "label all", "path all", "context all", "gloss all", "head label"
-    for part, whole in map(str.split, (*crossings, "label children", "parent path", "label values")):
+    for part, whole in map(
+        str.split, (*crossings, "label children", "parent path", "label values", "near all", "label near")
+    ):
         name = f"{part}_in_{whole}"
         (one, back), (forth, other) = aligner.align(part, whole), aligner.align(whole, part)
         columns |= both_ways(name, one.soft, other.soft)
-        if name in ("label_in_path", "label_in_all", "path_in_all"):
+        if name in ("label_in_path", "label_in_all", "path_in_all", "near_in_all"):
             columns |= both_ways(f"{name}_miss", one.worst, other.worst)
             columns |= pairs.margins(name, (one.soft + other.soft) / 2)
         if name == "label_in_gloss":
             columns["label_is_gloss"] = np.fmax(one.soft + back.soft, other.soft + forth.soft) / 2
             columns |= pairs.margins("label_is_gloss", columns["label_is_gloss"])
+    wordings = [
+        columns[f"{view}_words_low"] + columns[f"{view}_words_high"] for view in ("name", "label", "gloss")
+    ]
+    columns["best_words"] = np.fmax.reduce([*wordings, 2 * columns["label_is_gloss"]]) / 2
+    columns |= pairs.margins("best_words", columns["best_words"])
     return columns

@@ -1,14 +1,16 @@
 """A schema as the features see it: each field's words under several views, and its place in the tree."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
+from math import log
 
 import numpy as np
 
-from ari_cli.arrays import Floats, Indexes
+from ari_cli.arrays import Floats, Indexes, unit_rows
 from ari_cli.features.encoder import Encoder, bundled_encoder
 from ari_cli.features.lexicon import Lexicon
 from ari_cli.features.spelling import Speller
@@ -16,6 +18,7 @@ from ari_cli.features.words import Words, sentences, split_words, squashed
 from ari_cli.schema.fields import Field, parent_indexes
 from ari_cli.schema.reader import Schema
 
+_NAMESPACE = re.compile(r"^[a-z]{2,4}:(?=\w)")
 _EMBEDDED_VIEWS = ("name", "label", "gloss", "text", "parent", "context", "path", "children")
 
 
@@ -35,6 +38,7 @@ class Profile:
     parents: Indexes
     views: dict[str, list[Words]]
     vectors: dict[str, Floats]
+    rarity: dict[str, float]  # low for a word that many of this schema's fields have
     plain_names: list[str]
     plain_paths: list[str]
     legibility: Floats  # the share of the name's letters that lie in real words
@@ -70,7 +74,7 @@ def _profile(schema: Schema, speller: Speller, encoder: Encoder) -> Profile:
     children: list[list[str]] = [[] for _ in range(len(fields) + 1)]
     for field, parent, plain_name in zip(fields, parents, plain_names, strict=True):
         title, sentence, rest = map(spell_text, _prose(field.title, field.description))
-        written = split_words(field.name)
+        written = split_words(_NAMESPACE.sub("", field.name))
         name = spell_name(written, (title or sentence)[:12])[-12:]
         gloss = _distinct(title if title and title != name else sentence or title, most=14)
         legibility.append(_legibility(spell_text(written), speller))
@@ -89,6 +93,7 @@ def _profile(schema: Schema, speller: Speller, encoder: Encoder) -> Profile:
                 "gloss": gloss,
                 "text": text,
                 "parent": above["label"],
+                "near": _distinct(above["label"], label, most=16),
                 "context": above["path"],
                 "path": path,
                 "kind": kind,
@@ -100,8 +105,13 @@ def _profile(schema: Schema, speller: Speller, encoder: Encoder) -> Profile:
         plain_paths.append(f"{plain_paths[parent] if parent >= 0 else ''}/{plain_name}")
     views = {view: [row[view] for row in rows] for view in rows[0]}
     views["children"] = [_distinct(words, most=20) for words in children[:-1]]
-    vectors = _embedded({view: views[view] for view in _EMBEDDED_VIEWS}, encoder)
-    return Profile(fields, np.array(parents), views, vectors, plain_names, plain_paths, np.array(legibility))
+    rarity = _rarity(views["all"])
+    vectors = _embedded({view: views[view] for view in _EMBEDDED_VIEWS}, rarity, encoder)
+    vectors["meaning"] = unit_rows(vectors["label"] + 0.5 * vectors["gloss"] + 0.5 * vectors["text"])
+    vectors["lineage"] = _lineage(vectors["meaning"], parents)
+    return Profile(
+        fields, np.array(parents), views, vectors, rarity, plain_names, plain_paths, np.array(legibility)
+    )
 
 
 def _legibility(words: Words, speller: Speller) -> float:
@@ -109,7 +119,21 @@ def _legibility(words: Words, speller: Speller) -> float:
     return sum(len(word) for word in words if speller.is_word(word)) / letters if letters else 0.0
 
 
-def _embedded(views: dict[str, list[Words]], encoder: Encoder) -> dict[str, Floats]:
+def _rarity(phrases: Sequence[Words]) -> dict[str, float]:
+    uses, size = Counter(chain.from_iterable(phrases)), len(phrases) + 5
+    return {word: 0.1 + log(size / count) / log(size) for word, count in uses.items()}
+
+
+def _lineage(own: Floats, parents: Sequence[int]) -> Floats:
+    """Each field with its ancestors, which count less the further up they are."""
+    summed = own.copy()
+    for position, parent in enumerate(parents):
+        if parent >= 0:
+            summed[position] += 0.6 * summed[parent]
+    return unit_rows(summed)
+
+
+def _embedded(views: dict[str, list[Words]], rarity: dict[str, float], encoder: Encoder) -> dict[str, Floats]:
     numbers = {phrase: number for number, phrase in enumerate(Counter(chain(*views.values())))}
-    vectors = encoder.embed(list(numbers))
+    vectors = encoder.embed(list(numbers), {word: share**0.5 for word, share in rarity.items()})
     return {view: vectors[[numbers[phrase] for phrase in phrases]] for view, phrases in views.items()}

@@ -10,6 +10,7 @@ from ari_cli.features.lexicon import Lexicon
 from ari_cli.features.words import Words
 
 _SHORT_WORDS = frozenset({"id", "no", "to", "of", "in", "at", "on", "by", "is", "ip", "up", "dt", "cd", "nr"})
+_ENDINGS = {"at": "time", "on": "date", "no": "number"}
 _LOCAL_COST = 7.0  # of a word that the two schemas use
 _LEXICON_COST = 9.0
 _UNKNOWN_LETTER_COST = 5.5
@@ -57,12 +58,12 @@ class Speller:
     def name(self, words: Words, explanation: Words = ()) -> Words:
         """`explanation` is the field's own title and description, the best guide to its abbreviations."""
         spelled: list[str] = []
-        for word in self.text(words):
+        for word in self.text(_plainly(words)):
             if self.is_common(word) or word in explanation or not 1 < len(word) < 9:
                 spelled.append(word)
             else:
                 spelled += _explained(word, explanation) or self._expand(word)
-        return self._lexicon.rewritten(tuple(spelled))
+        return self._lexicon.rewritten((*spelled, *(["by"] if words[1:][-1:] == ("by",) else [])))
 
     def is_word(self, word: str) -> bool:
         return len(word) > 2 and self._dictionary_cost(word) is not None or word in _SHORT_WORDS
@@ -108,6 +109,13 @@ class Speller:
             return (short,)
         fits = (w for w in self._by_letter[short[0]] if len(w) <= 3 * len(short) and shortens(short, w))
         return (next(fits, short),)
+
+
+def _plainly(name: Words) -> Words:
+    """The last word of a name says what it holds, even a small one: `created_at`, `order_no`."""
+    if len(name) > 1 and name[-1] in _ENDINGS:
+        return *name[:-1], _ENDINGS[name[-1]]
+    return name
 
 
 def _explained(short: str, explanation: Sequence[str]) -> Words:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +37,7 @@ class TransformerEncoder:
         with model.open("rb") as stream:
             self.digest = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
 
-    def embed(self, phrases: Sequence[Words]) -> Floats:
+    def embed(self, phrases: Sequence[Words], emphasis: Mapping[str, float] | None = None) -> Floats:
         texts = sorted({" ".join(phrase) for phrase in phrases} | {""})
         ids = [self.tokenizer.encode(text, padding=None).ids for text in texts]
         vectors = dict(zip(texts, self.embed_ids(ids), strict=True))

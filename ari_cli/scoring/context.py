@@ -12,6 +12,7 @@ from ari_cli.features.pairs import Columns, both_ways
 from ari_cli.schema.fields import parent_indexes
 
 _ROUNDS = 12
+_WINDOW = 8
 _NEGLIGIBLE = 0.01
 
 
@@ -27,26 +28,28 @@ def belief_log_odds(pairs: Indexes, scores: Floats) -> Floats:
 
 def context_columns(features: Features, scores: Floats) -> Columns:
     pairs = features.candidates
-    log_odds = belief_log_odds(pairs, scores)
-    belief = sigmoid(log_odds)
-    columns = {"first": scores, "belief": log_odds}
-    columns |= _rival_columns(pairs, scores, belief)
-    columns |= _tree_columns(features, scores, belief)
+    rivals = rival_columns(pairs, scores)
+    belief = sigmoid(rivals["context.belief"])
+    columns = _tree_columns(features, scores, belief)
     columns |= _order_columns(pairs, belief)
+    columns |= _locality_columns(features, belief)
     columns |= _habit_columns(features, belief)
-    columns |= _overall_columns(features, scores, belief)
-    return {f"context.{name}": values for name, values in columns.items()}
+    return rivals | {f"context.{name}": values for name, values in columns.items()}
 
 
-def _rival_columns(pairs: Indexes, scores: Floats, belief: Floats) -> Columns:
-    odds = np.exp(np.clip(scores, -30, 20))
-    return {
+def rival_columns(pairs: Indexes, scores: Floats) -> Columns:
+    odds, log_odds = np.exp(np.clip(scores, -30, 20)), belief_log_odds(pairs, scores)
+    belief = sigmoid(log_odds)
+    columns = {
+        "first": scores,
+        "belief": log_odds,
         **both_ways("lead", *(scores - best_rival(ends, scores, -10.0) for ends in pairs.T)),
         **both_ways("share", *(odds / (1 + group_sum(ends, odds)) for ends in pairs.T)),
         **both_ways("rank", *(group_rank(ends, scores) for ends in pairs.T)),
         **both_ways("taken", *(group_sum(ends, belief) - belief for ends in pairs.T)),
         **both_ways("belief_lead", *(belief - best_rival(ends, belief, 0.0) for ends in pairs.T)),
     }
+    return {f"context.{name}": values for name, values in columns.items()}
 
 
 def _pooled(keys: Indexes, values: Floats) -> Floats:
@@ -128,6 +131,31 @@ def _order_columns(pairs: Indexes, belief: Floats) -> Columns:
     }
 
 
+def _locality_columns(features: Features, belief: Floats) -> Columns:
+    """Whether the fields around each end went to the fields around the other."""
+    pairs, sizes = features.candidates, (len(features.sources), len(features.targets))
+    close, ordered, gaps = [], [], []
+    for own, other, size in zip(pairs.T, pairs.T[::-1], sizes, strict=True):
+        best = group_rank(own, belief) == 0
+        partner, trust = np.zeros((2, size + 2 * _WINDOW))
+        partner[own[best] + _WINDOW], trust[own[best] + _WINDOW] = other[best], belief[best]
+        steps = np.array([*range(-_WINDOW, 0), *range(1, _WINDOW + 1)])
+        around = own[:, None] + _WINDOW + steps
+        apart = partner[around] - other[:, None]
+        weight = trust[around] * (apart != 0) / np.abs(steps)
+        total = weight.sum(axis=1) + 0.2
+        chance = min(0.5, 8 / (sum(sizes) - size))
+        nearness = np.exp(-np.abs(apart) / 5)
+        close.append(np.log(((weight * nearness).sum(axis=1) + 0.2 * chance) / total / chance + 0.1))
+        ordered.append((weight * nearness * np.sign(apart * steps)).sum(axis=1) / total)
+        gaps.append((weight * (apart == steps)).sum(axis=1) / total)
+    return (
+        both_ways("nearby_close", *close)
+        | both_ways("nearby_ordered", *ordered)
+        | both_ways("nearby_step", *gaps)
+    )
+
+
 def _habit_columns(features: Features, belief: Floats) -> Columns:
     """Whether the other likely matches of these two schemas join the same names, types and words."""
     pairs, sides = features.candidates, (features.sources, features.targets)
@@ -188,23 +216,3 @@ def _translation_columns(
         translated.append(best.sum(1) / count)
         dropped.append(np.where(alone[side], (unmatched + 0.25) / (uses + 0.5), 1).min(1) + 0 * count)
     return both_ways("translated", *translated) | both_ways("droppable", *dropped)
-
-
-def _overall_columns(features: Features, scores: Floats, belief: Floats) -> Columns:
-    """How alike the two schemas are as a whole."""
-
-    def typical(values: Floats) -> float:
-        return float(np.nan_to_num(values) @ belief / (belief.sum() + 1))
-
-    sizes = len(features.sources), len(features.targets)
-    level = typical(scores)
-    overall = {
-        "all_covered": belief.sum() / min(sizes),
-        "all_covered_large": belief.sum() / max(sizes),
-        "all_same_name": typical(features.column("lexical.same_name")),
-        "all_same_path": typical(features.column("lexical.same_path")),
-        "all_level": level,
-    }
-    return {name: np.full(len(belief), value) for name, value in overall.items()} | {
-        "above_level": scores - level
-    }

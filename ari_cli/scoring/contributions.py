@@ -7,17 +7,21 @@ import numpy as np
 from ari_cli.arrays import Indexes, PairIndex
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import Model
-from ari_cli.scoring.passes import run_passes
+from ari_cli.scoring.passes import evidence_for, passes_for, unscored
 from ari_cli.scoring.unary import unary_model
 
 
 def contributions(features: Features, model: Model, pairs: Indexes, top_k: int) -> list[dict[str, float]]:
     """For each (source, target), log-odds by `kind.column`; empty for a pair that is no candidate."""
     found: list[dict[str, float]] = [defaultdict(float) for _ in pairs]
-    for row, evidence, _ in run_passes(features, model.passes, top_k):
+    scored = unscored(features)
+    for row in passes_for(features, model):
+        evidence = evidence_for(row.stage, scored, top_k)
+        scored = evidence.after(row)
         positions = PairIndex(evidence.scored.features.candidates).find(*pairs.T)
         if len(present := np.flatnonzero(positions >= 0)):
             parts = unary_model(row).contributions(evidence.table(row.columns, positions[present]))
+            parts *= np.broadcast_to(evidence.applies, len(scored.scores))[positions[present], None]
             for number, values in zip(present, parts.tolist(), strict=True):
                 for name, value in zip(row.columns, values, strict=True):
                     found[number][name] += value

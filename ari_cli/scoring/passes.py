@@ -1,21 +1,23 @@
 """The unary score as a sum of passes, each of which corrects those before it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes, PairIndex, group_rank
+from ari_cli.arrays import Flags, Floats, Indexes, group_rank, pair_keys
+from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
-from ari_cli.artifacts.model import PassRow, Stage
+from ari_cli.artifacts.model import Model, PassRow, Stage
 from ari_cli.features.pairs import Columns
 from ari_cli.schema.fields import FieldIndex
-from ari_cli.scoring.context import context_columns
+from ari_cli.scoring.context import context_columns, rival_columns
+from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.unary import unary_model
 
 _SHORTLIST = 12
-_HOPELESS = -7.0
+_HOPELESS, _SURE = -7.0, 10.0
 
 
 @dataclass(frozen=True)
@@ -40,53 +42,71 @@ class Evidence:
 
     scored: Scored
     derived: Columns
+    applies: Flags | bool = True
 
-    @property
-    def names(self) -> list[str]:
-        return [*self.scored.features.header.columns, *self.derived]
+    def names(self, kinds: Collection[str]) -> list[str]:
+        return [
+            name
+            for name in (*self.scored.features.header.columns, *self.derived)
+            if name.split(".")[0] in kinds
+        ]
 
     def table(self, names: Sequence[str], rows: Indexes | slice = slice(None)) -> Floats:
         features = self.scored.features
+        if tuple(names) == features.header.columns:
+            return features.values[rows]
         known = dict(zip(features.header.columns, features.values.T, strict=True)) | self.derived
         return np.array([known[name][rows] for name in names], np.float32).T
 
     def after(self, row: PassRow) -> Scored:
         change = row.bias + unary_model(row).predict(self.table(row.columns))
-        return replace(self.scored, scores=self.scored.scores + change)
+        return replace(self.scored, scores=self.scored.scores + change * self.applies)
 
 
 def unscored(features: Features) -> Scored:
     return Scored(features, np.zeros(len(features.candidates)))
 
 
-def evidence_for(stage: Stage, scored: Scored, top_k: int = 0) -> Evidence:
+def passes_for(features: Features, model: Model) -> list[PassRow]:
+    return [row for row in model.passes if row.stage != "memory" or features.has_memory]
+
+
+def evidence_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> Evidence:
+    """The first pass reads every candidate, and the later ones a shortlist."""
     if stage == "first":
         return Evidence(scored, {})
-    ranks = np.minimum(*scored.ranks())
-    in_reach = (ranks < _SHORTLIST) & (scored.scores > _HOPELESS)
-    shortlist = scored.subset(
-        in_reach | (scored.ranks()[0] < max(top_k, 5)) | (ranks < 2) | pinned(scored.features)
-    )
-    return Evidence(shortlist, context_columns(shortlist.features, shortlist.scores))
+    features, (in_source, in_target) = scored.features, scored.ranks()
+    constraints, ranks = features.header.constraints, np.minimum(in_source, in_target)
+    keep = (in_source < top_k) | (ranks < 2) | ((ranks < _SHORTLIST) & (scored.scores > _HOPELESS))
+    keep |= among(features, constraints.pins) | _remembered(features)
+    shortlist = scored.subset(keep)
+    features, scores = shortlist.features, shortlist.scores
+    if stage == "memory":
+        return Evidence(shortlist, rival_columns(features.candidates, scores), applies=_recognized(features))
+    # A person's decision is the best guide to its neighbours.
+    decided = among(features, constraints.pins), among(features, constraints.bans)
+    return Evidence(shortlist, context_columns(features, np.select(decided, [_SURE, -_SURE], scores)))
 
 
-def pinned(features: Features) -> Flags:
+def among(features: Features, pairs: Sequence[PathPair]) -> Flags:
+    """Which candidates are one of `pairs`."""
     sources, targets = FieldIndex(features.sources, "source"), FieldIndex(features.targets, "target")
-    pins = [
-        (sources.find(source), targets.find(target)) for source, target in features.header.constraints.pins
-    ]
-    found = PairIndex(features.candidates).find(
-        *np.array([p for p in pins if None not in p], np.intp).reshape(-1, 2).T
-    )
-    return np.isin(np.arange(len(features.candidates)), found)
+    found = [(sources.find(source), targets.find(target)) for source, target in pairs]
+    known = np.array([pair for pair in found if None not in pair], np.intp).reshape(-1, 2)
+    return np.isin(pair_keys(*features.candidates.T), pair_keys(*known.T))
 
 
-def run_passes(
-    features: Features, passes: Sequence[PassRow], top_k: int
-) -> Iterator[tuple[PassRow, Evidence, Scored]]:
-    """Each pass with what it read and what it made of it."""
-    scored = unscored(features)
-    for row in passes:
-        evidence = evidence_for(row.stage, scored, top_k)
-        scored = evidence.after(row)
-        yield row, evidence, scored
+def _remembered(features: Features) -> Flags:
+    return _any_above(features, ("path", "name", "like", "chained_like"), 0.05)
+
+
+def _recognized(features: Features) -> Flags:
+    """Memory leaves alone the pairs of which it knows nothing, so that an unrelated one does no harm."""
+    return _any_above(features, ("path_known_high", "like_known_high"), 0.15) | _remembered(features)
+
+
+def _any_above(features: Features, names: Sequence[str], least: float) -> Flags:
+    found = np.zeros(len(features.candidates), bool)
+    for name in names if features.has_memory else ():
+        found |= features.column(f"memory.{name}") > least
+    return found

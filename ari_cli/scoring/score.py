@@ -8,9 +8,10 @@ from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores, ScoresHeader
 from ari_cli.schema.fields import parent_indexes
 from ari_cli.scoring.graph import candidate_graph
+from ari_cli.scoring.likeness import overall_likeness, weighed
 from ari_cli.scoring.model import refuse_mismatch
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
-from ari_cli.scoring.passes import Scored, pinned, run_passes
+from ari_cli.scoring.passes import Scored, among, evidence_for, passes_for, unscored
 from ari_cli.scoring.unary import as_arrays
 
 _DECIMALS = 4
@@ -21,15 +22,20 @@ _GOOD = -2.0
 
 def score_features(features: Features, model: Model, top_k: int) -> Scores:
     refuse_mismatch(features.header, model.header, "the model")
-    for _, _, scored in run_passes(features, model.passes, top_k):  # noqa: B007 - only the last is kept
-        pass
+    scored = unscored(features)
+    for row in passes_for(features, model):
+        scored = evidence_for(row.stage, scored, top_k).after(row)
     return state_problem(pruned(scored, top_k), model, top_k)
 
 
 def pruned(scored: Scored, top_k: int) -> Scored:
     """The top k of each source, the best of each target, and the containers of good candidates."""
     features, (in_source, in_target) = scored.features, scored.ranks()
-    keep = (in_source < top_k) | (in_target < min(top_k - 1, _TOP_OF_A_TARGET)) | pinned(features)
+    keep = (
+        (in_source < top_k)
+        | (in_target < min(top_k - 1, _TOP_OF_A_TARGET))
+        | among(features, features.header.constraints.pins)
+    )
     good = features.candidates[keep & (scored.scores > _GOOD)]
     parents = (np.array(parent_indexes(fields)) for fields in (features.sources, features.targets))
     containers = PairIndex(features.candidates).find(*map(np.take, parents, good.T))
@@ -46,19 +52,25 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         strong = np.abs(pairwise) >= _WEAKEST_POTENTIAL
         edges, pairwise = graph.edges[strong], pairwise[strong]
     shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
+    likeness, calibration = overall_likeness(scored), model.header.calibration
+    offset, assurance = (
+        weighed(likeness, weights) for weights in (model.header.offset, model.header.assurance)
+    )
+    # Confidence is about the pair, not about how readily these two schemas are matched.
+    bias = calibration.bias + assurance - offset * calibration.weights.get("score", 0)
     header = ScoresHeader(
         **{key: getattr(features.header, key) for key in shared} | {"artifact": "scores"},
         model=model.digest,
         top_k=top_k,
         penalties=model.header.penalties,
-        calibration=model.header.calibration,
+        calibration=calibration.model_copy(update={"bias": round(bias, _DECIMALS)}),
     )
     return Scores(
         header,
         features.sources,
         features.targets,
         features.candidates,
-        np.round(scored.scores + model.header.offset, _DECIMALS),
+        np.round(scored.scores + offset, _DECIMALS),
         edges,
         np.round(pairwise, _DECIMALS),
         exclusions=np.empty((0, 2), np.intp),

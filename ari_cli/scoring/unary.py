@@ -10,6 +10,8 @@ from ari_cli.arrays import Floats
 from ari_cli.artifacts.model import PassRow, TreesRow, Weights
 from ari_cli.errors import AriError
 
+_ROWS_AT_ONCE = 2048
+
 Arrays = dict[str, Any]  # of NumPy, or autograd's stand-ins for them while training
 
 
@@ -71,7 +73,8 @@ class Network:
     def inputs(self, values: Floats) -> Floats:
         """Each column standardized, then a mark for each that is missing."""
         standard = (values - self._arrays["centre"]) / self._arrays["scale"]
-        return np.hstack([np.nan_to_num(standard).clip(-5, 5), np.isnan(values)], dtype=np.float32)
+        missing = np.isnan(values)
+        return np.hstack([np.where(missing, 0, standard.clip(-5, 5)), missing], dtype=np.float32)
 
     @staticmethod
     def forward(arrays: Arrays, inputs: Floats) -> Any:
@@ -81,7 +84,10 @@ class Network:
         return output[:, 0]
 
     def predict(self, values: Floats) -> Floats:
-        return np.asarray(self.forward(self._arrays, self.inputs(values)), np.float64)
+        parts = np.array_split(values, 1 + len(values) // _ROWS_AT_ONCE)
+        return np.concatenate(
+            [self.forward(self._arrays, self.inputs(part)) for part in parts], dtype=np.float64
+        )
 
     def contributions(self, values: Floats) -> Floats:
         arrays, inputs = self._arrays, self.inputs(values)

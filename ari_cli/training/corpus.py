@@ -1,14 +1,32 @@
-"""A folder of published mappings: `FAMILY/CASE/` holds gold.jsonl, case.json and two schemas."""
+"""A folder of labelled schema pairs: `FAMILY/CASE/` holds gold.jsonl, case.json and two schemas."""
 
 import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from ari_cli.artifacts.gold import Gold, read_gold
+import numpy as np
+
+from ari_cli.artifacts.features import Features
+from ari_cli.artifacts.gold import Gold, Judged, read_gold
+from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.errors import AriError
-from ari_cli.files import read_text
+from ari_cli.features.encoder import Encoder
+from ari_cli.features.featurize import describe_pairs
+from ari_cli.features.lexicon import built_in_lexicon
+from ari_cli.files import open_output, read_text
 from ari_cli.schema.reader import Schema, read_schema
+from ari_cli.training.outline import Node, corresponding
+
+
+class _About(Record, frozen=True, extra="ignore"):
+    judged: Judged = "all"
+    source: str = "source.schema.json"
+    target: str = "target.schema.json"
+    source_samples: str | None = None
+    target_samples: str | None = None
 
 
 @dataclass(frozen=True)
@@ -19,26 +37,50 @@ class Case:
     target: Schema
     gold: Gold
 
+    def features(self, encoder: Encoder, memory: Sequence["Case"] = ()) -> Features:
+        """Labelled, but with the candidates that `map` would find: the gold adds none."""
+        given, remembered = np.empty((0, 2), np.intp), [sorted(case.gold.pairs) for case in memory]
+        features = describe_pairs(self.source, self.target, encoder, built_in_lexicon(), given, remembered)
+        return replace(
+            features, labels=self.gold.labels(features.sources, features.targets, features.candidates)
+        )
+
 
 def read_corpus(folder: Path) -> list[Case]:
-    cases = [_read_case(gold.parent) for gold in sorted(folder.glob("*/*/gold.jsonl"))]
+    read = cache(read_schema)  # the cases of a family often share a schema
+    cases = []
+    for case in sorted(gold.parent for gold in folder.glob("*/*/gold.jsonl")):
+        try:
+            about = validate(_About, json.loads(read_text(case / "case.json")), str(case / "case.json"))
+        except json.JSONDecodeError as error:
+            raise AriError(f"{case / 'case.json'}: not JSON ({error}); correct it and run again") from None
+        source, target = (
+            read((case / schema).resolve(), samples=samples and case / samples)
+            for schema, samples in (
+                (about.source, about.source_samples),
+                (about.target, about.target_samples),
+            )
+        )
+        gold = read_gold(case / "gold.jsonl", about.judged)
+        cases.append(Case(case.parent.name, f"{case.parent.name}/{case.name}", source, target, gold))
     if not cases:
-        raise AriError(f"{folder}: holds no FAMILY/CASE/gold.jsonl; name the folder of a corpus")
+        raise AriError(f"{folder}: holds no FAMILY/CASE/gold.jsonl; name a folder like those of `ari synth`")
     return cases
 
 
-def _read_case(folder: Path) -> Case:
-    about = json.loads(read_text(folder / "case.json"))
-
-    def schema(side: str) -> Schema:
-        samples = about.get(f"{side}_samples")
-        file = (folder / about.get(side, f"{side}.schema.json")).resolve()
-        return read_schema(file, samples=samples and folder / samples)
-
-    gold = read_gold(folder / "gold.jsonl", about["judged"])
-    return Case(
-        folder.parent.name, f"{folder.parent.name}/{folder.name}", schema("source"), schema("target"), gold
-    )
+def write_case(folder: Path, source: Node, target: Node) -> None:
+    rows = [{"source": one, "target": other} for one, other in corresponding(source, target)]
+    about = _About()
+    texts = {
+        about.source: json.dumps(source.document(), indent=1) + "\n",
+        about.target: json.dumps(target.document(), indent=1) + "\n",
+        "case.json": json.dumps({"judged": about.judged}) + "\n",
+        "gold.jsonl": "".join(json.dumps(row) + "\n" for row in rows),  # last, since it marks a whole case
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in texts.items():
+        with open_output(folder / name) as stream:
+            stream.write(text.encode())
 
 
 def thinned(case: Case) -> Case | None:

@@ -1,14 +1,17 @@
 """Fitting what turns scores into decisions: where "no counterpart" wins, fan costs, and confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy.optimize import minimize, minimize_scalar
 
 from ari_cli.arrays import Flags, Floats, group_sum, sigmoid
 from ari_cli.artifacts.gold import RIGHT, UNJUDGED
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Calibration, Scores
+from ari_cli.scoring.likeness import overall_likeness, weighed
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.passes import Scored
 from ari_cli.scoring.score import state_problem
@@ -16,93 +19,121 @@ from ari_cli.solving.confidence import evidence
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
 
-_GENEROUS = 2.0  # an offset at which the solver keeps every match that might pay
-_CUTS = np.arange(0, 4.01, 0.05)
-_CONFIDENT_PRECISION = 0.94
+_GENEROUS = 3.5  # an offset at which the solver keeps every match that might pay
+_OFFSET_MEASURES = "constant", "level", "size"
+_USUAL_OFFSET = np.array([1.0, 0, 0])  # where a little data leaves it
+_SHARPNESS = 3.0
+_CONFIDENT_PRECISION = 0.9
 _FEWEST_TO_CALIBRATE = 200
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """A schema pair solved with scores from passes that never saw it."""
+    """A schema pair, solved with scores from passes that never saw it."""
 
-    scores: Scores
+    scores: Scores  # with no offset
     solution: Solution
+    likeness: dict[str, float]
     labels: np.typing.NDArray[np.int8]
     right: int  # in the gold
     weight: float  # of the pair as a whole
 
+    @cached_property
+    def known(self) -> dict[str, Floats]:
+        return evidence(self.scores, self.solution)
+
     @property
     def worth(self) -> Floats:
-        known = evidence(self.scores, self.solution)
-        return known["score"] + known["support"]
+        return self.known["score"] + self.known["support"]
 
-    def f1(self, chosen: Flags) -> float:
-        judged = self.labels[chosen & (self.labels != UNJUDGED)]
+    @property
+    def f1(self) -> float:
+        judged = self.labels[self.solution.chosen & (self.labels != UNJUDGED)]
         return float(2 * (judged == RIGHT).sum() / max(len(judged) + self.right, 1))
 
-    def stricter(self, cut: float) -> "Outcome":
+    def at_offset(self, offset: float) -> "Outcome":
         """Nearly what solving again with a lower offset gives, at none of the cost."""
-        chosen = self.solution.chosen & (self.worth > cut)
-        solution = replace(self.solution, chosen=chosen, pairs=self.scores.candidates[chosen])
-        return replace(self, scores=replace(self.scores, unary=self.scores.unary - cut), solution=solution)
+        chosen = self.solution.chosen & (self.worth + offset > 0)
+        return replace(
+            self, solution=replace(self.solution, chosen=chosen, pairs=self.scores.candidates[chosen])
+        )
 
 
 def solved(scored: Scored, model: Model, right: int, weight: float) -> Outcome:
-    scores = state_problem(scored, model, TOP_K)
-    scores = replace(scores, unary=scores.unary + _GENEROUS - model.header.offset)
-    return Outcome(scores, solve_problem(scores, SolveOptions()), scored.features.labels, right, weight)
+    scores = replace(state_problem(scored, model, TOP_K), unary=scored.scores)
+    solution = solve_problem(replace(scores, unary=scores.unary + _GENEROUS), SolveOptions())
+    return Outcome(scores, solution, overall_likeness(scored), scored.features.labels, right, weight)
 
 
 def with_decisions(model: Model, outcomes: Sequence[Outcome]) -> tuple[Model, list[Outcome]]:
-    cut = _best_cut(outcomes, [np.where(o.solution.chosen, o.worth, -np.inf) for o in outcomes])
-    outcomes = [outcome.stricter(cut) for outcome in outcomes]
-    fans = {
-        name: _best_cut(outcomes, [_further_matches(outcome, side) for outcome in outcomes])
-        for side, name in enumerate(("fan_out", "fan_in"))
-    }
-    changes = {
-        "offset": round(_GENEROUS - cut, 2),
-        "penalties": model.header.penalties.model_copy(update=fans),
-        "calibration": _calibration(outcomes),
-    }
+    """Also the outcomes as the fitted model would leave them."""
+    offset = _offset(outcomes)
+    offsets = [weighed(outcome.likeness, offset) for outcome in outcomes]
+    outcomes = list(map(Outcome.at_offset, outcomes, offsets))
+    fans = {name: _fan_cost(outcomes, offsets, side) for side, name in enumerate(("fan_out", "fan_in"))}
+    changes = {"offset": offset, "penalties": model.header.penalties.model_copy(update=fans)}
+    if sum(outcome.right for outcome in outcomes) >= _FEWEST_TO_CALIBRATE:
+        changes["calibration"], changes["assurance"] = _calibration(outcomes)
     return replace(model, header=model.header.model_copy(update=changes)), outcomes
 
 
-def _best_cut(outcomes: Sequence[Outcome], worths: Sequence[Floats]) -> float:
-    """The least worth of a match that gives the best F1, smoothed so that chance does not pick it."""
-    f1 = sum(
-        outcome.weight * np.array([outcome.f1(worth > cut) for cut in _CUTS])
-        for outcome, worth in zip(outcomes, worths, strict=True)
-    )
-    kernel = np.exp(-(((_CUTS[:, None] - _CUTS) / 0.3) ** 2))
-    return round(float(_CUTS[np.argmax(kernel @ f1 / kernel.sum(axis=1))]), 2)
+def _smooth_f1(outcomes: Sequence[Outcome], worths: Sequence[Floats]) -> Callable[[Floats], float]:
+    """Mean F1, as a function of what is added to each outcome's worths."""
+    rows = [
+        np.flatnonzero((o.labels != UNJUDGED) & (worth > -20))
+        for o, worth in zip(outcomes, worths, strict=True)
+    ]
+    origin = np.repeat(np.arange(len(outcomes)), list(map(len, rows)))
+    worth = np.concatenate(list(map(np.take, worths, rows)))
+    right = np.concatenate([outcome.labels[at] == RIGHT for outcome, at in zip(outcomes, rows, strict=True)])
+    gold, weight = np.array([(outcome.right + 1e-9, outcome.weight) for outcome in outcomes]).T
+
+    def f1(added: Floats) -> float:
+        kept = sigmoid(_SHARPNESS * (worth + added[origin]))
+        hits, matches = (np.bincount(origin, counted, len(gold)) for counted in (kept * right, kept))
+        return float(weight @ (2 * hits / (matches + gold)) / weight.sum())
+
+    return f1
 
 
-def _further_matches(outcome: Outcome, side: int) -> Floats:
-    """The worth of each pair that only its field on this side, being taken, keeps out."""
-    chosen = outcome.solution.chosen
-    taken = [group_sum(ends, chosen * 1.0) > 0 for ends in outcome.scores.candidates.T]
-    return np.select([chosen, taken[side] & ~taken[1 - side]], [np.inf, outcome.worth], -np.inf)
+def _offset(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    f1 = _smooth_f1(outcomes, [np.where(o.solution.chosen, o.worth, -np.inf) for o in outcomes])
+    measures = np.array([[outcome.likeness[name] for name in _OFFSET_MEASURES] for outcome in outcomes])
+
+    def cost(weights: Floats) -> float:
+        return float(
+            20 / len(outcomes) * np.square(weights - _USUAL_OFFSET).sum() - 100 * f1(measures @ weights)
+        )
+
+    return dict(zip(_OFFSET_MEASURES, minimize(cost, _USUAL_OFFSET).x.round(3).tolist(), strict=True))
 
 
-def _calibration(outcomes: Sequence[Outcome]) -> Calibration:
-    known = [evidence(outcome.scores, outcome.solution) for outcome in outcomes]
-    names = list(known[0])
-    labels = np.concatenate([outcome.labels for outcome in outcomes])
-    judged = labels != UNJUDGED
-    columns = [np.concatenate([each[name] for each in known]) for name in names]
-    values, right = np.column_stack([*columns, np.ones(len(labels))])[judged], labels[judged] == RIGHT
-    if right.sum() < _FEWEST_TO_CALIBRATE:
-        return Calibration(bias=-_GENEROUS)
-    weight = np.concatenate([np.full(len(o.labels), o.weight / max(o.right, 1)) for o in outcomes])[judged]
-    *slopes, bias = fitted = _logistic(values, right, weight / weight[right].mean())
+def _fan_cost(outcomes: Sequence[Outcome], offsets: Sequence[float], side: int) -> float:
+    """The cost that best admits the pairs which only their field on this side, being taken, keeps out."""
+    worths = []
+    for outcome in outcomes:
+        chosen = outcome.solution.chosen
+        taken = [group_sum(ends, chosen * 1.0) > 0 for ends in outcome.scores.candidates.T]
+        worths.append(np.select([chosen, taken[side] & ~taken[1 - side]], [np.inf, outcome.worth], -np.inf))
+    f1 = _smooth_f1(outcomes, worths)
+    return round(float(minimize_scalar(lambda cost: -f1(np.array(offsets) - cost), bounds=(0, 4)).x), 2)
+
+
+def _calibration(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float]]:
+    names, measures = list(outcomes[0].known), list(outcomes[0].likeness)
+    parts = []
+    for outcome in outcomes:
+        judged = outcome.labels != UNJUDGED
+        columns = np.broadcast_arrays(*outcome.known.values(), *outcome.likeness.values())
+        weight = np.full(judged.sum(), outcome.weight / max(outcome.right, 10))
+        parts.append((np.column_stack(columns)[judged], outcome.labels[judged] == RIGHT, weight))
+    values, right, weight = map(np.concatenate, zip(*parts, strict=True))
+    fitted = _logistic(values, right, weight / weight[right].mean())
+    weights = dict(zip(names + measures, fitted.round(4).tolist(), strict=True))
     chosen = values[:, names.index("chosen")] > 0
-    return Calibration(
-        weights={name: round(slope, 4) for name, slope in zip(names, slopes, strict=True)},
-        bias=round(bias, 4),
-        confident=_least_confidence(sigmoid(values @ fitted)[chosen], right[chosen], weight[chosen]),
-    )
+    confident = _least_confidence(sigmoid(values @ fitted)[chosen], right[chosen], weight[chosen])
+    calibration = Calibration(weights={name: weights[name] for name in names}, confident=confident)
+    return calibration, {name: weights[name] for name in measures}
 
 
 def _logistic(values: Floats, right: Flags, weight: Floats) -> Floats:

@@ -1,23 +1,26 @@
-"""Build the bundled encoder: `python -m ari_cli.training.distill OUTPUT`."""
+"""Build the bundled encoder: `python -m ari_cli.training.distill CROSSWALKS OUTPUT`."""
 
 import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from ari_cli.artifacts.encoder import WordTable, write_word_table
+from ari_cli.features.encoder import StaticEncoder
 from ari_cli.features.transformer import TransformerEncoder
 from ari_cli.features.words import sentences, split_words
 from ari_cli.schema.fields import Field
 from ari_cli.training.api_texts import api_fields
-from ari_cli.training.encoder import quantized, train_word_table
+from ari_cli.training.crosswalks import crosswalk_texts
+from ari_cli.training.encoder import Lesson, quantized, sibling_texts, train_word_table
 
 TEACHER = "hub:Xenova/all-MiniLM-L6-v2"
 ORIGIN = (
     "Distilled from sentence-transformers/all-MiniLM-L6-v2 (Apache-2.0), then trained on the field "
-    "descriptions in botocore and google-api-python-client (both Apache-2.0)."
+    "descriptions in botocore and google-api-python-client (both Apache-2.0), and on model-labelled crosswalks."
 )
 _DIMENSIONS = 256
 _FEWEST_SERVICES = 4  # that must use a word for it to get a vector of its own
@@ -58,4 +61,9 @@ def distilled(services: Sequence[Sequence[Field]]) -> WordTable:
 
 if __name__ == "__main__":
     described = list(api_fields())
-    write_word_table(train_word_table(distilled(described), described), sys.argv[1])
+    table = distilled(described)
+    table = train_word_table(table, sibling_texts(described, StaticEncoder(table)))
+    files = sorted(Path(sys.argv[1]).glob("*.txt"))
+    synonyms = [group for file in files for group in crosswalk_texts(file, StaticEncoder(table))]
+    lesson = Lesson(synonyms, together=24, hide_name=0, weight_rate=0.005)
+    write_word_table(train_word_table(table, lesson), sys.argv[2])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -21,17 +21,25 @@ from ari_cli.training.optimizer import Adam
 TextPair = tuple[Words, Words]
 
 _BATCH = 512
-_SIBLINGS = 6
 _TEMPERATURE = 0.07
-_HIDE_NAME = 0.5  # a description that repeats the name teaches no meaning
-_VECTOR_RATE, _WEIGHT_RATE = 0.002, 0.02
+_VECTOR_RATE = 0.002
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Phrases that mean the same, in groups whose members are each other's hard negatives."""
+
+    groups: Sequence[Sequence[TextPair]]
+    together: int = 6  # pairs of one group in a batch
+    hide_name: float = 0.5  # a description that repeats the name teaches no meaning
+    weight_rate: float = 0.02
 
 
 def quantized(vectors: Floats) -> np.typing.NDArray[np.int8]:
     return np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
 
 
-def sibling_texts(schemas: Iterable[Sequence[Field]], base: StaticEncoder) -> list[list[TextPair]]:
+def sibling_texts(schemas: Iterable[Sequence[Field]], base: StaticEncoder) -> Lesson:
     """Names with their descriptions, each pair once, grouped by parent."""
     speller = Speller(built_in_lexicon(), base, (), ())
     seen: set[TextPair] = set()
@@ -43,7 +51,7 @@ def sibling_texts(schemas: Iterable[Sequence[Field]], base: StaticEncoder) -> li
             if all(pair) and pair[0] != pair[1] and pair not in seen:
                 seen.add(pair)
                 groups[number, field.parent].append(pair)
-    return list(groups.values())
+    return Lesson(list(groups.values()))
 
 
 def contrastive_gradient(left: Floats, right: Floats, rivals: Floats) -> tuple[float, Floats, Floats]:
@@ -68,23 +76,22 @@ def contrastive_gradient(left: Floats, right: Floats, rivals: Floats) -> tuple[f
 
 def train_word_table(
     base: WordTable,
-    schemas: Iterable[Sequence[Field]],
+    lesson: Lesson,
     steps: int | None = None,
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> WordTable:
     encoder = StaticEncoder(base)
-    groups = sibling_texts(schemas, encoder)
-    count = sum(map(len, groups))
+    count = sum(map(len, lesson.groups))
     if count < 2:
         raise AriError("no names with a title or description to learn from; add schemas that have them")
     steps = steps or max(20, 3 * count // _BATCH)
     generator = np.random.default_rng(seed)
     vectors, log_weights = unit_rows(base.vectors.astype(np.float32)), np.log(base.weights)
-    vector_steps, weight_steps = Adam(vectors, _VECTOR_RATE), Adam(log_weights, _WEIGHT_RATE)
+    vector_steps, weight_steps = Adam(vectors, _VECTOR_RATE), Adam(log_weights, lesson.weight_rate)
     for step in range(steps):
         progress("Training the encoder", step, steps)
-        names, texts = zip(*_batch(groups, generator), strict=True)
+        names, texts = zip(*_batch(lesson, generator), strict=True)
         rows, counts = _token_counts([*names, *texts], encoder)
         weights = np.exp(log_weights[rows, None])
         weighted = vectors[rows] * weights
@@ -99,13 +106,13 @@ def train_word_table(
     return replace(base, vectors=quantized(vectors), weights=np.round(np.maximum(weights, 0.01), 3))
 
 
-def _batch(groups: Sequence[Sequence[TextPair]], generator: np.random.Generator) -> list[TextPair]:
-    """Siblings come together, as each other's hard negatives."""
+def _batch(lesson: Lesson, generator: np.random.Generator) -> list[TextPair]:
+    groups = lesson.groups
     batch: list[TextPair] = []
     for group in generator.permutation(len(groups))[:_BATCH]:
-        for member in generator.permutation(len(groups[group]))[:_SIBLINGS]:
+        for member in generator.permutation(len(groups[group]))[: lesson.together]:
             name, text = groups[group][member]
-            if generator.random() < _HIDE_NAME:
+            if generator.random() < lesson.hide_name:
                 hidden = name[generator.integers(len(name))]
                 text = tuple(word for word in text if word != hidden) or text
             batch.append((name, text))

@@ -20,10 +20,15 @@ class Example:
     features: Features
     layer: Layer
     family: str  # pairs that share schemas
+    gold_size: int | None = None  # known where the gold is at hand; it may hold pairs that are no candidates
+
+    @property
+    def found(self) -> int:
+        return int((self.features.labels == RIGHT).sum())
 
     @property
     def right(self) -> int:
-        return int((self.features.labels == RIGHT).sum())
+        return self.gold_size or self.found
 
 
 def layer_weights(options: TrainOptions) -> dict[Layer, float]:

@@ -16,8 +16,11 @@ class Targets:
     emphasis: Floats  # 1, and more for a row of D_neg
     groups: Indexes  # (rows, 2): equal for rows of one source, and of one target
 
-    def subset(self, rows: Indexes) -> "Targets":
-        return Targets(*(values[rows] for values in vars(self).values()))
+    def subset(self, rows: Indexes | slice) -> "Targets":
+        if isinstance(rows, slice):
+            return self
+        groups = np.column_stack([np.unique(ends, return_inverse=True)[1] for ends in self.groups[rows].T])
+        return Targets(self.right[rows], self.weight[rows], self.count[rows], self.emphasis[rows], groups)
 
 
 class Loss(NamedTuple):

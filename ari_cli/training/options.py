@@ -8,18 +8,22 @@ from ari_cli.errors import AriError
 from ari_cli.scoring.options import PairwiseKind, UnaryKind
 
 
+PAIRS_A_FILE = 10
+FEWEST_FIELDS, MOST_FIELDS = 15, 300  # of a schema that makes a good synthetic pair
+
+
 @dataclass(frozen=True)
 class TrainOptions:
     unary: UnaryKind = "gbdt"
     pairwise: PairwiseKind = "crf"
     # The data layers: synthetic, gold, feedback and negatives.
-    alpha: float = 0.1
+    alpha: float = 1.0
     beta: float = 1.0
     gamma: float = 1.0
     delta: float = 0.25
     # The losses.
-    contrastive: float = 0.5
-    hard_negative: float = 0.5
+    contrastive: float = 0.3
+    hard_negative: float = 0.7
     ranking: float = 0.1
     seed: int = 0
 

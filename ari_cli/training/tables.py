@@ -1,11 +1,11 @@
 """The labelled rows that one pass learns from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ari_cli.arrays import Floats, Indexes, group_rank, sigmoid
+from ari_cli.arrays import Floats, Indexes, group_rank, numbered_keys, sigmoid
 from ari_cli.artifacts.gold import RIGHT, UNJUDGED, WRONG
 from ari_cli.scoring.passes import Evidence
 from ari_cli.training.layers import Example, row_weights
@@ -13,7 +13,6 @@ from ari_cli.training.losses import Targets
 from ari_cli.training.options import TrainOptions
 
 _EASY_SHARE = 0.1  # of the easy negatives, which are most rows and teach little
-_MINED_EMPHASIS = 4.0
 
 
 @dataclass(frozen=True)
@@ -23,15 +22,15 @@ class Table:
     start: Floats  # the score from earlier passes
     targets: Targets
     examples: Indexes  # where each row comes from
+    annotators: Indexes  # equal for rows that were labelled by one standard
 
     def subset(self, rows: Indexes) -> "Table":
-        return Table(
-            self.columns, self.values[rows], self.start[rows], self.targets.subset(rows), self.examples[rows]
-        )
+        arrays = self.values[rows], self.start[rows], self.targets.subset(rows)
+        return Table(self.columns, *arrays, self.examples[rows], self.annotators[rows])
 
 
 def labelled_table(
-    examples: Sequence[Example], evidence: Sequence[Evidence], columns: Sequence[str], options: TrainOptions
+    examples: Sequence[Example], evidence: Iterable[Evidence], columns: Sequence[str], options: TrainOptions
 ) -> Table:
     generator = np.random.default_rng(options.seed)
     parts, first_group = [], 0
@@ -39,8 +38,8 @@ def labelled_table(
         features, scores = seen.scored.features, seen.scored.scores
         chance = np.where((features.labels == RIGHT) | features.rejected, 1, _chance(seen))
         usable = features.labels == WRONG if example.layer == "negatives" else features.labels != UNJUDGED
-        rows = np.flatnonzero(usable & (generator.random(len(scores)) < chance))
-        # D_neg: pairs that a person rejected, and those that the earlier passes wrongly believed.
+        rows = np.flatnonzero(usable & seen.applies & (generator.random(len(scores)) < chance))
+        # D_neg also holds the pairs that a person rejected, and those that earlier passes wrongly believed.
         hard = (features.labels == WRONG) & (features.rejected | (scores > 0))
         groups = features.candidates[rows] + first_group
         first_group += max(len(features.sources), len(features.targets))
@@ -49,8 +48,9 @@ def labelled_table(
     values, start, origin, right, count, hard, groups = map(np.concatenate, zip(*parts, strict=True))
     weight = row_weights(examples, options)[origin]
     weight /= weight[right].mean() if right.any() else weight.max(initial=1e-9)
-    targets = Targets(right, weight, count, 1 + _MINED_EMPHASIS * options.delta * hard, groups)
-    return Table(tuple(columns), values, start, targets, origin)
+    annotators = numbered_keys(at if e.layer == "pre" else e.family for at, e in enumerate(examples))
+    targets = Targets(right, weight, count, 1 + options.delta * hard, groups)
+    return Table(tuple(columns), values, start, targets, origin, annotators[origin])
 
 
 def _chance(evidence: Evidence) -> Floats:

@@ -1,7 +1,8 @@
-"""From labelled examples to a model. Each step learns from scores that its inputs gave to unseen families."""
+"""From labelled examples to a model. Each step learns from scores that the last gave to unseen families."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
@@ -9,11 +10,14 @@ from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.model import Model, ModelHeader, PassRow, Stage
 from ari_cli.artifacts.scores import Penalties
 from ari_cli.errors import AriError
+from ari_cli.features.featurize import KINDS
 from ari_cli.progress import Progress, no_progress
+from ari_cli.scoring.likeness import weighed
+from ari_cli.scoring.model import bundled_model, refuse_mismatch
 from ari_cli.scoring.options import TOP_K
-from ari_cli.scoring.passes import Scored, evidence_for, unscored
+from ari_cli.scoring.passes import Evidence, Scored, evidence_for, unscored
 from ari_cli.scoring.score import pruned
-from ari_cli.training.decisions import solved, with_decisions
+from ari_cli.training.decisions import Outcome, solved, with_decisions
 from ari_cli.training.layers import Example, family_folds, layer_weights, row_weights
 from ari_cli.training.options import TrainOptions
 from ari_cli.training.potentials import fit_potentials
@@ -26,26 +30,37 @@ _FOLDS = 3
 @dataclass(frozen=True)
 class Trained:
     model: Model
-    validation: dict[str, float]  # F1 of each family, by passes that never saw it
+    validation: dict[str, float]  # each family's F1, by passes fitted without it; empty for a lone family
 
 
-def train(examples: Sequence[Example], options: TrainOptions, progress: Progress = no_progress) -> Trained:
-    examples = [example for example in examples if layer_weights(options)[example.layer]]
-    if not any(example.right for example in examples if example.layer != "negatives"):
-        raise AriError("no right pair to learn from; featurize with --gold, and give its layer a weight")
+@dataclass(frozen=True)
+class _Pass:
+    whole: PassRow
+    without: dict[str, PassRow]  # by the family that it never saw
+
+    def held_out(self, example: Example, evidence: Evidence) -> Scored:
+        return evidence.after(self.without.get(example.family, self.whole))
+
+
+def train(
+    examples: Sequence[Example],
+    options: TrainOptions,
+    remembering: Sequence[Example] = (),
+    progress: Progress = no_progress,
+) -> Trained:
+    """`remembering` are examples featurized with memory. With none, the bundled model's memory pass is kept."""
+    examples = _usable(examples, options)
+    progress("Fitting the first pass", 0, 5)
     scored = [unscored(example.features) for example in examples]
-    passes = []
-    for step, stage in enumerate(("first", "second")):
-        progress(f"Fitting the {stage} pass", step, 4)
-        row, scored = _cross_fitted(stage, examples, scored, options)
-        passes.append(row)
+    first, scored = _cross_fitted("first", examples, scored, KINDS, options)
+    progress("Fitting the second pass", 1, 5)
+    second, scored = _cross_fitted("second", examples, scored, ("context",), options)
+    progress("Fitting the memory pass", 2, 5)
+    memory = _memory_passes(remembering, (first, second), options)
 
-    progress("Fitting pairwise potentials", 2, 4)
-    real = [at for at, example in enumerate(examples) if example.layer in ("gold", "feedback")]
-    judges = real or [at for at, example in enumerate(examples) if example.layer == "pre"]
-    examples, scored = [examples[at] for at in judges], [pruned(scored[at], TOP_K) for at in judges]
-    weights = row_weights(examples, options)
-    potentials, hierarchy = fit_potentials(scored, weights, options)
+    progress("Fitting pairwise potentials", 3, 5)
+    examples, scored = _judges(examples, scored)
+    potentials, hierarchy = fit_potentials(scored, row_weights(examples, options), options)
     seen = examples[0].features.header
     header = ModelHeader(
         artifact="model",
@@ -54,29 +69,96 @@ def train(examples: Sequence[Example], options: TrainOptions, progress: Progress
         encoder=seen.encoder,
         penalties=Penalties(hierarchy=hierarchy),
     )
-    model = Model(header, tuple(passes), potentials)
+    model = Model(header, (first.whole, second.whole, *memory), potentials)
+    progress("Calibrating", 4, 5)
+    model, outcomes = with_decisions(model, _outcomes(examples, scored, model, options))
+    return Trained(model, _validation(examples, outcomes, second))
 
-    progress("Calibrating", 3, 4)
+
+def adapt(base: Model, examples: Sequence[Example], options: TrainOptions) -> Trained:
+    """The base model with one more pass, which corrects it on these examples."""
+    examples = _usable(examples, options)
+    refuse_mismatch(examples[0].features.header, base.header, "the base model")
+    earlier = [row for row in base.passes if row.stage != "memory"]
+    scored = [unscored(example.features) for example in examples]
+    for row in earlier:
+        scored = [evidence_for(row.stage, each).after(row) for each in scored]
+    added, scored = _cross_fitted("second", examples, scored, (*KINDS, "context"), options)
+    model = replace(base, passes=(*earlier, added.whole, *base.passes[len(earlier) :]))
+    examples, scored = _judges(examples, scored)
     outcomes = [
-        solved(each, model, example.right, weight * example.right)
-        for each, example, weight in zip(scored, examples, weights, strict=True)
+        o.at_offset(weighed(o.likeness, base.header.offset))
+        for o in _outcomes(examples, scored, model, options)
     ]
-    model, outcomes = with_decisions(model, outcomes)
-    figures: dict[str, list[float]] = {}
-    for example, outcome in zip(examples, outcomes, strict=True):
-        figures.setdefault(example.family, []).append(outcome.f1(outcome.solution.chosen))
-    return Trained(model, {family: float(np.mean(each)) for family, each in figures.items()})
+    return Trained(model, _validation(examples, outcomes, added))
+
+
+def _usable(examples: Sequence[Example], options: TrainOptions) -> list[Example]:
+    usable = [example for example in examples if layer_weights(options)[example.layer]]
+    if not any(example.found for example in usable if example.layer != "negatives"):
+        raise AriError("no right pair to learn from; featurize with --gold, and give its layer a weight")
+    return usable
 
 
 def _cross_fitted(
-    stage: Stage, examples: Sequence[Example], scored: Sequence[Scored], options: TrainOptions
-) -> tuple[PassRow, list[Scored]]:
-    """The pass fitted to all examples, and each example scored by one fitted without its family."""
+    stage: Stage,
+    examples: Sequence[Example],
+    scored: Sequence[Scored],
+    kinds: Collection[str],
+    options: TrainOptions,
+) -> tuple[_Pass, list[Scored]]:
+    """A pass over these kinds of column, and each example as scored without its family."""
     evidence = [evidence_for(stage, each) for each in scored]
-    table = labelled_table(examples, evidence, evidence[0].names, options)
-    whole, folds = fit_pass(stage, table, options), family_folds(examples, _FOLDS)
-    without = {}
-    for fold in set(folds):
+    table = labelled_table(examples, evidence, evidence[0].names(kinds), options)
+    whole, folds, without = fit_pass(stage, table, options), family_folds(examples, _FOLDS), {}
+    for fold in range(_FOLDS):
         rest = table.subset(np.flatnonzero(folds[table.examples] != fold))
-        without[fold] = fit_pass(stage, rest, options) if rest.targets.right.any() else whole
-    return whole, [seen.after(without[fold]) for seen, fold in zip(evidence, folds, strict=True)]
+        if fold in folds and rest.targets.right.any():
+            families = (example.family for example, at in zip(examples, folds, strict=True) if at == fold)
+            without |= dict.fromkeys(families, fit_pass(stage, rest, options))
+    fitted = _Pass(whole, without)
+    return fitted, list(map(fitted.held_out, examples, evidence))
+
+
+def _memory_passes(
+    examples: Sequence[Example], earlier: Sequence[_Pass], options: TrainOptions
+) -> list[PassRow]:
+    if not examples:
+        return [row for row in bundled_model().passes if row.stage == "memory"]
+    evidence = []
+    for example in examples:
+        scored = unscored(example.features)
+        for each in earlier:
+            scored = each.held_out(example, evidence_for(each.whole.stage, scored))
+        evidence.append(evidence_for("memory", scored))
+    table = labelled_table(examples, evidence, evidence[0].names(("memory", "context")), options)
+    return (
+        [fit_pass("memory", table, options)]
+        if table.targets.right.any()
+        else _memory_passes((), earlier, options)
+    )
+
+
+def _judges(examples: Sequence[Example], scored: Sequence[Scored]) -> tuple[list[Example], list[Scored]]:
+    """Decisions are tuned on real pairs where there are any, since synthetic ones are too easy."""
+    real = [at for at, example in enumerate(examples) if example.layer in ("gold", "feedback")]
+    chosen = real or [at for at, example in enumerate(examples) if example.layer == "pre"]
+    return [examples[at] for at in chosen], [pruned(scored[at], TOP_K) for at in chosen]
+
+
+def _outcomes(
+    examples: Sequence[Example], scored: Sequence[Scored], model: Model, options: TrainOptions
+) -> list[Outcome]:
+    weights = row_weights(examples, options)
+    return [
+        solved(each, model, example.right, weight * max(example.right, 1))
+        for each, example, weight in zip(scored, examples, weights, strict=True)
+    ]
+
+
+def _validation(examples: Sequence[Example], outcomes: Sequence[Outcome], last: _Pass) -> dict[str, float]:
+    figures: dict[str, list[float]] = {}
+    for example, outcome in zip(examples, outcomes, strict=True):
+        if example.family in last.without:
+            figures.setdefault(example.family, []).append(outcome.f1)
+    return {family: fmean(each) for family, each in figures.items()}

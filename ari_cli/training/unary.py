@@ -5,18 +5,22 @@ import re
 import numpy as np
 from autograd import make_vjp
 
+from ari_cli.arrays import Floats, Indexes
 from ari_cli.artifacts.model import NetworkRow, PassRow, Stage, TreesRow
 from ari_cli.scoring.unary import Arrays, Network, as_weights, import_lightgbm
-from ari_cli.training.losses import Objective
+from ari_cli.training.losses import Loss, Objective
 from ari_cli.training.optimizer import Adam
 from ari_cli.training.options import TrainOptions
 from ari_cli.training.tables import Table
 
-_TREES: dict[Stage, tuple[int, float]] = {"first": (150, 0.1), "second": (100, 0.07), "memory": (60, 0.1)}
+_FIRST_GUESS = -5.0  # most candidates are wrong
+_LENIENCY_DECAY = 3.0
+
+_TREES, _LEARNING_RATE = 100, {"second": 0.07, "memory": 0.15}
 _BOOSTING = {
     "num_leaves": 15,
-    "feature_fraction": 0.25,
-    "min_sum_hessian_in_leaf": 5,
+    "feature_fraction": 0.3,
+    "min_sum_hessian_in_leaf": 3,
     "min_data_in_leaf": 5,
     "lambda_l2": 20,
     "max_delta_step": 3,
@@ -24,64 +28,101 @@ _BOOSTING = {
     "feature_pre_filter": False,
     "deterministic": True,
     "force_col_wise": True,
+    "num_threads": 1,  # so that the trees are the same on every machine
     "verbose": -1,
 }
-_FIRST_GUESS = -4.0  # most candidates are wrong
 # More likeness may never lower a score: that is what carries over to unseen domains.
 _FAVOURS = re.compile(
     r"lexical\.(?!legibility|.*_size|.*_miss)|embedding\.|\.same_|value_overlap|value_shapes|shared|mentioned"
-    r"|context\.(belief|lead|share|parents|anchor|children|.*_mass|.*_share|next|nearby|translated|droppable)"
+    r"|context\.(?!first|rank|taken|crossed)|memory\.(?!.*known)"
 )
 _OPPOSES = re.compile(r"_miss|_gap|\.one_|clash|alone|context\.(rank|taken)|extra_depth")
-_HIDDEN, _EPOCHS, _BATCH, _RATE, _DECAY = 32, 6, 64, 0.003, 0.001
+
+_HIDDEN, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 48, 3, 300, 1024, 0.004, 0.002
+
+
+class _Fit:
+    """The objective over a table, with a learned leniency for each annotator.
+
+    People differ in how loose a match they accept. The leniencies absorb that and are then thrown away, so
+    that the model learns what sets a match apart, not what tells one family from another.
+    """
+
+    def __init__(self, table: Table, guess: float, options: TrainOptions) -> None:
+        self._table, self._guess = table, guess
+        self._objective = Objective(options.contrastive, options.hard_negative, options.ranking)
+        self._mass = np.bincount(table.annotators, table.targets.weight * table.targets.right)
+        self._leniency = np.zeros(len(self._mass))
+
+    def loss(self, change: Floats, rows: Indexes | slice, pace: float) -> Loss:
+        table, leniency = self._table, self._leniency
+        annotators = table.annotators[rows]
+        scores = table.start[rows] + self._guess + change + leniency[annotators]
+        loss = self._objective(scores, table.targets.subset(rows))
+        decay = _LENIENCY_DECAY * len(scores) / len(table.start) * leniency
+        slope = np.bincount(annotators, loss.gradient, len(leniency)) + decay
+        leniency -= (pace * slope / (self._mass + _LENIENCY_DECAY)).clip(-0.3, 0.3)
+        leniency -= np.average(leniency, weights=self._mass + 1e-9)
+        return loss
 
 
 def fit_pass(stage: Stage, table: Table, options: TrainOptions) -> PassRow:
-    objective = Objective(options.contrastive, options.hard_negative, options.ranking)
+    """Trees do not screen: over all candidates, a small network is as accurate and far quicker."""
     guess = _FIRST_GUESS if stage == "first" else 0.0
-    if options.unary == "gbdt":
-        text = _boosted(stage, table, objective, guess, options.seed)
-        return TreesRow(stage=stage, columns=table.columns, bias=guess, text=text)
-    arrays = _descended(table, objective, guess, options)
-    return NetworkRow(stage=stage, columns=table.columns, bias=guess, weights=as_weights(arrays))
+    fit = _Fit(table, guess, options)
+    if options.unary == "gbdt" and stage != "first":
+        return TreesRow(stage=stage, columns=table.columns, text=_boosted(stage, table, fit, options.seed))
+    weights = as_weights(_descended(table, fit, options))
+    return NetworkRow(stage=stage, columns=table.columns, bias=guess, weights=weights)
 
 
-def _boosted(stage: Stage, table: Table, objective: Objective, guess: float, seed: int) -> str:
-    lightgbm, (count, rate) = import_lightgbm(), _TREES[stage]
+def _boosted(stage: Stage, table: Table, fit: _Fit, seed: int) -> str:
+    lightgbm = import_lightgbm()
     settings = _BOOSTING | {
-        "objective": lambda change, _: objective(table.start + guess + change, table.targets)[1:],
+        "objective": lambda change, _: fit.loss(change, slice(None), pace=0.5)[1:],
         "monotone_constraints": [_direction(name) for name in table.columns],
-        "learning_rate": rate,
+        "learning_rate": _LEARNING_RATE[stage],
         "seed": seed,
     }
-    text: str = lightgbm.train(settings, lightgbm.Dataset(table.values), count).model_to_string()
+    text: str = lightgbm.train(settings, lightgbm.Dataset(table.values), _TREES).model_to_string()
     return text.partition("\nfeature_importances:")[0]
 
 
 def _direction(column: str) -> int:
-    return 1 if _FAVOURS.search(column) else -1 if _OPPOSES.search(column) else 0
+    return -1 if _OPPOSES.search(column) else 1 if _FAVOURS.search(column) else 0
 
 
-def _descended(table: Table, objective: Objective, guess: float, options: TrainOptions) -> Arrays:
+def _descended(table: Table, fit: _Fit, options: TrainOptions) -> Arrays:
     generator, width = np.random.default_rng(options.seed), 2 * len(table.columns)
-    known = np.ma.masked_invalid(table.values)
-    scaling = {"centre": known.mean(0).filled(0)[None], "scale": known.std(0).filled(1)[None] + 0.01}
-    inputs = Network(scaling).inputs(table.values)
+    known = np.ma.masked_invalid(table.values[:: 1 + len(table.values) // 20_000])
+    scaling = {"centre": known.mean(0).filled(0), "scale": known.std(0).filled(1) + 0.01}
+    scaling = {name: values[None].astype(np.float32) for name, values in scaling.items()}
     shapes = {"direct": (width, 1), "bias": (1, 1)}
-    if options.unary == "mlp":
+    if options.unary != "linear":
         shapes |= {"hidden": (width, _HIDDEN), "hidden_bias": (1, _HIDDEN), "output": (_HIDDEN, 1)}
-    arrays = {
-        name: (generator.standard_normal(shape) * (width**-0.5 if name == "hidden" else 0)).astype(np.float32)
-        for name, shape in shapes.items()
-    }
+    arrays = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
+    if "hidden" in arrays:
+        arrays["hidden"] += generator.standard_normal(shapes["hidden"]) * 0.7 * width**-0.5
     steppers = {name: Adam(values, _RATE) for name, values in arrays.items()}
-    # The losses need all of a field's rows, so the slope is found for the whole table and applied in parts.
-    for epoch in range(epochs := _EPOCHS * max(1, 20 - len(inputs) // 1000)):
-        examples = generator.permutation(table.examples.max() + 1)
-        for batch in np.array_split(examples, -(-len(examples) // (_BATCH // 8))):
-            rows = np.flatnonzero(np.isin(table.examples, batch))
-            pull_back, change = make_vjp(Network.forward)(arrays, inputs[rows])
-            slope = objective(table.start[rows] + guess + change, table.targets.subset(rows)).gradient
-            for name, gradient in pull_back(slope.astype(np.float32) / len(batch)).items():
-                steppers[name].step(gradient + _DECAY * 1000 * arrays[name], pace=1 - epoch / epochs)
+    network, batches = Network(scaling), _batches(table, generator)
+    mean_weight = (table.targets.weight * table.targets.count).mean()
+    for step, rows in enumerate(batches):
+        pace = 1 - step / len(batches)
+        pull_back, change = make_vjp(Network.forward)(arrays, network.inputs(table.values[rows]))
+        slope = fit.loss(change, rows, pace=8 * pace).gradient / (len(rows) * mean_weight)
+        for name, gradient in pull_back(slope.astype(np.float32)).items():
+            decay = 0 if "bias" in name else _DECAY / 3
+            steppers[name].step(gradient + decay * arrays[name], pace=pace)
     return arrays | scaling
+
+
+def _batches(table: Table, generator: np.random.Generator) -> list[Indexes]:
+    """The losses compare a field's candidates, so these stay together: by source and by target in turn."""
+    batches: list[Indexes] = []
+    count = -(-len(table.start) // _BATCH)
+    for epoch in range(max(_EPOCHS, _FEWEST_STEPS // count)):
+        fields = table.targets.groups[:, epoch % 2]
+        batches += np.array_split(
+            np.argsort(generator.permutation(fields.max() + 1)[fields], kind="stable"), count
+        )
+    return batches

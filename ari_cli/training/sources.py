@@ -1,0 +1,66 @@
+"""From the files and folders that a user names to the examples of each layer."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from ari_cli.artifacts.features import Features
+from ari_cli.features.encoder import Encoder
+from ari_cli.files import FileName
+from ari_cli.progress import Progress, no_progress
+from ari_cli.scoring.model import refuse_mismatch
+from ari_cli.training.corpus import Case, read_corpus, thinned
+from ari_cli.training.crosswalks import crosswalk_cases
+from ari_cli.training.layers import Example, Layer
+
+
+def read_examples(
+    named: Mapping[Layer, Sequence[FileName]],
+    encoder: Encoder,
+    read_file: Callable[[FileName], Features],
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> tuple[list[Example], list[Example]]:
+    """The examples, and those with memory that a folder of gold also gives."""
+    examples: list[Example] = []
+    remembering: list[Example] = []
+    for layer, names in named.items():
+        for name in names:
+            if not Path(name).is_dir():
+                features = read_file(name)
+                examples.append(Example(features, layer, features.header.family or str(name)))
+                refuse_mismatch(
+                    features.header, examples[0].features.header, f"{examples[0].family}, unlike {name},"
+                )
+                continue
+            cases = read_cases(Path(name))
+            for number, case in enumerate(cases):
+                progress(f"Featurizing {name}", number, len(cases))
+                examples += case_examples(case, layer, encoder)
+                remembering += memory_examples(case, cases, encoder, seed) if layer == "gold" else ()
+            refuse_mismatch(examples[-1].features.header, examples[0].features.header, examples[0].family)
+    return examples, remembering
+
+
+def read_cases(folder: Path) -> list[Case]:
+    crosswalks = [] if any(folder.glob("*/*/gold.jsonl")) else sorted(folder.glob("*.txt"))
+    return [case for file in crosswalks for case in crosswalk_cases(file)] or read_corpus(folder)
+
+
+def case_examples(
+    case: Case, layer: Layer, encoder: Encoder, memory: Sequence[Case] = ()
+) -> Iterator[Example]:
+    """Gold seldom lists a field with no counterpart, so it is also used with half of its counterparts removed."""
+    for variant in filter(None, [case, thinned(case) if layer == "gold" else None]):
+        yield Example(variant.features(encoder, memory), layer, case.family, len(variant.gold.pairs))
+
+
+def memory_examples(case: Case, cases: Sequence[Case], encoder: Encoder, seed: int) -> list[Example]:
+    """With one of the memories that users bring: related pairs, many or few, or a part of this very one."""
+    random = Random(f"{seed}{case.name}")
+    related = [other for other in cases if other.family == case.family and other is not case]
+    part = frozenset(pair for pair in sorted(case.gold.pairs) if random.random() < 0.7)
+    itself = [replace(case, gold=replace(case.gold, pairs=part))] if part else []
+    memory = random.choices([related, random.sample(related, min(2, len(related))), itself], [6, 2, 2])[0]
+    return list(case_examples(case, "gold", encoder, memory)) if memory else []
