@@ -18,11 +18,11 @@ def by_worth(mapping: Mapping, first: Mapping) -> list[FieldRow]:
     """The open rows. `first` is the mapping as the review found it."""
     rows = open_rows(mapping)
     undecided, proposed = fields_of(rows), fields_of(row for row in rows if isinstance(row, Match))
-    overlooked = _overlooked(mapping, first)
+    overlooked, mistrust = _overlooked(mapping, first), _mistrust(mapping, first)
 
     def worth(row: FieldRow) -> float:
         side, _ = subject_of(row)
-        doubt = 1 - (row.confidence or 0) if isinstance(row, Match) else 1
+        doubt = min(mistrust * _doubt(row), 1) if isinstance(row, Match) else 1
         chances = {(1 - side, other.path): other.confidence for other in row.alternatives}
         missed = max(sum(chances[other] for other in chances if other in undecided), doubt * overlooked[side])
         # A counterpart that another proposal holds shows that one to be wrong too.
@@ -30,6 +30,18 @@ def by_worth(mapping: Mapping, first: Mapping) -> list[FieldRow]:
         return doubt * isinstance(row, Match) + missed + displaced
 
     return sorted(rows, key=lambda row: (not is_held(row), -worth(row)))
+
+
+def _doubt(match: Match) -> float:
+    return 1 - (match.confidence or 0)
+
+
+def _mistrust(mapping: Mapping, first: Mapping) -> float:
+    """How many proposals were rejected, for each one that their confidence foretold."""
+    rejected = {row.pair for row in mapping.rows if isinstance(row, Rejected)}
+    judged = rejected | {ends(row) for row in mapping.rows if _is_accepted(row)}
+    asked = [row for row in open_rows(first) if isinstance(row, Match) and ends(row) in judged]
+    return (sum(ends(row) in rejected for row in asked) + 2) / (sum(map(_doubt, asked)) + 2)
 
 
 def _overlooked(mapping: Mapping, first: Mapping) -> list[float]:

@@ -97,3 +97,11 @@ def test_any_answers_end_the_review_with_every_field_decided_and_all_can_be_undo
     for state in states[-2::-1]:
         review.undo()
         assert (review.decisions, pairs(review)) == state
+
+
+@pytest.mark.parametrize(("verdict", "asked_next"), [("right", "$.z"), ("wrong", "$.m")])
+def test_answers_teach_how_far_to_trust_doubtful_proposals(tmp_path, verdict, asked_next):
+    review = review_of(tmp_path, dict.fromkeys(["aA", "bB", "cC", "dD", "eE", "mM"], 0.5) | {"zZ": -9.0})
+    for row in review.mapping.matches[:5]:
+        review.answer(instead([], [row]) if verdict == "right" else [Rejected(pair=ends(row))])
+    assert review.questions()[0].source == asked_next
