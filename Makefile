@@ -1,12 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ARI := $(BIN)/ari
+ORDERS := fixtures/orders
 
-.PHONY: test lint
+# Training data, which is not part of this repository: see docs/training.md.
+CORPUS ?= ../shared/corpus
+WILD ?= ../shared/wild
+SCHEMAS ?= $(wildcard $(addprefix $(WILD)/,adyen/*.yaml xero/*.yaml intercom/*.yaml stripe/*.yaml \
+	cyclonedx/bom-1.6.schema.json open-contracting/release-schema.json))
+PRE := --pre out/synthetic --pre fixtures/crosswalks/pairs
+export OPENBLAS_NUM_THREADS = 1
 
-.venv/dev: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev,cluster,transformer]'
-	touch $@
+.PHONY: demo test lint synthetic model encoder accuracy ablation bench
+
+demo: .venv/base
+	rm -rf out/demo
+	$(ARI) map $(ORDERS)/source.schema.json $(ORDERS)/target.schema.json
+	$(ARI) map $(ORDERS)/source.schema.json $(ORDERS)/target.schema.json -o out/demo/mapping.jsonl
+	$(ARI) apply out/demo/mapping.jsonl $(ORDERS)/records.jsonl --trust all -o out/demo/records.jsonl
+	head -n 1 out/demo/records.jsonl
 
 test: .venv/dev
 	$(BIN)/pytest --quiet --numprocesses 2
@@ -15,3 +27,32 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+
+synthetic: .venv/base
+	rm -rf out/synthetic
+	$(ARI) synth $(SCHEMAS) --pairs 7 --out-dir out/synthetic
+
+model: synthetic
+	$(ARI) train $(PRE) --gold $(CORPUS) -o ari_cli/data/model.jsonl
+
+encoder: .venv/base
+	$(BIN)/pip install --quiet --editable '.[transformer]' botocore google-api-python-client
+	$(BIN)/python -m ari_cli.training.distill fixtures/crosswalks/vocabulary ari_cli/data/encoder.jsonl
+
+accuracy: synthetic
+	$(BIN)/python -m tests.benchmarks.accuracy $(CORPUS) $(PRE) --out-dir out/accuracy
+
+ablation: synthetic
+	$(BIN)/python -m tests.benchmarks.ablation $(CORPUS) $(PRE)
+
+bench: .venv/base
+	$(BIN)/python -m tests.benchmarks.commands
+
+.venv/base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev: .venv/base
+	$(BIN)/pip install --quiet --editable '.[dev,cluster,transformer]'
+	touch $@
