@@ -12,7 +12,7 @@ from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn
 from ari_cli.pipeline import Evidence, reopen, score
 from ari_cli.scoring.options import TOP_K
 
-_MOST_TO_RESCORE = 6000  # candidate pairs, some 150 fields a side; more would keep a reviewer waiting
+_MOST_TO_RESCORE = 11_000  # candidate pairs, some 250 fields a side; more would keep a reviewer waiting
 
 
 class Reopened:
