@@ -8,16 +8,19 @@ if TYPE_CHECKING:
     from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
     from ari_cli.batch.run import run_batch
     from ari_cli.errors import AriError
+    from ari_cli.learning import synthesize, train_encoder, train_model
     from ari_cli.migration.apply import ApplyOptions, apply_mapping
     from ari_cli.migration.export import export_mapping
     from ari_cli.migration.inputs import PlanOptions
     from ari_cli.schema.reader import read_schema
+    from ari_cli.training.options import TrainOptions
 
 __all__ = [
     "ApplyOptions",
     "AriError",
     "Mapping",
     "PlanOptions",
+    "TrainOptions",
     "apply_mapping",
     "check",
     "evaluate",
@@ -26,6 +29,9 @@ __all__ = [
     "read_mapping",
     "read_schema",
     "run_batch",
+    "synthesize",
+    "train_encoder",
+    "train_model",
     "write_mapping",
 ]
 _HOMES = {
@@ -33,10 +39,12 @@ _HOMES = {
     "artifacts.mapping": ("Mapping", "read_mapping", "write_mapping"),
     "batch.run": ("run_batch",),
     "errors": ("AriError",),
+    "learning": ("synthesize", "train_encoder", "train_model"),
     "migration.apply": ("ApplyOptions", "apply_mapping"),
     "migration.export": ("export_mapping",),
     "migration.inputs": ("PlanOptions",),
     "schema.reader": ("read_schema",),
+    "training.options": ("TrainOptions",),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

@@ -10,8 +10,9 @@ from ari_cli.artifacts.gold import Judged, gold_of
 from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
 from ari_cli.curation import evaluation
 from ari_cli.curation.check import Finding, check_mapping
+from ari_cli.errors import Warn
 from ari_cli.files import FileName
-from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn
+from ari_cli.migration.inputs import MigrationInputs, PlanOptions
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
 

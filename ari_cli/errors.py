@@ -1,4 +1,8 @@
-"""The one kind of error that users see."""
+"""What users are told: one kind of error, and warnings."""
+
+from collections.abc import Callable
+
+Warn = Callable[[str], None]
 
 
 class AriError(Exception):

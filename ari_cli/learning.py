@@ -14,10 +14,9 @@ from ari_cli.artifacts.gold import UNJUDGED, gold_of
 from ari_cli.artifacts.mapping import read_mapping
 from ari_cli.artifacts.model import write_model
 from ari_cli.curation.folders import artifact_of, holds_mapping, refuse_replacing_mapping
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.features.encoder import StaticEncoder, load_encoder
 from ari_cli.files import FileName, display_name, refuse_overwriting
-from ari_cli.migration.inputs import Warn
 from ari_cli.progress import Progress, no_progress
 from ari_cli.schema.fields import Field
 from ari_cli.schema.reader import read_roots

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ari_cli.arrays import Indexes
+from ari_cli.arrays import Indexes, pair_keys
 from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, Inputs, PathPair
 from ari_cli.artifacts.features import Features
@@ -30,9 +30,8 @@ from ari_cli.curation.decisions import (
 from ari_cli.curation.edits import with_repointed_accepted, word_similarity
 from ari_cli.curation.keep import Present, carry_over, keep_when_replacing
 from ari_cli.curation.memory import read_memory
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.files import STANDARD_STREAM, FileName, refuse_overwriting
-from ari_cli.migration.inputs import Warn
 from ari_cli.migration.proposals import propose_conversions
 from ari_cli.progress import Progress, no_progress
 from ari_cli.schema.fields import FieldIndex
@@ -63,9 +62,8 @@ def read_schemas(
             warn(warning)
         return found
 
-    return schema(inputs.source_schema, inputs.source_samples), schema(
-        inputs.target_schema, inputs.target_samples
-    )
+    source = schema(inputs.source_schema, inputs.source_samples)
+    return source, schema(inputs.target_schema, inputs.target_samples)
 
 
 def featurize(
@@ -78,7 +76,10 @@ def featurize(
     read: SchemaReader = read_schema,
     warn: Warn = warnings.warn,
 ) -> Features:
-    """`replacing` is the file that the mapping will be written to; its decisions are kept too."""
+    """`replacing` is the file that the mapping will be written to; its decisions are kept too.
+
+    `gold` labels the candidates and adds none, or scores of them would flatter the model.
+    """
     files = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder
     if [inputs.source_schema, inputs.target_schema, *files, *inputs.memory, keep].count(STANDARD_STREAM) > 1:
         raise AriError("only one input can come from standard input; name files for the others")
@@ -90,7 +91,7 @@ def featurize(
         carried = carry_over(read_mapping(keep), present, warn)
     if not _same_file(keep, replacing):
         carried = keep_when_replacing(replacing, carried, present, warn)
-    features = _describe(inputs, guidance, carried, sorted(gold.pairs) if gold else (), warn)
+    features = _describe(inputs, guidance, carried, warn)
     features = replace(features, header=features.header.model_copy(update={"family": family}))
     if gold is None:
         return features
@@ -98,7 +99,7 @@ def featurize(
     return replace(
         features,
         labels=gold.labels(source.fields, target.fields, features.candidates),
-        rejected=np.isin(features.candidates @ [len(target.fields), 1], rejected @ [len(target.fields), 1]),
+        rejected=np.isin(pair_keys(*features.candidates.T), pair_keys(*rejected.T)),
     )
 
 
@@ -206,7 +207,7 @@ def reopen(
     carried = carry_over(mapping, guidance.present, warn).model_copy(update={"proposals": ()})
     edited = [row for row in carried.decisions if isinstance(row, Match) and not is_decision(row)]
     features = _describe(
-        inputs, guidance, carried, [(row.source, row.target) for row in mapping.matches], warn
+        inputs, guidance, carried, warn, [(row.source, row.target) for row in mapping.matches]
     )
     return Evidence(*schemas, features, loaded, score(features, loaded, top_k), options, edited)
 
@@ -237,7 +238,7 @@ def _guidance(inputs: Inputs, source: Schema, target: Schema) -> "Guidance":
 
 
 def _describe(
-    inputs: Inputs, guidance: "Guidance", carried: Carried, wanted: Sequence[PathPair], warn: Warn
+    inputs: Inputs, guidance: "Guidance", carried: Carried, warn: Warn, wanted: Sequence[PathPair] = ()
 ) -> Features:
     # Imported here, so that `solve` does not pay for them.
     from ari_cli.features.encoder import load_encoder
@@ -277,5 +278,7 @@ def _solve(scores: Scores, options: SolveOptions, carried: Carried) -> Mapping:
     solved = proposal.solve(_constrained(scores, carried.decisions), options)
     mapping = with_decided_rows(with_pins_noted(solved, hinted), carried.decisions)
     fields = scores.sources, scores.targets
-    mapping = propose_conversions(mapping, *fields, similarity=word_similarity, codes=carried.codes)
+    mapping = propose_conversions(
+        mapping, *fields, similarity=word_similarity, codes=carried.codes, pins=hinted
+    )
     return with_earlier_lines(mapping, carried.proposals)

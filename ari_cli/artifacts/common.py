@@ -7,6 +7,7 @@ from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.schema.fields import Field, Side
 
 PathPair = tuple[str, str]
+HUB = "hub:"  # an encoder so named is downloaded, and is no file
 
 
 class Inputs(Record, frozen=True):

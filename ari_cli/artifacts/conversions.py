@@ -1,5 +1,6 @@
 """What a mapping row can do to a value. All of it is data; none of it is ever run as code."""
 
+import math
 import re
 from collections import Counter
 from datetime import UTC, datetime, tzinfo
@@ -26,7 +27,6 @@ Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
 
 EPOCH_DIGITS = {"epoch-seconds": 0, "epoch-milliseconds": 3, "epoch-microseconds": 6}  # below one second
 NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_DIGITS)
-_EXACT_DIGITS = 15  # mappings are read with floats
 _DATE_PARTS = dict(zip("YymbBdHIMSfzp", "YYmmmdHHMSfzp", strict=True))
 
 
@@ -35,24 +35,20 @@ def optional_value() -> Any:
     return pydantic.Field(default_factory=lambda: ABSENT)
 
 
-def _finite(value: Any) -> Any:
-    if isinstance(value, float) and not Decimal(value).is_finite():
-        raise ValueError("this number is out of range; write it as text")
-    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _finite(part)
-    return value
+def parse_number(text: str) -> float | Decimal:
+    """A Decimal only where a float would round it."""
+    return float(text) if Decimal(repr(float(text))) == Decimal(text) else Decimal(text)
 
 
 def _unrounded(value: Any) -> Any:
-    if isinstance(value, float) and len(Decimal(repr(value)).normalize().as_tuple().digits) > _EXACT_DIGITS:
-        raise ValueError(
-            f"a number of more than {_EXACT_DIGITS} digits may be rounded here; write it as text"
-        )
+    if isinstance(value, Decimal) or (isinstance(value, float) and not math.isfinite(value)):
+        raise ValueError("this number is out of range, or has too many digits; write it as text")
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _unrounded(part)
     return value
 
 
-JsonValue = Annotated[Any, pydantic.AfterValidator(_finite)]
-Filler = Annotated[JsonValue, pydantic.AfterValidator(_unrounded)]
+JsonValue = Annotated[Any, pydantic.AfterValidator(_unrounded)]
 
 
 def has_offset(date_format: str) -> bool:
@@ -135,10 +131,10 @@ class Conversion(Record, frozen=True):
     split: Split | None = None
     lookup: dict[str, JsonValue] | None = None  # numbers and booleans are looked up by their JSON text
     date: Dates | None = None
-    scale: Annotated[Decimal | None, pydantic.BeforeValidator(_unrounded)] = None
+    scale: Decimal | None = None
     cast: Literal["string", "integer", "number", "boolean"] | None = None
     join: Join | None = None
-    default: Filler = optional_value()
+    default: JsonValue = optional_value()
 
     @pydantic.field_validator("scale")
     @classmethod

@@ -3,11 +3,12 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
 import pydantic
 
+from ari_cli.deferred import Deferred
 from ari_cli.errors import AriError
 from ari_cli.files import FileName, display_name, open_output, read_text
 
@@ -29,7 +30,7 @@ _SLIPS = {
 }
 
 
-class Record(pydantic.BaseModel, frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False):
+class Record(Deferred, frozen=True, extra="forbid", allow_inf_nan=False):
     """A typed part of an artifact. Unknown keys are refused, since they are typos more often than not."""
 
 
@@ -61,27 +62,29 @@ class End(Row, frozen=True):
     kind: Literal["end"] = "end"
 
 
-Model = TypeVar("Model", bound=pydantic.BaseModel)
+Parsed = TypeVar("Parsed", bound=pydantic.BaseModel)
 
 
-def json_lines(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
+def json_lines(
+    file: FileName, parse_float: Callable[[str], Any] = float
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSONL file, with its place for messages. Blank lines are skipped."""
     name = display_name(file)
-    empty = True
+    empty, decode = True, json.JSONDecoder(parse_float=parse_float).decode
     # Not splitlines: U+2028 is legal inside a JSON string.
     for number, line in enumerate(io.StringIO(read_text(file), newline=None), 1):
         if not line.strip():
             continue
         empty, place = False, f"{name}, line {number}"
         try:
-            row = json.loads(line)
+            row = decode(line)
             if "\\ud" in line or "\\uD" in line:
-                json.dumps(row, ensure_ascii=False).encode()
+                json.dumps(row, ensure_ascii=False, default=str).encode()
         except UnicodeEncodeError:
             raise AriError(
                 f"{place}: a \\u escape is half of a surrogate pair; write the whole character"
             ) from None
-        except (ValueError, RecursionError) as error:
+        except (ValueError, RecursionError, ArithmeticError) as error:
             slips = (cause for pattern, cause in _SLIPS.items() if re.search(pattern, line))
             cause = next(slips, getattr(error, "msg", "a value is too large or too deep"))
             raise AriError(f"{place}: not JSON ({cause}); each line must hold one whole object") from None
@@ -92,7 +95,7 @@ def json_lines(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
         raise AriError(f"{name}: is empty; check the command that wrote it")
 
 
-def validate(model: type[Model], row: Any, place: str) -> Model:
+def validate(model: type[Parsed], row: Any, place: str) -> Parsed:
     try:
         return model.model_validate(row)
     except pydantic.ValidationError as error:
@@ -113,7 +116,7 @@ def check_header(row: dict[str, Any], artifact: str, place: str) -> None:
         raise AriError(f"{place}: format version {version} is newer than this ari reads; upgrade ari")
 
 
-def typed_row(row: dict[str, Any], kinds: Mapping[str, type[Model]], place: str) -> Model:
+def typed_row(row: dict[str, Any], kinds: Mapping[str, type[Parsed]], place: str) -> Parsed:
     kind = row.get("kind")
     if not isinstance(kind, str) or kind not in kinds:
         raise AriError(f"{place}: unexpected kind {kind!r}; use one of {', '.join(kinds)}")
@@ -121,8 +124,8 @@ def typed_row(row: dict[str, Any], kinds: Mapping[str, type[Model]], place: str)
 
 
 def read_artifact(
-    file: FileName, artifact: str, header: type[Model], kinds: Mapping[str, type[Row]]
-) -> tuple[Model, Iterator[tuple[str, Row]]]:
+    file: FileName, artifact: str, header: type[Parsed], kinds: Mapping[str, type[Row]]
+) -> tuple[Parsed, Iterator[tuple[str, Row]]]:
     """The header, and the rows up to the end mark with their places."""
     lines = json_lines(file)
     place, first = next(lines)

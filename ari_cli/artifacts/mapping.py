@@ -8,8 +8,8 @@ from typing import Any, Literal, Self
 
 import pydantic
 
-from ari_cli.artifacts.common import Inputs, PathPair
-from ari_cli.artifacts.conversions import ABSENT, Conversion, Filler, optional_value
+from ari_cli.artifacts.common import HUB, Inputs, PathPair
+from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value, parse_number
 from ari_cli.artifacts.jsonl import (
     VERSION,
     Header,
@@ -68,7 +68,7 @@ class Unmatched(Row, frozen=True):
     source: str | None
     target: str | None
     status: Status
-    constant: Filler = optional_value()  # fills the target
+    constant: JsonValue = optional_value()  # fills the target
     note: str | None = None
     shape: Shape | None = None
     alternatives: tuple[Alternative, ...] = ()
@@ -128,7 +128,7 @@ def read_mapping(file: FileName) -> Mapping:
     header = MappingHeader(artifact="mapping", version=VERSION)
     rows: list[MappingRow] = []
     places: list[str] = []
-    for number, (place, row) in enumerate(json_lines(file)):
+    for number, (place, row) in enumerate(json_lines(file, parse_number)):
         if number == 0 and row.get("kind") == "header":
             check_header(row, "mapping", place)
             header = _with_file_names(
@@ -176,12 +176,12 @@ def _folder(file: FileName | None) -> Path:
 
 def _with_file_names(header: MappingHeader, convert: Callable[[str], str]) -> MappingHeader:
     def converted(name: str | None) -> str | None:
-        if name is None or name == STANDARD_STREAM:
+        if name is None or name == STANDARD_STREAM or name.startswith(HUB):
             return name
         file, mark, pointer = name.partition("#")
         return convert(file) + mark + pointer
 
-    single = ("source_schema", "target_schema", "source_samples", "target_samples", "hints")
+    single = ("source_schema", "target_schema", "source_samples", "target_samples", "hints", "encoder")
     changes: dict[str, object] = {key: converted(getattr(header, key)) for key in single}
     changes |= {key: tuple(map(converted, getattr(header, key))) for key in ("ref_dirs", "memory")}
     return header.model_copy(update=changes)

@@ -13,9 +13,8 @@ from rapidfuzz.distance import OSA
 
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.files import STANDARD_STREAM, FileName, display_name
-from ari_cli.migration.inputs import Warn
 from ari_cli.schema.records import read_records
 from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
 

@@ -10,14 +10,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.common import HUB, Inputs
 from ari_cli.artifacts.hints import read_hints
 from ari_cli.artifacts.model import read_model
 from ari_cli.batch.jobs import SCHEMAS, Job, Parcels, installation
 from ari_cli.batch.manifest import Request
 from ari_cli.curation.memory import read_memory
+from ari_cli.errors import Warn
 from ari_cli.files import STANDARD_STREAM, FileName, open_input
-from ari_cli.migration.inputs import Warn
 from ari_cli.schema.documents import MAX_FILE_BYTES
 from ari_cli.schema.reader import read_schema
 
@@ -127,7 +127,7 @@ def _file(key: str, name: str) -> _Shipment:
         return _Shipment({parcel: name}, {parcel: pickle.dumps(model)}, model.digest)
     if key == "hints" and name != STANDARD_STREAM:
         read_hints(name)  # to refuse a broken file once, before any pair
-    if key == "encoder" and name.startswith("hub:"):  # each worker downloads it
+    if key == "encoder" and name.startswith(HUB):  # each worker downloads it
         return _Shipment({}, {}, name)
     parts = [part for part in _ENCODER_FILES if key == "encoder" and Path(name, part).is_file()]
     parcels = {f"{parcel}/{part}": _content(Path(name, part)) for part in parts} or {parcel: _content(name)}

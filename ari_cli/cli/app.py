@@ -7,7 +7,6 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
@@ -47,9 +46,8 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [wanted] if wanted is not None and wanted in panels else panels:
-        module = f"ari_cli.cli.{name.replace('-', '_')}"
-        if find_spec(module):
-            app.command(name, rich_help_panel=panels[name])(import_module(module).run)
+        module = import_module(f"ari_cli.cli.{name.replace('-', '_')}")
+        app.command(name, rich_help_panel=panels[name])(module.run)
     return app
 
 

@@ -15,9 +15,9 @@ from ari_cli.curation.decisions import ends
 from ari_cli.curation.fit import misfits
 from ari_cli.curation.folders import mappings_in
 from ari_cli.curation.lookup import Fields
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.files import FileName, display_name, refuse_overwriting
-from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn
+from ari_cli.migration.inputs import MigrationInputs, PlanOptions
 from ari_cli.migration.plan import plan_problems
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema

@@ -12,13 +12,10 @@ from ari_cli.curation.edits import has_own_conversion, with_repointed_accepted
 from ari_cli.curation.fit import misfits
 from ari_cli.curation.folders import holds_mapping
 from ari_cli.curation.lookup import Fields
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.files import FileName
-from ari_cli.migration.inputs import Warn
 from ari_cli.migration.problems import counted, listing
-from ari_cli.schema.fields import Field, Side
-
-_SIDES: tuple[Side, Side] = "source", "target"
+from ari_cli.schema.fields import SIDES, Field
 
 
 @dataclass(frozen=True)
@@ -119,7 +116,7 @@ class Carrier:
 
     def _carry(self, row: MappingRow, place: str) -> None:
         fields = self._now(row)
-        for side, path, field in zip(_SIDES, ends(row), fields, strict=True):
+        for side, path, field in zip(SIDES, ends(row), fields, strict=True):
             if path is not None and field is None:
                 return self.lost.append(f"{place}: the {side} field {path} is gone")
         if isinstance(row, Unmatched) and fields[1] and _has_become_required(row, fields[1]):
@@ -138,8 +135,8 @@ class Carrier:
         changes = []
         for side, (path, field) in enumerate(zip(ends(row), fields, strict=True)):
             if field is not None:
-                update |= {_SIDES[side]: field.path, _shape_key(row, side): Shape.of(field)}
-                changes += [f"the {_SIDES[side]} was {path}"] * (path in self._renamed[side])
+                update |= {SIDES[side]: field.path, _shape_key(row, side): Shape.of(field)}
+                changes += [f"the {SIDES[side]} was {path}"] * (path in self._renamed[side])
         if isinstance(row, Match) and fields[0] and fields[1]:
             if row.source_shape or row.target_shape:
                 changes += [problem for _, problem in misfits(row, fields[0], fields[1])]
@@ -178,7 +175,7 @@ class Carrier:
 
 
 def _shape_key(row: Match | Unmatched, side: int) -> str:
-    return f"{_SIDES[side]}_shape" if isinstance(row, Match) else "shape"
+    return f"{SIDES[side]}_shape" if isinstance(row, Match) else "shape"
 
 
 def _is_container(field: Field) -> bool:

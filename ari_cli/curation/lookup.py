@@ -13,7 +13,7 @@ class Fields(FieldIndex):
     def get(self, path: str | None) -> Field | None:
         if path is None:
             return None
-        position = self.positions[path] if path in self.positions else self.find(path)
+        position = self.find(path)
         return None if position is None else self.fields[position]
 
     def above(self, paths: Iterable[str | None]) -> set[str]:

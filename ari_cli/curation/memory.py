@@ -6,8 +6,8 @@ from pathlib import Path
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import read_mapping
 from ari_cli.curation.folders import mappings_in
+from ari_cli.errors import Warn
 from ari_cli.files import FileName, display_name
-from ari_cli.migration.inputs import Warn
 
 
 def read_memory(names: Sequence[FileName], warn: Warn) -> list[tuple[PathPair, ...]]:

@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -12,10 +13,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.files import STANDARD_STREAM, FileName, display_name, open_output, refuse_overwriting
 from ari_cli.migration.cells import CellTypes
-from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn, no_warnings
+from ari_cli.migration.inputs import MigrationInputs, PlanOptions
 from ari_cli.migration.migrator import Batch, Job, Migrator
 from ari_cli.migration.plan import Plan
 from ari_cli.migration.rejects import Reject, replayed
@@ -83,7 +84,7 @@ def apply_mapping(
     *,
     rejects: FileName | None = None,
     options: ApplyOptions = ApplyOptions(),
-    warn: Warn = no_warnings,
+    warn: Warn = warnings.warn,
     progress: Progress = no_progress,
 ) -> Summary:
     """Write the migrated records as JSONL. Without `rejects`, the first one raises RecordRejected."""
@@ -116,7 +117,7 @@ def preview_mapping(
     *,
     count: int = 3,
     options: ApplyOptions = ApplyOptions(),
-    warn: Warn = no_warnings,
+    warn: Warn = warnings.warn,
 ) -> list[Preview]:
     """The first records before and after. Nothing is written, so rows need not be accepted."""
     inputs = _inputs(mapping, records, options, warn)

@@ -10,8 +10,8 @@ from ari_cli.artifacts.conversions import Split
 from ari_cli.migration.nodes import Choice, OmitNull, SourceStep, SourceSteps, declared
 from ari_cli.migration.reading import chosen_position, locate
 from ari_cli.migration.routes import Route
-from ari_cli.migration.values import Rejection, json_type
-from ari_cli.schema.fields import JsonType
+from ari_cli.migration.values import Rejection
+from ari_cli.schema.fields import JsonType, json_type
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
 
 

@@ -19,8 +19,8 @@ from ari_cli.migration.nodes import (
     Unwrap,
 )
 from ari_cli.migration.shapes import is_list, value_types
-from ari_cli.migration.values import SCALAR_TYPES, admits, cast_order, exact, json_type
-from ari_cli.schema.fields import Field, JsonType
+from ari_cli.migration.values import SCALAR_TYPES, admits, cast_order, exact
+from ari_cli.schema.fields import Field, JsonType, json_type
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,17 @@
 """A mapping in the formats of other tools."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.files import FileName, open_output, refuse_overwriting
 from ari_cli.migration.exports.languages import JQ, JSONATA
 from ari_cli.migration.exports.programs import render_program
 from ari_cli.migration.exports.tables import render_csv, render_sssom
-from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn, no_warnings
+from ari_cli.migration.inputs import MigrationInputs, PlanOptions
 
 if TYPE_CHECKING:
     from ari_cli.curation.explanation import Explainer
@@ -43,7 +44,7 @@ def export_mapping(
     *,
     options: PlanOptions | None = None,
     explain: Explain | None = None,  # where the HTML report gets its reasons
-    warn: Warn = no_warnings,
+    warn: Warn = warnings.warn,
 ) -> str:
     """The text of the export, which is also written to `output`, if given; `-` is standard output."""
     if to not in _FORMATS:

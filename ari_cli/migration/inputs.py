@@ -1,22 +1,16 @@
 """A mapping together with its two schemas."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ari_cli.artifacts.mapping import Mapping, read_mapping
-from ari_cli.errors import AriError
+from ari_cli.errors import AriError, Warn
 from ari_cli.files import STANDARD_STREAM, FileName, display_name
 from ari_cli.migration.draft import Trust
 from ari_cli.migration.plan import Plan, compile_plan
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema, read_schema
-
-Warn = Callable[[str], None]
-
-
-def no_warnings(message: str) -> None:
-    pass
 
 
 @dataclass(frozen=True)

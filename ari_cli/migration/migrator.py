@@ -14,7 +14,8 @@ from ari_cli.migration.chunks import ChunkRecords, value_of
 from ari_cli.migration.plan import Plan
 from ari_cli.migration.rejects import Reject, replayed
 from ari_cli.migration.transform import maker
-from ari_cli.migration.values import Rejection, encoder, json_type
+from ari_cli.migration.values import Rejection, encoder
+from ari_cli.schema.fields import json_type
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.records import Chunk, RawRecord
 

@@ -47,8 +47,7 @@ class Tree:
         return dict(children)
 
     def find(self, path: str) -> Steps | None:
-        position = self._index.positions.get(path)
-        position = self._index.find(path) if position is None else position
+        position = self._index.find(path)
         return None if position is None else self.steps[position]
 
     def require(self, path: str) -> Steps:

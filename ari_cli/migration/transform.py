@@ -9,7 +9,8 @@ from ari_cli.migration import nodes
 from ari_cli.migration.nodes import Node, Read, SourceSteps
 from ari_cli.migration.operations import converter
 from ari_cli.migration.reading import follow, locate
-from ari_cli.migration.values import Rejection, admits, json_type
+from ari_cli.migration.values import Rejection, admits
+from ari_cli.schema.fields import json_type
 from ari_cli.schema.paths import Wildcard, child_path
 
 Maker = Callable[[list[Any]], Any]  # from the values of the open scopes to a value, or ABSENT

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ari_cli.schema.fields import JsonType
+from ari_cli.schema.fields import JSON_TYPES, JsonType
 
 # No leading zeros or plus signs: 01234 is a code, and as a number it would lose a digit.
 _is_number = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
@@ -18,16 +18,6 @@ SCALAR_TYPES: tuple[JsonType, ...] = ("integer", "number", "boolean", "string") 
 _MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
 _EXACT = Context(prec=_MAX_DIGITS, traps=[Inexact])
 _is_short_integer = re.compile("-?[1-9][0-9]{0,99}").fullmatch
-_JSON_TYPES: dict[type, JsonType] = {
-    str: "string",
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    Decimal: "number",
-    list: "array",
-    dict: "object",
-    type(None): "null",
-}
 
 encoder = msgspec.json.Encoder(decimal_format="number")
 decode = msgspec.json.Decoder(float_hook=Decimal).decode
@@ -39,10 +29,6 @@ class Rejection(Exception):
     def __init__(self, reason: str, path: str = "") -> None:
         self.reason = reason
         self.path = path
-
-
-def json_type(value: Any) -> JsonType:
-    return _JSON_TYPES[type(value)]
 
 
 def json_text(value: Any) -> str:
@@ -112,7 +98,7 @@ def cast_order(types: Sequence[JsonType]) -> list[JsonType]:
 
 
 def caster(types: Sequence[JsonType]) -> Callable[[Any], Any]:
-    kept = {kind for kind, name in _JSON_TYPES.items() if name == "null" or admits(types, name)}
+    kept = {kind for kind, name in JSON_TYPES.items() if name == "null" or admits(types, name)}
     casts = [_CASTS[wanted] for wanted in cast_order(types)]
     wanted = " or ".join(name for name in types if name != "null") or "null"
 

@@ -1,32 +1,35 @@
 """A field: one place in a record that a schema declares."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, Literal
 
 import pydantic
 
+from ari_cli.deferred import Deferred
 from ari_cli.errors import AriError
 from ari_cli.schema.paths import ROOT, Step, Wildcard, canonical_path, parse_path
 
 Side = Literal["source", "target"]
 JsonType = Literal["array", "boolean", "integer", "null", "number", "object", "string"]
-
-
-_JSON_TYPES: dict[type, JsonType] = {
+SIDES: tuple[Side, Side] = "source", "target"
+JSON_TYPES: dict[type, JsonType] = {
     list: "array",
     bool: "boolean",
     int: "integer",
     type(None): "null",
+    float: "number",
+    Decimal: "number",
     dict: "object",
     str: "string",
 }
 
 
 def json_type(value: Any) -> JsonType:
-    return _JSON_TYPES.get(type(value), "number")
+    return JSON_TYPES.get(type(value), "number")
 
 
-class Field(pydantic.BaseModel, frozen=True, defer_build=True):
+class Field(Deferred, frozen=True):
     """For an array of scalars, `format`, `enum`, `examples` and the bounds describe its items."""
 
     path: str
@@ -68,7 +71,9 @@ class FieldIndex:
         self._by_steps: dict[tuple[Step, ...], int] = {}
 
     def find(self, path: str) -> int | None:
-        if (position := self.positions.get(path, self.positions.get(canonical_path(path)))) is not None:
+        if path in self.positions:
+            return self.positions[path]
+        if (position := self.positions.get(canonical_path(path))) is not None:
             return position
         if not self._by_steps:
             self._by_steps = {_one_wildcard(known): at for known, at in self.positions.items()}

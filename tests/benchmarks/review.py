@@ -23,7 +23,6 @@ from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
 from ari_cli.cli.reopening import Reopened
 from ari_cli.curation.answers import instead, no_counterpart, rows_about, with_answer
 from ari_cli.curation.decisions import ends, overlaid
-from ari_cli.migration.inputs import no_warnings
 from ari_cli.scoring.model import load_model
 from ari_cli.training.corpus import read_corpus
 
@@ -96,7 +95,7 @@ def measure(case, model):
     )
     empty = Mapping(header, ())
     evidence = pipeline.reopen(
-        empty, model=model, read=lambda side, **_: getattr(case, side), warn=no_warnings
+        empty, model=model, read=lambda side, **_: getattr(case, side), warn=lambda message: None
     )
     review = Reopened(evidence).review(empty)
     reviewer, first = Reviewer(case.gold, case.source.fields, case.target.fields), review.mapping

@@ -68,7 +68,6 @@ def test_all_problems_are_named_before_the_first_record(ari, tmp_path):
     [
         ({"eval": "1 + 1"}, "convert.eval"),
         ({"scale": 0}, "scale of 0"),
-        ({"default": 1 / 3}, "write it as text"),
         ({"date": {"read": "%d/%m", "write": "date"}}, "no date format"),
         ({"date": {"read": "date", "write": "date-time"}}, "no time zone"),
     ],
@@ -76,6 +75,21 @@ def test_all_problems_are_named_before_the_first_record(ari, tmp_path):
 def test_a_conversion_is_validated_data(convert, message, ari, tmp_path):
     migration = Migration(tmp_path, SOURCE, TARGET, [row("$.a", "$.p", **convert)])
     assert message in ari("apply", *migration.arguments, status=2).stderr
+
+
+def test_no_number_in_a_mapping_is_rounded(ari, tmp_path):
+    def apply(line, status):
+        migration.mapping.write_text(line.replace("LONG", "0.10000000000000000001"))
+        return ari("apply", *migration.arguments, stdin='{"a":1}', status=status)
+
+    migration, pair = (
+        Migration(tmp_path, obj(a="number"), obj(p="number"), []),
+        '"source":"$.a","target":"$.p"',
+    )
+    assert apply(f'{{{pair},"convert":{{"scale":LONG}}}}', 0).stdout == '{"p":0.10000000000000000001}\n'
+    for rest in '"default":LONG', '"lookup":{"1":[LONG]}', '"default":1e999':
+        assert "write it as text" in apply(f'{{{pair},"convert":{{{rest}}}}}', 2).stderr
+    assert "write it as text" in apply('{"target":"$.p","constant":LONG}', 2).stderr
 
 
 def mapping_of(pairs, status="confident"):

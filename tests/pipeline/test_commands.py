@@ -48,19 +48,25 @@ def test_the_stages_in_a_row_give_the_bytes_of_map(ari, tmp_path, guided):
 
 
 def test_gold_labels_the_pairs_that_it_judges(ari, tmp_path):
-    rows = [pair("session_token", "orderLines"), {"kind": "rejected", "pair": ["$.total", "$.buyer"]}]
+    rows = [pair("comment", "customerNote"), {"kind": "rejected", "pair": ["$.customer", "$.buyer"]}]
     gold = write_jsonl(tmp_path / "gold.jsonl", rows)
     header, *rest = rows_of(
         ari("featurize", *ORDERS, "--gold", gold, "--judged", "sources", "--family", "shop").stdout
     )
     pairs = {(row["source"], row["target"]): row for row in rest if row["kind"] == "pair"}
     assert header["family"] == "shop"
-    assert [key for key, row in pairs.items() if row.get("label") == 1] == [
-        ("$.session_token", "$.orderLines")
-    ]
-    assert [key for key, row in pairs.items() if row.get("rejected")] == [("$.total", "$.buyer")]
+    assert [key for key, row in pairs.items() if row.get("label") == 1] == [("$.comment", "$.customerNote")]
+    assert [key for key, row in pairs.items() if row.get("rejected")] == [("$.customer", "$.buyer")]
     labelled = {key[0] for key, row in pairs.items() if "label" in row and not row.get("rejected")}
-    assert labelled == {"$.session_token"}
+    assert labelled == {"$.comment"}
+
+
+def test_gold_changes_neither_the_candidates_nor_the_mapping(ari, tmp_path):
+    every_target = [field.path for field in ari_cli.read_schema(ORDERS[1]).fields]
+    gold = write_jsonl(tmp_path / "gold.jsonl", [{"source": "$.total", "target": t} for t in every_target])
+    labelled = ari("featurize", *ORDERS, "--gold", gold).stdout
+    assert 0 < sum(row.get("label") == 1 for row in rows_of(labelled)) < len(every_target)
+    assert ari("solve", stdin=ari("score", stdin=labelled).stdout).stdout == ari("map", *ORDERS).stdout
 
 
 def test_reader_warnings_go_to_standard_error(ari, tmp_path):

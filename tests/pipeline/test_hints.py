@@ -108,6 +108,12 @@ def test_codes_become_the_lookup(tmp_path, codes):
     assert project.row("$.status")["convert"] == {"lookup": {"A": "shut", "B": "open"}}
 
 
+def test_codes_reach_a_pinned_row(tmp_path):
+    project = Project(tmp_path, {"kind": choice("A", "B")}, {"state": choice("shut", "open")})
+    row = project.map({"pin": [pair("kind", "state")], "codes": {"A": "open", "B": "shut"}}).row("$.kind")
+    assert (row["status"], row["convert"]) == ("accepted", {"lookup": {"A": "open", "B": "shut"}})
+
+
 @pytest.mark.parametrize(
     ("hints", "message"),
     [
