@@ -110,7 +110,9 @@ def score(features: Features, model: Model | FileName | None = None, top_k: int 
         raise AriError(f"{top_k} candidates a field are too few; give --top-k 1 or more")
     header = features.header
     settled = header.constraints + constraints_of(header.carried.decisions)
-    pinned = replace(features, header=header.model_copy(update={"constraints": settled}))
+    # Sums of floats depend on the layout, and features from a file must score as fresh ones do.
+    values = np.asfortranarray(features.values)
+    pinned = replace(features, header=header.model_copy(update={"constraints": settled}), values=values)
     scores = score_features(pinned, _model(model), top_k)
     return replace(scores, header=scores.header.model_copy(update={"constraints": header.constraints}))
 

@@ -26,7 +26,8 @@ Separator = Annotated[str, pydantic.Field(min_length=1)]
 Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
 
 EPOCH_DIGITS = {"epoch-seconds": 0, "epoch-milliseconds": 3, "epoch-microseconds": 6}  # below one second
-NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_DIGITS)
+MICROSOFT_JSON = "microsoft-json"  # /Date(1700000000000+0000)/
+NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_DIGITS, MICROSOFT_JSON)
 _DATE_PARTS = dict(zip("YymbBdHIMSfzp", "YYmmmdHHMSfzp", strict=True))
 
 
@@ -52,7 +53,7 @@ JsonValue = Annotated[Any, pydantic.AfterValidator(_unrounded)]
 
 
 def has_offset(date_format: str) -> bool:
-    return date_format == "date-time" or date_format in EPOCH_DIGITS or "%z" in date_format
+    return date_format in ("date-time", *EPOCH_DIGITS, MICROSOFT_JSON) or "%z" in date_format
 
 
 def time_zone(name: str) -> tzinfo:

@@ -56,6 +56,7 @@ def _save_idle_work() -> None:
     gc.set_threshold(50_000)  # nearly all that ari makes lives until it ends
     atexit.register(gc.freeze)  # and needs no collecting then
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # idle threads soon stop spinning
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or every installed package is searched
 
 
 def main() -> None:

@@ -80,4 +80,4 @@ def _show_unmatched(side: str, rows: Sequence[Unmatched]) -> None:
 
 
 def _is_required_target(row: Unmatched) -> bool:
-    return row.target is not None and row.shape is not None and row.shape.required
+    return row.target is not None and row.shape is not None and row.shape.required and row.note is not None

@@ -70,14 +70,14 @@ def align(
 
     target = source_path(routes[0].target[:depth])
     if not votes:
-        advice = f"it is unclear which source list fills {target}; match that list to it, or add a pick"
+        advice = f"it is unclear which source list fills {target}; match that list to it, or reject this pair"
         if wildcard is Wildcard.VALUES:
             return None, dict.fromkeys(routes, f"the map {target} needs keys; fill it from one source map")
         return None, {route: advice for route in lists if surplus[route] > 0}
     chosen = max(votes, key=votes.__getitem__)
     advice = (
         f"{target} takes its elements from {source_path(chosen[:-1])}, and this row reads another list; "
-        "choose another target, or add a pick"
+        'reject this pair, or give it a "pick"'
     )
     return chosen, {
         route: advice

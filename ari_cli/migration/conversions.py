@@ -115,7 +115,7 @@ def _on_each_value(
         if given and not (given & wanted or (cast_order(list(given)) and cast_order(list(wanted)))):
             raise ValueError(
                 f"no conversion turns {' or '.join(sorted(given))} into {' or '.join(sorted(wanted))}; "
-                "match the fields inside it instead"
+                "reject this pair, and match the fields inside instead"
             )
         steps.append(Cast(tuple(sorted(wanted))))
     return tuple(steps)

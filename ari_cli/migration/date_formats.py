@@ -2,14 +2,16 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import Any
 
-from ari_cli.artifacts.conversions import EPOCH_DIGITS, Dates, has_offset
+from ari_cli.artifacts.conversions import EPOCH_DIGITS, MICROSOFT_JSON, Dates, has_offset
 from ari_cli.migration.dates import read_date, write_date
 from ari_cli.migration.shapes import value_types
-from ari_cli.migration.values import exact, to_number
+from ari_cli.migration.values import exact, to_number, to_text
 from ari_cli.schema.fields import Field
 
 _DECLARED = {
@@ -24,7 +26,7 @@ _DAYS = (
     *("%Y%m%d", "%d%m%Y", "%m%d%Y", "%d-%b-%Y", "%d %b %Y", "%b %d, %Y", "%B %d, %Y"),
 )
 _COMMON = (
-    *("date", "date-time", *_DAYS, "%Y-%m-%dT%H:%M:%S", "%Y%m%d%H%M%S"),
+    *("date", "date-time", *_DAYS, "%Y-%m-%dT%H:%M:%S", "%Y%m%d%H%M%S", MICROSOFT_JSON),
     *(day + time for day in ("%Y-%m-%d", *_DAYS[:4]) for time in (" %H:%M:%S", " %H:%M")),
 )
 _PROBE = datetime(2024, 11, 23, 14, 35, 46, tzinfo=UTC)
@@ -36,6 +38,7 @@ _SPELLED = re.compile(
     re.IGNORECASE,
 )
 _DIRECTIVES = {"yyyy": "%Y", "ccyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "m": "%m", "mm": "%m"}
+_has_digits = re.compile(r"\d{4}").search  # as every common format has
 _EPOCH_WORDS = re.compile(r"epoch|unix|posix|since.{0,20}1970")
 _REPEATED_GROUP = re.compile(r"\)[*+{]")  # matching could take exponential time, and no date needs it
 _UNITS = {
@@ -91,22 +94,37 @@ def _reading(field: Field) -> _Reading | None:
         return None
     text = f"{field.format or ''} {field.title} {field.description}"
     examples = [exact(example) for example in field.examples if example not in (None, "")]
-    if spelled := _spelled(text):
-        return _Reading(spelled)
-    fitting = _fitting(field.pattern) if field.pattern else _COMMON if examples else ()
-    fitting = tuple(known for known in fitting if all(read_date(example, known) for example in examples))
+    shown, spelled = _formats_of(examples), _spelled(text)
+    # Values outrank a description, which often tells how a date is shown to people.
+    if spelled and (agreed := tuple(known for known in spelled if known in shown or not shown)):
+        return _Reading(agreed)
+    fitting = _fitting(field.pattern) if field.pattern else shown
+    fitting = tuple(
+        known for known in fitting if known not in EPOCH_DIGITS and (known in shown or not examples)
+    )
     if fitting and (examples or len(fitting) <= 4):
         return _Reading(fitting, is_date=not str(write_date(_PROBE, fitting[0])).isdigit())
     said = _EPOCH_WORDS.search(f"{field.name} {text}".lower()) is not None
     counts = [to_number(example) for example in examples]
     if not (said or (types and "string" not in types)) or None in counts:
         return None
-    units = [unit for unit, words in _UNITS.items() if words.search(f"{field.name} {text}".lower())][:1] or [
+    named = [unit for unit, words in _UNITS.items() if words.search(f"{field.name} {text}".lower())][:1]
+    return _Reading(
+        tuple(named or [unit for unit in shown if unit in EPOCH_DIGITS] or EPOCH_DIGITS), is_date=said
+    )
+
+
+def _formats_of(values: Sequence[Any]) -> tuple[str, ...]:
+    """The common formats and the units of time in which all of these values are plausible dates."""
+    if not values or not all(_has_digits(to_text(value) or "") for value in values):
+        return ()
+    counts = [to_number(value) for value in values]
+    units = (
         unit
         for unit, digits in EPOCH_DIGITS.items()
-        if counts and all(count and 10 ** (8 + digits) <= count < 10 ** (10 + digits) for count in counts)
-    ]
-    return _Reading(tuple(units or EPOCH_DIGITS), is_date=said)
+        if all(count and 10 ** (8 + digits) <= count < 10 ** (10 + digits) for count in counts)
+    )
+    return (*(known for known in _COMMON if all(read_date(value, known) for value in values)), *units)
 
 
 def _spelled(text: str) -> tuple[str, ...]:

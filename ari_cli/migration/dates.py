@@ -8,16 +8,17 @@ from functools import lru_cache
 from math import floor
 from typing import Any
 
-from ari_cli.artifacts.conversions import EPOCH_DIGITS, Dates, has_offset, time_zone
+from ari_cli.artifacts.conversions import EPOCH_DIGITS, MICROSOFT_JSON, Dates, has_offset, time_zone
 from ari_cli.migration.values import Rejection, scaled, shown, to_integer, to_text
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
+_MICROSECOND, _MILLISECOND = timedelta(microseconds=1), timedelta(milliseconds=1)
 # `fromisoformat` takes more than RFC 3339 does, and silently cuts off what is below a microsecond.
 _RFC_3339 = {
     "date": re.compile(r"\d{4}-\d\d-\d\d"),
     "date-time": re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6}0*)?(Z|[-+]\d\d:\d\d)"),
 }
+_MICROSOFT_JSON = re.compile(r"/Date\((-?[0-9]{1,15})([-+][0-9]{4})?\)/")
 _ADJOINING = re.compile("%[YymdHIMS]%[YymdHIMS]")
 
 
@@ -28,6 +29,10 @@ def read_date(value: Any, date_format: str) -> datetime | None:
             count = value * unit if type(value) is int else to_integer(scaled(value, Decimal(unit)))
             return None if count is None else _EPOCH + count * _MICROSECOND
         text = to_text(value) or ""
+        if date_format == MICROSOFT_JSON:
+            if not (parts := _MICROSOFT_JSON.fullmatch(text)):
+                return None
+            return (_EPOCH + int(parts[1]) * _MILLISECOND).astimezone(time_zone(parts[2] or "UTC"))
         if date_format in _RFC_3339:
             text = text.upper()
             return datetime.fromisoformat(text) if _RFC_3339[date_format].fullmatch(text) else None
@@ -45,6 +50,8 @@ def write_date(moment: datetime, date_format: str) -> str | int | Decimal:
         count: int = (moment - _EPOCH) // _MICROSECOND
         unit: int = 10 ** (6 - EPOCH_DIGITS[date_format])
         return Decimal(count) / unit if count % unit else count // unit
+    if date_format == MICROSOFT_JSON:
+        return f"/Date({(moment - _EPOCH) // _MILLISECOND}{moment:%z})/"
     if date_format == "date":
         return moment.date().isoformat()
     if date_format == "date-time":

@@ -1,6 +1,8 @@
 """Read all rows of a mapping against its two schemas, and against each other."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from shlex import quote
 from typing import Literal
 
 from ari_cli.artifacts.conversions import ABSENT
@@ -130,6 +132,10 @@ class Draft:
         doubtful = {target for origin, _, target in located if origin.index in left_out}
         awaited = doubtful | ancestors(doubtful)
         rows = {origin.row.target: origin for origin in origins}
+        writers: dict[Steps, list[Origin]] = defaultdict(list)
+        for origin, _, target in located:
+            for parent in ancestors([target]) if target in written else ():
+                writers[parent].append(origin)
         for parent in sorted(opened - written, key=format_path):
             for step in self._targets.required(parent):
                 if (steps := (*parent, step)) in written or steps in opened:
@@ -140,14 +146,24 @@ class Draft:
                         "the target is required, and its match is left out; review it, or pass --trust all"
                     )
                 else:
-                    filled = json_text(
-                        {"target": path, "constant": (*self._targets.at[steps].enum, "...")[0]}
-                    )
-                    advice = (
-                        f"the target is required and nothing fills it; match it, or write the row {filled}"
-                    )
+                    advice = self._how_to_fill(steps, writers)
                 if origin:
                     yield origin.problem("required-unfilled", advice)
                 else:
                     file = origins[0].place.rpartition(", line ")[0] or "the mapping"
                     yield Problem("required-unfilled", None, file, path, advice)
+
+    def _how_to_fill(self, target: Steps, writers: dict[Steps, list[Origin]]) -> str:
+        field = self._targets.at[target]
+        if self._targets.children(target):
+            ways = "`ari review` can --match a source to a field inside it, or give one a --constant"
+        else:
+            constant = quote(f"{field.path}={json_text(field.enum[0]) if field.enum else 'VALUE'}")
+            ways = f"`ari review` can --match a source to it, or give it --constant {constant}"
+        for above in (target[:depth] for depth in reversed(range(1, len(target)))):
+            if above in self._targets.at and not self._targets.at[above].required:
+                first, *others = writers[above]
+                rows = first.subject + f" and {len(others):,} more" * bool(others)
+                ways += f". Or leave {format_path(above)} out, by giving up {rows}"
+                break
+        return f"the target is required and nothing fills it; {ways}"

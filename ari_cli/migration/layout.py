@@ -149,7 +149,7 @@ class Layout:
             return filler
         for depth, step in enumerate(route.source):
             if step is Wildcard.VALUES and route.source[: depth + 1] not in scopes.walked:
-                advice = f"the keys of {source_path(route.source[:depth])} would be lost; match it to a map"
+                advice = f"the keys of {source_path(route.source[:depth])} would be lost; match it to a map, or reject this pair"
                 self.problems.append(route.origin.problem("misaligned", advice))
                 break
         value = Value(scopes.read(route.source), route.operations, place)

@@ -43,7 +43,7 @@ def compile_plan(
         raise AriError(_untrusted(draft.left_out, trust))
     if draft.problems:
         raise AriError(
-            "the mapping cannot be carried out; correct these rows, or reject them with `ari review`:"
+            "the mapping cannot be carried out; correct these rows, by hand or with `ari review`:"
             + listing(draft.problems)
         )
     if all(route.aligns for route in draft.routes):

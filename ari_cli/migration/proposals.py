@@ -6,7 +6,7 @@ from typing import Any
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
-from ari_cli.artifacts.mapping import Mapping, Match
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
 from ari_cli.migration.conversions import suggest
 from ari_cli.migration.crosswalks import Similarity
 from ari_cli.migration.draft import Draft, Trust
@@ -23,7 +23,7 @@ def propose_conversions(
     codes: Sequence[CodeCrosswalk] = (),
     pins: Collection[PathPair] = (),
 ) -> Mapping:
-    """A guess, or a match that cannot be carried out, makes its row needs-review, with a note.
+    """A guess, or a row that `apply` would refuse, becomes needs-review, with a note.
 
     A conversion that is already on a row stays. An accepted row stays too, unless it is one of the
     hints' `pins`, which get what their `codes` say.
@@ -49,9 +49,9 @@ def propose_conversions(
     def mark_problems(trust: Trust) -> bool:
         before = list(rows)
         for problem in Draft(replace(mapping, rows=tuple(rows)), *trees, trust=trust).problems:
-            if problem.row is None or problem.rule == "required-unfilled":
+            if problem.row is None or (problem.rule == "required-unfilled" and trust != "all"):
                 continue
-            if isinstance(row := rows[problem.row], Match) and row.status != "accepted":
+            if not isinstance(row := rows[problem.row], Rejected) and row.status != "accepted":
                 rows[problem.row] = _doubted(row, problem.advice)
         return rows != before
 
@@ -64,7 +64,7 @@ def propose_conversions(
     return replace(mapping, rows=tuple(rows))
 
 
-def _doubted(row: Match, doubt: str) -> Match:
+def _doubted(row: Match | Unmatched, doubt: str) -> Match | Unmatched:
     note = doubt if row.note is None else row.note if doubt in row.note else f"{row.note}; {doubt}"
     return row.model_copy(update={"status": "needs-review", "note": note})
 

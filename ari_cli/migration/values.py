@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ari_cli.schema.fields import JSON_TYPES, JsonType
+from ari_cli.schema.fields import TYPES_OF_VALUES, JsonType
 
 # No leading zeros or plus signs: 01234 is a code, and as a number it would lose a digit.
 _is_number = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
@@ -98,7 +98,7 @@ def cast_order(types: Sequence[JsonType]) -> list[JsonType]:
 
 
 def caster(types: Sequence[JsonType]) -> Callable[[Any], Any]:
-    kept = {kind for kind, name in JSON_TYPES.items() if name == "null" or admits(types, name)}
+    kept = {kind for kind, name in TYPES_OF_VALUES.items() if name == "null" or admits(types, name)}
     casts = [_CASTS[wanted] for wanted in cast_order(types)]
     wanted = " or ".join(name for name in types if name != "null") or "null"
 

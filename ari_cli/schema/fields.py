@@ -13,7 +13,7 @@ from ari_cli.schema.paths import ROOT, Step, Wildcard, canonical_path, parse_pat
 Side = Literal["source", "target"]
 JsonType = Literal["array", "boolean", "integer", "null", "number", "object", "string"]
 SIDES: tuple[Side, Side] = "source", "target"
-JSON_TYPES: dict[type, JsonType] = {
+TYPES_OF_VALUES: dict[type, JsonType] = {
     list: "array",
     bool: "boolean",
     int: "integer",
@@ -26,7 +26,7 @@ JSON_TYPES: dict[type, JsonType] = {
 
 
 def json_type(value: Any) -> JsonType:
-    return JSON_TYPES.get(type(value), "number")
+    return TYPES_OF_VALUES.get(type(value), "number")
 
 
 class Field(Deferred, frozen=True):

@@ -58,13 +58,13 @@ def _rows(scores: Scores, solution: Solution) -> Iterator[MappingRow]:
             yield from matches[position]
             continue
         others = other_targets.get(position, ())
-        status = _unmatched_status(others, closed=solution.rules.closed_sources[position], needed=False)
+        status = _unmatched_status(others, solution.rules.closed_sources[position])
         yield Unmatched(
             source=field.path, target=None, status=status, shape=Shape.of(field), alternatives=others
         )
     for position in np.flatnonzero(~marked(solution.pairs[:, 1], len(scores.targets))).tolist():
         field, others = scores.targets[position], other_sources.get(position, ())
-        status = _unmatched_status(others, solution.rules.closed_targets[position], field.required)
+        status = _unmatched_status(others, solution.rules.closed_targets[position])
         yield Unmatched(
             source=None, target=field.path, status=status, shape=Shape.of(field), alternatives=others
         )
@@ -93,11 +93,11 @@ def _matches(
         )
 
 
-def _unmatched_status(alternatives: Sequence[Alternative], closed: bool, needed: bool) -> Status:
+def _unmatched_status(alternatives: Sequence[Alternative], closed: bool) -> Status:
     if closed:
         return "accepted"
     has_chance = bool(alternatives) and alternatives[0].confidence >= _REAL_CHANCE
-    return "needs-review" if needed or has_chance else "confident"
+    return "needs-review" if has_chance else "confident"
 
 
 def _alternatives(

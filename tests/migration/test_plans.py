@@ -92,6 +92,17 @@ def test_no_number_in_a_mapping_is_rounded(ari, tmp_path):
     assert "write it as text" in apply('{"target":"$.p","constant":LONG}', 2).stderr
 
 
+@pytest.mark.parametrize(
+    ("read", "write"), [("microsoft-json", "date-time"), ("date-time", "microsoft-json")]
+)
+def test_a_microsoft_json_date_keeps_its_moment_and_offset(read, write, ari, tmp_path):
+    texts = {"microsoft-json": "/Date(-3599999+0200)/", "date-time": "1970-01-01T01:00:00.001+02:00"}
+    migration = Migration(tmp_path, SOURCE, TARGET, [row("$.a", "$.p", **dates(read, write))])
+    done = ari("apply", *migration.arguments, stdin=f'{{"a":"{texts[read]}"}}')
+    assert done.stdout == f'{{"p":"{texts[write]}"}}\n'
+    assert "microsoft-json" in ari("export", *migration.arguments, "--to", "jq", status=2).stderr
+
+
 def mapping_of(pairs, status="confident"):
     rows = tuple(Match(source=source, target=target, status=status) for source, target in pairs)
     return Mapping(MappingHeader(artifact="mapping", version=1), rows)
@@ -136,6 +147,13 @@ COUNT, DAY, INSTANT = {"types": ["integer"]}, {"format": "date"}, {"format": "da
         (COUNT, INSTANT, UNSURE, dates("epoch-seconds", "date-time")),
         ({"examples": ["25/12/2024"]}, DAY, SURE, dates("%d/%m/%Y", "date")),
         ({"examples": ["03/04/2024"]}, DAY, UNSURE, dates("%m/%d/%Y", "date")),
+        (
+            {"description": "Born (YYYY-MM-DD)", "examples": ["/Date(322560000000+0000)/"]},
+            INSTANT,
+            SURE,
+            dates("microsoft-json", "date-time"),
+        ),
+        ({"description": "DD/MM/YYYY", "examples": ["03/04/2024"]}, DAY, SURE, dates("%d/%m/%Y", "date")),
         ({"pattern": r"^([\w:+-]+)*@"}, DAY, SURE, None),
         (DAY, INSTANT, UNSURE, dates("date", "date-time", zone="UTC")),
         (INSTANT, DAY, UNSURE, dates("date-time", "date")),
