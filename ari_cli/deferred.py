@@ -11,4 +11,5 @@ class Deferred(pydantic.BaseModel, frozen=True, defer_build=True):
     @classmethod
     def model_rebuild(cls, **options: Any) -> bool | None:
         # Or pydantic reads a caller's f_locals, which crashes CPython 3.13.0 inside a comprehension.
-        return super().model_rebuild(**options | {"_types_namespace": {}})
+        options["_types_namespace"] = {}
+        return super().model_rebuild(**options)

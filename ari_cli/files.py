@@ -91,6 +91,11 @@ def _replacing(destination: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
+def refuse_sharing_stdin(*inputs: object) -> None:
+    if inputs.count(STANDARD_STREAM) > 1:
+        raise AriError("only one input can come from standard input; name files for the others")
+
+
 def refuse_overwriting(output: FileName | None, *inputs: FileName | None) -> None:
     if output is None or output == STANDARD_STREAM or not Path(output).is_file():
         return

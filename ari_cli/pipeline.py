@@ -31,7 +31,7 @@ from ari_cli.curation.edits import with_repointed_accepted, word_similarity
 from ari_cli.curation.keep import Present, carry_over, keep_when_replacing
 from ari_cli.curation.memory import read_memory
 from ari_cli.errors import AriError, Warn
-from ari_cli.files import STANDARD_STREAM, FileName, refuse_overwriting
+from ari_cli.files import STANDARD_STREAM, FileName, refuse_overwriting, refuse_sharing_stdin
 from ari_cli.migration.proposals import propose_conversions
 from ari_cli.progress import Progress, no_progress
 from ari_cli.schema.fields import FieldIndex
@@ -81,8 +81,7 @@ def featurize(
     `gold` labels the candidates and adds none, or scores of them would flatter the model.
     """
     files = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder
-    if [inputs.source_schema, inputs.target_schema, *files, *inputs.memory, keep].count(STANDARD_STREAM) > 1:
-        raise AriError("only one input can come from standard input; name files for the others")
+    refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *files, *inputs.memory, keep)
     source, target = read_schemas(inputs, read, warn)
     refuse_overwriting(replacing, *source.files, *target.files, *files)
     guidance = _guidance(inputs, source, target)

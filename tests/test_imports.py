@@ -16,7 +16,7 @@ LAYERS = [
     "curation features migration scoring solving training",
     "artifacts",
     "schema",
-    "arrays deferred errors files progress",
+    "arrays cores deferred errors files progress wording",
 ]
 DEPTHS = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 

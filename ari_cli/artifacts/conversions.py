@@ -145,6 +145,9 @@ class Conversion(Record, frozen=True):
         return scale
 
 
+NO_CONVERSION = Conversion.model_construct()  # without building a validator at import
+
+
 class CodeCrosswalk(Record, frozen=True, coerce_numbers_to_str=True):
     """Source values and the target values that they stand for. With no paths, for any two enums."""
 

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from ari_cli.batch.dispatch import LOST
 from ari_cli.batch.jobs import Outcome
 from ari_cli.batch.packing import Packed
+from ari_cli.cores import usable_cores
 
 _THREAD_COUNTS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
 
@@ -95,10 +96,10 @@ class LocalWorkers:
 
 @contextmanager
 def local_workers(count: int | None) -> Iterator[LocalWorkers]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with TemporaryDirectory(prefix="ari-") as scratch:  # a killed worker cannot tidy up
         own = {"TMPDIR": scratch, "PYTHONPATH": os.pathsep.join(sys.path)}
-        workers = LocalWorkers(count or cores, {**os.environ, **own, **dict.fromkeys(_THREAD_COUNTS, "1")})
+        environment = {**os.environ, **own, **dict.fromkeys(_THREAD_COUNTS, "1")}
+        workers = LocalWorkers(count or usable_cores(), environment)
         try:
             yield workers
         finally:

@@ -1,38 +1,28 @@
 """`ari apply`"""
 
-import os
 import sys
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ari_cli.cli.mapping_options import (
+    DropUnmapped,
+    MappingFile,
+    OmitNulls,
+    SourceSchema,
+    TargetSchema,
+    TrustLevel,
+)
 from ari_cli.cli.options import Delimiter, Output, RefDirs
 from ari_cli.cli.terminal import cell, print_table, say, showing_progress, wants_table, warn
+from ari_cli.cores import usable_cores
+from ari_cli.files import STANDARD_STREAM
 from ari_cli.progress import no_progress
 
 if TYPE_CHECKING:
     from ari_cli.migration.apply import Preview, Summary
 
-MappingFile = Annotated[str, typer.Argument(metavar="MAPPING", help="A mapping, or a file of bare rows.")]
-SourceSchema = Annotated[
-    str | None,
-    typer.Option("--source", metavar="SCHEMA", help="The source schema, if not the one in the mapping."),
-]
-TargetSchema = Annotated[
-    str | None,
-    typer.Option("--target", metavar="SCHEMA", help="The target schema, if not the one in the mapping."),
-]
-TrustLevel = Annotated[
-    Literal["accepted", "confident", "all"],
-    typer.Option("--trust", help="The lowest status of a row that may move or drop data."),
-]
-OmitNulls = Annotated[
-    bool, typer.Option("--omit-nulls", help="Leave out a null that its target cannot hold.")
-]
-DropUnmapped = Annotated[
-    bool, typer.Option("--drop-unmapped", help="Drop the values that no trusted row decides on.")
-]
 _DEFAULT_JOBS = 4
 _SHOWN_PATHS = 50
 
@@ -42,7 +32,7 @@ def run(
     records: Annotated[
         str,
         typer.Argument(metavar="RECORDS", help="JSONL, JSON, CSV or a rejects file; - is standard input."),
-    ] = "-",
+    ] = STANDARD_STREAM,
     output: Output = None,
     rejects: Annotated[
         str | None,
@@ -86,7 +76,7 @@ def run(
         drop_unmapped=drop_unmapped,
         format=record_format,
         delimiter=delimiter,
-        jobs=jobs or min(_cores(), _DEFAULT_JOBS),
+        jobs=jobs or min(usable_cores(), _DEFAULT_JOBS),
     )
     if dry_run:
         previews = preview_mapping(mapping, records, options=options, warn=warn)
@@ -103,10 +93,6 @@ def run(
         raise typer.Exit(1) from None
     _show_summary(summary, rejects)
     raise typer.Exit(1 if summary.rejected else 0)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _show_summary(summary: "Summary", rejects: str | None) -> None:

@@ -70,7 +70,7 @@ def run(
 
     options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
     shared = Inputs(
-        ref_dirs=tuple(map(str, ref_dirs or ())),
+        ref_dirs=tuple(ref_dirs or ()),
         max_fields=max_fields,
         delimiter=delimiter,
         hints=hints,

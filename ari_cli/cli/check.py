@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.cli.apply import SourceSchema, TargetSchema
 from ari_cli.cli.check_formats import FORMATS, Format
+from ari_cli.cli.mapping_options import SourceSchema, TargetSchema
 from ari_cli.cli.options import Output, RefDirs
 from ari_cli.cli.terminal import say, wants_table, warn
 from ari_cli.curation.check_rules import failing_rules
@@ -45,7 +45,7 @@ def run(
     from ari_cli.curation.check import check_files
     from ari_cli.curation.folders import refuse_replacing_mapping
     from ari_cli.migration.inputs import PlanOptions
-    from ari_cli.migration.problems import counted
+    from ari_cli.wording import counted
 
     failing = failing_rules(fail_on or ["warning"])
     refuse_replacing_mapping(output)

@@ -1,23 +1,16 @@
 """`ari evaluate`: a mapping against known answers."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ari_cli.cli.options import Output
+from ari_cli.cli.options import JudgedOption, Output
 from ari_cli.cli.terminal import print_table, say, wants_table
 from ari_cli.errors import AriError
-from ari_cli.files import STANDARD_STREAM, refuse_overwriting
+from ari_cli.files import refuse_overwriting, refuse_sharing_stdin
 
 if TYPE_CHECKING:
     from ari_cli.curation.evaluation import Evaluation
-
-JudgedOption = Annotated[
-    Literal["all", "sources", "targets"],
-    typer.Option(
-        "--judged", help="What the gold covers: every pair, or only the sources or targets it lists."
-    ),
-]
 
 
 def run(
@@ -42,8 +35,7 @@ def run(
 
     if not 0 <= min_f1 <= 1:
         raise AriError(f"--min-f1 {min_f1:g} is no F1; give a number from 0 to 1, as in 0.9")
-    if mapping == gold == STANDARD_STREAM:
-        raise AriError("only one of MAPPING and GOLD can come from standard input; name a file for the other")
+    refuse_sharing_stdin(mapping, gold)
     refuse_overwriting(output, mapping, gold)
     evaluation = evaluate(read_mapping(mapping), read_gold(gold, judged))
     if wants_table(output):

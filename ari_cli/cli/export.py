@@ -4,7 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ari_cli.cli.apply import DropUnmapped, MappingFile, OmitNulls, SourceSchema, TargetSchema, TrustLevel
+from ari_cli.cli.mapping_options import (
+    DropUnmapped,
+    MappingFile,
+    OmitNulls,
+    SourceSchema,
+    TargetSchema,
+    TrustLevel,
+)
 from ari_cli.cli.match_options import ModelOption
 from ari_cli.cli.options import Output, RefDirs
 from ari_cli.cli.terminal import warn

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from ari_cli.cli import match_options as match
-from ari_cli.cli.evaluate import JudgedOption
-from ari_cli.cli.options import Delimiter, MaxFields, Output, RefDirs
+from ari_cli.cli.options import Delimiter, JudgedOption, MaxFields, Output, RefDirs
 from ari_cli.cli.terminal import showing_progress, warn
 
 
@@ -50,7 +49,7 @@ def run(
         target_schema=target,
         source_samples=source_samples,
         target_samples=target_samples,
-        ref_dirs=tuple(map(str, ref_dirs or ())),
+        ref_dirs=tuple(ref_dirs or ()),
         max_fields=max_fields,
         delimiter=delimiter,
         hints=hints,

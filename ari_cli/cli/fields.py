@@ -33,7 +33,7 @@ def run(
         warn(warning)
     if wants_table(output):
         title = f"{found.name or 'Fields'} ({len(found.fields):,})"
-        print_table(title, ["path", "type", "required", "notes"], map(_table_row, found.fields))
+        print_table(title, ["Path", "Type", "Required", "Notes"], map(_table_row, found.fields))
         return
     with open_output(output) as stream:
         for field in found.fields:
@@ -41,9 +41,9 @@ def run(
 
 
 def _table_row(field: "Field") -> list[str]:
-    items = f" of {' | '.join(field.item_types)}" if field.item_types else ""
-    types = " | ".join(name + items if name == "array" else name for name in field.types)
+    from ari_cli.schema.fields import type_in_words
+
     choices = ", ".join(map(str, field.enum[:4])) + (", ..." if field.enum[4:] else "")
     cut = field.unexpanded and f"not expanded: {field.unexpanded}"
-    notes = "; ".join(filter(None, [field.definition, field.format, choices, cut]))
-    return [field.path, types or "any", "yes" if field.required else "", notes]
+    notes = "; ".join(filter(None, [field.definition, choices, cut]))
+    return [field.path, type_in_words(field), "yes" if field.required else "", notes]

@@ -42,7 +42,7 @@ def run(
         target_schema=target,
         source_samples=source_samples,
         target_samples=target_samples,
-        ref_dirs=tuple(map(str, ref_dirs or ())),
+        ref_dirs=tuple(ref_dirs or ()),
         max_fields=max_fields,
         delimiter=delimiter,
         hints=hints,

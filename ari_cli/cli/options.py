@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,7 +9,7 @@ Output = Annotated[
     typer.Option("--output", "-o", metavar="FILE", help="Write the result here instead of standard output."),
 ]
 RefDirs = Annotated[
-    list[Path] | None,
+    list[str] | None,
     typer.Option(
         "--ref-dir", metavar="DIR", help="A folder with local copies of referenced schemas. Repeatable."
     ),
@@ -25,6 +24,12 @@ Delimiter = Annotated[
     str | None,
     typer.Option(
         "--delimiter", metavar="CHAR", help="The column separator of a CSV file, such as ';' or 'tab'."
+    ),
+]
+JudgedOption = Annotated[
+    Literal["all", "sources", "targets"],
+    typer.Option(
+        "--judged", help="What the gold covers: every pair, or only the sources or targets it lists."
     ),
 ]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]

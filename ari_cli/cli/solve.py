@@ -6,13 +6,15 @@ import typer
 
 from ari_cli.cli.options import Output
 from ari_cli.cli.solver_options import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
+from ari_cli.cli.terminal import showing_progress, warn
+from ari_cli.files import STANDARD_STREAM, refuse_overwriting
 from ari_cli.solving.options import SolveOptions
 
 
 def run(
     scores: Annotated[
         str, typer.Argument(metavar="[SCORES]", help="A scores file; - is standard input.")
-    ] = "-",
+    ] = STANDARD_STREAM,
     hierarchy: HierarchyOption = SolveOptions.hierarchy,
     cardinality: CardinalityOption = SolveOptions.cardinality,
     time_limit: TimeLimitOption = None,
@@ -25,8 +27,6 @@ def run(
     """
     from ari_cli.artifacts.scores import read_scores
     from ari_cli.cli.mapping_view import emit_mapping
-    from ari_cli.cli.terminal import showing_progress, warn
-    from ari_cli.files import refuse_overwriting
     from ari_cli.pipeline import solve
 
     options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from ari_cli.artifacts.conversions import Conversion
+from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
 from ari_cli.artifacts.mapping import Match, Shape
 from ari_cli.migration.crosswalks import crosswalk
 from ari_cli.migration.values import admits, to_text
-from ari_cli.schema.fields import Field, JsonType
+from ari_cli.schema.fields import Field, JsonType, type_in_words
+from ari_cli.wording import some
 
 Misfit = tuple[Literal["type-mismatch", "enum-mismatch"], str]
 _ANY: tuple[JsonType, ...] = ("array", "boolean", "null", "number", "object", "string")
-_PLAIN = Conversion.model_construct()
-_SHOWN = 5
 
 
 def as_it_was(field: Field, shape: Shape | None) -> Field:
@@ -29,26 +28,19 @@ def misfits(row: Match, source: Field, target: Field) -> Iterator[Misfit]:
     recorded = row.source_shape is not None and row.target_shape is not None
     if recorded and before[0] is source and before[1] is target:
         return
-    convert = row.convert or _PLAIN
+    convert = row.convert or NO_CONVERSION
     if not _types_hold(convert, before, (source, target)):
         changes = (
-            f"the {side} was {_described(old)} and is now {_described(new)}"
+            f"the {side} was {type_in_words(old)} and is now {type_in_words(new)}"
             for side, old, new in zip(("source", "target"), before, (source, target), strict=True)
-            if _described(old) != _described(new)
+            if type_in_words(old) != type_in_words(new)
         )
         yield "type-mismatch", ", and ".join(changes)
     known = set(_stranded(convert, *before)) if recorded else set()
     if stranded := [value for value in _stranded(convert, source, target) if value not in known]:
-        more = f" and {len(stranded) - _SHOWN} more" if len(stranded) > _SHOWN else ""
-        yield "enum-mismatch", f"no target value for {', '.join(map(repr, stranded[:_SHOWN]))}{more}"
+        yield "enum-mismatch", f"no target value for {some(stranded)}"
     elif _needs_listed_values(convert, source, target) and not _needs_listed_values(convert, *before):
         yield "enum-mismatch", "the source may hold any value, and only listed ones can be carried"
-
-
-def _described(field: Field) -> str:
-    items = f" of {' or '.join(sorted(field.item_types))}" if field.item_types else ""
-    types = (name + items if name == "array" else name for name in sorted(field.types))
-    return (" or ".join(types) or "any type") + (f" ({field.format})" if field.format else "")
 
 
 def _types_hold(convert: Conversion, before: tuple[Field, Field], now: tuple[Field, Field]) -> bool:

@@ -14,8 +14,8 @@ from ari_cli.curation.folders import holds_mapping
 from ari_cli.curation.lookup import Fields
 from ari_cli.errors import AriError, Warn
 from ari_cli.files import FileName
-from ari_cli.migration.problems import counted, listing
 from ari_cli.schema.fields import SIDES, Field
+from ari_cli.wording import counted, listing
 
 
 @dataclass(frozen=True)

@@ -14,15 +14,22 @@ from typing import Any, BinaryIO
 
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.errors import AriError, Warn
-from ari_cli.files import STANDARD_STREAM, FileName, display_name, open_output, refuse_overwriting
+from ari_cli.files import (
+    STANDARD_STREAM,
+    FileName,
+    display_name,
+    open_output,
+    refuse_overwriting,
+    refuse_sharing_stdin,
+)
 from ari_cli.migration.cells import CellTypes
 from ari_cli.migration.inputs import MigrationInputs, PlanOptions
 from ari_cli.migration.migrator import Batch, Job, Migrator
 from ari_cli.migration.plan import Plan
 from ari_cli.migration.rejects import Reject, replayed
-from ari_cli.migration.values import decode
 from ari_cli.progress import Progress, no_progress
-from ari_cli.schema.records import RawRecord, RecordFile, RecordFormat, open_records
+from ari_cli.schema.record_values import RawRecord, decode_exactly
+from ari_cli.schema.records import RecordFile, RecordFormat, open_records
 
 _CHUNK_BYTES = 1 << 18
 _CHUNKS_BEFORE_WORKERS = 4  # a small file is done before a process could start
@@ -130,7 +137,7 @@ def preview_mapping(
         for raw in map(replayed, islice(_typed_records(opened, inputs), count)):
             batch = migrator.run([raw])
             before = raw.value if raw.problem is None else raw.text
-            after = decode(batch.output) if batch.written else None
+            after = decode_exactly(batch.output) if batch.written else None
             previews.append(
                 Preview(raw.line, before, after, next(iter(batch.rejects), None), (*batch.dropped,))
             )
@@ -140,8 +147,7 @@ def preview_mapping(
 def _inputs(
     mapping: Mapping | FileName, records: FileName, options: ApplyOptions, warn: Warn
 ) -> MigrationInputs:
-    if [mapping, records, options.source, options.target].count(STANDARD_STREAM) > 1:
-        raise AriError("only one input can come from standard input; name a file for the others")
+    refuse_sharing_stdin(mapping, records, options.source, options.target)
     return MigrationInputs(mapping, options, warn)
 
 

@@ -7,9 +7,10 @@ from typing import Any
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.crosswalks import folded, spellings
 from ari_cli.migration.shapes import Tree
-from ari_cli.migration.values import Rejection, admits, caster, decode
+from ari_cli.migration.values import Rejection, admits, caster
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Wildcard
+from ari_cli.schema.record_values import decode_exactly
 
 
 class CellTypes:
@@ -66,7 +67,7 @@ def _cell_reader(field: Field) -> Callable[[str], Any]:
         if not (bare := cell.strip()):
             return empty
         try:
-            return cast(decode(bare) if bare[0] in "[{" else bare)
+            return cast(decode_exactly(bare) if bare[0] in "[{" else bare)
         except (Rejection, ValueError, RecursionError, ArithmeticError):
             return cell
 

@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any
 
 from ari_cli.migration.rejects import KIND, replayed
-from ari_cli.migration.values import Rejection, decode, encoder
-from ari_cli.schema.record_values import Chunk, RawRecord, decode_record
+from ari_cli.migration.values import Rejection, encoder
+from ari_cli.schema.record_values import Chunk, RawRecord, decode_exactly, decode_record
 
 _SWEEP_BYTES = 1 << 14  # what is decoded from this much stays in the processor's cache
 
@@ -40,7 +40,7 @@ def _sweep(lines: list[bytes]) -> list[Any]:
     """Lines are read one by one only if some are broken, repeat a key, or come from a rejects file."""
     content = b"".join(lines)
     try:
-        values = list(map(decode, lines))
+        values = list(map(decode_exactly, lines))
         if encoder.encode(values).count(b":") == content.count(b":") and KIND.encode() not in content:
             return values
     except (ValueError, RecursionError, ArithmeticError):

@@ -1,6 +1,5 @@
 """From two fields to the conversion between them, and from a conversion to its operations."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +20,7 @@ from ari_cli.migration.nodes import (
 from ari_cli.migration.shapes import is_list, value_types
 from ari_cli.migration.values import SCALAR_TYPES, admits, cast_order, exact
 from ari_cli.schema.fields import Field, JsonType, json_type
+from ari_cli.wording import some
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ def suggest(
 ) -> Suggestion:
     """Without `guess`, the conversion holds only what is certain, and the doubt tells what is missing."""
     if found := crosswalk(source, target, hinted or {}, guess=guess, similarity=similarity):
-        doubts = [f"the lookup guesses at {_some(found.guessed)}"] * bool(found.guessed)
-        doubts += [f'no target value for {_some(found.open)}; add to "lookup"'] * bool(found.open)
+        doubts = [f"the lookup guesses at {some(found.guessed)}"] * bool(found.guessed)
+        doubts += [f'no target value for {some(found.open)}; add to "lookup"'] * bool(found.open)
         needless = not found.table or (found.changes_nothing and not found.open)
         return Suggestion(None if needless else Conversion(lookup=found.table), "; ".join(doubts) or None)
     if hinted:
@@ -55,10 +55,6 @@ def suggest(
     if given and len(wanted) == 1 and given | wanted <= set(SCALAR_TYPES) and not _fits(given, wanted):
         return Suggestion(Conversion.model_validate({"cast": wanted.pop()}))
     return Suggestion()
-
-
-def _some(values: Sequence[str]) -> str:
-    return ", ".join(map(repr, values[:5])) + (f" and {len(values) - 5} more" if len(values) > 5 else "")
 
 
 def _fits(given: set[JsonType], wanted: set[JsonType]) -> bool:

@@ -96,7 +96,8 @@ def _reading(field: Field) -> _Reading | None:
     examples = [exact(example) for example in field.examples if example not in (None, "")]
     shown, spelled = _formats_of(examples), _spelled(text)
     # Values outrank a description, which often tells how a date is shown to people.
-    if spelled and (agreed := tuple(known for known in spelled if known in shown or not shown)):
+    agreed = tuple(known for known in spelled if not shown or all(read_date(one, known) for one in examples))
+    if agreed:
         return _Reading(agreed)
     fitting = _fitting(field.pattern) if field.pattern else shown
     fitting = tuple(

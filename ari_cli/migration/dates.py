@@ -18,7 +18,7 @@ _RFC_3339 = {
     "date": re.compile(r"\d{4}-\d\d-\d\d"),
     "date-time": re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6}0*)?(Z|[-+]\d\d:\d\d)"),
 }
-_MICROSOFT_JSON = re.compile(r"/Date\((-?[0-9]{1,15})([-+][0-9]{4})?\)/")
+_MICROSOFT_PARTS = re.compile(r"/Date\((-?[0-9]{1,15})([-+][0-9]{4})?\)/")
 _ADJOINING = re.compile("%[YymdHIMS]%[YymdHIMS]")
 
 
@@ -30,7 +30,7 @@ def read_date(value: Any, date_format: str) -> datetime | None:
             return None if count is None else _EPOCH + count * _MICROSECOND
         text = to_text(value) or ""
         if date_format == MICROSOFT_JSON:
-            if not (parts := _MICROSOFT_JSON.fullmatch(text)):
+            if not (parts := _MICROSOFT_PARTS.fullmatch(text)):
                 return None
             return (_EPOCH + int(parts[1]) * _MILLISECOND).astimezone(time_zone(parts[2] or "UTC"))
         if date_format in _RFC_3339:

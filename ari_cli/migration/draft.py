@@ -133,9 +133,9 @@ class Draft:
         awaited = doubtful | ancestors(doubtful)
         rows = {origin.row.target: origin for origin in origins}
         writers: dict[Steps, list[Origin]] = defaultdict(list)
-        for origin, _, target in located:
+        for writer, _, target in located:
             for parent in ancestors([target]) if target in written else ():
-                writers[parent].append(origin)
+                writers[parent].append(writer)
         for parent in sorted(opened - written, key=format_path):
             for step in self._targets.required(parent):
                 if (steps := (*parent, step)) in written or steps in opened:

@@ -149,7 +149,8 @@ class Layout:
             return filler
         for depth, step in enumerate(route.source):
             if step is Wildcard.VALUES and route.source[: depth + 1] not in scopes.walked:
-                advice = f"the keys of {source_path(route.source[:depth])} would be lost; match it to a map, or reject this pair"
+                keyed = source_path(route.source[:depth])
+                advice = f"the keys of {keyed} would be lost; match it to a map, or reject this pair"
                 self.problems.append(route.origin.problem("misaligned", advice))
                 break
         value = Value(scopes.read(route.source), route.operations, place)

@@ -17,7 +17,7 @@ from ari_cli.migration.transform import maker
 from ari_cli.migration.values import Rejection, encoder
 from ari_cli.schema.fields import json_type
 from ari_cli.schema.paths import ROOT, format_path
-from ari_cli.schema.records import Chunk, RawRecord
+from ari_cli.schema.record_values import Chunk, RawRecord
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from ari_cli.migration.audit import Claim, Fate, route_claims
 from ari_cli.migration.draft import Draft, Trust
 from ari_cli.migration.layout import blank
 from ari_cli.migration.nodes import Node
-from ari_cli.migration.problems import Problem, counted, listing
+from ari_cli.migration.problems import Problem
 from ari_cli.migration.routes import Origin
 from ari_cli.migration.shapes import Tree
 from ari_cli.schema.fields import Field, JsonType
 from ari_cli.schema.paths import Wildcard
+from ari_cli.wording import counted, listing
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,9 @@
 """What keeps a mapping from being carried out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 Rule = Literal["unknown-field", "bad-conversion", "misaligned", "two-writers", "required-unfilled"]
-_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -20,10 +18,4 @@ class Problem:
         return f"{self.place}: {self.subject}: {self.advice}"
 
 
-def listing(items: Sequence[object]) -> str:
-    lines = [*map(str, items[:_SHOWN]), *[f"and {len(items) - _SHOWN:,} more"] * (len(items) > _SHOWN)]
-    return "".join(f"\n  {line}" for line in lines)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
+from ari_cli.wording import counted  # noqa: E402, F401

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT, Conversion, Pick
+from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion, Pick
 from ari_cli.artifacts.mapping import Match, Unmatched
 from ari_cli.errors import AriError
 from ari_cli.migration.conversions import item_of, operations, suggest
@@ -17,7 +17,6 @@ from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, format_path, parse_path
 
 _WEIGHTS = {"accepted": 1e6, "confident": 1e3, "needs-review": 1.0}
-_PLAIN = Conversion.model_construct()  # without building a validator at import
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Route:
     source: SourceSteps | None  # None for a constant
     target: Steps
     aligns: bool = False  # it carries nothing, and only says that two containers correspond
-    conversion: Conversion = _PLAIN
+    conversion: Conversion = NO_CONVERSION
     operations: tuple[Operation, ...] = ()
     filler: Any = ABSENT  # the constant or the default
     doubt: str | None = None
@@ -77,7 +76,7 @@ def match_route(
 ) -> Route:
     """Raises ValueError for a conversion that does not fit the two fields."""
     assert isinstance(origin.row, Match)
-    conversion = origin.row.convert or _PLAIN
+    conversion = origin.row.convert or NO_CONVERSION
     given, wanted = sources.at[source], targets.at[target]
     steps: SourceSteps = source
     if conversion.pick:
@@ -86,7 +85,7 @@ def match_route(
     if steps[0] is Wildcard.ITEMS and sources.is_list and not targets.is_list:
         steps = (Choice(), *steps[1:])  # each element of the source is a record of its own
     if aligns:
-        if conversion.model_copy(update={"pick": None}) != _PLAIN:
+        if conversion.model_copy(update={"pick": None}) != NO_CONVERSION:
             raise ValueError("this row only aligns two containers; convert the fields below them instead")
         return Route(origin, steps, target, aligns=True)
 

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from ari_cli.schema.fields import TYPES_OF_VALUES, JsonType
+from ari_cli.schema.record_values import decode_exactly
 
 # No leading zeros or plus signs: 01234 is a code, and as a number it would lose a digit.
 _is_number = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
@@ -20,7 +21,6 @@ _EXACT = Context(prec=_MAX_DIGITS, traps=[Inexact])
 _is_short_integer = re.compile("-?[1-9][0-9]{0,99}").fullmatch
 
 encoder = msgspec.json.Encoder(decimal_format="number")
-decode = msgspec.json.Decoder(float_hook=Decimal).decode
 
 
 class Rejection(Exception):
@@ -42,7 +42,7 @@ def shown(value: Any) -> str:
 
 def exact(value: Any) -> Any:
     """A value from a mapping or a schema, with decimals for its floats."""
-    return decode(encoder.encode(value))
+    return decode_exactly(encoder.encode(value))
 
 
 def admits(types: Sequence[JsonType], wanted: JsonType) -> bool:

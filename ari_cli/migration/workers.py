@@ -14,7 +14,7 @@ from typing import Any
 
 from ari_cli.errors import AriError
 from ari_cli.migration.migrator import Batch, Job, Migrator
-from ari_cli.schema.records import Chunk
+from ari_cli.schema.record_values import Chunk
 
 _AHEAD_PER_WORKER = 4  # chunks that may wait for an earlier one
 

@@ -56,6 +56,12 @@ class Field(Deferred, frozen=True):
     samples: tuple[Any, ...] = pydantic.Field(default=(), exclude=True, repr=False)
 
 
+def type_in_words(field: Field) -> str:
+    items = f" of {' or '.join(sorted(field.item_types))}" if field.item_types else ""
+    types = (name + items if name == "array" else name for name in sorted(field.types))
+    return (" or ".join(types) or "any type") + (f" ({field.format})" if field.format else "")
+
+
 def parent_indexes(fields: Sequence[Field]) -> list[int]:
     """The position of each field's parent; -1 at the top."""
     positions = {field.path: position for position, field in enumerate(fields)}

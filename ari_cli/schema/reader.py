@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ari_cli.errors import AriError
-from ari_cli.files import STANDARD_STREAM, FileName
+from ari_cli.files import FileName, refuse_sharing_stdin
 from ari_cli.schema.describing import cut_warnings, describe, type_names
 from ari_cli.schema.documents import Document, Place
 from ari_cli.schema.expansion import DEFAULT_MAX_FIELDS, Expander
@@ -48,8 +48,7 @@ def read_schema(
 ) -> Schema:
     """`argument` is FILE, FILE#/json/pointer or FILE#Name; the file holds a schema or records."""
     file, fragment = split_argument(argument)
-    if file == samples == STANDARD_STREAM:
-        raise AriError("only one input can come from standard input; name a file for the samples")
+    refuse_sharing_stdin(file, samples)
     source = read_source(file, delimiter, has_fragment=bool(fragment))
     if isinstance(source, Document):
         schema = _Reading(source, ref_dirs, max_fields).schema(select(source, fragment))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 MAX_RECORD_BYTES = 64 << 20
-_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+decode_exactly = msgspec.json.Decoder(float_hook=Decimal).decode
 _encode = msgspec.json.Encoder().encode
 
 
@@ -35,7 +35,7 @@ def decode_chunk(chunk: Chunk) -> Iterator[RawRecord]:
 
 def decode_record(line: int, content: bytes) -> RawRecord:
     try:
-        text, value = content.decode(), _decode(content)
+        text, value = content.decode(), decode_exactly(content)
         # A decoder keeps only the last of two equal keys; the colon of the other is then missing.
         if content.count(b":") != _encode(value).count(b":"):
             json.loads(text, object_pairs_hook=_refuse_repeated_keys, parse_int=str)

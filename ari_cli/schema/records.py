@@ -15,8 +15,6 @@ from ari_cli.schema.json_stream import JsonStream, record_too_long
 from ari_cli.schema.record_values import MAX_RECORD_BYTES, Chunk, RawRecord, decode_chunk
 from ari_cli.schema.tables import Table
 
-__all__ = ["Chunk", "RawRecord", "RecordFile", "RecordFormat", "decode_chunk", "open_records", "read_records"]
-
 RecordFormat = Literal["jsonl", "json", "csv"]
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 LINE_SUFFIXES = (".jsonl", ".ndjson")

@@ -10,7 +10,8 @@ from ari_cli.errors import AriError
 from ari_cli.files import FileName
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, child_path, parse_path
-from ari_cli.schema.records import RawRecord, RecordFile, open_records
+from ari_cli.schema.record_values import RawRecord
+from ari_cli.schema.records import RecordFile, open_records
 
 MOST_RECORDS = 1000
 MOST_CHARACTERS = 4 << 20

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from ari_cli.errors import AriError
 from ari_cli.schema.json_stream import JsonStream
-from ari_cli.schema.records import decode_chunk, open_records, read_records
+from ari_cli.schema.record_values import decode_chunk
+from ari_cli.schema.records import open_records, read_records
 from tests.schema.reading import write
 
 ROWS = [{"id": "1", "name": "Zoë", "zip": "01234"}, {"id": "2", "name": "李", "zip": ""}]

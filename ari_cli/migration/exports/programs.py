@@ -11,9 +11,9 @@ from ari_cli.migration.exports.date_calls import Call, Pattern, date_calls
 from ari_cli.migration.exports.languages import Language
 from ari_cli.migration.nodes import Node, Operation, Read
 from ari_cli.migration.plan import Plan
-from ari_cli.migration.problems import listing
 from ari_cli.migration.values import cast_order, json_text
 from ari_cli.schema.paths import Wildcard
+from ari_cli.wording import listing
 
 
 class _Code(str):
