@@ -1,11 +1,13 @@
 """A fresh mapping as a command's result: JSONL for programs, tables for a person."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
+from shlex import quote
 
 from ari_cli.artifacts.mapping import Mapping, Match, SolverReport, Status, Unmatched, write_mapping
 from ari_cli.cli.terminal import cell, print_table, say, wants_table, warn
-from ari_cli.files import FileName
+from ari_cli.files import STANDARD_STREAM, FileName
 
 _STYLES: dict[Status, str] = {"confident": "green", "needs-review": "yellow", "accepted": "cyan"}
 _MOST_UNMATCHED = 20  # rows on each side
@@ -21,6 +23,8 @@ def emit_mapping(mapping: Mapping, output: FileName | None) -> None:
         _show(mapping)
     else:
         write_mapping(mapping, output)
+    if output not in (None, STANDARD_STREAM) and sys.stderr.isatty():
+        say(f"{_tally(mapping)}\nSaved {output}. Decide its rows with `ari review {quote(str(output))}`.")
     if mapping.header.solver is not None:
         _warn_if_unproven(mapping.header.solver)
 
@@ -41,11 +45,15 @@ def _show(mapping: Mapping) -> None:
         _show_matches(matches)
     _show_unmatched("target", targets)
     _show_unmatched("source", sources)
-    statuses = Counter(match.status for match in matches)
+    say(f"{_tally(mapping)}\nAdd -o FILE to save the mapping.")
+
+
+def _tally(mapping: Mapping) -> str:
+    statuses = Counter(match.status for match in mapping.matches)
     counts = ", ".join(f"{statuses[status]} {status}" for status in _STYLES if statuses[status])
-    say(
-        f"Matched: {counts or 'none'}. Unmatched: {len(sources)} in the source, {len(targets)} in the target."
-        "\nAdd -o FILE to save the mapping."
+    alone = Counter(row.target is None for row in mapping.rows if isinstance(row, Unmatched))
+    return (
+        f"Matched: {counts or 'none'}. Unmatched: {alone[True]} in the source, {alone[False]} in the target."
     )
 
 

@@ -1,4 +1,4 @@
-"""Time `ari check`, and `ari map --keep` after a tenth of the fields were renamed."""
+"""Time `ari check` on a folder, and `ari map --keep` after a tenth of the fields were renamed."""
 
 import shutil
 from itertools import islice, product
@@ -37,14 +37,12 @@ def main():
                 folder / "mapping.jsonl", [{"source": path, "target": path} for path in paths]
             )
             time_command([ARI, "map", source, target, "-o", mapping], runs=1)
-            print(f"check, {size:5} fields          {time_command([ARI, 'check', mapping], runs=5)}")
             for copy in range(19):
                 shutil.copy(mapping, folder / f"copy{copy}.jsonl")
             print(f"check, {size:5} fields, 20 files{time_command([ARI, 'check', folder], runs=1)}")
             write_json(source, schema(size, "_amount"))
-            command = [ARI, "map", source, target]
-            print(f"map,   {size:5} fields          {time_command(command, runs=1)}")
-            print(f"map,   {size:5} fields, --keep  {time_command([*command, '--keep', mapping], runs=1)}")
+            command = [ARI, "map", source, target, "--keep", mapping]
+            print(f"map,   {size:5} fields, --keep  {time_command(command, runs=1)}")
 
 
 if __name__ == "__main__":

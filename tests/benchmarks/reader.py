@@ -1,19 +1,11 @@
-"""Time `ari fields` and `ari infer`: python -m tests.benchmarks.reader [SCHEMA]..."""
+"""Time the reader at and past its limits: python -m tests.benchmarks.reader [SCHEMA]..."""
 
 import sys
 import tempfile
 from pathlib import Path
 
 from tests.benchmarks.timing import ARI, time_command
-from tests.support import FIXTURES, object_schema, write_json
-
-
-def wide_schema(count):
-    def group(number):
-        names = (f"field_{number}_{index}" for index in range(19))
-        return object_schema(**{name: {"type": "string", "description": f"The {name}."} for name in names})
-
-    return object_schema(**{f"group_{number}": group(number) for number in range(count // 20)})
+from tests.support import object_schema, write_json
 
 
 def explosive_schema():
@@ -24,8 +16,6 @@ def explosive_schema():
 
 def written_inputs(folder):
     """Each job's name, command and exit status."""
-    for count in 1_000, 10_000, 20_000:
-        yield f"{count:,} fields", ["fields", write_json(folder / f"{count}.json", wide_schema(count))], 0
     yield "explosive graph", ["fields", write_json(folder / "explosive.json", explosive_schema())], 0
     aliases = "".join(f"a{level}: &a{level} [{f'*a{level - 1},' * 9}]\n" for level in range(1, 30))
     texts = {
@@ -44,8 +34,7 @@ def written_inputs(folder):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        jobs = [("small schema", ["fields", FIXTURES / "orders/source.schema.json"], 0)]
-        jobs += written_inputs(Path(folder))
+        jobs = list(written_inputs(Path(folder)))
         jobs += [(Path(argument).name, ["fields", argument], 0) for argument in sys.argv[1:]]
         for name, arguments, status in jobs:
             print(f"{name:32}{time_command([ARI, *arguments], statuses=(status,))}")

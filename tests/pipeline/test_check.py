@@ -75,6 +75,19 @@ def test_what_a_change_to_the_schemas_finds(project, source, target, findings):
     assert project.findings() == findings
 
 
+def test_only_a_required_target_that_would_stop_apply_is_flagged(tmp_path):
+    target = {
+        "address": object_schema(city="string", geohash="string") | {"required": ["geohash"]},
+        "warranty": object_schema(months="integer") | {"required": ["months"]},
+    }
+    project = Project(tmp_path, {"city": "string"}, target)
+    row = project.map({"pin": [pair("city", "address.city")]}).row("$.address.geohash", "target")
+    assert row["status"] == "needs-review"
+    assert "--constant '$.address.geohash=VALUE'" in row["note"]
+    assert "leave $.address out, by giving up $.city -> $.address.city" in row["note"]
+    assert project.row("$.warranty.months", "target")["status"] == "confident"
+
+
 def test_a_required_target_needs_a_match_or_a_constant(project):
     project.write(target=object_schema(**TARGET, zone="string") | {"required": ["zone"]})
     assert project.findings() == [("required-unfilled", "$.zone")]

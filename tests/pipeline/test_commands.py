@@ -10,6 +10,7 @@ import ari_cli
 from ari_cli import pipeline
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.features import write_features
+from ari_cli.artifacts.mapping import MappingHeader
 from tests.pipeline.helpers import GOLD, HINTS, ORDERS, Project, pair
 from tests.support import FIXTURES, rows_of, write_jsonl
 
@@ -67,6 +68,15 @@ def test_gold_changes_neither_the_candidates_nor_the_mapping(ari, tmp_path):
     labelled = ari("featurize", *ORDERS, "--gold", gold).stdout
     assert 0 < sum(row.get("label") == 1 for row in rows_of(labelled)) < len(every_target)
     assert ari("solve", stdin=ari("score", stdin=labelled).stdout).stdout == ari("map", *ORDERS).stdout
+
+
+@pytest.mark.parametrize(("given", "written"), [("e.jsonl", "../e.jsonl"), ("hub:a/b", "hub:a/b")])
+def test_a_header_names_its_encoder_from_its_own_folder(tmp_path, monkeypatch, given, written):
+    monkeypatch.chdir(tmp_path)
+    header = MappingHeader(artifact="mapping", version=1, encoder=given)
+    ari_cli.write_mapping(ari_cli.Mapping(header, ()), "sub/m.jsonl")
+    assert rows_of((tmp_path / "sub/m.jsonl").read_text())[0]["encoder"] == written
+    assert ari_cli.read_mapping("sub/m.jsonl").header.encoder == given
 
 
 def test_reader_warnings_go_to_standard_error(ari, tmp_path):
