@@ -46,13 +46,14 @@ def resolve_rules(scores: Scores, options: SolveOptions) -> Rules:
     if options.hierarchy == "strict":
         origins = _with_parent_pairs(scores, origins)
     exclusions = [pairs(exclusion, "exclusion") for exclusion in stated.exclusions]
+    scored = scores.candidates[scores.exclusions]
+    if scores.header.model is not None:  # a person's word overrides a model's
+        scored = scored[(locate(scored.reshape(-1, 2), _sorted(origins)) < 0).reshape(-1, 2).any(axis=1)]
     rules = Rules(
         pins=_sorted(pins),
         required=_sorted(origins),
         bans=_sorted(pairs(stated.bans, "forbidden pair")),
-        exclusions=np.concatenate(
-            [np.array(exclusions, dtype=np.intp).reshape(-1, 2, 2), scores.candidates[scores.exclusions]]
-        ),
+        exclusions=np.concatenate([np.array(exclusions, dtype=np.intp).reshape(-1, 2, 2), scored]),
         closed_sources=closed(sources, stated.closed_sources),
         closed_targets=closed(targets, stated.closed_targets),
     )
