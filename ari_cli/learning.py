@@ -70,7 +70,7 @@ def _labelled(file: FileName, warn: Warn) -> Features:
     """A features file, or a reviewed mapping, which is featurized as its header says."""
     if holds_mapping(file):
         mapping = read_mapping(file)
-        inputs = Inputs(**{key: getattr(mapping.header, key) for key in Inputs.model_fields} | {"memory": ()})
+        inputs = Inputs(**mapping.header.model_dump(include=set(Inputs.model_fields) - {"memory"}))
         if None in (inputs.source_schema, inputs.target_schema):
             raise AriError(f"{file}: names no schemas; run `ari featurize SOURCE TARGET --gold {file}` first")
         features = pipeline.featurize(inputs, gold=gold_of(mapping), warn=warn)

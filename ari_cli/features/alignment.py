@@ -1,7 +1,7 @@
 """Soft word alignment: how much of one phrase is found, by spelling or meaning, in another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -30,9 +30,8 @@ _CHUNK = 4096
 class Cover:
     """For each pair, how well the words of one phrase are found in the other."""
 
-    soft: Floats
-    exact: Floats
-    worst: Floats  # the weight of the heaviest word that is not found
+    found: Floats
+    missed: Floats  # the weight of the heaviest word that is not found
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class Aligner:
         # Phrases of like length go together, so that little padding is compared.
         order = np.lexsort((right.lengths[others], left.lengths[ones]))
         order = order[(left.lengths[ones] * right.lengths[others])[order] > 0]
-        covers = np.full((2, 3, len(distinct)), np.nan, np.float32)
+        covers = np.full((2, 2, len(distinct)), np.nan, np.float32)
         for start in range(0, len(order), _CHUNK):
             rows = order[start : start + _CHUNK]
             one, other = ones[rows], others[rows]
@@ -96,20 +95,15 @@ class Aligner:
         return _Phrases(np.array(numbers), lengths, words.T, self._weights[side][words.T])
 
 
-def _everything(side: Profile) -> list[Words]:
-    return [
-        every + values + gloss + name + text
-        for every, values, gloss, name, text in zip(
-            *(side.views[v] for v in ("all", "values", "gloss", "name", "text")), strict=True
-        )
-    ]
+def _everything(side: Profile) -> Iterator[Words]:
+    views = (side.views[view] for view in ("all", "values", "gloss", "name", "text", "near"))
+    return (tuple(chain(*phrases)) for phrases in zip(*views, strict=True))
 
 
 def _cover(best: NDArray[np.uint8], weights: Floats) -> list[Floats]:
     found, total = best * np.float32(1 / _SAME), weights.sum(axis=0)
     return [
         (found * weights).sum(axis=0) / total,
-        ((best >= _SAME_STEM) * weights).sum(axis=0) / total,
         ((1 - found) * weights).max(axis=0),
     ]
 
@@ -142,7 +136,8 @@ def word_similarity(left: Sequence[str], right: Sequence[str], related: Sequence
     stems = [_positions(stem.stemWords(words)) for words in (left, right)]
     for group in related:
         roots = stem.stemWords(group)
-        at_least(*([at for root in roots for at in side[root]] for side in stems), _RELATED)
+        rows, columns = ([at for root in roots for at in side[root]] for side in stems)
+        at_least(rows, columns, _RELATED)
     initials = [
         _positions([w[0] if w.isalpha() and len(w) > 1 else "" for w in words]) for words in (left, right)
     ]

@@ -39,7 +39,7 @@ def gram_vectors(names: Sequence[str]) -> Floats:
 def search_vectors(profile: Profile) -> list[Floats]:
     views = profile.vectors | {"grams": gram_vectors(["".join(label) for label in profile.views["label"]])}
     return [
-        unit_rows(sum((views[view] * weight for view, weight in mix.items()), np.float32(0)))
+        unit_rows(np.sum([views[view] * weight for view, weight in mix.items()], axis=0))
         for mix, _ in _SEARCHES
     ]
 

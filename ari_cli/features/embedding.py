@@ -9,14 +9,14 @@ from ari_cli.features.profile import Profile
 
 def embedding_columns(pairs: Pairs) -> Columns:
     left, right = _vectors(pairs.source), _vectors(pairs.target)
-    columns = {f"{view}_cosine": pairs.inner(left[view], right[view]) for view in left}
+    columns = {f"{view}_cosine": pairs.inner(left[view], right[view]) for view in left if view != "gloss"}
     columns["label_text_cosine"] = np.fmax(
         pairs.inner(left["label"], right["text"]), pairs.inner(left["text"], right["label"])
     )
     columns["label_parent_cosine"] = np.fmax(
         pairs.inner(left["label"], right["parent"]), pairs.inner(left["parent"], right["label"])
     )
-    for view in ("label", "path", "meaning", "whole", "distinctive", "lineage"):
+    for view in ("label", "meaning", "whole", "distinctive", "lineage"):
         columns |= pairs.margins(f"{view}_cosine", columns[f"{view}_cosine"])
     return columns
 

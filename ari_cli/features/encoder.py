@@ -60,7 +60,7 @@ class StaticEncoder:
             return summed
         # A word of another script is still equal to itself, and unlike every other.
         generator = np.random.default_rng(zlib.crc32(word.encode()))
-        return unit_rows(generator.standard_normal(self.table.vectors.shape[1], np.float32))
+        return unit_rows(generator.standard_normal((self.table.vectors.shape[1],), np.float32))
 
     def embed(self, phrases: Sequence[Words], emphasis: Mapping[str, float] | None = None) -> Floats:
         vocabulary: dict[str, int] = {}
@@ -88,6 +88,7 @@ def bundled_encoder() -> StaticEncoder:
     return StaticEncoder(read_word_table(BUNDLED_ENCODER))
 
 
+@cache
 def load_encoder(name: str | None) -> Encoder:
     """`name` is an encoder file, the folder of an ONNX transformer, or `hub:OWNER/MODEL`."""
     if name is None:

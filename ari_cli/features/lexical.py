@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import JaroWinkler
 
 from ari_cli.arrays import Floats
 from ari_cli.features.alignment import Aligner
@@ -12,79 +11,69 @@ from ari_cli.features.candidates import gram_vectors
 from ari_cli.features.pairs import Columns, Pairs, both_ways
 from ari_cli.features.profile import Profile
 
+_VIEWS = "label", "near", "path", "gloss", "text", "parent", "context", "children", "values", "kind"
+_CONTESTED = "near", "path", "gloss", "text", "context"  # where the lead over rivals tells more
+# How much of one field's first view is found in the other's second.
+_CROSSINGS = (
+    ("label", "path"),
+    ("label", "gloss"),
+    ("label", "children"),
+    ("head", "label"),
+    ("parent", "path"),
+    *((part, "all") for part in ("label", "near", "path", "context", "gloss")),
+)
+
 
 def lexical_columns(pairs: Pairs) -> Columns:
     columns = _spelling_columns(pairs) | _word_columns(pairs)
     columns |= both_ways("legibility", *pairs.each(lambda side: side.legibility))
-    for view in ("label", "gloss"):
-        sizes = pairs.each(lambda side: [len(words) for words in side.views[view]])  # noqa: B023
-        columns |= both_ways(f"{view}_size", *sizes)
-    return columns
+    columns |= both_ways("label_size", *pairs.each(lambda side: list(map(len, side.views["label"]))))
+    return columns | both_ways("gloss_size", *pairs.each(lambda side: list(map(len, side.views["gloss"]))))
 
 
 def _spelling_columns(pairs: Pairs) -> Columns:
-    def compared(text: Callable[[Profile], Sequence[str]], scorer: Callable[..., float], top: int) -> Floats:
+    def ratio(text: Callable[[Profile], Sequence[str]]) -> Floats:
         left, right = (np.array(text(side), object) for side in (pairs.source, pairs.target))
-        scores: Floats = process.cpdist(left[pairs.sources], right[pairs.targets], scorer=scorer) / top
+        scores: Floats = process.cpdist(left[pairs.sources], right[pairs.targets], scorer=fuzz.ratio) / 100
         return scores
 
-    def labels(side: Profile) -> list[str]:
-        return ["".join(words) for words in side.views["label"]]
-
+    grams = (gram_vectors(list(map("".join, side.views["label"]))) for side in (pairs.source, pairs.target))
     columns = {
         "same_name": pairs.equal(lambda side: side.plain_names),
         "same_path": pairs.equal(lambda side: side.plain_paths),
         "same_text": pairs.equal(lambda side: side.views["text"]),
-        "name_ratio": compared(lambda side: side.plain_names, fuzz.ratio, 100),
-        "name_jaro": compared(lambda side: side.plain_names, JaroWinkler.similarity, 1),
-        "label_ratio": compared(labels, fuzz.ratio, 100),
-        "path_ratio": compared(lambda side: [p[-64:] for p in side.plain_paths], fuzz.ratio, 100),
-        "label_grams": pairs.inner(gram_vectors(labels(pairs.source)), gram_vectors(labels(pairs.target))),
+        "name_ratio": ratio(lambda side: side.plain_names),
+        "path_ratio": ratio(lambda side: [path[-64:] for path in side.plain_paths]),
+        "label_grams": pairs.inner(*grams),
     }
-    for name in ("name_ratio", "path_ratio", "label_grams"):
+    for name in ("name_ratio", "path_ratio"):
         columns |= pairs.margins(name, columns[name])
     return columns
 
 
 def _word_columns(pairs: Pairs) -> Columns:
     aligner = Aligner(pairs)
-    columns: Columns = {}
-    for view in (
-        "name",
-        "label",
-        "near",
-        "path",
-        "gloss",
-        "text",
-        "parent",
-        "context",
-        "children",
-        "values",
-        "kind",
-    ):
+    columns: Columns = {"head_words": aligner.align("head", "head")[0].found}
+    mutual = {}
+    for view in _VIEWS:
         one, other = aligner.align(view, view)
-        columns |= both_ways(f"{view}_words", one.soft, other.soft)
-        if view in ("label", "path", "text"):
-            columns |= both_ways(f"{view}_exact", one.exact, other.exact)
-        if view in ("label", "near", "path", "gloss", "text", "context"):
-            columns |= pairs.margins(f"{view}_words", (one.soft + other.soft) / 2)
-    columns["head_words"] = aligner.align("head", "head")[0].soft
-    crossings = "label path", "label gloss", "label all", "path all", "context all", "gloss all", "head label"
-    for part, whole in map(
-        str.split, (*crossings, "label children", "parent path", "label values", "near all", "label near")
-    ):
+        columns |= both_ways(f"{view}_words", one.found, other.found)
+        mutual[view] = (one.found + other.found) / 2
+    for view in _CONTESTED:
+        columns |= pairs.margins(f"{view}_words", mutual[view])
+    for part, whole in _CROSSINGS:
         name = f"{part}_in_{whole}"
         (one, back), (forth, other) = aligner.align(part, whole), aligner.align(whole, part)
-        columns |= both_ways(name, one.soft, other.soft)
-        if name in ("label_in_path", "label_in_all", "path_in_all", "near_in_all"):
-            columns |= both_ways(f"{name}_miss", one.worst, other.worst)
-            columns |= pairs.margins(name, (one.soft + other.soft) / 2)
-        if name == "label_in_gloss":
-            columns["label_is_gloss"] = np.fmax(one.soft + back.soft, other.soft + forth.soft) / 2
-            columns |= pairs.margins("label_is_gloss", columns["label_is_gloss"])
-    wordings = [
-        columns[f"{view}_words_low"] + columns[f"{view}_words_high"] for view in ("name", "label", "gloss")
-    ]
-    columns["best_words"] = np.fmax.reduce([*wordings, 2 * columns["label_is_gloss"]]) / 2
-    columns |= pairs.margins("best_words", columns["best_words"])
+        columns |= both_ways(name, one.found, other.found)
+        if whole == "all" and part in ("label", "near", "path"):
+            columns |= both_ways(f"{name}_miss", one.missed, other.missed)
+            columns |= pairs.margins(name, (one.found + other.found) / 2)
+        if whole == "gloss":
+            columns["label_is_gloss"] = np.fmax(one.found + back.found, other.found + forth.found) / 2
+    written = np.mean([cover.found for cover in aligner.align("name", "name")], axis=0)
+    columns["best_words"] = np.fmax.reduce(
+        [written, mutual["label"], mutual["gloss"], columns["label_is_gloss"]]
+    )
+    for name in ("label_is_gloss", "best_words"):
+        columns |= pairs.margins(name, columns[name])
     return columns

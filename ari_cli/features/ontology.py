@@ -92,7 +92,7 @@ def _concept_columns(pairs: Pairs) -> Columns:
 
     def own(side: Profile) -> Floats:
         numbers = np.array([names.get(concept, -1) for concept in concepts[id(side)]])
-        return (numbers[:, None] == np.arange(len(names))).astype(np.float32)
+        return np.asarray(numbers[:, None] == np.arange(len(names)), np.float32)
 
     def broader(side: Profile) -> list[str]:
         return [lexicon.broader.get(concept, concept) for concept in concepts[id(side)]]
@@ -104,7 +104,7 @@ def _concept_columns(pairs: Pairs) -> Columns:
         ]
 
     source, target = pairs.source, pairs.target
-    columns = {
+    return {
         "same_concept": pairs.equal(lambda side: concepts[id(side)]),
         "same_broader_concept": pairs.equal(broader),
         "concepts": np.add(*pairs.each(lambda side: [bool(concept) for concept in concepts[id(side)]])),
@@ -118,7 +118,6 @@ def _concept_columns(pairs: Pairs) -> Columns:
             pairs.inner(mentions(source, "all"), own(target)),
         ),
     }
-    return columns
 
 
 def _role_columns(pairs: Pairs) -> Columns:
@@ -139,7 +138,7 @@ def _role_columns(pairs: Pairs) -> Columns:
         return marked
 
     def opposed(marked: Floats) -> Floats:
-        return np.minimum(marked @ rivalry, 1) * (1 - marked)
+        return np.asarray(np.minimum(marked @ rivalry, 1) * (1 - marked))
 
     columns: Columns = {}
     for view in ("label", "path"):

@@ -37,13 +37,7 @@ class Pairs:
         return 1 - np.minimum(np.abs(left - right), 1)
 
     def inner(self, left: Floats, right: Floats) -> Floats:
-        """The inner product of each pair's vectors; NaN where either is zero."""
-        products = np.full(len(self.sources), np.nan, np.float32)
-        present = np.flatnonzero(left.any(axis=1)[self.sources] & right.any(axis=1)[self.targets])
-        for start in range(0, len(present), _CHUNK):
-            rows = present[start : start + _CHUNK]
-            products[rows] = np.einsum("ij,ij->i", left[self.sources[rows]], right[self.targets[rows]])
-        return products
+        return inner_products(left, right, self.sources, self.targets)
 
     def margins(self, name: str, values: Floats) -> Columns:
         """How far each pair leads the best rival for its source, and for its target."""
@@ -55,3 +49,13 @@ class Pairs:
 def both_ways(name: str, one: Floats, other: Floats) -> Columns:
     """Low and high, not source and target, so that swapping the schemas changes nothing."""
     return {f"{name}_low": np.minimum(one, other), f"{name}_high": np.fmax(one, other)}
+
+
+def inner_products(left: Floats, right: Floats, ones: Indexes, others: Indexes) -> Floats:
+    """Of each left[one] and right[other]; NaN where either is zero."""
+    products = np.full(len(ones), np.nan, np.float32)
+    present = np.flatnonzero(np.take(left.any(axis=1), ones) & np.take(right.any(axis=1), others))
+    for start in range(0, len(present), _CHUNK):
+        rows = present[start : start + _CHUNK]
+        products[rows] = np.einsum("ij,ij->i", left[ones[rows]], right[others[rows]])
+    return products

@@ -19,7 +19,7 @@ from ari_cli.schema.fields import Field, parent_indexes
 from ari_cli.schema.reader import Schema
 
 _NAMESPACE = re.compile(r"^[a-z]{2,4}:(?=\w)")
-_EMBEDDED_VIEWS = ("name", "label", "gloss", "text", "parent", "context", "path", "children")
+_EMBEDDED_VIEWS = ("label", "gloss", "text", "parent", "context", "path", "children")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Profile:
     path      context and label              all       path, name, text and the schema's own name
     children  its children's labels          values    the words of its enum
     head      the last word of its label     kind      the name of its definition
+    near      its parent's label and its own
     """
 
     fields: Sequence[Field]

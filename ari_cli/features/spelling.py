@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 
 from ari_cli.features.encoder import StaticEncoder
 from ari_cli.features.lexicon import Lexicon
@@ -40,7 +41,7 @@ class Speller:
         self._joined: dict[str, Words] = {}
         for words in sorted(set(names)):
             self._uses.update(words)
-            for run in (*zip(words, words[1:], strict=False), words):
+            for run in (*pairwise(words), words):
                 if len(run) > 1 and all(len(word) > 1 for word in run):
                     self._joined.setdefault("".join(run), run)
         self._uses.update(word for words in set(texts) for word in words)
@@ -66,7 +67,7 @@ class Speller:
         return self._lexicon.rewritten((*spelled, *(["by"] if words[1:][-1:] == ("by",) else [])))
 
     def is_word(self, word: str) -> bool:
-        return len(word) > 2 and self._dictionary_cost(word) is not None or word in _SHORT_WORDS
+        return (len(word) > 2 and self._dictionary_cost(word) is not None) or word in _SHORT_WORDS
 
     def is_common(self, word: str) -> bool:
         cost = self._dictionary_cost(word)

@@ -12,6 +12,7 @@ from ari_cli.errors import AriError
 from ari_cli.features.words import Words
 
 _BATCH = 128
+_REMEMBERED = 100_000  # phrases, since the pairs of a batch often share a schema
 
 
 class TransformerEncoder:
@@ -29,6 +30,7 @@ class TransformerEncoder:
                 "a transformer encoder needs an extra; in ari's folder, run: pip install '.[transformer]'"
             ) from None
         onnxruntime.disable_telemetry_events()
+        self._known: dict[str, Floats] = {}
         try:
             self._session = onnxruntime.InferenceSession(str(model), providers=["CPUExecutionProvider"])
             self.tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
@@ -38,11 +40,14 @@ class TransformerEncoder:
             self.digest = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
 
     def embed(self, phrases: Sequence[Words], emphasis: Mapping[str, float] | None = None) -> Floats:
-        texts = sorted({" ".join(phrase) for phrase in phrases} | {""})
-        ids = [self.tokenizer.encode(text, padding=None).ids for text in texts]
-        vectors = dict(zip(texts, self.embed_ids(ids), strict=True))
-        vectors[""] = np.zeros_like(vectors[""])
-        return np.array([vectors[" ".join(phrase)] for phrase in phrases]).reshape(-1, len(vectors[""]))
+        texts = [" ".join(phrase) for phrase in phrases]
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        if new := sorted({"", *texts} - self._known.keys()):
+            ids = [self.tokenizer.encode(text, padding=None).ids for text in new]
+            self._known.update(zip(new, self.embed_ids(ids), strict=True))
+            self._known[""] = np.zeros_like(self._known[""])
+        return np.array([self._known[text] for text in texts])
 
     def embed_ids(self, sequences: Sequence[Sequence[int]]) -> Floats:
         """A batch holds sequences of one length, so that none is padded."""

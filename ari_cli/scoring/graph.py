@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes, PairIndex, numbered_keys
+from ari_cli.arrays import Flags, Floats, Indexes, PairIndex, numbered_keys, pair_keys
 from ari_cli.artifacts.features import Features, Readings
 from ari_cli.schema.fields import Field, parent_indexes
 
 _PLAUSIBLE = -4.0  # log-odds below which no neighbour can make a pair win
 _NODE_COLUMNS = (
-    "lexical.label_ratio",
+    "lexical.best_words",
     "lexical.path_ratio",
     "embedding.label_cosine",
     "embedding.whole_cosine",
@@ -91,9 +91,29 @@ def _lineal(pairs: Indexes, source: _Tree, target: _Tree) -> Indexes:
 
 def _adjacent(pairs: Indexes, source: _Tree, target: _Tree) -> Indexes:
     """Adjacent source siblings whose targets are siblings too. All sibling pairs would be quadratic."""
-    before = source.previous[pairs[:, 0]]
-    starts, ends = (np.searchsorted(pairs[:, 0], before, side) for side in ("left", "right"))
-    later = np.repeat(np.arange(len(pairs)), ends - starts)
-    earlier = starts[later] + np.arange(len(later)) - np.searchsorted(later, later)
-    one, other = pairs[earlier, 1], pairs[later, 1]
-    return np.column_stack([earlier, later])[(target.parent[one] == target.parent[other]) & (one != other)]
+    family = target.parent[pairs[:, 1]] + 1
+    found = _joined(pair_keys(pairs[:, 0], family), pair_keys(source.previous[pairs[:, 0]], family))
+    distinct: Indexes = found[pairs[found[:, 0], 1] != pairs[found[:, 1], 1]]
+    return distinct
+
+
+def inversions(features: Features, scores: Floats) -> Indexes:
+    """Two matches that would turn a parent and its child upside down exclude each other."""
+    live = np.flatnonzero(scores > _PLAUSIBLE)
+    sources, targets = features.candidates[live].T
+    above_source, above_target = (
+        np.array(parent_indexes(side)) for side in (features.sources, features.targets)
+    )
+    return live[
+        _joined(pair_keys(sources, above_target[targets] + 1), pair_keys(above_source[sources], targets + 1))
+    ]
+
+
+def _joined(left: Indexes, right: Indexes) -> Indexes:
+    """Every (position in `left`, position in `right`) with equal keys."""
+    order = np.argsort(left, kind="stable")
+    starts, ends = np.searchsorted(left[order], right, "left"), np.searchsorted(left[order], right, "right")
+    others = np.repeat(np.arange(len(right)), ends - starts)
+    return np.column_stack(
+        [order[starts[others] + np.arange(len(others)) - np.searchsorted(others, others)], others]
+    )

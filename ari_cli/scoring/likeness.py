@@ -8,7 +8,7 @@ from ari_cli.arrays import sigmoid
 from ari_cli.scoring.passes import Scored
 
 # Each measure is held within the range that training sees, so that nothing is extrapolated.
-_LEVELS, _SIZES, _TYPICAL_SIZE = (-1.5, 4.0), (10, 400), 50
+_LEVELS, _SIZES, _TYPICAL_SIZE = (-1.0, 4.0), (10, 400), 50
 
 
 def overall_likeness(scored: Scored) -> dict[str, float]:

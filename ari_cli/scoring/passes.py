@@ -17,7 +17,7 @@ from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.unary import unary_model
 
 _SHORTLIST = 12
-_HOPELESS, _SURE = -7.0, 10.0
+_HOPELESS, SURE = -7.0, 10.0
 
 
 @dataclass(frozen=True)
@@ -78,14 +78,18 @@ def evidence_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> Evidence:
     features, (in_source, in_target) = scored.features, scored.ranks()
     constraints, ranks = features.header.constraints, np.minimum(in_source, in_target)
     keep = (in_source < top_k) | (ranks < 2) | ((ranks < _SHORTLIST) & (scored.scores > _HOPELESS))
-    keep |= among(features, constraints.pins) | _remembered(features)
+    keep |= (
+        among(features, constraints.pins)
+        | _remembered(features)
+        | (features.column("lexical.same_path") == 1)
+    )
     shortlist = scored.subset(keep)
     features, scores = shortlist.features, shortlist.scores
     if stage == "memory":
         return Evidence(shortlist, rival_columns(features.candidates, scores), applies=_recognized(features))
     # A person's decision is the best guide to its neighbours.
     decided = among(features, constraints.pins), among(features, constraints.bans)
-    return Evidence(shortlist, context_columns(features, np.select(decided, [_SURE, -_SURE], scores)))
+    return Evidence(shortlist, context_columns(features, np.select(decided, [SURE, -SURE], scores)))
 
 
 def among(features: Features, pairs: Sequence[PathPair]) -> Flags:
@@ -97,12 +101,12 @@ def among(features: Features, pairs: Sequence[PathPair]) -> Flags:
 
 
 def _remembered(features: Features) -> Flags:
-    return _any_above(features, ("path", "name", "like", "chained_like"), 0.05)
+    return _any_above(features, ("path_path", "path_like", "name_name", "like_like", "chained_like"), 0.05)
 
 
 def _recognized(features: Features) -> Flags:
     """Memory leaves alone the pairs of which it knows nothing, so that an unrelated one does no harm."""
-    return _any_above(features, ("path_known_high", "like_known_high"), 0.15) | _remembered(features)
+    return _any_above(features, ("familiar_known_like", "other_known_like"), 0.15) | _remembered(features)
 
 
 def _any_above(features: Features, names: Sequence[str], least: float) -> Flags:

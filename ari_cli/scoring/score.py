@@ -1,5 +1,7 @@
 """From features to the MAP problem: unary scores, the top k, and pairwise potentials."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ari_cli.arrays import PairIndex
@@ -7,11 +9,11 @@ from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores, ScoresHeader
 from ari_cli.schema.fields import parent_indexes
-from ari_cli.scoring.graph import candidate_graph
+from ari_cli.scoring.graph import candidate_graph, inversions
 from ari_cli.scoring.likeness import overall_likeness, weighed
 from ari_cli.scoring.model import refuse_mismatch
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
-from ari_cli.scoring.passes import Scored, among, evidence_for, passes_for, unscored
+from ari_cli.scoring.passes import SURE, Scored, among, evidence_for, passes_for, unscored
 from ari_cli.scoring.unary import as_arrays
 
 _DECIMALS = 4
@@ -25,7 +27,21 @@ def score_features(features: Features, model: Model, top_k: int) -> Scores:
     scored = unscored(features)
     for row in passes_for(features, model):
         scored = evidence_for(row.stage, scored, top_k).after(row)
-    return state_problem(pruned(scored, top_k), model, top_k)
+    return state_problem(pruned(_with_twins_certain(scored), top_k), model, top_k)
+
+
+def _with_twins_certain(scored: Scored) -> Scored:
+    """Where two schemas have the same paths and no text says otherwise, they are one schema."""
+    features = scored.features
+    twins = (features.column("lexical.same_path") == 1) & (features.column("lexical.same_text") != 0)
+    sizes = len(features.sources), len(features.targets)
+    if tuple(len(np.unique(ends)) for ends in features.candidates[twins].T) != sizes:
+        return scored
+    # Names that differ only in case or separators go to their exact namesakes first.
+    exact = [features.sources[s].path == features.targets[t].path for s, t in features.candidates.tolist()]
+    return replace(
+        scored, scores=np.where(twins, max(scored.scores.max(), SURE) + 1 + np.array(exact), scored.scores)
+    )
 
 
 def pruned(scored: Scored, top_k: int) -> Scored:
@@ -59,7 +75,8 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
     # Confidence is about the pair, not about how readily these two schemas are matched.
     bias = calibration.bias + assurance - offset * calibration.weights.get("score", 0)
     header = ScoresHeader(
-        **{key: getattr(features.header, key) for key in shared} | {"artifact": "scores"},
+        artifact="scores",
+        **{key: getattr(features.header, key) for key in shared - {"artifact"}},
         model=model.digest,
         top_k=top_k,
         penalties=model.header.penalties,
@@ -73,5 +90,5 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         np.round(scored.scores + offset, _DECIMALS),
         edges,
         np.round(pairwise, _DECIMALS),
-        exclusions=np.empty((0, 2), np.intp),
+        exclusions=inversions(features, scored.scores),
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.gold import Gold, Judged, read_gold
 from ari_cli.artifacts.jsonl import Record, validate
@@ -36,11 +37,12 @@ class Case:
     source: Schema
     target: Schema
     gold: Gold
+    memories: Sequence[Sequence[Sequence[PathPair]]] = ()  # earlier mappings that one might bring to it
 
-    def features(self, encoder: Encoder, memory: Sequence["Case"] = ()) -> Features:
+    def features(self, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = ()) -> Features:
         """Labelled, but with the candidates that `map` would find: the gold adds none."""
-        given, remembered = np.empty((0, 2), np.intp), [sorted(case.gold.pairs) for case in memory]
-        features = describe_pairs(self.source, self.target, encoder, built_in_lexicon(), given, remembered)
+        given = np.empty((0, 2), np.intp)
+        features = describe_pairs(self.source, self.target, encoder, built_in_lexicon(), given, memory)
         return replace(
             features, labels=self.gold.labels(features.sources, features.targets, features.candidates)
         )

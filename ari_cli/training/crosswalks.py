@@ -64,7 +64,14 @@ def crosswalk_cases(file: Path) -> Iterator[Case]:
         rows = tuple(Match(source=source, target=target, status="accepted") for source, target in pairs)
         if rows:
             gold = gold_of(Mapping(MappingHeader(artifact="mapping", version=VERSION), rows))
-            yield Case(file.stem, f"{file.stem}/{one}", schemas[one], schemas[other], gold)
+            source, target = systems[one], systems[other]
+            rest = [system for system in systems if system is not source and system is not target]
+            memories = (
+                [corresponding(partner, target) for partner in rest],
+                [corresponding(source, partner) for partner in rest],
+                [leg for via in rest[:1] for leg in (corresponding(source, via), corresponding(via, target))],
+            )
+            yield Case(file.stem, f"{file.stem}/{one}", schemas[one], schemas[other], gold, memories)
 
 
 def crosswalk_texts(file: Path, dictionary: StaticEncoder) -> Iterator[list[TextPair]]:

@@ -23,7 +23,9 @@ _GENEROUS = 3.5  # an offset at which the solver keeps every match that might pa
 _OFFSET_MEASURES = "constant", "level", "size"
 _USUAL_OFFSET = np.array([1.0, 0, 0])  # where a little data leaves it
 _SHARPNESS = 3.0
-_CONFIDENT_PRECISION = 0.9
+# F1 is nearly flat at its top, and users would rather have the side with fewer false matches
+_RECALL_WEIGHT = 0.8
+_CONFIDENT_PRECISION = 0.92
 _FEWEST_TO_CALIBRATE = 200
 
 
@@ -60,7 +62,7 @@ class Outcome:
 
 
 def solved(scored: Scored, model: Model, right: int, weight: float) -> Outcome:
-    scores = replace(state_problem(scored, model, TOP_K), unary=scored.scores)
+    scores = replace(state_problem(scored, model, TOP_K), unary=scored.scores.astype(np.float64))
     solution = solve_problem(replace(scores, unary=scores.unary + _GENEROUS), SolveOptions())
     return Outcome(scores, solution, overall_likeness(scored), scored.features.labels, right, weight)
 
@@ -78,7 +80,7 @@ def with_decisions(model: Model, outcomes: Sequence[Outcome]) -> tuple[Model, li
 
 
 def _smooth_f1(outcomes: Sequence[Outcome], worths: Sequence[Floats]) -> Callable[[Floats], float]:
-    """Mean F1, as a function of what is added to each outcome's worths."""
+    """The mean F-score, as a function of what is added to each outcome's worths."""
     rows = [
         np.flatnonzero((o.labels != UNJUDGED) & (worth > -20))
         for o, worth in zip(outcomes, worths, strict=True)
@@ -91,7 +93,9 @@ def _smooth_f1(outcomes: Sequence[Outcome], worths: Sequence[Floats]) -> Callabl
     def f1(added: Floats) -> float:
         kept = sigmoid(_SHARPNESS * (worth + added[origin]))
         hits, matches = (np.bincount(origin, counted, len(gold)) for counted in (kept * right, kept))
-        return float(weight @ (2 * hits / (matches + gold)) / weight.sum())
+        return float(
+            weight @ ((1 + _RECALL_WEIGHT) * hits / (matches + _RECALL_WEIGHT * gold)) / weight.sum()
+        )
 
     return f1
 

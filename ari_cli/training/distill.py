@@ -20,7 +20,8 @@ from ari_cli.training.encoder import Lesson, quantized, sibling_texts, train_wor
 TEACHER = "hub:Xenova/all-MiniLM-L6-v2"
 ORIGIN = (
     "Distilled from sentence-transformers/all-MiniLM-L6-v2 (Apache-2.0), then trained on the field "
-    "descriptions in botocore and google-api-python-client (both Apache-2.0), and on model-labelled crosswalks."
+    "descriptions in botocore and google-api-python-client (both Apache-2.0), "
+    "and on model-labelled crosswalks."
 )
 _DIMENSIONS = 256
 _FEWEST_SERVICES = 4  # that must use a word for it to get a vector of its own

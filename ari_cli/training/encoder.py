@@ -36,7 +36,7 @@ class Lesson:
 
 
 def quantized(vectors: Floats) -> np.typing.NDArray[np.int8]:
-    return np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
+    return np.asarray(np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)), np.int8)
 
 
 def sibling_texts(schemas: Iterable[Sequence[Field]], base: StaticEncoder) -> Lesson:

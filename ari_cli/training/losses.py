@@ -40,7 +40,7 @@ def contrastive(scores: Floats, targets: Targets, groups: Indexes) -> Loss:
     total = 1 + group_sum(groups, odds)
     share, wanted = odds / total, targets.right / np.maximum(group_sum(groups, targets.right * 1.0), 1)
     value = weight @ (np.log(total) / np.bincount(groups)[groups] - wanted * scores)
-    return Loss(value, weight * (share - wanted), weight * share * (1 - share / targets.count))
+    return Loss(float(value), weight * (share - wanted), weight * share * (1 - share / targets.count))
 
 
 def ranking(scores: Floats, targets: Targets, groups: Indexes) -> Loss:
@@ -50,14 +50,14 @@ def ranking(scores: Floats, targets: Targets, groups: Indexes) -> Loss:
     upset = right * wrong / (wrong + odds)
     pull = ~right * odds / np.maximum(wrong, 1e-300) * group_sum(groups, upset)
     value = weight @ (right * np.log1p(wrong / odds))
-    return Loss(value, weight * (pull - upset), weight * (upset * (1 - upset) + pull))
+    return Loss(float(value), weight * (pull - upset), weight * (upset * (1 - upset) + pull))
 
 
 def hard_negative(scores: Floats, targets: Targets) -> Loss:
     """Each pair on its own side of "no counterpart". Easy negatives cost nothing; those of D_neg, more."""
     chance, weight = sigmoid(scores), targets.weight * targets.count * targets.emphasis
     value = weight @ np.logaddexp(0, np.where(targets.right, -scores, scores))
-    return Loss(value, weight * (chance - targets.right), weight * chance * (1 - chance))
+    return Loss(float(value), weight * (chance - targets.right), weight * chance * (1 - chance))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from typing import get_args
 from ari_cli.errors import AriError
 from ari_cli.scoring.options import PairwiseKind, UnaryKind
 
-
 PAIRS_A_FILE = 10
 FEWEST_FIELDS, MOST_FIELDS = 15, 300  # of a schema that makes a good synthetic pair
 
@@ -17,7 +16,7 @@ class TrainOptions:
     unary: UnaryKind = "gbdt"
     pairwise: PairwiseKind = "crf"
     # The data layers: synthetic, gold, feedback and negatives.
-    alpha: float = 1.0
+    alpha: float = 0.75
     beta: float = 1.0
     gamma: float = 1.0
     delta: float = 0.25

@@ -22,7 +22,8 @@ CASES: dict[str, Callable[[Words], str]] = {
 
 @cache
 def _alternatives() -> dict[str, list[Words]]:
-    lexicon, found = built_in_lexicon(), defaultdict(list)
+    lexicon = built_in_lexicon()
+    found: dict[str, list[Words]] = defaultdict(list)
     for group in (*lexicon.equivalents, *([(word,) for word in words] for words in lexicon.related)):
         for phrase in group:
             found[" ".join(phrase)] += [other for other in group if other != phrase]

@@ -1,10 +1,10 @@
 """From the files and folders that a user names to the examples of each layer."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.features.encoder import Encoder
 from ari_cli.files import FileName
@@ -13,6 +13,7 @@ from ari_cli.scoring.model import refuse_mismatch
 from ari_cli.training.corpus import Case, read_corpus, thinned
 from ari_cli.training.crosswalks import crosswalk_cases
 from ari_cli.training.layers import Example, Layer
+from ari_cli.training.synth import WRAPPERS
 
 
 def read_examples(
@@ -22,7 +23,7 @@ def read_examples(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> tuple[list[Example], list[Example]]:
-    """The examples, and those with memory that a folder of gold also gives."""
+    """The examples, and those with memory that folders also give."""
     examples: list[Example] = []
     remembering: list[Example] = []
     for layer, names in named.items():
@@ -38,7 +39,7 @@ def read_examples(
             for number, case in enumerate(cases):
                 progress(f"Featurizing {name}", number, len(cases))
                 examples += case_examples(case, layer, encoder)
-                remembering += memory_examples(case, cases, encoder, seed) if layer == "gold" else ()
+                remembering += memory_examples(case, cases, layer, encoder, seed)
             refuse_mismatch(examples[-1].features.header, examples[0].features.header, examples[0].family)
     return examples, remembering
 
@@ -49,18 +50,28 @@ def read_cases(folder: Path) -> list[Case]:
 
 
 def case_examples(
-    case: Case, layer: Layer, encoder: Encoder, memory: Sequence[Case] = ()
+    case: Case, layer: Layer, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = ()
 ) -> Iterator[Example]:
-    """Gold seldom lists a field with no counterpart, so it is also used with half of its counterparts removed."""
+    """Gold seldom lists a field with no counterpart, so it is also used thinned."""
     for variant in filter(None, [case, thinned(case) if layer == "gold" else None]):
         yield Example(variant.features(encoder, memory), layer, case.family, len(variant.gold.pairs))
 
 
-def memory_examples(case: Case, cases: Sequence[Case], encoder: Encoder, seed: int) -> list[Example]:
-    """With one of the memories that users bring: related pairs, many or few, or a part of this very one."""
+def memory_examples(
+    case: Case, cases: Sequence[Case], layer: Layer, encoder: Encoder, seed: int
+) -> list[Example]:
+    """With one of the memories that users bring: related pairs, many or few, or this one as it once was."""
     random = Random(f"{seed}{case.name}")
-    related = [other for other in cases if other.family == case.family and other is not case]
-    part = frozenset(pair for pair in sorted(case.gold.pairs) if random.random() < 0.7)
-    itself = [replace(case, gold=replace(case.gold, pairs=part))] if part else []
-    memory = random.choices([related, random.sample(related, min(2, len(related))), itself], [6, 2, 2])[0]
-    return list(case_examples(case, "gold", encoder, memory)) if memory else []
+    if case.memories:
+        memory = random.choice([*case.memories, *[()] * 2])
+    elif layer == "gold":
+        related = [
+            sorted(other.gold.pairs) for other in cases if other.family == case.family and other is not case
+        ]
+        part = [pair for pair in sorted(case.gold.pairs) if random.random() < 0.7]
+        moved = [(f"$.{random.choice(WRAPPERS)}{source[1:]}", target) for source, target in part]
+        few = random.sample(related, min(2, len(related)))
+        memory = random.choices([related, few, [part], [moved]], [14, 2, 2, 2])[0]
+    else:
+        return []
+    return list(case_examples(case, layer, encoder, list(filter(None, memory)))) if any(memory) else []

@@ -10,7 +10,7 @@ from ari_cli.training.renaming import CASES, Dialect, rival_roles
 
 _COPIES = 0.15  # of the pairs differ in letter case and order alone
 _PREFIXES = "x", "fld", "src", "c", "attr", "ext"
-_WRAPPERS = "data", "attributes", "payload", "details", "record", "body"
+WRAPPERS = "data", "attributes", "payload", "details", "record", "body"
 _OTHER_TYPES = {"integer": "string", "number": "string", "string": "integer", "boolean": "string"}
 
 
@@ -69,7 +69,7 @@ def _reshape(tree: Node, random: Random) -> None:
                 children.append(child)
         node.children = _nested(children) if random.random() < nest else children
     if random.random() < 0.2:
-        tree.children = [Node(random.choice(_WRAPPERS), children=tree.children)]
+        tree.children = [Node(random.choice(WRAPPERS), children=tree.children)]
 
 
 def _flattened(container: Node, keeps_prefix: bool) -> list[Node]:

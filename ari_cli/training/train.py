@@ -48,7 +48,7 @@ def train(
     remembering: Sequence[Example] = (),
     progress: Progress = no_progress,
 ) -> Trained:
-    """`remembering` are examples featurized with memory. With none, the bundled model's memory pass is kept."""
+    """`remembering` are examples featurized with memory. With none, the bundled memory pass is kept."""
     examples = _usable(examples, options)
     progress("Fitting the first pass", 0, 5)
     scored = [unscored(example.features) for example in examples]
@@ -110,7 +110,8 @@ def _cross_fitted(
     """A pass over these kinds of column, and each example as scored without its family."""
     evidence = [evidence_for(stage, each) for each in scored]
     table = labelled_table(examples, evidence, evidence[0].names(kinds), options)
-    whole, folds, without = fit_pass(stage, table, options), family_folds(examples, _FOLDS), {}
+    whole, folds = fit_pass(stage, table, options), family_folds(examples, _FOLDS)
+    without: dict[str, PassRow] = {}
     for fold in range(_FOLDS):
         rest = table.subset(np.flatnonzero(folds[table.examples] != fold))
         if fold in folds and rest.targets.right.any():

@@ -16,7 +16,7 @@ from ari_cli.training.tables import Table
 _FIRST_GUESS = -5.0  # most candidates are wrong
 _LENIENCY_DECAY = 3.0
 
-_TREES, _LEARNING_RATE = 100, {"second": 0.07, "memory": 0.15}
+_TREES, _LEARNING_RATE = 80, {"second": 0.07, "memory": 0.15}
 _BOOSTING = {
     "num_leaves": 15,
     "feature_fraction": 0.3,
@@ -34,11 +34,11 @@ _BOOSTING = {
 # More likeness may never lower a score: that is what carries over to unseen domains.
 _FAVOURS = re.compile(
     r"lexical\.(?!legibility|.*_size|.*_miss)|embedding\.|\.same_|value_overlap|value_shapes|shared|mentioned"
-    r"|context\.(?!first|rank|taken|crossed)|memory\.(?!.*known)"
+    r"|context\.(?!first|rank|taken|crossed)|memory\.(?!.*known|.*_rate)"
 )
 _OPPOSES = re.compile(r"_miss|_gap|\.one_|clash|alone|context\.(rank|taken)|extra_depth")
 
-_HIDDEN, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 48, 3, 300, 1024, 0.004, 0.002
+_HIDDEN, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 48, 3, 300, 1024, 0.004, 0.003
 
 
 class _Fit:
@@ -111,7 +111,7 @@ def _descended(table: Table, fit: _Fit, options: TrainOptions) -> Arrays:
         pull_back, change = make_vjp(Network.forward)(arrays, network.inputs(table.values[rows]))
         slope = fit.loss(change, rows, pace=8 * pace).gradient / (len(rows) * mean_weight)
         for name, gradient in pull_back(slope.astype(np.float32)).items():
-            decay = 0 if "bias" in name else _DECAY / 3
+            decay = 0 if "bias" in name else _DECAY
             steppers[name].step(gradient + decay * arrays[name], pace=pace)
     return arrays | scaling
 

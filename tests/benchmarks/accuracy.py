@@ -52,7 +52,10 @@ def measure(case, features, mapping):
         "top5": fmean(rank is not None and rank <= 5 for rank in evaluation.first_right.values()),
         "fields": len(evaluation.first_right),
         "gold": len(case.gold.pairs),
-        "rows": [(row.confidence, row.status == "confident", (row.source, row.target) not in wrong) for row in judged],
+        "rows": [
+            (row.confidence, row.status == "confident", (row.source, row.target) not in wrong)
+            for row in judged
+        ],
     }
 
 
@@ -78,7 +81,7 @@ def run_fold(families):
             }
             for variant, (version, memory) in runs.items():
                 if version:
-                    features = version.features(study.encoder, memory)
+                    features = version.features(study.encoder, [sorted(other.gold.pairs) for other in memory])
                     mapping: Mapping = pipeline.solve(pipeline.score(features, model))
                     write_mapping(mapping, study.out_dir / variant / f"{case.name}.jsonl")
                     results.append((variant, family, measure(version, features, mapping)))
@@ -103,14 +106,19 @@ def report(results):
     for variant in VARIANTS[:2]:
         cases = [case for each in grouped[variant].values() for case in each]
         confidence, confident, right = np.array([row for case in cases for row in case["rows"]]).T
-        hits, top5 = confident @ right, np.average([c["top5"] for c in cases], weights=[c["fields"] for c in cases])
+        hits, top5 = (
+            confident @ right,
+            np.average([c["top5"] for c in cases], weights=[c["fields"] for c in cases]),
+        )
         print(
             f"\n{variant}, all cases pooled: confident rows are {hits / confident.sum():.1%} right and hold "
             f"{hits / sum(case['gold'] for case in cases):.1%} of the gold; top 5 for {top5:.1%} of fields"
         )
         for band in np.unique(bands := np.digitize(confidence, BANDS)):
             rows = bands == band
-            print(f"  confidence {confidence[rows].mean():.2f}: {right[rows].mean():.2f} right, of {rows.sum()}")
+            print(
+                f"  confidence {confidence[rows].mean():.2f}: {right[rows].mean():.2f} right, of {rows.sum()}"
+            )
 
 
 def corpus_arguments(description):

@@ -1,0 +1,88 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from ari_cli import pipeline
+from ari_cli.curation.evaluation import evaluate
+from ari_cli.features.encoder import bundled_encoder
+from ari_cli.scoring.contributions import contributions
+from ari_cli.training.crosswalks import crosswalk_cases
+from ari_cli.training.layers import Example, family_folds
+from ari_cli.training.options import TrainOptions
+from ari_cli.training.train import train
+from tests.support import FIXTURES
+
+LAYERS = "gold", "gold", "pre", "feedback", "negatives"
+
+
+@cache
+def cases():
+    files = sorted((FIXTURES / "crosswalks/vocabulary").glob("*.txt"))[: len(LAYERS) + 1]
+    return [next(crosswalk_cases(file)) for file in files]
+
+
+@cache
+def examples():
+    return [
+        Example(case.features(bundled_encoder()), layer, case.family)
+        for case, layer in zip(cases(), LAYERS, strict=False)
+    ]
+
+
+@cache
+def trained(**options):
+    return train(examples(), TrainOptions(**options)).model
+
+
+def unseen_features():
+    return cases()[-1].features(bundled_encoder())
+
+
+@pytest.mark.parametrize(
+    ("unary", "pairwise"), [("gbdt", "crf"), ("linear", "cross-encoder"), ("mlp", "gnn"), ("gbdt", "none")]
+)
+def test_each_kind_of_model_maps_an_unseen_pair_and_accounts_for_its_scores(unary, pairwise):
+    features, model = unseen_features(), trained(unary=unary, pairwise=pairwise)
+    scores = pipeline.score(features, model)
+    assert evaluate(pipeline.solve(scores), cases()[-1].gold).metrics.f1 > 0.6
+    assert bool(len(scores.edges)) == (pairwise != "none")
+    parts = contributions(features, model, scores.candidates, scores.header.top_k)
+    assert np.ptp(scores.unary - [sum(each.values()) for each in parts]) < 0.01
+
+
+@pytest.mark.parametrize(
+    "name", ["alpha", "beta", "gamma", "delta", "contrastive", "hard_negative", "ranking"]
+)
+def test_each_weight_changes_the_trees(name):
+    usual, changed = trained(pairwise="none"), trained(pairwise="none", **{name: 3.0})
+    assert usual.passes[1].kind == "trees"
+    assert usual.passes[1].text != changed.passes[1].text
+
+
+def test_a_seed_fixes_the_model():
+    again = train(examples(), TrainOptions(pairwise="none")).model
+    assert again.digest == trained(pairwise="none").digest != trained(pairwise="none", seed=1).digest
+
+
+def test_the_right_pairs_of_the_negatives_layer_are_not_learned():
+    *others, negatives = examples()
+    unlabelled = np.where(negatives.features.labels == 1, -1, negatives.features.labels)
+    with pytest.raises(Exception, match="no right pair"):
+        train([negatives], TrainOptions())
+    assert (unlabelled != negatives.features.labels).any()
+    changed = replace(
+        negatives, features=replace(negatives.features, labels=unlabelled), gold_size=negatives.right
+    )
+    assert (
+        train([*others, changed], TrainOptions(pairwise="none")).model.digest
+        == trained(pairwise="none").digest
+    )
+
+
+def test_a_family_stays_in_one_fold():
+    twice = [*examples(), *(replace(example, layer="pre") for example in examples())]
+    folds = family_folds(twice, 3)
+    assert folds[: len(LAYERS)].tolist() == folds[len(LAYERS) :].tolist()
+    assert set(folds) == {0, 1, 2}
