@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
     from ari_cli.batch.run import run_batch
     from ari_cli.errors import AriError
+    from ari_cli.exporting import export_mapping
     from ari_cli.learning import synthesize, train_encoder, train_model
     from ari_cli.migration.apply import ApplyOptions, apply_mapping
-    from ari_cli.migration.export import export_mapping
     from ari_cli.migration.inputs import PlanOptions
     from ari_cli.schema.reader import read_schema
     from ari_cli.training.options import TrainOptions
@@ -39,9 +39,9 @@ _HOMES = {
     "artifacts.mapping": ("Mapping", "read_mapping", "write_mapping"),
     "batch.run": ("run_batch",),
     "errors": ("AriError",),
+    "exporting": ("export_mapping",),
     "learning": ("synthesize", "train_encoder", "train_model"),
     "migration.apply": ("ApplyOptions", "apply_mapping"),
-    "migration.export": ("export_mapping",),
     "migration.inputs": ("PlanOptions",),
     "schema.reader": ("read_schema",),
     "training.options": ("TrainOptions",),

@@ -32,6 +32,7 @@ from ari_cli.curation.keep import Present, carry_over, keep_when_replacing
 from ari_cli.curation.memory import read_memory
 from ari_cli.errors import AriError, Warn
 from ari_cli.files import STANDARD_STREAM, FileName, refuse_overwriting, refuse_sharing_stdin
+from ari_cli.migration.date_formats import with_sampled_dates
 from ari_cli.migration.proposals import propose_conversions
 from ari_cli.progress import Progress, no_progress
 from ari_cli.schema.fields import FieldIndex
@@ -60,7 +61,9 @@ def read_schemas(
         )
         for warning in found.warnings:
             warn(warning)
-        return found
+        if not any(field.samples for field in found.fields):
+            return found  # the same object, for what a batch has already worked out about it
+        return replace(found, fields=with_sampled_dates(found.fields))
 
     source = schema(inputs.source_schema, inputs.source_samples)
     return source, schema(inputs.target_schema, inputs.target_samples)

@@ -88,7 +88,8 @@ class Rejected(Row, frozen=True):
     note: str | None = None
 
 
-MappingRow = Match | Unmatched | Rejected
+StatusRow = Match | Unmatched
+MappingRow = StatusRow | Rejected
 ROW_KINDS: dict[str, type[MappingRow]] = {"match": Match, "unmatched": Unmatched, "rejected": Rejected}
 
 

@@ -1,7 +1,6 @@
 """`ari apply`"""
 
 import sys
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -18,7 +17,6 @@ from ari_cli.cli.options import Delimiter, Output, RefDirs
 from ari_cli.cli.terminal import cell, print_table, say, showing_progress, wants_table, warn
 from ari_cli.cores import usable_cores
 from ari_cli.files import STANDARD_STREAM
-from ari_cli.progress import no_progress
 
 if TYPE_CHECKING:
     from ari_cli.migration.apply import Preview, Summary
@@ -83,8 +81,7 @@ def run(
         _show_previews(previews)
         raise typer.Exit(any(preview.reject for preview in previews))
     try:
-        # A progress bar would garble records that go to the same terminal.
-        with nullcontext(no_progress) if wants_table(output) else showing_progress() as progress:
+        with showing_progress(unless=wants_table(output)) as progress:
             summary = apply_mapping(
                 mapping, records, output, rejects=rejects, options=options, warn=warn, progress=progress
             )

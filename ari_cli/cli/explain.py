@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ari_cli.cli.apply import MappingFile, SourceSchema, TargetSchema
+from ari_cli.cli.mapping_options import MappingFile, SourceSchema, TargetSchema
 from ari_cli.cli.match_options import ModelOption
 from ari_cli.cli.options import Output, RefDirs
-from ari_cli.cli.terminal import printable, wants_table
+from ari_cli.cli.terminal import printable, showing_progress, wants_table, warn
 from ari_cli.files import open_output, refuse_overwriting
 
 if TYPE_CHECKING:
@@ -41,14 +41,15 @@ def run(
     Example: ari explain mapping.jsonl '$.customer.email'
     """
     from ari_cli.artifacts.mapping import read_mapping
-    from ari_cli.cli.reopening import reopened
     from ari_cli.curation.answers import find_subject
     from ari_cli.curation.folders import refuse_replacing_mapping
     from ari_cli.migration.inputs import PlanOptions
+    from ari_cli.reopening import reopened
 
     refuse_replacing_mapping(output)
     saved = read_mapping(mapping)
-    grounds = reopened(saved, PlanOptions(source, target, ref_dirs or ()), model)
+    with showing_progress() as progress:
+        grounds = reopened(saved, PlanOptions(source, target, ref_dirs or ()), model, warn, progress)
     evidence = grounds.evidence
     refuse_overwriting(output, model, saved.header.hints, *evidence.source.files, *evidence.target.files)
     subject = find_subject((evidence.source.fields, evidence.target.fields), path, side, "PATH")

@@ -1,6 +1,6 @@
 """`ari export`"""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,11 +14,8 @@ from ari_cli.cli.mapping_options import (
 )
 from ari_cli.cli.match_options import ModelOption
 from ari_cli.cli.options import Output, RefDirs
-from ari_cli.cli.terminal import warn
-from ari_cli.files import STANDARD_STREAM, refuse_overwriting
-
-if TYPE_CHECKING:
-    from ari_cli.curation.explanation import Explainer
+from ari_cli.cli.terminal import showing_progress, wants_table, warn
+from ari_cli.files import STANDARD_STREAM
 
 
 def run(
@@ -42,14 +39,10 @@ def run(
 
     Example: ari export mapping.jsonl --to jq -o migrate.jq
     """
-    from ari_cli.migration.export import export_mapping
-    from ari_cli.migration.inputs import MigrationInputs, PlanOptions
-
-    def explain(inputs: MigrationInputs) -> "Explainer | None":
-        from ari_cli.cli.reopening import report_explainer
-
-        refuse_overwriting(output, model, inputs.mapping.header.hints)
-        return report_explainer(inputs, model)
+    from ari_cli.exporting import export_mapping
+    from ari_cli.migration.inputs import PlanOptions
 
     options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls, drop_unmapped)
-    export_mapping(mapping, to, output or STANDARD_STREAM, options=options, explain=explain, warn=warn)
+    destination = output or STANDARD_STREAM
+    with showing_progress(unless=wants_table(output)) as progress:
+        export_mapping(mapping, to, destination, options=options, model=model, warn=warn, progress=progress)

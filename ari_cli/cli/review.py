@@ -2,14 +2,15 @@
 
 import gc
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ari_cli.cli.apply import MappingFile, SourceSchema, TargetSchema
+from ari_cli.cli.mapping_options import MappingFile, SourceSchema, TargetSchema
 from ari_cli.cli.match_options import ModelOption
 from ari_cli.cli.options import RefDirs
-from ari_cli.cli.terminal import print_table, say, wants_table, warn
+from ari_cli.cli.terminal import print_table, say, showing_progress, wants_table, warn
 from ari_cli.errors import AriError
 from ari_cli.files import STANDARD_STREAM
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ari_cli.artifacts.mapping import Mapping
     from ari_cli.curation.review_file import ReviewFile
     from ari_cli.migration.inputs import PlanOptions
+    from ari_cli.reopening import Reopened
 
 
 def _answer(name: str, metavar: str | None, text: str) -> Any:
@@ -42,6 +44,12 @@ def run(
     reject: Annotated[_Texts, _answer("--reject", "SOURCE=TARGET", "Never propose this pair.")] = None,
     no_target: Annotated[_Texts, _answer("--no-target", "SOURCE", "This source has no counterpart.")] = None,
     no_source: Annotated[_Texts, _answer("--no-source", "TARGET", "This target has no counterpart.")] = None,
+    leave_out: Annotated[
+        _Texts, _answer("--leave-out", "TARGET", "Nothing fills this target or any field below it.")
+    ] = None,
+    constant: Annotated[
+        _Texts, _answer("--constant", "TARGET=VALUE", "Fill this target with this value.")
+    ] = None,
     reopen: Annotated[_Texts, _answer("--reopen", "PATH", "Take back the decisions on this field.")] = None,
     list_rows: Annotated[
         bool, typer.Option("--list", help="Show the rows that wait for an answer, the most useful first.")
@@ -63,7 +71,7 @@ def run(
     from ari_cli.curation.review_script import Script, run_script
     from ari_cli.migration.inputs import PlanOptions
 
-    lists = accept, accept_group, match, reject, no_target, no_source, reopen
+    lists = accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen
     script = Script(accept_confident, *(texts or () for texts in lists))
     file = ReviewFile(mapping, output, source, target, model)
     schemas, result = PlanOptions(source, target, ref_dirs or ()), file.mapping
@@ -71,9 +79,7 @@ def run(
         raise AriError("the mapping and the list cannot both go to standard output; add -o FILE")
 
     def start(saved: "Mapping") -> Review:
-        from ari_cli.cli.reopening import reopened
-
-        return reopened(saved, schemas, model).review(saved)
+        return _reopened(saved, schemas, model).review(saved)
 
     if script:
         file.save(result := run_script(file.mapping, script, start, warn))
@@ -81,7 +87,14 @@ def run(
         result = _in_terminal(file, schemas, model)
     if list_rows:
         _list(result)
-    _sum_up(result, file)
+    _sum_up(result, file, schemas)
+
+
+def _reopened(mapping: "Mapping", schemas: "PlanOptions", model: str | None) -> "Reopened":
+    from ari_cli.reopening import reopened
+
+    with showing_progress() as progress:
+        return reopened(mapping, schemas, model, warn, progress)
 
 
 def _in_terminal(file: "ReviewFile", schemas: "PlanOptions", model: str | None) -> "Mapping":
@@ -90,11 +103,10 @@ def _in_terminal(file: "ReviewFile", schemas: "PlanOptions", model: str | None) 
             "a review needs a terminal and a file to save in; "
             "in a script, give answers as options, such as --accept-confident, or see them with --list"
         )
-    from ari_cli.cli.reopening import reopened
     from ari_cli.cli.review_screen import run_session
     from ari_cli.cli.review_session import Session
 
-    grounds = reopened(file.mapping, schemas, model)
+    grounds = _reopened(file.mapping, schemas, model)
     review = grounds.review(file.mapping, file.save)
     session = Session(review, grounds.explainer)
     gc.freeze()  # or the collector would walk the schemas and the model during answers
@@ -115,11 +127,25 @@ def _list(mapping: "Mapping") -> None:
         print_table("To review", ("Source", "Target", "Status", "Note"), cells)
 
 
-def _sum_up(mapping: "Mapping", file: "ReviewFile") -> None:
+def _sum_up(mapping: "Mapping", file: "ReviewFile", schemas: "PlanOptions") -> None:
     from ari_cli.curation.answers import open_rows
     from ari_cli.curation.questions import needs_answer
-    from ari_cli.migration.problems import counted
+    from ari_cli.wording import counted
 
     left = sum(map(needs_answer, open_rows(mapping)))
     saved = f"Saved {file.destination}. " * (file.is_saved and file.destination != STANDARD_STREAM)
     say(saved + (f"{counted(left, 'row')} left to review." if left else "Every row is decided."))
+    if not left:
+        _warn_of_refusals(mapping, schemas)
+
+
+def _warn_of_refusals(mapping: "Mapping", schemas: "PlanOptions") -> None:
+    from ari_cli.migration.inputs import MigrationInputs
+    from ari_cli.migration.plan import plan_problems
+    from ari_cli.wording import listing
+
+    inputs = MigrationInputs(mapping, schemas, warn=lambda message: None)
+    with suppress(AriError):  # accepting needs no schemas
+        if problems := plan_problems(mapping, inputs.source.fields, inputs.target.fields):
+            rows = [f"{problem.subject}: {problem.advice}" for problem in problems]
+            warn(f"`ari apply` will refuse this mapping:{listing(rows)}")

@@ -21,10 +21,10 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Match
 from ari_cli.cli.review_session import Question, Session
 from ari_cli.cli.terminal import printable
-from ari_cli.curation.answers import SIDES, Subject, rows_about
+from ari_cli.curation.answers import Subject, rows_about
 from ari_cli.curation.decisions import ends
 from ari_cli.curation.explanation import account_lines, figures
-from ari_cli.curation.reasons import type_of
+from ari_cli.schema.fields import SIDES, type_in_words
 
 _Line = tuple[str, str]  # style and text
 _KEYS = {
@@ -165,7 +165,7 @@ def _body(session: Session) -> Iterator[_Line]:
 def _field(session: Session, subject: Subject) -> Iterator[_Line]:
     side, path = subject
     field = session.explainer.field(subject)
-    yield "bold", f"{SIDES[side].capitalize()}  {path}  {type_of(field)}{', required' * field.required}"
+    yield "bold", f"{SIDES[side].capitalize()}  {path}  {type_in_words(field)}{', required' * field.required}"
     values = "One of " * bool(field.enum) + ", ".join(
         json.dumps(each, ensure_ascii=False) for each in field.enum
     )

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow
 from ari_cli.curation.answers import (
-    FieldRow,
     Subject,
     accepted,
     group_rows,
@@ -36,7 +35,7 @@ class Question:
     choices: Sequence[PathPair | None]  # None is no counterpart
     selected: int = 0
     query: str | None = None  # while searching
-    group: Sequence[FieldRow] = ()  # while a group waits to be accepted
+    group: Sequence[StatusRow] = ()  # while a group waits to be accepted
     reasons: dict[PathPair, tuple[Reason, ...]] = field(default_factory=dict)
 
     @property

@@ -50,9 +50,9 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence["str
 
 
 @contextmanager
-def showing_progress() -> Iterator[Progress]:
-    """A progress bar on standard error, when that is a terminal."""
-    if not sys.stderr.isatty():
+def showing_progress(unless: bool = False) -> Iterator[Progress]:
+    """A progress bar on standard error, when that is a terminal. It would garble a result written there."""
+    if unless or not sys.stderr.isatty():
         yield no_progress
         return
     from rich import progress

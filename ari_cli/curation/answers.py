@@ -4,15 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Unmatched
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow, Unmatched
 from ari_cli.curation.decisions import CHANGED, Ends, ends, fields_of, in_force
 from ari_cli.errors import AriError
-from ari_cli.schema.fields import Field, FieldIndex, Side
+from ari_cli.schema.fields import SIDES, Field, FieldIndex, Side
 from ari_cli.schema.paths import ROOT
 
-FieldRow = Match | Unmatched
 Subject = tuple[int, str]  # 0 for a source field and 1 for a target field, and its path
-SIDES: tuple[Side, Side] = "source", "target"
 
 
 def find_subject(fields: Sequence[Sequence[Field]], path: str, side: Side | None, place: str) -> Subject:
@@ -31,19 +29,23 @@ def find_subject(fields: Sequence[Sequence[Field]], path: str, side: Side | None
     raise AriError("\n     ".join(misses))
 
 
-def open_rows(mapping: Mapping) -> list[FieldRow]:
+def open_rows(mapping: Mapping) -> list[StatusRow]:
     return [row for row in mapping.rows if not isinstance(row, Rejected) and row.status != "accepted"]
 
 
-def rows_about(mapping: Mapping, subject: Subject) -> list[FieldRow]:
+def rows_about(mapping: Mapping, subject: Subject) -> list[StatusRow]:
     side, path = subject
     return [row for row in mapping.rows if not isinstance(row, Rejected) and ends(row)[side] == path]
 
 
-def group_rows(mapping: Mapping, top: Subject) -> list[FieldRow]:
+def group_rows(mapping: Mapping, top: Subject) -> list[StatusRow]:
     """The open rows of a field and of all below it."""
     side, path = top
-    return [row for row in open_rows(mapping) if f"{ends(row)[side]}.".startswith((f"{path}.", f"{path}["))]
+    return [row for row in open_rows(mapping) if is_within(ends(row)[side] or "", path)]
+
+
+def is_within(path: str, top: str) -> bool:
+    return f"{path}.".startswith((f"{top}.", f"{top}["))
 
 
 def pair_of(subject: Subject, counterpart: str) -> PathPair:
@@ -51,7 +53,7 @@ def pair_of(subject: Subject, counterpart: str) -> PathPair:
     return (counterpart, path) if side else (path, counterpart)
 
 
-def accepted(row: FieldRow) -> FieldRow:
+def accepted(row: StatusRow) -> StatusRow:
     remark = (row.note or "").partition(CHANGED)[0].removesuffix("; ")
     return row.model_copy(update={"status": "accepted", "note": remark or None})
 
@@ -67,7 +69,7 @@ def with_accepted(mapping: Mapping, wanted: Collection[Ends]) -> Mapping:
     return replace(mapping, rows=tuple(rows))
 
 
-def instead(earlier: Sequence[FieldRow], chosen: Sequence[FieldRow]) -> list[MappingRow]:
+def instead(earlier: Sequence[StatusRow], chosen: Sequence[StatusRow]) -> list[MappingRow]:
     """The chosen rows, accepted. Each earlier match is rejected, which teaches `ari train` the most."""
     kept = set(map(ends, chosen))
     wrong = (row for row in earlier if isinstance(row, Match) and ends(row) not in kept)

@@ -12,13 +12,13 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.jsonl import Record, Row
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, SolverReport, Status, Unmatched
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, SolverReport, Status, StatusRow, Unmatched
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores
-from ari_cli.curation.answers import SIDES, FieldRow, Subject
+from ari_cli.curation.answers import Subject
 from ari_cli.curation.decisions import constraints_of, ends
 from ari_cli.curation.reasons import Reason, weigh
-from ari_cli.schema.fields import Field, FieldIndex, Side
+from ari_cli.schema.fields import SIDES, Field, FieldIndex, Side
 from ari_cli.schema.paths import ROOT, child_path, parse_path
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.compatibility import incompatible
@@ -68,7 +68,7 @@ class Explainer:
         self._features, self._model, self._scores, self._options = features, model, scores, options
         self.fields = scores.sources, scores.targets
         self.indexes = FieldIndex(scores.sources, "source"), FieldIndex(scores.targets, "target")
-        self._rows: dict[Subject, list[FieldRow]] = defaultdict(list)
+        self._rows: dict[Subject, list[StatusRow]] = defaultdict(list)
         self._rejected: dict[Subject, list[PathPair]] = defaultdict(list)
         self._matches: dict[PathPair, Match] = {}
         self._read(mapping)
@@ -155,8 +155,6 @@ class Explainer:
                     self._above_matches.add((side, path))
 
     def _spelled(self, side: int, path: str) -> Subject | None:
-        if path in self.indexes[side].positions:
-            return side, path
         position = self.indexes[side].find(path)
         return None if position is None else (side, self.fields[side][position].path)
 
@@ -222,7 +220,7 @@ class Explainer:
         return f"{score:+.1f} against {worth:+.1f}" + ", but better for the whole" * bool(score < worth)
 
 
-def _summary(rows: Sequence[FieldRow], side: int, has_matches_below: bool) -> str:
+def _summary(rows: Sequence[StatusRow], side: int, has_matches_below: bool) -> str:
     if not rows:
         return "It has no row in the mapping; `ari map --keep` adds one."
     row, counterparts = rows[0], " and ".join(filter(None, (ends(row)[1 - side] for row in rows)))

@@ -1,26 +1,26 @@
 """Which row to ask about first: the one whose answer is expected to put most right."""
 
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Unmatched
-from ari_cli.curation.answers import FieldRow, Subject, open_rows
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.curation.answers import Subject, open_rows
 from ari_cli.curation.decisions import ends, fields_of, is_held
 
 
-def subject_of(row: FieldRow) -> Subject:
+def subject_of(row: StatusRow) -> Subject:
     return (0, row.source) if row.source else (1, row.target or "")
 
 
-def needs_answer(row: FieldRow) -> bool:
+def needs_answer(row: StatusRow) -> bool:
     """A target that is surely left empty loses no data."""
     return row.status == "needs-review" or (row.status == "confident" and row.source is not None)
 
 
-def by_worth(mapping: Mapping, first: Mapping) -> list[FieldRow]:
+def by_worth(mapping: Mapping, first: Mapping) -> list[StatusRow]:
     """The open rows. `first` is the mapping as the review found it."""
     rows = open_rows(mapping)
     undecided, proposed = fields_of(rows), fields_of(row for row in rows if isinstance(row, Match))
     overlooked, mistrust = _overlooked(mapping, first), _mistrust(mapping, first)
 
-    def worth(row: FieldRow) -> float:
+    def worth(row: StatusRow) -> float:
         side, _ = subject_of(row)
         doubt = min(mistrust * _doubt(row), 1) if isinstance(row, Match) else 1
         chances = {(1 - side, other.path): other.confidence for other in row.alternatives}

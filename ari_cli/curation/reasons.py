@@ -10,7 +10,7 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.jsonl import Record
 from ari_cli.artifacts.model import Model
-from ari_cli.schema.fields import Field, FieldIndex
+from ari_cli.schema.fields import Field, FieldIndex, type_in_words
 from ari_cli.schema.paths import ROOT
 from ari_cli.scoring.contributions import contributions
 
@@ -96,12 +96,6 @@ def weigh(
     return reasons
 
 
-def type_of(field: Field) -> str:
-    items = f" of {' or '.join(field.item_types)}" if field.item_types else ""
-    types = " or ".join(name + items * (name == "array") for name in field.types) or "any type"
-    return types + (f" ({field.format})" if field.format else "")
-
-
 def _stand_ins(*ends: _End) -> dict[str, str]:
     """Where neither field has a thing to compare, its columns speak of something else."""
     lacking = {
@@ -137,7 +131,7 @@ def _text(topic: str, source: _End, target: _End) -> str:
         "parents": f"whether the parents match, {both(parent)}",
         "children": "the fields below them",
         "position": "depth and position in the schemas",
-        "types": f"the types, {both(lambda end: type_of(end.field))}",
+        "types": f"the types, {both(lambda end: type_in_words(end.field))}",
         "concepts": f"the kind of thing, {both(lambda end: end.concept or 'unknown')}",
         "roles": "words that tell like fields apart, such as billing and shipping, or 1 and 2",
         "values": "listed, example and sample values",

@@ -11,11 +11,9 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected
-from ari_cli.curation.answers import SIDES
 from ari_cli.curation.decisions import ends
 from ari_cli.curation.explanation import Explainer, account_lines, figures
-from ari_cli.curation.reasons import type_of
-from ari_cli.schema.fields import Field, FieldIndex, parent_indexes
+from ari_cli.schema.fields import SIDES, Field, FieldIndex, parent_indexes, type_in_words
 
 _Data = dict[str, Any]
 _REASONS, _SHOWN_VALUES = 6, 30
@@ -86,7 +84,7 @@ def _field(field: Field, parent: int) -> _Data:
     values = [json.dumps(value, ensure_ascii=False) for value in field.enum[:_SHOWN_VALUES]]
     return {"path": field.path, "parent": parent, "others": []} | _present(
         name=field.name or field.path.removeprefix(field.parent),
-        type=type_of(field),
+        type=type_in_words(field),
         required=field.required,
         text=": ".join(filter(None, (field.title, field.description))),
         values=", ".join(values + ["…"] * (len(field.enum) > _SHOWN_VALUES)),

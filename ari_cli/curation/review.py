@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, StatusRow
 from ari_cli.artifacts.scores import Scores
-from ari_cli.curation.answers import FieldRow, open_rows, with_accepted, with_answer
+from ari_cli.curation.answers import open_rows, with_accepted, with_answer
 from ari_cli.curation.decisions import ends, with_earlier_lines
 from ari_cli.curation.edits import word_similarity
 from ari_cli.curation.questions import by_worth
@@ -51,7 +51,7 @@ class Review:
     def answers(self) -> int:
         return len(self._history) - 1
 
-    def questions(self) -> list[FieldRow]:
+    def questions(self) -> list[StatusRow]:
         return by_worth(self.mapping, self._first)
 
     def answer(self, rows: Sequence[MappingRow]) -> None:

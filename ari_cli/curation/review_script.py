@@ -1,16 +1,21 @@
 """A review without a terminal: answers that were all given beforehand."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected
+from ari_cli.artifacts.conversions import parse_number
+from ari_cli.artifacts.jsonl import validate
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Unmatched
 from ari_cli.curation.answers import (
-    SIDES,
     find_subject,
     group_rows,
     instead,
+    is_within,
     no_counterpart,
     open_rows,
     rows_about,
@@ -20,9 +25,9 @@ from ari_cli.curation.answers import (
 from ari_cli.curation.decisions import Ends, ends, fields_of, is_decision
 from ari_cli.curation.edits import with_repointed_accepted
 from ari_cli.curation.review import Review
-from ari_cli.errors import AriError
-from ari_cli.migration.inputs import Warn
-from ari_cli.schema.fields import Field
+from ari_cli.errors import AriError, Warn
+from ari_cli.migration.shapes import own_types
+from ari_cli.schema.fields import SIDES, Field
 from ari_cli.schema.paths import ROOT
 
 _BETWEEN_PATHS = re.compile(
@@ -41,11 +46,23 @@ class Script:
     reject: Sequence[str] = ()
     no_target: Sequence[str] = ()
     no_source: Sequence[str] = ()
+    leave_out: Sequence[str] = ()
+    constant: Sequence[str] = ()
     reopen: Sequence[str] = ()
 
     @property
     def changes_rows(self) -> bool:
-        return any((self.match, self.reject, self.no_target, self.no_source, self.reopen))
+        return any(
+            (
+                self.match,
+                self.reject,
+                self.no_target,
+                self.no_source,
+                self.leave_out,
+                self.constant,
+                self.reopen,
+            )
+        )
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -86,6 +103,13 @@ def _decisions(
     for side, option, paths in (0, "--no-target", script.no_target), (1, "--no-source", script.no_source):
         for path in paths:
             answer += no_counterpart(mapping, find_subject(review.fields, path, SIDES[side], option))
+    for path in script.leave_out:
+        top = find_subject(review.fields, path, "target", "--leave-out")[1]
+        below = (field.path for field in review.fields[1] if is_within(field.path, top))
+        answer += [row for target in below for row in no_counterpart(mapping, (1, target))]
+    for text in script.constant:
+        filled = _with_constant(review, mapping, text)
+        answer = [row for row in answer if ends(row) != ends(filled[0])] + filled
     _refuse_contradictions(answer, accepted)
     decisions = with_answer(decisions, list({row.line(): row for row in answer}.values()))
     for source, target in pairs:
@@ -103,6 +127,26 @@ def _pair(review: Review, text: str, option: str) -> PathPair:
         for side, path in zip(SIDES, (parts[0], parts[2]), strict=True)
     )
     return source, target
+
+
+def _with_constant(review: Review, mapping: Mapping, text: str) -> list[MappingRow]:
+    if not (parts := _BETWEEN_PATHS.match(text)):
+        raise AriError(f"--constant {text}: gives no value; write TARGET=VALUE, as in '$.currency=EUR'")
+    subject = find_subject(review.fields, parts[0], "target", "--constant")
+    (field,) = (field for field in review.fields[1] if field.path == subject[1])
+    facts = {"source": None, "target": field.path, "status": "accepted", "constant": _value(parts[2], field)}
+    row = validate(Unmatched, facts, f"--constant {text}")
+    return instead(rows_about(mapping, subject), [row])
+
+
+def _value(text: str, target: Field) -> Any:
+    """JSON, or else the text as typed. For a target of text, 1.10 is not the number 1.1."""
+    try:
+        value = json.loads(text, parse_float=parse_number, parse_constant=str)
+    except (ValueError, RecursionError, ArithmeticError):
+        return text
+    is_text = own_types(target) == {"string"} and not isinstance(value, str | None)
+    return text if is_text or isinstance(value, Decimal) else value
 
 
 def _rows_for(review: Review, mapping: Mapping, pair: PathPair, warn: Warn) -> list[Match]:

@@ -54,6 +54,15 @@ class _Reading:
     is_date: bool = True  # false: a date only if the other field is one
 
 
+def with_sampled_dates(fields: Sequence[Field]) -> tuple[Field, ...]:
+    """Unlike the samples, their formats may be written to a file, and so reach `solve`."""
+    formats = (_formats_of(exact([value for value in field.samples if value != ""])) for field in fields)
+    return tuple(
+        field.model_copy(update={"sampled_dates": found}) if found else field
+        for field, found in zip(fields, formats, strict=True)
+    )
+
+
 def suggest_dates(source: Field, target: Field) -> tuple[Dates | None, str | None, bool]:
     """The conversion, what a person should check about it, and whether it is a guess."""
     if (read := _reading(source)) is None or (write := _reading(target)) is None:
@@ -94,16 +103,19 @@ def _reading(field: Field) -> _Reading | None:
         return None
     text = f"{field.format or ''} {field.title} {field.description}"
     examples = [exact(example) for example in field.examples if example not in (None, "")]
-    shown, spelled = _formats_of(examples), _spelled(text)
+    shown = field.sampled_dates or _formats_of(examples)
+
+    def fits(known: str) -> bool:
+        if field.sampled_dates and known in _COMMON:
+            return known in shown
+        return all(read_date(example, known) for example in examples)
+
     # Values outrank a description, which often tells how a date is shown to people.
-    agreed = tuple(known for known in spelled if not shown or all(read_date(one, known) for one in examples))
-    if agreed:
-        return _Reading(agreed)
-    fitting = _fitting(field.pattern) if field.pattern else shown
-    fitting = tuple(
-        known for known in fitting if known not in EPOCH_DIGITS and (known in shown or not examples)
-    )
-    if fitting and (examples or len(fitting) <= 4):
+    if spelled := tuple(known for known in _spelled(text) if not shown or fits(known)):
+        return _Reading(spelled)
+    allowed = _fitting(field.pattern) if field.pattern else _COMMON if shown else ()
+    fitting = tuple(filter(fits, allowed))
+    if fitting and (shown or len(fitting) <= 4):
         return _Reading(fitting, is_date=not str(write_date(_PROBE, fitting[0])).isdigit())
     said = _EPOCH_WORDS.search(f"{field.name} {text}".lower()) is not None
     counts = [to_number(example) for example in examples]

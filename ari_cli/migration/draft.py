@@ -164,6 +164,6 @@ class Draft:
             if above in self._targets.at and not self._targets.at[above].required:
                 first, *others = writers[above]
                 rows = first.subject + f" and {len(others):,} more" * bool(others)
-                ways += f". Or leave {format_path(above)} out, by giving up {rows}"
+                ways += f". Or use --leave-out {quote(format_path(above))}, which gives up {rows}"
                 break
         return f"the target is required and nothing fills it; {ways}"

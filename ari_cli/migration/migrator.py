@@ -19,6 +19,8 @@ from ari_cli.schema.fields import json_type
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.record_values import Chunk, RawRecord
 
+_MENDS = {"type": "cast"} | dict.fromkeys(("enum", "const", "oneOf", "anyOf"), "lookup")  # by failed keyword
+
 
 @dataclass(frozen=True)
 class Job:
@@ -97,7 +99,10 @@ class Migrator:
             raise record
         if type(record) is dict or json_type(record) in self._job.plan.record_types:
             return type(record) is dict
-        raise Rejection(f"the record is {json_type(record)}, which the source schema does not describe")
+        advice = "; if it holds the records, pass --format json" * (type(record) is list)
+        raise Rejection(
+            f"the record is {json_type(record)}, which the source schema does not describe{advice}"
+        )
 
     def _invalid(self, made: Any) -> Rejection:
         error = next(self._validator.iter_errors(made))
@@ -106,5 +111,9 @@ class Migrator:
             if len(error.message) <= 300
             else f"{error.message[:150]} ... {error.message[-140:]}"
         )
-        advice = '; "omit_null" on the row, or --omit-nulls, leaves it out' if error.instance is None else ""
+        advice, mend = "", _MENDS.get(str(next(reversed(error.schema_path), "")))
+        if error.instance is None:
+            advice = '; "omit_null" on the row, or --omit-nulls, leaves it out'
+        elif mend and not isinstance(error.instance, dict | list):
+            advice = f'; correct the record, or give the row a "{mend}"'
         return Rejection(f"not valid for the target: {message}{advice}", format_path(error.instance_path))

@@ -16,6 +16,3 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.subject}: {self.advice}"
-
-
-from ari_cli.wording import counted  # noqa: E402, F401

@@ -6,7 +6,7 @@ from typing import Any
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, StatusRow
 from ari_cli.migration.conversions import suggest
 from ari_cli.migration.crosswalks import Similarity
 from ari_cli.migration.draft import Draft, Trust
@@ -64,7 +64,7 @@ def propose_conversions(
     return replace(mapping, rows=tuple(rows))
 
 
-def _doubted(row: Match | Unmatched, doubt: str) -> Match | Unmatched:
+def _doubted(row: StatusRow, doubt: str) -> StatusRow:
     note = doubt if row.note is None else row.note if doubt in row.note else f"{row.note}; {doubt}"
     return row.model_copy(update={"status": "needs-review", "note": note})
 

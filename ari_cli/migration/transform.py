@@ -189,7 +189,8 @@ def _each(node: nodes.Each) -> Maker:
         if not made:
             for value, value_path in spread:
                 if value(scopes) is not ABSENT:
-                    raise Rejection(f"it goes into each element of {path}, and there is none", value_path)
+                    reason = f"it goes into each element of {path}, and there is none"
+                    raise Rejection(f"{reason}; give its row another target, or none", value_path)
             if type(source) is not wanted:
                 return None if source is None and node.keeps_null else ABSENT
         return dict(zip(keys, made, strict=True)) if is_map else made

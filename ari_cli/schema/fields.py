@@ -52,6 +52,7 @@ class Field(Deferred, frozen=True):
     max_length: int | None = None
     pattern: str | None = None
     unexpanded: str | None = None  # why nothing is listed below it
+    sampled_dates: tuple[str, ...] = ()  # the date formats that all its samples have
     # Users' data, so never serialized or printed.
     samples: tuple[Any, ...] = pydantic.Field(default=(), exclude=True, repr=False)
 

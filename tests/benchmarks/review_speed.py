@@ -13,7 +13,6 @@ import psutil
 
 import ari_cli
 from tests.benchmarks.schemas import write_pair
-from tests.benchmarks.timing import ARI, time_command
 from tests.review.terminal import ENTER, Terminal
 
 _KEYS = {"accept": ENTER, "choose another": f"2{ENTER}", "no counterpart": "n"}
@@ -40,16 +39,7 @@ def main():
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             write_pair(folder, "deep", size)
-            mapping = ari_cli.map_schemas(
-                folder / "source.json", folder / "target.json", folder / "mapping.jsonl"
-            )
-            commands = {
-                "explain": ["explain", "mapping.jsonl", mapping.matches[0].source],
-                "export --to html": ["export", "mapping.jsonl", "--to", "html"],
-                "--accept-confident": ["review", "mapping.jsonl", "--accept-confident", "-o", "-"],
-            }
-            for label, command in commands.items():
-                print(f"{size:5} fields  {label:19}{time_command([ARI, *command], cwd=folder)}")
+            ari_cli.map_schemas(folder / "source.json", folder / "target.json", folder / "mapping.jsonl")
             for label, timings in waits(folder).items():
                 worst = max(timings)[0]
                 seconds, cpu = (median(column) for column in zip(*timings, strict=True))

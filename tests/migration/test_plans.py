@@ -103,6 +103,16 @@ def test_a_microsoft_json_date_keeps_its_moment_and_offset(read, write, ari, tmp
     assert "microsoft-json" in ari("export", *migration.arguments, "--to", "jq", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("record", "advice"), [('{"a":1}', '"cast"'), ('{"b":"z"}', '"lookup"'), ("[{}]\n[{}]", "--format json")]
+)
+def test_a_rejection_names_its_remedy(record, advice, ari, tmp_path):
+    rows = [row("$.a", "$.p"), row("$.b", "$.q")]
+    target = obj(p="string", q={"type": "string", "enum": ["x", "y"]})
+    migration = Migration(tmp_path, obj(a="string", b="string"), target, rows)
+    assert advice in ari("apply", *migration.arguments, stdin=record, status=1).stderr
+
+
 def mapping_of(pairs, status="confident"):
     rows = tuple(Match(source=source, target=target, status=status) for source, target in pairs)
     return Mapping(MappingHeader(artifact="mapping", version=1), rows)

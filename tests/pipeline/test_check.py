@@ -84,7 +84,7 @@ def test_only_a_required_target_that_would_stop_apply_is_flagged(tmp_path):
     row = project.map({"pin": [pair("city", "address.city")]}).row("$.address.geohash", "target")
     assert row["status"] == "needs-review"
     assert "--constant '$.address.geohash=VALUE'" in row["note"]
-    assert "leave $.address out, by giving up $.city -> $.address.city" in row["note"]
+    assert "--leave-out '$.address', which gives up $.city -> $.address.city" in row["note"]
     assert project.row("$.warranty.months", "target")["status"] == "confident"
 
 

@@ -79,6 +79,20 @@ def test_a_header_names_its_encoder_from_its_own_folder(tmp_path, monkeypatch, g
     assert ari_cli.read_mapping("sub/m.jsonl").header.encoder == given
 
 
+@pytest.mark.parametrize(
+    ("cells", "status"), [(("25/12/1984", "03/04/1990"), "confident"), (("03/04/1990",), "needs-review")]
+)
+def test_samples_tell_a_date_format_in_every_stage_and_stay_out_of_the_files(ari, tmp_path, cells, status):
+    (tmp_path / "s.csv").write_text("\n".join(["city,birth_date", *(f"Ely,{cell}" for cell in cells)]))
+    Project(tmp_path, None, {"city": "string", "birth_date": {"type": "string", "format": "date"}})
+    features, mapping = (ari(command, "s.csv", "t.json").stdout for command in ("featurize", "map"))
+    assert ari("solve", stdin=ari("score", stdin=features).stdout).stdout == mapping
+    assert "04/1990" not in features + mapping
+    row = rows_of(mapping)[2]
+    assert row["status"] == status
+    assert row["convert"]["date"]["read"] == ("%d/%m/%Y" if status == "confident" else "%m/%d/%Y")
+
+
 def test_reader_warnings_go_to_standard_error(ari, tmp_path):
     Project(tmp_path, {"city": "string", "other": {"$ref": "absent.json"}}, {"city": "string"})
     done = ari("map", "-", "t.json", stdin=(tmp_path / "s.json").read_text())

@@ -81,6 +81,27 @@ def test_a_new_pair_gets_a_sure_conversion_and_never_a_guessed_one(ari, tmp_path
     assert "convert" not in row_of(file, "$.x") and "zebra" in done.stderr
 
 
+def test_a_required_target_is_warned_of_until_a_constant_fills_it(ari, tmp_path):
+    target = object_schema(city="string", version="string", copies="integer", tags="array")
+    write_json(tmp_path / "s.json", object_schema(city="string"))
+    write_json(tmp_path / "t.json", target | {"required": ["version"]})
+    ari("map", "s.json", "t.json", "-o", "m.jsonl")
+    assert "--constant '$.version=VALUE'" in ari("review", "m.jsonl", "--accept-group", "$").stderr
+    constants = [f"--constant={text}" for text in ("$.version=1.10", "copies=2", 'tags=["a=b"]')]
+    assert "warning" not in ari("review", "m.jsonl", *constants).stderr
+    assert rows_of(ari("apply", "m.jsonl", stdin='{"city":"Ely"}').stdout) == [
+        {"city": "Ely", "version": "1.10", "copies": 2, "tags": ["a=b"]}
+    ]
+
+
+def test_a_target_that_is_left_out_takes_no_match_at_any_depth(ari, tmp_path):
+    file = mapped(tmp_path)
+    ari("review", file, "--leave-out", "postalAddress")
+    rows = [row for row in rows_in(file) if (row.get("target") or "").startswith("$.postalAddress")]
+    assert len(rows) > 3 and {(row["source"], row["status"]) for row in rows} == {(None, "accepted")}
+    assert row_of(file, "$.email")["target"] == "$.emailAddress"
+
+
 def test_a_piped_mapping_goes_to_standard_output(ari, tmp_path):
     piped = ari("review", "-", "--accept-group", "$", stdin=mapped(tmp_path).read_text("utf-8")).stdout
     assert ari("check", stdin=piped).stdout == ""
@@ -92,6 +113,7 @@ def test_a_piped_mapping_goes_to_standard_output(ari, tmp_path):
         ("", "needs a terminal"),
         ("--accept $.emial", "did you mean $.email?"),
         ("--accept-confident --match $.email", "write SOURCE=TARGET"),
+        ("--constant $.telephone", "write TARGET=VALUE"),
         ("--match $.email=$.email", "the target schema has no field $.email"),
         ("--accept $.email --reject $.email=$.emailAddress", "both accept and reject"),
         ("--match $.email=$.telephone --no-source $.telephone", "a counterpart and none"),

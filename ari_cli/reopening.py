@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.scores import Scores
-from ari_cli.cli.terminal import showing_progress, warn
 from ari_cli.curation.explanation import Explainer
 from ari_cli.curation.review import Review, Save, unsaved
-from ari_cli.errors import AriError
-from ari_cli.migration.inputs import MigrationInputs, PlanOptions, Warn
-from ari_cli.pipeline import Evidence, reopen, score
+from ari_cli.errors import Warn
+from ari_cli.files import FileName
+from ari_cli.migration.inputs import PlanOptions
+from ari_cli.pipeline import Evidence, SchemaReader, reopen, score
+from ari_cli.progress import Progress
+from ari_cli.schema.reader import read_schema
 from ari_cli.scoring.options import TOP_K
 
 _MOST_TO_RESCORE = 11_000  # candidate pairs, some 250 fields a side; more would keep a reviewer waiting
@@ -46,27 +48,17 @@ class Reopened:
         return Review(mapping, self.evidence.decisions(mapping), self, save)
 
 
-def reopened(mapping: Mapping, schemas: PlanOptions, model: str | None, warn: Warn = warn) -> Reopened:
+def reopened(
+    mapping: Mapping,
+    schemas: PlanOptions,
+    model: FileName | None,
+    warn: Warn,
+    progress: Progress,
+    read: SchemaReader = read_schema,
+) -> Reopened:
     header = mapping.header
     ref_dirs = tuple(dict.fromkeys([*map(str, schemas.ref_dirs), *header.ref_dirs]))
     source, target = (None if name is None else str(name) for name in (schemas.source, schemas.target))
     widened = replace(mapping, header=header.model_copy(update={"ref_dirs": ref_dirs}))
-    with showing_progress() as progress:
-        progress("Comparing fields", 0, None)
-        return Reopened(reopen(widened, source=source, target=target, model=model, warn=warn))
-
-
-def report_explainer(inputs: MigrationInputs, model: str | None) -> Explainer | None:
-    """A report is still of use when samples, hints or memory are out of reach."""
-
-    def warn_once(message: str) -> None:
-        if message not in (*inputs.source.warnings, *inputs.target.warnings):
-            warn(message)
-
-    try:
-        return reopened(inputs.mapping, inputs.options, model, warn_once).explainer(inputs.mapping)
-    except AriError as error:
-        if model is not None:
-            raise
-        warn(f"the report gives no reasons, since the schemas cannot be scored again: {error}")
-        return None
+    progress("Comparing fields", 0, None)
+    return Reopened(reopen(widened, source=source, target=target, model=model, read=read, warn=warn))
