@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from ari_cli.arrays import unique_pairs
+from ari_cli.arrays import Indexes, unique_pairs
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.features import Features
@@ -78,6 +79,15 @@ class Explainer:
         self._numbers = {pair: number for number, pair in enumerate(self._pairs)}
         self._measure()
 
+    @cached_property
+    def _likeliest(self) -> list[tuple[Indexes, Indexes]]:
+        """For each side, the candidates by field and falling confidence, and where each field's start."""
+        found = []
+        for owners, fields in zip(self._scores.candidates.T, self.fields, strict=True):
+            order = np.lexsort((-self._confidence, owners))
+            found.append((order, np.searchsorted(owners[order], np.arange(len(fields) + 1))))
+        return found
+
     def field(self, subject: Subject) -> Field:
         side, path = subject
         return self.fields[side][self.indexes[side].positions[path]]
@@ -85,9 +95,10 @@ class Explainer:
     def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         """Without the reasons, which `reasons` finds for many pairs at once."""
         side, path = subject
-        own = np.flatnonzero(self._scores.candidates[:, side] == self.indexes[side].positions[path])
-        others = [self._pairs[number] for number in own[np.argsort(-self._confidence[own], kind="stable")]]
-        others = [pair for pair in others if pair not in self._matches][:runners_up]
+        order, starts = self._likeliest[side]
+        position = self.indexes[side].positions[path]
+        own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]])
+        others = [pair for pair in own if pair not in self._matches][:runners_up]
         rows = self._rows.get(subject, [])
         return Explanation(
             side=SIDES[side],

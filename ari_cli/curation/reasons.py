@@ -86,11 +86,11 @@ def weigh(
             )
         )
         weights: dict[str, float] = defaultdict(float)
-        stand_ins = _stand_ins(source, target)
+        stand_ins, texts = _stand_ins(source, target), _texts(source, target)
         for column, part in parts.items():
             weights[stand_ins.get(topics[column], topics[column])] += part
         reasons[pair] = tuple(
-            Reason(topic=topic, text=_text(topic, source, target), weight=round(weight, 2))
+            Reason(topic=topic, text=texts.get(topic, f"{topic} evidence"), weight=round(weight, 2))
             for topic, weight in sorted(weights.items(), key=lambda item: -abs(item[1]))
         )
     return reasons
@@ -110,8 +110,8 @@ def _stand_ins(*ends: _End) -> dict[str, str]:
     return dict(topics for topics, lacks in lacking.items() if lacks)
 
 
-def _text(topic: str, source: _End, target: _End) -> str:
-    """What was compared. The weight tells how it came out, so no wording can contradict the model."""
+def _texts(source: _End, target: _End) -> dict[str, str]:
+    """What each topic compares. The weight tells how it came out, so no wording can contradict it."""
 
     def both(read: Callable[[_End], str]) -> str:
         one, other = read(source), read(target)
@@ -121,7 +121,7 @@ def _text(topic: str, source: _End, target: _End) -> str:
         return "the top level" if end.field.parent == ROOT else end.field.parent
 
     described = all(end.field.description or end.field.title for end in (source, target))
-    wordings = {
+    return {
         "names": f"the names, {both(lambda end: repr(end.field.name))}",
         "meaning": f"what the words mean, {both(lambda end: repr(end.label))}",
         "descriptions": "the descriptions"
@@ -140,4 +140,3 @@ def _text(topic: str, source: _End, target: _End) -> str:
         "habits": "how these two schemas name their other matches",
         "memory": "earlier mappings",
     }
-    return wordings.get(topic, f"{topic} evidence")

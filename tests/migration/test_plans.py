@@ -206,6 +206,8 @@ def test_whatever_is_matched_the_confident_rows_can_be_carried_out(tmp_path):
         sides = rng.choices(schemas, k=2)
         pairs = [[rng.choice(fields).path for fields in sides] for _ in range(rng.randrange(10))]
         mapping = propose_conversions(mapping_of(pairs), *sides)
+        refused = [problem.row for problem in plan_problems(mapping, *sides) if problem.row is not None]
+        assert all(mapping.rows[at].status == UNSURE and mapping.rows[at].note for at in refused)
         assert {problem.rule for problem in plan_problems(mapping, *sides, trust=SURE)} <= {
             "required-unfilled"
         }
