@@ -161,7 +161,7 @@ def test_another_model_redoes_a_pair(batch, project, tmp_path, monkeypatch):
     model, file = read_model(BUNDLED_MODEL), project / "model.jsonl"
     write_model(model, file)
     assert [redone(batch({"a": PLAIN}, model=file)) for _ in range(2)] == [["a"], []]
-    write_model(replace(model, header=model.header.model_copy(update={"offset": -99})), file)
+    write_model(replace(model, header=model.header.model_copy(update={"offset": {"constant": -99}})), file)
     assert batch({"a": PLAIN}, model=file)["a"].matches == 0
     monkeypatch.setattr(packing, "installation", lambda: "99.0")
     assert "not 99.0; install the same" in batch({"a": PLAIN}, model=file)["a"].error
