@@ -73,7 +73,8 @@ def _labelled(file: FileName, warn: Warn) -> Features:
         inputs = Inputs(**mapping.header.model_dump(include=set(Inputs.model_fields) - {"memory"}))
         if None in (inputs.source_schema, inputs.target_schema):
             raise AriError(f"{file}: names no schemas; run `ari featurize SOURCE TARGET --gold {file}` first")
-        features = pipeline.featurize(inputs, gold=gold_of(mapping), warn=warn)
+        # Kept, so that the pairs which a person had to search for are candidates too.
+        features = pipeline.featurize(inputs, keep=file, gold=gold_of(mapping), warn=warn)
     else:
         features = read_features(file)
     if (features.labels == UNJUDGED).all():

@@ -52,7 +52,7 @@ class Aligner:
             _word_weights(words, side) for words, side in zip(self._vocabularies, self._sides, strict=True)
         ]
         left, right = (words[:_MOST_WORDS] for words in self._vocabularies)
-        self._similarity = np.pad(word_similarity(left, right, pairs.lexicon.related), (0, 1))
+        self._similarity = np.pad(_word_likeness(left, right, pairs.lexicon.related), (0, 1))
         self._numbers = [{word: number for number, word in enumerate(words)} for words in self._vocabularies]
         self._twins = np.array([self._numbers[1].get(word or " ", -1) for word in self._vocabularies[0]])
         self._overflows = max(map(len, self._vocabularies)) > _MOST_WORDS
@@ -117,7 +117,7 @@ def _word_weights(words: Sequence[str], side: Profile) -> Floats:
     return np.concatenate([[0], (general * local)[1:]], dtype=np.float32)
 
 
-def word_similarity(left: Sequence[str], right: Sequence[str], related: Sequence[Words]) -> NDArray[np.uint8]:
+def _word_likeness(left: Sequence[str], right: Sequence[str], related: Sequence[Words]) -> NDArray[np.uint8]:
     dictionary = bundled_encoder()
     ones, others = (
         dictionary.embed([(word,) if word.isalpha() else () for word in w]) for w in (left, right)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ari_cli.arrays import Floats, unit_rows
+from ari_cli.artifacts.common import HUB
 from ari_cli.artifacts.encoder import WordTable, read_word_table
 from ari_cli.errors import AriError
 from ari_cli.features.lexicon import DATA
@@ -93,7 +94,7 @@ def load_encoder(name: str | None) -> Encoder:
     """`name` is an encoder file, the folder of an ONNX transformer, or `hub:OWNER/MODEL`."""
     if name is None:
         return bundled_encoder()
-    if Path(name).is_dir() or name.startswith("hub:"):
+    if Path(name).is_dir() or name.startswith(HUB):
         from ari_cli.features.transformer import TransformerEncoder
 
         return TransformerEncoder(name)

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 from ari_cli.arrays import Floats
 from ari_cli.features.alignment import Aligner
 from ari_cli.features.candidates import gram_vectors
-from ari_cli.features.pairs import Columns, Pairs, both_ways
+from ari_cli.features.pairs import Columns, Pairs, low_and_high
 from ari_cli.features.profile import Profile
 
 _VIEWS = "label", "near", "path", "gloss", "text", "parent", "context", "children", "values", "kind"
@@ -26,9 +26,9 @@ _CROSSINGS = (
 
 def lexical_columns(pairs: Pairs) -> Columns:
     columns = _spelling_columns(pairs) | _word_columns(pairs)
-    columns |= both_ways("legibility", *pairs.each(lambda side: side.legibility))
-    columns |= both_ways("label_size", *pairs.each(lambda side: list(map(len, side.views["label"]))))
-    return columns | both_ways("gloss_size", *pairs.each(lambda side: list(map(len, side.views["gloss"]))))
+    columns |= low_and_high("legibility", *pairs.each(lambda side: side.legibility))
+    columns |= low_and_high("label_size", *pairs.each(lambda side: list(map(len, side.views["label"]))))
+    return columns | low_and_high("gloss_size", *pairs.each(lambda side: list(map(len, side.views["gloss"]))))
 
 
 def _spelling_columns(pairs: Pairs) -> Columns:
@@ -57,16 +57,16 @@ def _word_columns(pairs: Pairs) -> Columns:
     mutual = {}
     for view in _VIEWS:
         one, other = aligner.align(view, view)
-        columns |= both_ways(f"{view}_words", one.found, other.found)
+        columns |= low_and_high(f"{view}_words", one.found, other.found)
         mutual[view] = (one.found + other.found) / 2
     for view in _CONTESTED:
         columns |= pairs.margins(f"{view}_words", mutual[view])
     for part, whole in _CROSSINGS:
         name = f"{part}_in_{whole}"
         (one, back), (forth, other) = aligner.align(part, whole), aligner.align(whole, part)
-        columns |= both_ways(name, one.found, other.found)
+        columns |= low_and_high(name, one.found, other.found)
         if whole == "all" and part in ("label", "near", "path"):
-            columns |= both_ways(f"{name}_miss", one.missed, other.missed)
+            columns |= low_and_high(f"{name}_miss", one.missed, other.missed)
             columns |= pairs.margins(name, (one.found + other.found) / 2)
         if whole == "gloss":
             columns["label_is_gloss"] = np.fmax(one.found + back.found, other.found + forth.found) / 2

@@ -7,7 +7,7 @@ import numpy as np
 
 from ari_cli.arrays import Floats
 from ari_cli.features.lexicon import Lexicon
-from ari_cli.features.pairs import Columns, Pairs, both_ways
+from ari_cli.features.pairs import Columns, Pairs, low_and_high
 from ari_cli.features.profile import Profile
 from ari_cli.features.words import Words
 from ari_cli.schema.fields import Field
@@ -112,7 +112,7 @@ def _concept_columns(pairs: Pairs) -> Columns:
         "one_identifier": np.abs(
             np.subtract(*pairs.each(lambda side: [k == "identifier" for k in broader(side)]))
         ),
-        **both_ways(
+        **low_and_high(
             "concept_mentioned",
             pairs.inner(own(source), mentions(target, "all")),
             pairs.inner(mentions(source, "all"), own(target)),

@@ -43,10 +43,10 @@ class Pairs:
         """How far each pair leads the best rival for its source, and for its target."""
         known = np.nan_to_num(values)
         leads = (values - best_rival(ends, known, 0.0) for ends in (self.sources, self.targets))
-        return both_ways(f"{name}_lead", *leads)
+        return low_and_high(f"{name}_lead", *leads)
 
 
-def both_ways(name: str, one: Floats, other: Floats) -> Columns:
+def low_and_high(name: str, one: Floats, other: Floats) -> Columns:
     """Low and high, not source and target, so that swapping the schemas changes nothing."""
     return {f"{name}_low": np.minimum(one, other), f"{name}_high": np.fmax(one, other)}
 

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ari_cli.arrays import Floats, group_rank
-from ari_cli.features.pairs import Columns, Pairs, both_ways
+from ari_cli.features.pairs import Columns, Pairs, low_and_high
 from ari_cli.features.profile import Profile
 
 
@@ -24,11 +24,11 @@ def structural_columns(pairs: Pairs) -> Columns:
         "sibling_position_gap": apart(pairs.each(_position_among_siblings)),
         "containers": np.sign(children[0]) + np.sign(children[1]),
         "required": np.add(*pairs.each(lambda side: [field.required for field in side.fields])),
-        **both_ways("depth", *depths),
-        **both_ways("children", *children),
-        **both_ways("namesakes", *pairs.each(_namesakes)),
-        **both_ways("namesake_order", *pairs.each(_namesake_order)),
-        **both_ways("extra_depth", *pairs.each(_extra_depth)),
+        **low_and_high("depth", *depths),
+        **low_and_high("children", *children),
+        **low_and_high("namesakes", *pairs.each(_namesakes)),
+        **low_and_high("namesake_order", *pairs.each(_namesake_order)),
+        **low_and_high("extra_depth", *pairs.each(_extra_depth)),
     }
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ari_cli.arrays import Floats, unit_rows
+from ari_cli.artifacts.common import HUB
 from ari_cli.errors import AriError
 from ari_cli.features.words import Words
 
@@ -24,7 +25,7 @@ class TransformerEncoder:
             import onnxruntime
             from tokenizers import Tokenizer
 
-            model, tokenizer = _downloaded(name) if name.startswith("hub:") else _in_folder(Path(name))
+            model, tokenizer = _downloaded(name) if name.startswith(HUB) else _in_folder(Path(name))
         except ImportError:
             raise AriError(
                 "a transformer encoder needs an extra; in ari's folder, run: pip install '.[transformer]'"
@@ -75,7 +76,7 @@ def _downloaded(name: str) -> tuple[Path, Path]:
 
     try:
         model, tokenizer = (
-            Path(hf_hub_download(name.removeprefix("hub:"), file))
+            Path(hf_hub_download(name.removeprefix(HUB), file))
             for file in ("onnx/model.onnx", "tokenizer.json")
         )
     except (OSError, ValueError) as error:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -18,7 +18,16 @@ _RUNS = (re.compile(r"[^\W\d_A-Z]+"), "a"), (re.compile(r"[A-Z]+"), "A"), (re.co
 
 
 def value_columns(pairs: Pairs) -> Columns:
-    values = {id(side): [_values(field) for field in side.fields] for side in (pairs.source, pairs.target)}
+    """Sampled values get columns of their own as well, since sharing them says far more than sharing an enum."""
+    known = _compared(pairs, "value", lambda field: (*field.samples, *field.enum, *field.examples))
+    sampled = _compared(pairs, "sample", lambda field: field.samples)
+    return known | sampled | pairs.margins("sample_shapes", sampled["sample_shapes"])
+
+
+def _compared(pairs: Pairs, name: str, read: Callable[[Field], Sequence[object]]) -> Columns:
+    values = {
+        id(side): [_texts(read(field)) for field in side.fields] for side in (pairs.source, pairs.target)
+    }
 
     def overlap(key: Callable[[str], str], buckets: int) -> Floats:
         left, right = (_hashed([map(key, texts) for texts in side], buckets) for side in values.values())
@@ -31,18 +40,17 @@ def value_columns(pairs: Pairs) -> Columns:
         return np.abs(np.subtract(*pairs.each(measured)))
 
     columns = {
-        "value_overlap": overlap(squashed, 512),
-        "value_shapes": overlap(_shape, 64),
-        "value_length_gap": gap(lambda texts: np.log1p(sum(map(len, texts)) / len(texts))),
-        "value_range_gap": gap(_magnitude),
+        f"{name}_overlap": overlap(squashed, 512),
+        f"{name}_shapes": overlap(_shape, 64),
+        f"{name}_length_gap": gap(lambda texts: np.log1p(sum(map(len, texts)) / len(texts))),
+        f"{name}_range_gap": gap(_magnitude),
     }
-    return columns | pairs.margins("value_overlap", columns["value_overlap"])
+    return columns | pairs.margins(f"{name}_overlap", columns[f"{name}_overlap"])
 
 
-def _values(field: Field) -> list[str]:
+def _texts(values: Sequence[object]) -> list[str]:
     """True and false say nothing that the type does not."""
-    stated = (*field.samples, *field.enum, *field.examples)[:_MOST_VALUES]
-    scalars = (value for value in stated if not isinstance(value, bool | dict | list | None))
+    scalars = (value for value in values[:_MOST_VALUES] if not isinstance(value, bool | dict | list | None))
     return [text[:80] for text in dict.fromkeys(map(str, scalars)) if text]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ari_cli.arrays import Floats, Indexes, PairIndex, best_rival, group_rank, group_sum, sigmoid
 from ari_cli.artifacts.features import Features
-from ari_cli.features.pairs import Columns, both_ways
+from ari_cli.features.pairs import Columns, low_and_high
 from ari_cli.schema.fields import parent_indexes
 from ari_cli.scoring.habits import agreement, habit_columns
 from ari_cli.scoring.order import order_columns
@@ -31,9 +31,9 @@ def rival_columns(pairs: Indexes, scores: Floats) -> Columns:
             "first": scores,
             "belief": log_odds,
             "rank": np.maximum(*(group_rank(ends, scores) for ends in pairs.T)).astype(float),
-            **both_ways("lead", *(scores - best_rival(ends, scores, -10.0) for ends in pairs.T)),
-            **both_ways("taken", *(group_sum(ends, belief) - belief for ends in pairs.T)),
-            **both_ways("belief_lead", *(belief - best_rival(ends, belief, 0.0) for ends in pairs.T)),
+            **low_and_high("lead", *(scores - best_rival(ends, scores, -10.0) for ends in pairs.T)),
+            **low_and_high("taken", *(group_sum(ends, belief) - belief for ends in pairs.T)),
+            **low_and_high("belief_lead", *(belief - best_rival(ends, belief, 0.0) for ends in pairs.T)),
         }
     )
 

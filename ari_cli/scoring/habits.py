@@ -7,7 +7,7 @@ import numpy as np
 from ari_cli.arrays import Floats, Indexes, group_sum, numbered_keys, pair_keys
 from ari_cli.artifacts.features import Features, Readings
 from ari_cli.features.ontology import value_type
-from ari_cli.features.pairs import Columns, both_ways
+from ari_cli.features.pairs import Columns, low_and_high
 
 _MOST_WORDS = 6  # of a field: its own, then those of its nearest ancestors
 
@@ -47,7 +47,7 @@ def agreement(name: str, pairs: Indexes, groups: Sequence[Indexes], belief: Floa
     totals = (_elsewhere(group, [end], belief) for group, end in zip(own, ends, strict=True))
     return {
         f"{name}_mass": together,
-        **both_ways(f"{name}_share", *((together + 0.1) / (t + 0.3) for t in totals)),
+        **low_and_high(f"{name}_share", *((together + 0.1) / (t + 0.3) for t in totals)),
     }
 
 
@@ -76,4 +76,4 @@ def _wording_columns(pairs: Indexes, phrases: Sequence[Sequence[list[str]]], bel
         least = np.where(alone[side], (dropped + 0.25) / (uses + 0.5), 1).min(axis=1)
         translated.append(np.where(count > 0, best.sum(axis=1) / np.maximum(count, 1), np.nan))
         droppable.append(np.where(count > 0, least, np.nan))
-    return both_ways("translated", *translated) | both_ways("droppable", *droppable)
+    return low_and_high("translated", *translated) | low_and_high("droppable", *droppable)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ari_cli.arrays import Floats, Indexes, PairIndex, group_rank
 from ari_cli.artifacts.features import Features
-from ari_cli.features.pairs import Columns, both_ways
+from ari_cli.features.pairs import Columns, low_and_high
 
 _REACH, _WINDOW = 5, 8  # in fields
 _NEGLIGIBLE = 0.01
@@ -19,7 +19,7 @@ def order_columns(features: Features, belief: Floats) -> Columns:
     one, other = _around(sources, targets, belief, *sizes), _around(targets, sources, belief, *sizes[::-1])
     columns = _diagonal_columns(features.candidates, belief)
     for name in one:
-        columns |= both_ways(name, one[name], other[name])
+        columns |= low_and_high(name, one[name], other[name])
     return columns
 
 
@@ -36,8 +36,8 @@ def _diagonal_columns(pairs: Indexes, belief: Floats) -> Columns:
 
     ahead = list(product(range(1, _REACH + 1), range(1, _REACH + 1)))
     return {
-        **both_ways("next", near([(1, 1)]), near([(-1, -1)])),
-        **both_ways("nearby", near(ahead), near([(-down, -across) for down, across in ahead])),
+        **low_and_high("next", near([(1, 1)]), near([(-1, -1)])),
+        **low_and_high("nearby", near(ahead), near([(-down, -across) for down, across in ahead])),
         "crossed": near([(sign * down, -sign * across) for down, across in ahead for sign in (1, -1)]),
     }
 

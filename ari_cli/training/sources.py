@@ -13,7 +13,10 @@ from ari_cli.scoring.model import refuse_mismatch
 from ari_cli.training.corpus import Case, read_corpus, thinned
 from ari_cli.training.crosswalks import crosswalk_cases
 from ari_cli.training.layers import Example, Layer
+from ari_cli.training.sampled import with_samples
 from ari_cli.training.synth import WRAPPERS
+
+_SAMPLED = 0.15  # of the synthetic pairs
 
 
 def read_examples(
@@ -53,6 +56,8 @@ def case_examples(
     case: Case, layer: Layer, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = ()
 ) -> Iterator[Example]:
     """Gold seldom lists a field with no counterpart, so it is also used thinned."""
+    if layer == "pre" and (random := Random(case.name)).random() < _SAMPLED:
+        case = with_samples(case, random)
     for variant in filter(None, [case, thinned(case) if layer == "gold" else None]):
         yield Example(variant.features(encoder, memory), layer, case.family, len(variant.gold.pairs))
 

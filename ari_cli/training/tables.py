@@ -22,11 +22,11 @@ class Table:
     start: Floats  # the score from earlier passes
     targets: Targets
     examples: Indexes  # where each row comes from
-    annotators: Indexes  # equal for rows that were labelled by one standard
+    standards: Indexes  # equal for rows that were labelled alike: a family, or a synthetic pair
 
     def subset(self, rows: Indexes) -> "Table":
         arrays = self.values[rows], self.start[rows], self.targets.subset(rows)
-        return Table(self.columns, *arrays, self.examples[rows], self.annotators[rows])
+        return Table(self.columns, *arrays, self.examples[rows], self.standards[rows])
 
 
 def labelled_table(
@@ -48,9 +48,9 @@ def labelled_table(
     values, start, origin, right, count, hard, groups = map(np.concatenate, zip(*parts, strict=True))
     weight = row_weights(examples, options)[origin]
     weight /= weight[right].mean() if right.any() else weight.max(initial=1e-9)
-    annotators = numbered_keys(at if e.layer == "pre" else e.family for at, e in enumerate(examples))
+    standards = numbered_keys(at if e.layer == "pre" else e.family for at, e in enumerate(examples))
     targets = Targets(right, weight, count, 1 + options.delta * hard, groups)
-    return Table(tuple(columns), values, start, targets, origin, annotators[origin])
+    return Table(tuple(columns), values, start, targets, origin, standards[origin])
 
 
 def _chance(evidence: Evidence) -> Floats:

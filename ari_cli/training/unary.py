@@ -20,7 +20,6 @@ _TREES, _LEARNING_RATE = 80, {"second": 0.07, "memory": 0.15}
 _BOOSTING = {
     "num_leaves": 15,
     "feature_fraction": 0.3,
-    "min_sum_hessian_in_leaf": 3,
     "min_data_in_leaf": 5,
     "lambda_l2": 20,
     "max_delta_step": 3,
@@ -33,7 +32,7 @@ _BOOSTING = {
 }
 # More likeness may never lower a score: that is what carries over to unseen domains.
 _FAVOURS = re.compile(
-    r"lexical\.(?!legibility|.*_size|.*_miss)|embedding\.|\.same_|value_overlap|value_shapes|shared|mentioned"
+    r"lexical\.(?!legibility|.*_size|.*_miss)|embedding\.|\.same_|_overlap|_shapes|shared|mentioned"
     r"|context\.(?!first|rank|taken|crossed)|memory\.(?!.*known|.*_rate)"
 )
 _OPPOSES = re.compile(r"_miss|_gap|\.one_|clash|alone|context\.(rank|taken)|extra_depth")
@@ -42,7 +41,7 @@ _HIDDEN, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 48, 3, 300, 1024, 0.004
 
 
 class _Fit:
-    """The objective over a table, with a learned leniency for each annotator.
+    """The objective over a table, with a learned leniency for each family.
 
     People differ in how loose a match they accept. The leniencies absorb that and are then thrown away, so
     that the model learns what sets a match apart, not what tells one family from another.
@@ -51,16 +50,16 @@ class _Fit:
     def __init__(self, table: Table, guess: float, options: TrainOptions) -> None:
         self._table, self._guess = table, guess
         self._objective = Objective(options.contrastive, options.hard_negative, options.ranking)
-        self._mass = np.bincount(table.annotators, table.targets.weight * table.targets.right)
+        self._mass = np.bincount(table.standards, table.targets.weight * table.targets.right)
         self._leniency = np.zeros(len(self._mass))
 
     def loss(self, change: Floats, rows: Indexes | slice, pace: float) -> Loss:
         table, leniency = self._table, self._leniency
-        annotators = table.annotators[rows]
-        scores = table.start[rows] + self._guess + change + leniency[annotators]
+        standards = table.standards[rows]
+        scores = table.start[rows] + self._guess + change + leniency[standards]
         loss = self._objective(scores, table.targets.subset(rows))
         decay = _LENIENCY_DECAY * len(scores) / len(table.start) * leniency
-        slope = np.bincount(annotators, loss.gradient, len(leniency)) + decay
+        slope = np.bincount(standards, loss.gradient, len(leniency)) + decay
         leniency -= (pace * slope / (self._mass + _LENIENCY_DECAY)).clip(-0.3, 0.3)
         leniency -= np.average(leniency, weights=self._mass + 1e-9)
         return loss
@@ -82,6 +81,7 @@ def _boosted(stage: Stage, table: Table, fit: _Fit, seed: int) -> str:
         "objective": lambda change, _: fit.loss(change, slice(None), pace=0.5)[1:],
         "monotone_constraints": [_direction(name) for name in table.columns],
         "learning_rate": _LEARNING_RATE[stage],
+        "min_sum_hessian_in_leaf": min(3, len(table.start) / 2000),  # or one reviewed mapping changes nothing
         "seed": seed,
     }
     text: str = lightgbm.train(settings, lightgbm.Dataset(table.values), _TREES).model_to_string()

@@ -134,7 +134,7 @@ def main():
     global STUDY
     parser = corpus_arguments(__doc__)
     parser.add_argument("--out-dir", type=Path, required=True)
-    parser.add_argument("--folds", type=int, default=7)
+    parser.add_argument("--folds", type=int, default=6)
     arguments = parser.parse_args()
     encoder, cases = load_encoder(arguments.encoder), read_corpus(arguments.corpus)
     examples = read_examples({"pre": arguments.pre, "gold": [arguments.corpus]}, encoder, read_file=None)
