@@ -18,7 +18,7 @@ _RUNS = (re.compile(r"[^\W\d_A-Z]+"), "a"), (re.compile(r"[A-Z]+"), "A"), (re.co
 
 
 def value_columns(pairs: Pairs) -> Columns:
-    """Sampled values get columns of their own as well, since sharing them says far more than sharing an enum."""
+    """Samples get columns of their own too, since sharing them says far more than sharing an enum."""
     known = _compared(pairs, "value", lambda field: (*field.samples, *field.enum, *field.examples))
     sampled = _compared(pairs, "sample", lambda field: field.samples)
     return known | sampled | pairs.margins("sample_shapes", sampled["sample_shapes"])

@@ -81,7 +81,7 @@ def test_equal_codes_with_other_titles_go_by_their_titles():
     [
         ("CUST_NM SHIP_ADDR INV_AMT", "customerName shippingAddress invoiceAmount"),
         ("firstname lastname dateofbirth", "given_name surname dob"),
-        ("created_at created_by updated_at", "creationDate createdByUser lastModified"),
+        ("created_at created_by updated_at", "createdDate createdByUser modifiedDate"),
         (
             "billing_zip shipping_zip min_price max_price",
             "billPostcode shipPostcode lowestPrice highestPrice",
