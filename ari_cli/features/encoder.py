@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -89,11 +89,15 @@ def bundled_encoder() -> StaticEncoder:
     return StaticEncoder(read_word_table(BUNDLED_ENCODER))
 
 
-@cache
 def load_encoder(name: str | None) -> Encoder:
     """`name` is an encoder file, the folder of an ONNX transformer, or `hub:OWNER/MODEL`."""
     if name is None:
         return bundled_encoder()
+    return _loaded(name, Path(name).stat().st_mtime_ns if Path(name).exists() else 0)
+
+
+@lru_cache(maxsize=1)
+def _loaded(name: str, _changed_at: int) -> Encoder:
     if Path(name).is_dir() or name.startswith(HUB):
         from ari_cli.features.transformer import TransformerEncoder
 

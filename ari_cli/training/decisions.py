@@ -76,6 +76,8 @@ def with_decisions(model: Model, outcomes: Sequence[Outcome]) -> tuple[Model, li
     changes = {"offset": offset, "penalties": model.header.penalties.model_copy(update=fans)}
     if sum(outcome.right for outcome in outcomes) >= _FEWEST_TO_CALIBRATE:
         changes["calibration"], changes["assurance"] = _calibration(outcomes)
+    else:  # too little to know when it is sure, so it never says so
+        changes["calibration"] = Calibration(confident=1.01)
     return replace(model, header=model.header.model_copy(update=changes)), outcomes
 
 

@@ -84,6 +84,8 @@ def test_an_adapted_encoder_learns_a_users_jargon_and_needs_its_own_model(ari, t
     ari("featurize", SOURCE, TARGET, "--encoder", "encoder.jsonl", "--gold", GOLD, "-o", "features.jsonl")
     ari("train", "--gold", "features.jsonl", "-o", "model.jsonl")
     assert f1(ari, "--encoder", "encoder.jsonl", "--model", "model.jsonl") > 0.8
+    matches = [row for row in rows_of((tmp_path / "mapping.jsonl").read_text()) if row["kind"] == "match"]
+    assert {row["status"] for row in matches} == {"needs-review"}  # one pair is too little to calibrate on
 
 
 @pytest.mark.parametrize(
