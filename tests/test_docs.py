@@ -11,7 +11,7 @@ import ari_cli
 from ari_cli.cli.app import COMMANDS
 from tests.support import FIXTURES, ROOT
 
-PAGES = {page: page.read_text("utf-8") for page in sorted((ROOT / "docs").glob("*.md"))}
+PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 SCRIPTS = {page.name: re.findall(r"(?ms)^```sh\n(.*?)^```$", text) for page, text in PAGES.items()}
 
 
@@ -47,7 +47,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^):#]*)#?([\w-]*)\)", page.read_text("utf-8")):
         linked = page.parent / (file or page.name)
