@@ -11,7 +11,6 @@ from ari_cli.features.encoder import word_counts
 from ari_cli.features.profile import Profile
 
 _BLOCK_CELLS = 2_000_000
-_GRAM_DIMENSIONS = 256
 _POSITION_PULL = 0.02  # so that among many equal fields, those at the same place are found
 # Each search mixes views by these weights, and takes so many neighbours for a field of the smaller schema.
 _SEARCHES: list[tuple[dict[str, float], int]] = [
@@ -22,7 +21,7 @@ _SEARCHES: list[tuple[dict[str, float], int]] = [
 ]
 
 
-def gram_vectors(names: Sequence[str]) -> Floats:
+def gram_vectors(names: Sequence[str], dimensions: int = 256) -> Floats:
     """Character trigrams, hashed with signs so that collisions cancel on average."""
     grams: dict[str, int] = {}
     padded = [f"^{name}$" for name in names]
@@ -30,14 +29,15 @@ def gram_vectors(names: Sequence[str]) -> Floats:
     hashes = np.array([zlib.crc32(gram.encode(errors="replace")) for gram in grams], np.intp)
     counts.data *= np.where(hashes >> 16 & 1, 1, -1)[counts.indices]
     hashed = type(counts)(
-        (counts.data, hashes[counts.indices] % _GRAM_DIMENSIONS, counts.indptr),
-        (len(names), _GRAM_DIMENSIONS),
+        (counts.data, hashes[counts.indices] % dimensions, counts.indptr),
+        (len(names), dimensions),
     )
     return unit_rows(hashed.toarray())
 
 
 def search_vectors(profile: Profile) -> list[Floats]:
-    views = profile.vectors | {"grams": gram_vectors(["".join(label) for label in profile.views["label"]])}
+    labels = ["".join(label) for label in profile.views["label"]]
+    views = profile.vectors | {"grams": gram_vectors(labels, profile.vectors["label"].shape[1])}
     return [
         unit_rows(np.sum([views[view] * weight for view, weight in mix.items()], axis=0))
         for mix, _ in _SEARCHES

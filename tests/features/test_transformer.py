@@ -1,8 +1,11 @@
 import os
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from ari_cli.features.encoder import load_encoder
+from ari_cli.artifacts.encoder import write_word_table
+from ari_cli.features.encoder import bundled_encoder, load_encoder
 from tests.support import FIXTURES
 
 
@@ -14,6 +17,14 @@ def test_a_folder_without_a_model_is_named(ari):
 def test_a_mistyped_encoder_is_not_looked_up_on_a_hub(ari):
     schema = FIXTURES / "orders/source.schema.json"
     assert "no such encoder" in ari("featurize", schema, schema, "--encoder", "some/model", status=2).stderr
+
+
+def test_an_encoder_may_have_any_width(ari, tmp_path):
+    table, schema = bundled_encoder().table, FIXTURES / "orders/source.schema.json"
+    write_word_table(
+        replace(table, vectors=np.ascontiguousarray(table.vectors[:, -48:])), tmp_path / "narrow"
+    )
+    assert '"kind":"pair"' in ari("featurize", schema, schema, "--encoder", "narrow").stdout
 
 
 @pytest.mark.skipif(
