@@ -75,17 +75,18 @@ def _matches(
 ) -> Iterator[tuple[int, Match]]:
     candidates = locate(solution.pairs, scores.candidates)
     pinned = locate(solution.pairs, solution.rules.pins) >= 0
-    doubtful = _copies_containers_whole(scores, solution.pairs)
+    chances = [None if at < 0 else round(float(confidence[at]), 2) for at in candidates]
+    sure = pinned | np.array([(each or 0) >= scores.header.calibration.confident for each in chances], bool)
+    # Gold seldom judges containers, so two are only called sure on the word of a sure match below them.
+    sure[sure] = ~_copies_containers_whole(scores, solution.pairs[sure])
     for number, (source, target) in enumerate(solution.pairs.tolist()):
-        chance = None if candidates[number] < 0 else round(float(confidence[candidates[number]]), 2)
-        sure = chance is not None and chance >= scores.header.calibration.confident and not doubtful[number]
         yield (
             source,
             Match(
                 source=scores.sources[source].path,
                 target=scores.targets[target].path,
-                confidence=chance,
-                status="accepted" if pinned[number] else "confident" if sure else "needs-review",
+                confidence=chances[number],
+                status="accepted" if pinned[number] else "confident" if sure[number] else "needs-review",
                 source_shape=Shape.of(scores.sources[source]),
                 target_shape=Shape.of(scores.targets[target]),
                 alternatives=alternatives.get(source, ()),

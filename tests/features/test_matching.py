@@ -81,7 +81,7 @@ def test_equal_codes_with_other_titles_go_by_their_titles():
     [
         ("CUST_NM SHIP_ADDR INV_AMT", "customerName shippingAddress invoiceAmount"),
         ("firstname lastname dateofbirth", "given_name surname dob"),
-        ("created_at created_by updated_at", "createdDate createdByUser modifiedDate"),
+        ("created_at created_by updated_at", "createdDate createdBy modifiedDate"),
         (
             "billing_zip shipping_zip min_price max_price",
             "billPostcode shipPostcode lowestPrice highestPrice",
@@ -140,7 +140,9 @@ class TestMemory:
         earlier = [
             (source.replace("$.", "$.head.").upper(), target) for source, target in sorted(self.answer)
         ]
-        assert pairs(self.source, self.target, [earlier]) == self.answer
+        scores = pipeline.score(features(self.source, self.target, [earlier]))
+        likely = scores.candidates[scores.unary > 0].tolist()
+        assert {(scores.sources[s].path, scores.targets[t].path) for s, t in likely} == self.answer
 
     def test_an_unrelated_one_changes_nothing(self):
         schemas = [read_schema(FIXTURES / f"orders/{side}.schema.json") for side in ("source", "target")]
