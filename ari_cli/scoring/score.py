@@ -19,7 +19,7 @@ from ari_cli.scoring.unary import as_arrays
 _DECIMALS = 4
 _WEAKEST_POTENTIAL = 0.05  # weaker ones change no answer, and slow the solver
 _TOP_OF_A_TARGET = 2
-_GOOD = -2.0
+_GOOD, _PLAIN = -2.0, 3.0
 
 
 def score_features(features: Features, model: Model, top_k: int) -> Scores:
@@ -38,7 +38,8 @@ def _with_twins_certain(scored: Scored) -> Scored:
     if tuple(len(np.unique(ends)) for ends in features.candidates[twins].T) != sizes:
         return scored
     # Names that differ only in case or separators go to their exact namesakes first.
-    exact = [features.sources[s].path == features.targets[t].path for s, t in features.candidates.tolist()]
+    paths = ((features.sources[s].path, features.targets[t].path) for s, t in features.candidates.tolist())
+    exact = [(one == other) + (one.casefold() == other.casefold()) for one, other in paths]
     return replace(
         scored, scores=np.where(twins, max(scored.scores.max(), SURE) + 1 + np.array(exact), scored.scores)
     )
@@ -65,7 +66,9 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         graph = candidate_graph(features, scored.scores)
         forward = PAIRWISE_MODELS[model.potentials.model].forward
         pairwise = forward(as_arrays(model.potentials.weights), graph)[:, 0]
-        strong = np.abs(pairwise) >= _WEAKEST_POTENTIAL
+        # Between two plain matches a penalty is noise, which over many children would sink their container.
+        plain = scored.scores[graph.edges].min(axis=1, initial=np.inf) > _PLAIN
+        strong = np.where(plain, pairwise, np.abs(pairwise)) >= _WEAKEST_POTENTIAL
         edges, pairwise = graph.edges[strong], pairwise[strong]
     shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
     likeness, calibration = overall_likeness(scored), model.header.calibration

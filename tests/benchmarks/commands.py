@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from tests.benchmarks.schemas import SHAPES, write_pair
 from tests.benchmarks.timing import ARI, time_command
-from tests.support import rows_of, write_jsonl
+from tests.support import FIXTURES, rows_of, write_jsonl
 
 SIZES = 50, 500, 2000, 10_000
 RECORD_VALUES = 1_000_000
@@ -47,7 +47,7 @@ COMMANDS = {
     "batch-resume": "batch pairs.jsonl --out-dir mappings",
     "synth": "synth source.json --out-dir out",
     "train": "train --gold features.jsonl -o out",
-    "train-encoder": "train-encoder features.jsonl -o out",
+    "train-encoder": f"train-encoder {shlex.quote(str(FIXTURES / 'orders/target.schema.json'))} -o out",
 }
 MADE_BY = {
     "features.jsonl": f"featurize {PAIR} --gold gold.jsonl -o features.jsonl",
@@ -55,7 +55,7 @@ MADE_BY = {
     "mapping.jsonl": f"map {PAIR} -o mapping.jsonl",
     "mappings": "batch pairs.jsonl --out-dir mappings",
 }
-LARGEST = {"help": 50, "batch": 500, "batch-resume": 500, "train": 2000, "train-encoder": 2000}
+LARGEST = {"help": 50, "batch": 500, "batch-resume": 500, "train": 2000, "train-encoder": 50}
 
 
 def write_inputs(folder, shape, size):

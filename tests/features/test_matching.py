@@ -158,3 +158,18 @@ def test_a_parent_and_its_child_are_never_swapped_unless_a_person_says_so():
     assert set(inverted) <= {
         (row.source, row.target) for row in pipeline.solve(replace(scores, header=header)).matches
     }
+
+
+def test_a_container_with_many_children_maps_to_itself():
+    rules = object_schema(
+        **{f"rule-{letter}": flat("level", "ignore") for letter in "abcdefghijklmnopqrstuvwxyz"}
+    )
+    schema = object_schema(rules=rules, extends="string")
+    assert pairs(schema, schema) == {
+        (field.path, field.path) for field in schema_from_document(schema).fields
+    }
+
+
+def test_names_that_differ_in_a_separator_keep_it_in_another_case():
+    expected = {("$.crate_type", "$.CRATE_TYPE"), ("$['crate-type']", "$['CRATE-TYPE']")}
+    assert pairs(flat("crate_type", "crate-type"), flat("CRATE-TYPE", "CRATE_TYPE")) == expected
