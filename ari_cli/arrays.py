@@ -73,6 +73,8 @@ def pair_keys(sources: Indexes, targets: Indexes) -> Indexes:
     return (sources << 32) + targets
 
 
-def unique_pairs(pairs: Indexes) -> Indexes:
-    keys = np.unique(pair_keys(pairs[:, 0], pairs[:, 1]))
+def unique_pairs(pairs: Indexes, fewest: int = 1) -> Indexes:
+    """Sorted, and only those that occur at least `fewest` times."""
+    keys, counts = np.unique(pair_keys(pairs[:, 0], pairs[:, 1]), return_counts=True)
+    keys = keys[counts >= fewest]
     return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ari_cli.arrays import Indexes, pair_keys
 from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, Inputs, PathPair
-from ari_cli.artifacts.features import Features
+from ari_cli.artifacts.features import Features, pair_positions
 from ari_cli.artifacts.gold import Gold
 from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, read_mapping
@@ -97,11 +96,10 @@ def featurize(
     features = replace(features, header=features.header.model_copy(update={"family": family}))
     if gold is None:
         return features
-    rejected = _positions(source, target, sorted(gold.rejected))
     return replace(
         features,
         labels=gold.labels(source.fields, target.fields, features.candidates),
-        rejected=np.isin(pair_keys(*features.candidates.T), pair_keys(*rejected.T)),
+        rejected=features.among(gold.rejected),
     )
 
 
@@ -250,19 +248,15 @@ def _describe(
 
     source, target = guidance.as_compared()
     pins = (guidance.constraints + constraints_of(carried.decisions)).pins
-    given, memory = _positions(source, target, [*wanted, *pins]), read_memory(inputs.memory, warn)
+    given, memory = (
+        pair_positions(source.fields, target.fields, [*wanted, *pins]),
+        read_memory(inputs.memory, warn),
+    )
     features = describe_pairs(source, target, load_encoder(inputs.encoder), guidance.lexicon, given, memory)
     clashing = Constraints(bans=tuple(sorted(set(guidance.disjoint_pairs(features.candidates)) - set(pins))))
     passed_on = {"inputs": inputs, "constraints": guidance.constraints + clashing, "carried": carried}
     header = features.header.model_copy(update=passed_on)
     return replace(features, header=header, sources=guidance.source.fields, targets=guidance.target.fields)
-
-
-def _positions(source: Schema, target: Schema, pairs: Sequence[PathPair]) -> Indexes:
-    """Of the pairs whose fields exist."""
-    sources, targets = FieldIndex(source.fields, "source"), FieldIndex(target.fields, "target")
-    found = [(sources.find(one), targets.find(other)) for one, other in pairs]
-    return np.array([pair for pair in found if None not in pair], np.intp).reshape(-1, 2)
 
 
 def _model(model: Model | FileName | None) -> Model:

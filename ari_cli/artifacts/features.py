@@ -1,16 +1,16 @@
 """Features: the candidate pairs of two schemas, each with its vector and, given gold, its label."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ari_cli.arrays import Indexes, pair_keys
+from ari_cli.arrays import Flags, Indexes, pair_keys
 from ari_cli.artifacts.carried import Carried
-from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, field_rows
+from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
 from ari_cli.errors import AriError
@@ -71,9 +71,21 @@ class Features:
     def column(self, name: str) -> NDArray[np.float32]:
         return self.values[:, self.header.columns.index(name)]
 
+    def among(self, pairs: Iterable[PathPair]) -> Flags:
+        """Which candidates are one of `pairs`."""
+        known = pair_positions(self.sources, self.targets, pairs)
+        return np.isin(pair_keys(*self.candidates.T), pair_keys(*known.T))
+
     def subset(self, rows: Indexes) -> Self:
         arrays = ("candidates", "values", "labels", "rejected")
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+
+
+def pair_positions(sources: Sequence[Field], targets: Sequence[Field], pairs: Iterable[PathPair]) -> Indexes:
+    """Of the pairs whose fields exist."""
+    source_index, target_index = FieldIndex(sources, "source"), FieldIndex(targets, "target")
+    found = [(source_index.find(source), target_index.find(target)) for source, target in pairs]
+    return np.array([pair for pair in found if None not in pair], np.intp).reshape(-1, 2)
 
 
 def feature_set_name(revision: int, columns: Sequence[str]) -> str:

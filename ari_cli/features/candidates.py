@@ -56,7 +56,7 @@ def find_candidates(source: Profile, target: Profile, given: Indexes) -> Indexes
     pairs = unique_pairs(np.concatenate(found))
     parents = np.column_stack([source.parents[pairs[:, 0]], target.parents[pairs[:, 1]]])
     parents = parents[(parents >= 0).all(axis=1)]
-    return unique_pairs(np.concatenate([pairs, _frequent(parents)]))
+    return unique_pairs(np.concatenate([pairs, unique_pairs(parents, fewest=3)]))
 
 
 def _share(count: int, own_size: int, other_size: int) -> int:
@@ -85,8 +85,3 @@ def _same_paths(source: Profile, target: Profile) -> Indexes:
         targets[path].append(position)
     pairs = [(s, t) for s, path in enumerate(source.plain_paths) for t in targets[path][:8]]
     return np.array(pairs, np.intp).reshape(-1, 2)
-
-
-def _frequent(pairs: Indexes) -> Indexes:
-    keys, counts = np.unique((pairs[:, 0] << 32) + pairs[:, 1], return_counts=True)
-    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])[counts >= 3]

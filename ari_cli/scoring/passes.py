@@ -6,12 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes, group_rank, pair_keys
-from ari_cli.artifacts.common import PathPair
+from ari_cli.arrays import Flags, Floats, Indexes, group_rank
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import Model, PassRow, Stage
 from ari_cli.features.pairs import Columns
-from ari_cli.schema.fields import FieldIndex
 from ari_cli.scoring.context import context_columns, rival_columns
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.unary import unary_model
@@ -79,25 +77,15 @@ def evidence_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> Evidence:
     constraints, ranks = features.header.constraints, np.minimum(in_source, in_target)
     keep = (in_source < top_k) | (ranks < 2) | ((ranks < _SHORTLIST) & (scored.scores > _HOPELESS))
     keep |= (
-        among(features, constraints.pins)
-        | _remembered(features)
-        | (features.column("lexical.same_path") == 1)
+        features.among(constraints.pins) | _remembered(features) | (features.column("lexical.same_path") == 1)
     )
     shortlist = scored.subset(keep)
     features, scores = shortlist.features, shortlist.scores
     if stage == "memory":
         return Evidence(shortlist, rival_columns(features.candidates, scores), applies=_recognized(features))
     # A person's decision is the best guide to its neighbours.
-    decided = among(features, constraints.pins), among(features, constraints.bans)
+    decided = features.among(constraints.pins), features.among(constraints.bans)
     return Evidence(shortlist, context_columns(features, np.select(decided, [SURE, -SURE], scores)))
-
-
-def among(features: Features, pairs: Sequence[PathPair]) -> Flags:
-    """Which candidates are one of `pairs`."""
-    sources, targets = FieldIndex(features.sources, "source"), FieldIndex(features.targets, "target")
-    found = [(sources.find(source), targets.find(target)) for source, target in pairs]
-    known = np.array([pair for pair in found if None not in pair], np.intp).reshape(-1, 2)
-    return np.isin(pair_keys(*features.candidates.T), pair_keys(*known.T))
 
 
 def _remembered(features: Features) -> Flags:

@@ -13,7 +13,7 @@ from ari_cli.scoring.graph import candidate_graph, inversions
 from ari_cli.scoring.likeness import overall_likeness, weighed
 from ari_cli.scoring.model import refuse_mismatch
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
-from ari_cli.scoring.passes import SURE, Scored, among, evidence_for, passes_for, unscored
+from ari_cli.scoring.passes import SURE, Scored, evidence_for, passes_for, unscored
 from ari_cli.scoring.unary import as_arrays
 
 _DECIMALS = 4
@@ -51,7 +51,7 @@ def pruned(scored: Scored, top_k: int) -> Scored:
     keep = (
         (in_source < top_k)
         | (in_target < min(top_k - 1, _TOP_OF_A_TARGET))
-        | among(features, features.header.constraints.pins)
+        | features.among(features.header.constraints.pins)
     )
     good = features.candidates[keep & (scored.scores > _GOOD)]
     parents = (np.array(parent_indexes(fields)) for fields in (features.sources, features.targets))
