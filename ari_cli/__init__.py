@@ -4,15 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ari_cli.api import check, evaluate, map_schemas
+    from ari_cli.api.applying import ApplyOptions, apply_mapping
+    from ari_cli.api.checking import check
+    from ari_cli.api.exporting import export_mapping
+    from ari_cli.api.matching import evaluate, map_schemas
+    from ari_cli.api.saved_mapping import PlanOptions
+    from ari_cli.api.training import synthesize, train_encoder, train_model
     from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
     from ari_cli.batch.run import run_batch
-    from ari_cli.errors import AriError
-    from ari_cli.exporting import export_mapping
-    from ari_cli.learning import synthesize, train_encoder, train_model
-    from ari_cli.migration.apply import ApplyOptions, apply_mapping
-    from ari_cli.migration.inputs import PlanOptions
     from ari_cli.schema.reader import read_schema
+    from ari_cli.support.errors import AriError
     from ari_cli.training.options import TrainOptions
 
 __all__ = [
@@ -35,14 +36,15 @@ __all__ = [
     "write_mapping",
 ]
 _HOMES = {
-    "api": ("check", "evaluate", "map_schemas"),
+    "api.checking": ("check",),
+    "api.matching": ("evaluate", "map_schemas"),
     "artifacts.mapping": ("Mapping", "read_mapping", "write_mapping"),
     "batch.run": ("run_batch",),
-    "errors": ("AriError",),
-    "exporting": ("export_mapping",),
-    "learning": ("synthesize", "train_encoder", "train_model"),
-    "migration.apply": ("ApplyOptions", "apply_mapping"),
-    "migration.inputs": ("PlanOptions",),
+    "support.errors": ("AriError",),
+    "api.exporting": ("export_mapping",),
+    "api.training": ("synthesize", "train_encoder", "train_model"),
+    "api.applying": ("ApplyOptions", "apply_mapping"),
+    "api.saved_mapping": ("PlanOptions",),
     "schema.reader": ("read_schema",),
     "training.options": ("TrainOptions",),
 }

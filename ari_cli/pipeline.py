@@ -16,7 +16,9 @@ from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, read_mapping
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores
-from ari_cli.curation.decisions import (
+from ari_cli.guidance.memory import read_memory
+from ari_cli.mapping.carry_over import Present, carry_over, keep_when_replacing
+from ari_cli.mapping.decisions import (
     constraints_of,
     ends,
     in_force,
@@ -26,22 +28,20 @@ from ari_cli.curation.decisions import (
     with_earlier_lines,
     with_pins_noted,
 )
-from ari_cli.curation.edits import with_repointed_accepted, word_similarity
-from ari_cli.curation.keep import Present, carry_over, keep_when_replacing
-from ari_cli.curation.memory import read_memory
-from ari_cli.errors import AriError, Warn
-from ari_cli.files import STANDARD_STREAM, FileName, refuse_overwriting, refuse_sharing_stdin
-from ari_cli.migration.date_formats import with_sampled_dates
-from ari_cli.migration.proposals import propose_conversions
-from ari_cli.progress import Progress, no_progress
+from ari_cli.mapping.edits import with_repointed_accepted, word_similarity
+from ari_cli.migration.suggest.date_formats import with_sampled_dates
+from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.schema.fields import FieldIndex
 from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving import proposal
 from ari_cli.solving.options import SolveOptions
+from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.files import STANDARD_STREAM, FileName, refuse_overwriting, refuse_sharing_stdin
+from ari_cli.support.progress import Progress, no_progress
 
 if TYPE_CHECKING:
-    from ari_cli.curation.hints import Guidance
+    from ari_cli.guidance.hinted import Guidance
 
 SchemaReader = Callable[..., Schema]  # called like read_schema, with arguments that `cache` can hash
 _DEFAULT_SOLVING = SolveOptions()
@@ -234,7 +234,7 @@ def _same_file(one: FileName | None, other: FileName | None) -> bool:
 
 
 def _guidance(inputs: Inputs, source: Schema, target: Schema) -> "Guidance":
-    from ari_cli.curation.hints import Guidance
+    from ari_cli.guidance.hinted import Guidance
 
     return Guidance(inputs.hints, source, target)
 
@@ -243,8 +243,8 @@ def _describe(
     inputs: Inputs, guidance: "Guidance", carried: Carried, warn: Warn, wanted: Sequence[PathPair] = ()
 ) -> Features:
     # Imported here, so that `solve` does not pay for them.
-    from ari_cli.features.encoder import load_encoder
     from ari_cli.features.featurize import describe_pairs
+    from ari_cli.language.encoder import load_encoder
 
     source, target = guidance.as_compared()
     pins = (guidance.constraints + constraints_of(carried.decisions)).pins

@@ -11,12 +11,15 @@ PACKAGE = ROOT / "ari_cli"
 LAYERS = [
     "__init__ __main__",
     "cli",
-    "api batch exporting learning reopening",
-    "pipeline",
-    "curation features migration scoring solving training",
+    "api batch",
+    "pipeline review checking export training",
+    "features guidance mapping migration scoring solving",
+    "language",
     "artifacts",
     "schema",
-    "arrays cores deferred errors files progress wording",
+    "records",
+    "values",
+    "support",
 ]
 DEPTHS = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 
@@ -45,7 +48,7 @@ def test_imports_run_one_way():
 
 def test_help_and_check_load_no_numerical_library():
     script = (
-        "import sys, ari_cli.cli.app, ari_cli.curation.check; ari_cli.cli.app.build_app();"
+        "import sys, ari_cli.cli.app, ari_cli.api.checking; ari_cli.cli.app.build_app();"
         "print(*{'numpy', 'scipy', 'lightgbm', 'pulp'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

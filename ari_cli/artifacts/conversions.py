@@ -3,15 +3,14 @@
 import math
 import re
 from collections import Counter
-from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from enum import Enum
 from typing import Annotated, Any, Literal, Self
-from zoneinfo import ZoneInfo
 
 import pydantic
 
 from ari_cli.artifacts.jsonl import Record
+from ari_cli.values.dates import NAMED_DATE_FORMATS, has_offset, time_zone
 
 
 class Absent(Enum):
@@ -25,9 +24,6 @@ Scalar = str | bool | int | float | None
 Separator = Annotated[str, pydantic.Field(min_length=1)]
 Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
 
-EPOCH_DIGITS = {"epoch-seconds": 0, "epoch-milliseconds": 3, "epoch-microseconds": 6}  # below one second
-MICROSOFT_JSON = "microsoft-json"  # /Date(1700000000000+0000)/
-NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_DIGITS, MICROSOFT_JSON)
 _DATE_PARTS = dict(zip("YymbBdHIMSfzp", "YYmmmdHHMSfzp", strict=True))
 
 
@@ -50,19 +46,6 @@ def _unrounded(value: Any) -> Any:
 
 
 JsonValue = Annotated[Any, pydantic.AfterValidator(_unrounded)]
-
-
-def has_offset(date_format: str) -> bool:
-    return date_format in ("date-time", *EPOCH_DIGITS, MICROSOFT_JSON) or "%z" in date_format
-
-
-def time_zone(name: str) -> tzinfo:
-    try:
-        if name == "UTC":
-            return UTC
-        return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError(f"{name!r} is no time zone; write UTC, +02:00 or Europe/Paris") from None
 
 
 def _date_format(text: str) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ari_cli.artifacts.jsonl import VERSION, End, Header, Row, read_artifact, write_rows
-from ari_cli.errors import AriError
-from ari_cli.files import FileName
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName
 
 _TOKENS_A_ROW = 2048
 

@@ -8,14 +8,14 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ari_cli.arrays import Flags, Indexes, pair_keys
 from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
-from ari_cli.errors import AriError
-from ari_cli.files import FileName, display_name
 from ari_cli.schema.fields import Field, FieldIndex, Side
+from ari_cli.support.arrays import Flags, Indexes, pair_keys
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName, display_name
 
 DECIMALS = 3
 

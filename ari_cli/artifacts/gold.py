@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected, read_mapping
-from ari_cli.errors import AriError
-from ari_cli.files import FileName
 from ari_cli.schema.fields import Field, FieldIndex
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName
 
 Judged = Literal["all", "sources", "targets"]
 RIGHT, WRONG, UNJUDGED = 1, 0, -1

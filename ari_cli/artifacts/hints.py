@@ -9,9 +9,9 @@ import pydantic
 
 from ari_cli.artifacts.conversions import CodeCrosswalk, Scalar
 from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.errors import AriError
-from ari_cli.files import FileName, display_name, open_input
-from ari_cli.schema.documents import MAX_FILE_BYTES, parse
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, parse
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName, display_name, open_input
 
 _BARE_PATH = re.compile(rb"[{\[,](\s*\w+:)?\s*\$[\w.]*\[")
 _MOST_EXCLUSIVE = 200  # a group becomes one constraint for every two of its pairs

@@ -11,7 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from ari_cli.artifacts import encoder, features, mapping, model, scores
 from ari_cli.artifacts.hints import Hints
 from ari_cli.artifacts.jsonl import End, Row
-from ari_cli.files import open_output
+from ari_cli.support.files import open_output
 
 _ROWS: dict[str, list[type[Row]]] = {
     "features": [features.FeaturesHeader, *features.ROW_KINDS.values(), End],

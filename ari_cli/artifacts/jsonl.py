@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeVar
 
 import pydantic
 
-from ari_cli.deferred import Deferred
-from ari_cli.errors import AriError
-from ari_cli.files import FileName, display_name, open_output, read_text
+from ari_cli.support.deferred import Deferred
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName, display_name, open_output, read_text
 
 VERSION = 1
 _WRITTEN_BY = {

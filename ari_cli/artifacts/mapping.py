@@ -21,10 +21,11 @@ from ari_cli.artifacts.jsonl import (
     validate,
     write_rows,
 )
-from ari_cli.errors import AriError
-from ari_cli.files import STANDARD_STREAM, FileName
-from ari_cli.schema.fields import Field, JsonType
+from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import canonical_path
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import STANDARD_STREAM, FileName
+from ari_cli.values.scalars import JsonType
 
 Status = Literal["confident", "needs-review", "accepted"]
 

@@ -8,8 +8,8 @@ from typing import Literal
 
 from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
 from ari_cli.artifacts.scores import Calibration, Penalties
-from ari_cli.errors import AriError
-from ari_cli.files import FileName, display_name
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName, display_name
 
 # first: each pair alone. second: with the first pass's view of its neighbours. memory: with earlier mappings.
 Stage = Literal["first", "second", "memory"]

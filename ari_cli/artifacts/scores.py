@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.jsonl import End, Header, Record, Row, read_artifact, write_rows
-from ari_cli.errors import AriError
-from ari_cli.files import FileName
 from ari_cli.schema.fields import Field, FieldIndex, Side, parent_indexes
 from ari_cli.schema.paths import ROOT, canonical_path
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName
 
 _LARGEST = 1e9  # beyond it, CBC's arithmetic loses ordinary scores beside the large one
 Score = Annotated[float, pydantic.Field(strict=True, ge=-_LARGEST, le=_LARGEST)]

@@ -9,7 +9,7 @@ from typing import Any
 
 from ari_cli.batch.jobs import Job, Outcome, run_job
 from ari_cli.batch.packing import Packed
-from ari_cli.errors import AriError
+from ari_cli.support.errors import AriError
 
 _CONNECT_SECONDS = 10
 _DESERTED_SECONDS = 120  # time for a cluster to start or replace its workers

@@ -11,7 +11,7 @@ from typing import Any
 
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.batch.manifest import Request
-from ari_cli.errors import AriError
+from ari_cli.support.errors import AriError
 
 # Schemas and the model come parsed and pickled. Other parcels become files in a scratch folder.
 Parcels = dict[str, bytes]

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ari_cli.files import open_output
+from ari_cli.support.files import open_output
 
 _NAME = ".ari-batch"
 

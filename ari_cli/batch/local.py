@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from ari_cli.batch.dispatch import LOST
 from ari_cli.batch.jobs import Outcome
 from ari_cli.batch.packing import Packed
-from ari_cli.cores import usable_cores
+from ari_cli.support.cores import usable_cores
 
 _THREAD_COUNTS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
 

@@ -13,10 +13,10 @@ from rapidfuzz.distance import OSA
 
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.errors import AriError, Warn
-from ari_cli.files import STANDARD_STREAM, FileName, display_name
-from ari_cli.schema.records import read_records
+from ari_cli.records.files import read_records
 from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
+from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
 
 _EXAMPLE = '{"id":"orders","source":"a.json","target":"b.json"}'
 _OTHER_SPELLINGS = {"source_schema": "source", "target_schema": "target", "ref_dir": "ref_dirs"}

@@ -15,11 +15,11 @@ from ari_cli.artifacts.hints import read_hints
 from ari_cli.artifacts.model import read_model
 from ari_cli.batch.jobs import SCHEMAS, Job, Parcels, installation
 from ari_cli.batch.manifest import Request
-from ari_cli.curation.memory import read_memory
-from ari_cli.errors import Warn
-from ari_cli.files import STANDARD_STREAM, FileName, open_input
-from ari_cli.schema.documents import MAX_FILE_BYTES
+from ari_cli.guidance.memory import read_memory
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES
 from ari_cli.schema.reader import read_schema
+from ari_cli.support.errors import Warn
+from ari_cli.support.files import STANDARD_STREAM, FileName, open_input
 
 _ENCODER_FILES = "tokenizer.json", "model.onnx", "onnx/model.onnx"
 

@@ -16,11 +16,11 @@ from ari_cli.batch.local import local_workers
 from ari_cli.batch.manifest import Manifest, Request, read_manifest
 from ari_cli.batch.packing import Packed, Packer
 from ari_cli.batch.summary import PairSummary
-from ari_cli.errors import AriError, Warn
-from ari_cli.files import FileName
-from ari_cli.progress import Progress, no_progress
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import SolveOptions
+from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.files import FileName
+from ari_cli.support.progress import Progress, no_progress
 
 
 def run_batch(

@@ -1,1 +1,1 @@
-"""One thin module a command: parse options, make one call, render the result."""
+"""The command line: parse options, make one call, render the result."""

@@ -12,7 +12,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from ari_cli.cli.terminal import say
-from ari_cli.errors import AriError
+from ari_cli.support.errors import AriError
 
 _COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
@@ -46,7 +46,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [wanted] if wanted is not None and wanted in panels else panels:
-        module = import_module(f"ari_cli.cli.{name.replace('-', '_')}")
+        module = import_module(f"ari_cli.cli.commands.{name.replace('-', '_')}")
         app.command(name, rich_help_panel=panels[name])(module.run)
     return app
 

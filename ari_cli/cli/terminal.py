@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ari_cli.progress import Progress, no_progress
+from ari_cli.support.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ari_cli.arrays import Floats, Indexes, unique_pairs, unit_rows
-from ari_cli.features.encoder import word_counts
 from ari_cli.features.profile import Profile
+from ari_cli.language.encoder import word_counts
+from ari_cli.support.arrays import Floats, Indexes, unique_pairs, unit_rows
 
 _BLOCK_CELLS = 2_000_000
 _POSITION_PULL = 0.02  # so that among many equal fields, those at the same place are found

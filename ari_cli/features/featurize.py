@@ -4,24 +4,24 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ari_cli.arrays import Indexes
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import DECIMALS, Features, FeaturesHeader, Readings, feature_set_name
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.features.candidates import find_candidates
-from ari_cli.features.embedding import embedding_columns
-from ari_cli.features.encoder import Encoder
-from ari_cli.features.lexical import lexical_columns
-from ari_cli.features.lexicon import Lexicon
-from ari_cli.features.memory import Memory
-from ari_cli.features.ontology import broader_concepts, ontology_columns
+from ari_cli.features.evidence.embedding import embedding_columns
+from ari_cli.features.evidence.lexical import lexical_columns
+from ari_cli.features.evidence.memory import Memory
+from ari_cli.features.evidence.ontology import broader_concepts, ontology_columns
+from ari_cli.features.evidence.structural import structural_columns
+from ari_cli.features.evidence.values import value_columns
 from ari_cli.features.pairs import Columns, Pairs
 from ari_cli.features.profile import Profile, profiles
-from ari_cli.features.structural import structural_columns
-from ari_cli.features.values import value_columns
+from ari_cli.language.encoder import Encoder
+from ari_cli.language.lexicon import Lexicon
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema
+from ari_cli.support.arrays import Indexes
 
 _REVISION = 1  # raise it when a column keeps its name and changes its meaning
 KINDS = {

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ari_cli.arrays import Floats, Indexes, best_rival
-from ari_cli.features.lexicon import Lexicon
 from ari_cli.features.profile import Profile
+from ari_cli.language.lexicon import Lexicon
+from ari_cli.support.arrays import Floats, Indexes, best_rival
 
 # Missing evidence is NaN, never zero.
 Columns = dict[str, Floats]

@@ -10,13 +10,13 @@ from math import log
 
 import numpy as np
 
-from ari_cli.arrays import Floats, Indexes, unit_rows
-from ari_cli.features.encoder import Encoder, bundled_encoder
-from ari_cli.features.lexicon import Lexicon
-from ari_cli.features.spelling import Speller
-from ari_cli.features.words import Words, sentences, split_words, squashed
+from ari_cli.language.encoder import Encoder, bundled_encoder
+from ari_cli.language.lexicon import Lexicon
+from ari_cli.language.spelling import Speller
+from ari_cli.language.words import Words, sentences, split_words, squashed
 from ari_cli.schema.fields import Field, parent_indexes
 from ari_cli.schema.reader import Schema
+from ari_cli.support.arrays import Floats, Indexes, unit_rows
 
 _NAMESPACE = re.compile(r"^[a-z]{2,4}:(?=\w)")
 _EMBEDDED_VIEWS = ("label", "gloss", "text", "parent", "context", "path", "children")

@@ -1,1 +1,1 @@
-"""From a mapping to a plan, and from the plan to records or exported programs."""
+"""Suggesting conversions, compiling a mapping into a plan, and running it."""

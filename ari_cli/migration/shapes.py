@@ -4,27 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from ari_cli.errors import AriError
-from ari_cli.schema.fields import Field, FieldIndex, JsonType, Side
+from ari_cli.schema.fields import Field, FieldIndex, Side
 from ari_cli.schema.paths import Step, Wildcard, parse_path
+from ari_cli.support.errors import AriError
 
 Steps = tuple[Step, ...]
-
-
-def own_types(field: Field) -> set[JsonType]:
-    return set(field.types) - {"null"}
-
-
-def is_list(field: Field) -> bool:
-    return own_types(field) == {"array"}
-
-
-def value_types(field: Field) -> set[JsonType]:
-    """The types of the field or, in a list, of its items. None declared means any."""
-    types = own_types(field)
-    if "array" in types:
-        return (types | set(field.item_types)) - {"array", "null"} if field.item_types else set()
-    return types
 
 
 class Tree:

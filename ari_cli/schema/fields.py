@@ -1,32 +1,17 @@
 """A field: one place in a record that a schema declares."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Any, Literal
 
 import pydantic
 
-from ari_cli.deferred import Deferred
-from ari_cli.errors import AriError
 from ari_cli.schema.paths import ROOT, Step, Wildcard, canonical_path, parse_path
+from ari_cli.support.deferred import Deferred
+from ari_cli.support.errors import AriError
+from ari_cli.values.scalars import JsonType
 
 Side = Literal["source", "target"]
-JsonType = Literal["array", "boolean", "integer", "null", "number", "object", "string"]
 SIDES: tuple[Side, Side] = "source", "target"
-TYPES_OF_VALUES: dict[type, JsonType] = {
-    list: "array",
-    bool: "boolean",
-    int: "integer",
-    type(None): "null",
-    float: "number",
-    Decimal: "number",
-    dict: "object",
-    str: "string",
-}
-
-
-def json_type(value: Any) -> JsonType:
-    return TYPES_OF_VALUES.get(type(value), "number")
 
 
 class Field(Deferred, frozen=True):
@@ -55,6 +40,22 @@ class Field(Deferred, frozen=True):
     sampled_dates: tuple[str, ...] = ()  # the date formats that all its samples have
     # Users' data, so never serialized or printed.
     samples: tuple[Any, ...] = pydantic.Field(default=(), exclude=True, repr=False)
+
+
+def own_types(field: Field) -> set[JsonType]:
+    return set(field.types) - {"null"}
+
+
+def is_list(field: Field) -> bool:
+    return own_types(field) == {"array"}
+
+
+def value_types(field: Field) -> set[JsonType]:
+    """The types of the field or, in a list, of its items. None declared means any."""
+    types = own_types(field)
+    if "array" in types:
+        return (types | set(field.item_types)) - {"array", "null"} if field.item_types else set()
+    return types
 
 
 def type_in_words(field: Field) -> str:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ari_cli.errors import AriError
-from ari_cli.schema.dialects import DRAFT_2020
-from ari_cli.schema.expansion import MAX_DEPTH
-from ari_cli.schema.fields import json_type
+from ari_cli.schema.languages.json_schema.dialects import DRAFT_2020
+from ari_cli.schema.languages.json_schema.expansion import MAX_DEPTH
 from ari_cli.schema.samples import Sample, values_by_name
-from ari_cli.schema.value_kinds import FORMATS, kind_of
+from ari_cli.support.errors import AriError
+from ari_cli.values.scalars import json_type
+from ari_cli.values.text_kinds import FORMATS, kind_of
 
 _IDENTIFIER = re.compile(
     r"(?:\+|[A-Z]{1,5}-)?\d{3,}|[a-z]{2,8}_(?=\w*\d)(?=\w*[A-Z])[A-Za-z\d]{12,}|[\da-f]{16,}"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from enum import Enum
 
-from ari_cli.errors import AriError
+from ari_cli.support.errors import AriError
 
 ROOT = "$"
 

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ari_cli.errors import AriError
-from ari_cli.files import FileName, refuse_sharing_stdin
-from ari_cli.schema.describing import cut_warnings, describe, type_names
-from ari_cli.schema.documents import Document, Place
-from ari_cli.schema.expansion import DEFAULT_MAX_FIELDS, Expander
-from ari_cli.schema.fields import Field, JsonType
-from ari_cli.schema.graph import Graph, Node
+from ari_cli.schema.fields import Field
 from ari_cli.schema.inference import infer_schema, inference_warnings
-from ari_cli.schema.merging import definition_name
-from ari_cli.schema.roots import choices, definitions, payload, select
+from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe, type_names
+from ari_cli.schema.languages.json_schema.documents import Document, Place
+from ari_cli.schema.languages.json_schema.expansion import DEFAULT_MAX_FIELDS, Expander
+from ari_cli.schema.languages.json_schema.graph import Graph, Node
+from ari_cli.schema.languages.json_schema.merging import definition_name
+from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload, select
+from ari_cli.schema.languages.json_schema.standalone import standalone_document
 from ari_cli.schema.samples import Sample, read_sample, with_samples
 from ari_cli.schema.sources import read_source, real_path, split_argument
-from ari_cli.schema.standalone import standalone_document
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName, refuse_sharing_stdin
+from ari_cli.values.scalars import JsonType
 
 _MOST_WARNINGS = 20
 

@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from ari_cli.schema.dialects import API_KEYS, CHECKED, JSON_TYPES, ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
+from ari_cli.schema.languages.json_schema.dialects import (
+    API_KEYS,
+    CHECKED,
+    JSON_TYPES,
+    ONE_SCHEMA,
+    SCHEMA_LISTS,
+    SCHEMA_MAPS,
+)
 
 DEFINITION_POINTERS = ("/$defs", "/definitions", "/components/schemas", "/components/messages")
 _DEEPEST_LOOK = 8

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ari_cli.errors import AriError
-from ari_cli.files import FileName
+from ari_cli.records.files import RecordFile, open_records
+from ari_cli.records.raw import RawRecord
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, child_path, parse_path
-from ari_cli.schema.record_values import RawRecord
-from ari_cli.schema.records import RecordFile, open_records
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName
 
 MOST_RECORDS = 1000
 MOST_CHARACTERS = 4 << 20

@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from ari_cli.errors import AriError
-from ari_cli.files import STANDARD_STREAM, FileName, display_name, open_input
-from ari_cli.schema.documents import MAX_FILE_BYTES, YAML_SUFFIXES, Document, parse
+from ari_cli.records.files import LINE_SUFFIXES, TABLE_SUFFIXES, RecordFile
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, YAML_SUFFIXES, Document, parse
 from ari_cli.schema.recognition import holds_schemas
-from ari_cli.schema.records import LINE_SUFFIXES, TABLE_SUFFIXES, RecordFile
 from ari_cli.schema.samples import Sample, read_sample, take_sample
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_input
 
 _YAML_START = re.compile(rb"""(?:\s*#.*\n)*\s*(?:---|%YAML|["']?[\w$-]+["']?:\s)""")
 _NEXT_DOCUMENT = re.compile(rb"\}\s*\{")

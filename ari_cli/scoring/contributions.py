@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from ari_cli.arrays import Indexes, PairIndex
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import Model
 from ari_cli.scoring.passes import evidence_for, passes_for, unscored
 from ari_cli.scoring.unary import unary_model
+from ari_cli.support.arrays import Indexes, PairIndex
 
 
 def contributions(features: Features, model: Model, pairs: Indexes, top_k: int) -> list[dict[str, float]]:

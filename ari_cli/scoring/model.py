@@ -4,9 +4,9 @@ from functools import cache
 
 from ari_cli.artifacts.features import FeaturesHeader
 from ari_cli.artifacts.model import Model, ModelHeader, read_model
-from ari_cli.errors import AriError
-from ari_cli.features.lexicon import DATA
-from ari_cli.files import FileName
+from ari_cli.language.lexicon import DATA
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName
 
 BUNDLED_MODEL = DATA / "model.jsonl"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ari_cli.scoring.graph import Graph
+from ari_cli.scoring.candidate_graph import Graph
 from ari_cli.scoring.unary import Arrays, relu
 
 _WIDTH = 8

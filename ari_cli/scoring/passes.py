@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes, group_rank
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import Model, PassRow, Stage
 from ari_cli.features.pairs import Columns
-from ari_cli.scoring.context import context_columns, rival_columns
+from ari_cli.scoring.context.rivals import context_columns, rival_columns
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.unary import unary_model
+from ari_cli.support.arrays import Flags, Floats, Indexes, group_rank
 
 _SHORTLIST = 12
 _HOPELESS, SURE = -7.0, 10.0

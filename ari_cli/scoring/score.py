@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ari_cli.arrays import PairIndex
 from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores, ScoresHeader
 from ari_cli.schema.fields import parent_indexes
-from ari_cli.scoring.graph import candidate_graph, inversions
-from ari_cli.scoring.likeness import overall_likeness, weighed
+from ari_cli.scoring.candidate_graph import candidate_graph, inversions
 from ari_cli.scoring.model import refuse_mismatch
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
 from ari_cli.scoring.passes import SURE, Scored, evidence_for, passes_for, unscored
+from ari_cli.scoring.schema_overlap import overall_likeness, weighed
 from ari_cli.scoring.unary import as_arrays
+from ari_cli.support.arrays import PairIndex
 
 _DECIMALS = 4
 _WEAKEST_POTENTIAL = 0.05  # weaker ones change no answer, and slow the solver

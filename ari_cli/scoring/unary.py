@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ari_cli.arrays import Floats
 from ari_cli.artifacts.model import PassRow, TreesRow, Weights
-from ari_cli.errors import AriError
+from ari_cli.support.arrays import Floats
+from ari_cli.support.errors import AriError
 
 _ROWS_AT_ONCE = 2048
 

@@ -19,9 +19,9 @@ from typing import Literal
 import numpy as np
 import pulp
 
-from ari_cli.arrays import Floats
-from ari_cli.errors import AriError
 from ari_cli.solving.program import Program
+from ari_cli.support.arrays import Floats
+from ari_cli.support.errors import AriError
 
 Stop = Literal["node-limit", "time-limit", "solver-failure"]
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Indexes
 from ari_cli.schema.fields import Field
+from ari_cli.support.arrays import Flags, Indexes
 
 
 def incompatible(sources: Sequence[Field], targets: Sequence[Field], pairs: Indexes) -> Flags:

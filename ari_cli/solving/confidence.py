@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ari_cli.arrays import Floats, best_rival, sigmoid
 from ari_cli.artifacts.scores import Scores
-from ari_cli.errors import AriError
 from ari_cli.solving.graphs import both_ways, sum_by
 from ari_cli.solving.hierarchy import anchored
 from ari_cli.solving.solver import Solution
+from ari_cli.support.arrays import Floats, best_rival, sigmoid
+from ari_cli.support.errors import AriError
 
 _NO_RIVAL = -8.0  # log-odds below which a rival no longer matters
 

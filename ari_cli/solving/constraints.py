@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Indexes
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.scores import Scores
-from ari_cli.errors import AriError
 from ari_cli.schema.fields import FieldIndex, parent_indexes
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.graphs import locate, marked
 from ari_cli.solving.hierarchy import TOP
 from ari_cli.solving.options import SolveOptions
+from ari_cli.support.arrays import Flags, Indexes
+from ari_cli.support.errors import AriError
 
 Pair = tuple[int, int]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes, PairIndex, pair_keys
+from ari_cli.support.arrays import Flags, Floats, Indexes, PairIndex, pair_keys
 
 
 def locate(wanted: Indexes, pairs: Indexes) -> Indexes:

@@ -6,8 +6,8 @@ from math import inf
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats
 from ari_cli.solving.problem import Problem
+from ari_cli.support.arrays import Flags, Floats
 
 
 def greedy_solution(problem: Problem, preference: Floats) -> Flags:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Indexes
 from ari_cli.schema.fields import Field, parent_indexes
 from ari_cli.solving.graphs import locate, marked
 from ari_cli.solving.options import Hierarchy
+from ari_cli.support.arrays import Flags, Indexes
 
 TOP = -1
 

@@ -4,10 +4,10 @@ from math import inf
 
 import numpy as np
 
-from ari_cli.arrays import Indexes
 from ari_cli.solving.graphs import both_ways, max_by, numbered
 from ari_cli.solving.problem import Problem
 from ari_cli.solving.program import Program, Terms
+from ari_cli.support.arrays import Indexes
 
 
 def linearize(problem: Problem) -> Program:

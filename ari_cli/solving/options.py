@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal, get_args
 
-from ari_cli.errors import AriError
+from ari_cli.support.errors import AriError
 
 Hierarchy = Literal["anchored", "strict", "off"]
 Cardinality = Literal["one-to-one", "one-to-many", "many-to-one", "many-to-many"]

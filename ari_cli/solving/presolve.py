@@ -5,9 +5,9 @@ from math import inf
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes, best_rival
 from ari_cli.solving.graphs import both_ways, marked, max_by, numbered, sum_by
 from ari_cli.solving.problem import Problem
+from ari_cli.support.arrays import Flags, Floats, Indexes, best_rival
 
 _LEAST_PROGRESS = 0.005  # the share of candidates that a round must settle to earn another
 _BOUND_PASSES = 6  # each tightens the bounds one level further up; all of them are valid

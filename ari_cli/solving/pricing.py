@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from ari_cli.arrays import Floats
 from ari_cli.solving.program import Program
+from ari_cli.support.arrays import Floats
 
 _ROUNDS, _STEPS = 15, 200
 _LEAST_PROGRESS = 1e-5  # of the bound, in one round

@@ -5,12 +5,12 @@ from math import inf
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes, unique_pairs
 from ari_cli.artifacts.scores import Scores
 from ari_cli.solving.constraints import Rules, allowed_pairs
 from ari_cli.solving.graphs import locate
 from ari_cli.solving.hierarchy import anchor_links
 from ari_cli.solving.options import SolveOptions
+from ari_cli.support.arrays import Flags, Floats, Indexes, unique_pairs
 
 
 @dataclass(frozen=True)

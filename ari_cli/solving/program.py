@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ari_cli.arrays import Floats, Indexes
 from ari_cli.solving.graphs import sum_by
+from ari_cli.support.arrays import Floats, Indexes
 
 Terms = tuple[Indexes, Indexes, Floats | float]  # rows, columns, coefficients
 

@@ -6,7 +6,6 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ari_cli.arrays import Flags, Floats, Indexes
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.mapping import (
     Alternative,
@@ -25,6 +24,7 @@ from ari_cli.solving.graphs import locate, marked
 from ari_cli.solving.hierarchy import TOP
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
+from ari_cli.support.arrays import Flags, Floats, Indexes
 
 _ALTERNATIVES = 5
 _REAL_CHANCE = 0.2  # an alternative this likely makes "no counterpart" worth a look

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from math import inf, isclose
 from typing import TYPE_CHECKING
 
-from ari_cli.arrays import Flags, Floats, Indexes
 from ari_cli.artifacts.mapping import SolverReport
 from ari_cli.artifacts.scores import Scores
-from ari_cli.errors import AriError
 from ari_cli.solving.constraints import Rules, resolve_rules
 from ari_cli.solving.graphs import locate
 from ari_cli.solving.greedy import greedy_solution
@@ -18,6 +16,8 @@ from ari_cli.solving.presolve import presolve
 from ari_cli.solving.problem import Problem, build_problem
 from ari_cli.solving.ties import with_ties_broken
 from ari_cli.solving.verification import objective
+from ari_cli.support.arrays import Flags, Floats, Indexes
+from ari_cli.support.errors import AriError
 
 if TYPE_CHECKING:
     from ari_cli.solving.cbc import Stop

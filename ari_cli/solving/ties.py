@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ari_cli.arrays import Indexes
 from ari_cli.solving.graphs import components, numbered
 from ari_cli.solving.problem import Problem
+from ari_cli.support.arrays import Indexes
 
 _NUDGE = 1e-6  # above CBC's tolerances, and far below any difference that a score means
 _FARTHEST = 5

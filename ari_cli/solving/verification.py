@@ -2,9 +2,9 @@
 
 from math import fsum, inf
 
-from ari_cli.arrays import Flags
 from ari_cli.solving.graphs import marked
 from ari_cli.solving.problem import Problem
+from ari_cli.support.arrays import Flags
 
 
 def objective(problem: Problem, chosen: Flags) -> float:

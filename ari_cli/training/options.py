@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 from math import inf
 from typing import get_args
 
-from ari_cli.errors import AriError
 from ari_cli.scoring.options import PairwiseKind, UnaryKind
+from ari_cli.support.errors import AriError
 
 PAIRS_A_FILE = 10
 FEWEST_FIELDS, MOST_FIELDS = 15, 300  # of a schema that makes a good synthetic pair

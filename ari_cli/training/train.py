@@ -9,20 +9,20 @@ import numpy as np
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.model import Model, ModelHeader, PassRow, Stage
 from ari_cli.artifacts.scores import Penalties
-from ari_cli.errors import AriError
 from ari_cli.features.featurize import KINDS
-from ari_cli.progress import Progress, no_progress
-from ari_cli.scoring.likeness import weighed
 from ari_cli.scoring.model import bundled_model, refuse_mismatch
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.passes import Evidence, Scored, evidence_for, unscored
+from ari_cli.scoring.schema_overlap import weighed
 from ari_cli.scoring.score import pruned
-from ari_cli.training.decisions import Outcome, solved, with_decisions
-from ari_cli.training.layers import Example, family_folds, layer_weights, row_weights
+from ari_cli.support.errors import AriError
+from ari_cli.support.progress import Progress, no_progress
+from ari_cli.training.data.layers import Example, family_folds, layer_weights, row_weights
+from ari_cli.training.fit.potentials import fit_potentials
+from ari_cli.training.fit.tables import labelled_table
+from ari_cli.training.fit.thresholds import Outcome, solved, with_decisions
+from ari_cli.training.fit.unary import fit_pass
 from ari_cli.training.options import TrainOptions
-from ari_cli.training.potentials import fit_potentials
-from ari_cli.training.tables import labelled_table
-from ari_cli.training.unary import fit_pass
 
 _FOLDS = 3
 

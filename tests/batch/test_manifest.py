@@ -6,8 +6,8 @@ import pytest
 from ari_cli.artifacts.common import Inputs
 from ari_cli.batch.dispatch import by_shared_schema
 from ari_cli.batch.manifest import Request, read_manifest
-from ari_cli.errors import AriError
 from ari_cli.solving.options import SolveOptions
+from ari_cli.support.errors import AriError
 
 SHARED = Request(Inputs(hints="all.yaml"), SolveOptions(node_limit=5), None, 8)
 PAIR = {"id": "a", "source": "s.json", "target": "t.json"}

@@ -14,12 +14,13 @@ from unittest.mock import patch
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ari_cli.features.encoder import load_encoder
 from ari_cli.features.featurize import KINDS
+from ari_cli.language.encoder import load_encoder
 from ari_cli.solving.solver import solve_problem
-from ari_cli.training import decisions, train, unary
+from ari_cli.training import train
+from ari_cli.training.data.sources import case_examples, read_cases
+from ari_cli.training.fit import thresholds, unary
 from ari_cli.training.options import TrainOptions
-from ari_cli.training.sources import case_examples, read_cases
 from tests.benchmarks.accuracy import corpus_arguments
 
 EXAMPLES = []  # forked workers share them
@@ -46,7 +47,7 @@ VARIANTS = {
     **{f"no {loss} loss": ({loss: 0.0}, None) for loss in ("contrastive", "hard_negative", "ranking")},
     **{f"unary {kind}": ({"unary": kind}, None) for kind in ("linear", "mlp")},
     **{f"pairwise {kind}": ({"pairwise": kind}, None) for kind in ("cross-encoder", "gnn", "none")},
-    "plain assignment": ({"pairwise": "none"}, patch.object(decisions, "solve_problem", assignment)),
+    "plain assignment": ({"pairwise": "none"}, patch.object(thresholds, "solve_problem", assignment)),
     "no D_gold": ({"beta": 1e-6}, None),  # not 0, so that the gold still validates
 }
 

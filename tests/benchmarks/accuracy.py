@@ -17,11 +17,11 @@ from ari_cli import pipeline
 from ari_cli.artifacts.gold import RIGHT
 from ari_cli.artifacts.mapping import Mapping, write_mapping
 from ari_cli.artifacts.model import write_model
-from ari_cli.curation.evaluation import evaluate
-from ari_cli.features.encoder import load_encoder
-from ari_cli.training.corpus import read_corpus, thinned
+from ari_cli.checking.evaluation import evaluate
+from ari_cli.language.encoder import load_encoder
+from ari_cli.training.data.corpus import read_corpus, thinned
+from ari_cli.training.data.sources import read_examples
 from ari_cli.training.options import TrainOptions
-from ari_cli.training.sources import read_examples
 from ari_cli.training.train import train
 
 VARIANTS = "published", "thinned", "memory", "unrelated-memory"

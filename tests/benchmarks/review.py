@@ -17,14 +17,14 @@ from statistics import mean
 import numpy as np
 
 from ari_cli import pipeline
+from ari_cli.api.reopening import Reopened
 from ari_cli.artifacts.gold import RIGHT, WRONG
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
-from ari_cli.curation.answers import instead, no_counterpart, rows_about, with_answer
-from ari_cli.curation.decisions import ends, overlaid
-from ari_cli.reopening import Reopened
+from ari_cli.mapping.decisions import ends, overlaid
+from ari_cli.review.answers import instead, no_counterpart, rows_about, with_answer
 from ari_cli.scoring.model import load_model
-from ari_cli.training.corpus import read_corpus
+from ari_cli.training.data.corpus import read_corpus
 
 
 class Reviewer:

@@ -9,12 +9,12 @@ import pytest
 
 from ari_cli import pipeline, read_schema
 from ari_cli.artifacts.common import Constraints
-from ari_cli.features.encoder import bundled_encoder
 from ari_cli.features.featurize import describe_pairs
-from ari_cli.features.lexicon import built_in_lexicon
+from ari_cli.language.encoder import bundled_encoder
+from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.schema.reader import schema_from_document
-from ari_cli.training.crosswalks import read_crosswalk
-from ari_cli.training.outline import corresponding
+from ari_cli.training.data.crosswalks import read_crosswalk
+from ari_cli.training.data.outline import corresponding
 from tests.support import FIXTURES, object_schema
 
 CROSSWALKS = sorted((FIXTURES / "crosswalks/vocabulary").glob("*.txt"))

@@ -11,8 +11,8 @@ import jq
 import jsonata
 import pytest
 
-from ari_cli.exporting import export_mapping
-from ari_cli.migration.apply import ApplyOptions, apply_mapping
+from ari_cli.api.applying import ApplyOptions, apply_mapping
+from ari_cli.api.exporting import export_mapping
 from tests.support import object_schema, write_json, write_jsonl
 
 REJECTED = "rejected"

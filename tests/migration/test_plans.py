@@ -6,8 +6,8 @@ import pytest
 
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match, read_mapping
-from ari_cli.migration.plan import plan_problems
-from ari_cli.migration.proposals import propose_conversions
+from ari_cli.migration.plan.compile import plan_problems
+from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.schema.fields import Field
 from ari_cli.schema.reader import read_schema
 from tests.migration.harness import Migration, list_of, map_of, objects, row

@@ -2,8 +2,8 @@ import pytest
 
 import ari_cli
 from ari_cli import pipeline
-from ari_cli.curation.reasons import topic_of
-from ari_cli.reopening import Reopened
+from ari_cli.api.reopening import Reopened
+from ari_cli.review.reasons import topic_of
 from tests.review.customers import RIGHT, mapped
 from tests.support import object_schema, rows_of, write_json, write_jsonl
 

@@ -9,10 +9,10 @@ import pytest
 from ari_cli import pipeline
 from ari_cli.artifacts.mapping import Match, Rejected
 from ari_cli.artifacts.scores import read_scores
-from ari_cli.curation.answers import instead, no_counterpart, open_rows, rows_about
-from ari_cli.curation.decisions import CHANGED, ends
-from ari_cli.curation.questions import subject_of
-from ari_cli.curation.review import Review
+from ari_cli.mapping.decisions import CHANGED, ends
+from ari_cli.review.answers import instead, no_counterpart, open_rows, rows_about
+from ari_cli.review.history import Review
+from ari_cli.review.questions import subject_of
 from tests.support import write_jsonl
 
 

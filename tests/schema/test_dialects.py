@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from ari_cli.errors import AriError
-from ari_cli.schema.dialects import DRAFT_4, DRAFT_7, DRAFT_2020
+from ari_cli.schema.languages.json_schema.dialects import DRAFT_4, DRAFT_7, DRAFT_2020
 from ari_cli.schema.reader import read_roots, read_schema, schema_from_document
+from ari_cli.support.errors import AriError
 from tests.schema.reading import by_path, paths, ref, validator, write
 from tests.support import object_schema, rows_of
 

@@ -2,9 +2,9 @@ from functools import reduce
 
 import pytest
 
-from ari_cli.errors import AriError
-from ari_cli.schema.documents import MAX_FILE_BYTES
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES
 from ari_cli.schema.reader import read_schema, schema_from_document
+from ari_cli.support.errors import AriError
 from tests.schema.reading import by_path, fields_of, paths, ref, validator, write
 from tests.support import object_schema, rows_of
 

@@ -2,9 +2,9 @@ import socket
 
 import pytest
 
-from ari_cli.errors import AriError
-from ari_cli.schema.dialects import DRAFT_2020
+from ari_cli.schema.languages.json_schema.dialects import DRAFT_2020
 from ari_cli.schema.reader import read_schema, schema_from_document
+from ari_cli.support.errors import AriError
 from tests.schema.reading import by_path, paths, ref, validator, write
 from tests.support import object_schema, write_jsonl
 

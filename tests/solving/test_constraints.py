@@ -1,10 +1,10 @@
 import pytest
 
 from ari_cli.artifacts.common import Constraints
-from ari_cli.errors import AriError
 from ari_cli.schema.fields import Field
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.proposal import solve
+from ari_cli.support.errors import AriError
 from tests.solving.instances import scores_of
 
 AX, AY, BY = ("$.a", "$.x"), ("$.a", "$.y"), ("$.b", "$.y")

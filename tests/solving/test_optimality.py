@@ -5,7 +5,6 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from ari_cli.errors import AriError
 from ari_cli.solving import presolve as presolving
 from ari_cli.solving import solver
 from ari_cli.solving.constraints import resolve_rules
@@ -15,6 +14,7 @@ from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
 from ari_cli.solving.problem import build_problem
 from ari_cli.solving.solver import solve_problem
 from ari_cli.solving.verification import objective
+from ari_cli.support.errors import AriError
 from tests.solving.instances import RandomProblem, matched_paths
 
 every_mode = pytest.mark.parametrize(

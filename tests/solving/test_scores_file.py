@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from ari_cli.artifacts.scores import read_scores, write_scores
-from ari_cli.errors import AriError
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.proposal import solve
+from ari_cli.support.errors import AriError
 from tests.solving.instances import RandomProblem
 from tests.support import FIXTURES, rows_of, write_jsonl
 

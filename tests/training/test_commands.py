@@ -5,8 +5,8 @@ import pytest
 
 from ari_cli import read_schema
 from ari_cli.schema.reader import schema_from_document
-from ari_cli.training.outline import corresponding, outline_of
-from ari_cli.training.synth import synthetic_pair
+from ari_cli.training.data.outline import corresponding, outline_of
+from ari_cli.training.data.synth import synthetic_pair
 from tests.support import FIXTURES, object_schema, rows_of, write_json, write_jsonl
 
 SOURCE, TARGET, GOLD = (

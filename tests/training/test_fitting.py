@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 
 from ari_cli import pipeline
-from ari_cli.curation.evaluation import evaluate
-from ari_cli.features.encoder import bundled_encoder
+from ari_cli.checking.evaluation import evaluate
+from ari_cli.language.encoder import bundled_encoder
 from ari_cli.scoring.contributions import contributions
 from ari_cli.scoring.passes import evidence_for, unscored
-from ari_cli.training.crosswalks import crosswalk_cases
-from ari_cli.training.layers import Example, family_folds
+from ari_cli.training.data.crosswalks import crosswalk_cases
+from ari_cli.training.data.layers import Example, family_folds
+from ari_cli.training.fit.tables import labelled_table
+from ari_cli.training.fit.unary import fit_pass
 from ari_cli.training.options import TrainOptions
-from ari_cli.training.tables import labelled_table
 from ari_cli.training.train import train
-from ari_cli.training.unary import fit_pass
 from tests.support import FIXTURES
 
 LAYERS = "gold", "gold", "pre", "feedback", "negatives"

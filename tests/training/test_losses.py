@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ari_cli.training.encoder import contrastive_gradient
-from ari_cli.training.losses import Objective, Targets
+from ari_cli.training.encoder.contrastive import contrastive_gradient
+from ari_cli.training.fit.losses import Objective, Targets
 
 ALONE = [Objective(1, 0, 0), Objective(0, 1, 0), Objective(0, 0, 1)]
 

@@ -1,0 +1,1 @@
+"""One function a command. This is the layer that takes file names."""

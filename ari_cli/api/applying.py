@@ -1,0 +1,225 @@
+"""Stream a file of records through a mapping."""
+
+import os
+import stat
+import sys
+import warnings
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ari_cli.api.saved_mapping import MigrationInputs, PlanOptions
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.migration.plan.compile import Plan
+from ari_cli.migration.run.cells import CellTypes
+from ari_cli.migration.run.migrator import Batch, Job, Migrator
+from ari_cli.migration.run.rejects import Reject, replayed
+from ari_cli.records.files import RecordFile, RecordFormat, open_records
+from ari_cli.records.raw import RawRecord
+from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.files import (
+    STANDARD_STREAM,
+    FileName,
+    display_name,
+    open_output,
+    refuse_overwriting,
+    refuse_sharing_stdin,
+)
+from ari_cli.support.progress import Progress, no_progress
+from ari_cli.values.scalars import decode_exactly
+
+_CHUNK_BYTES = 1 << 18
+_CHUNKS_BEFORE_WORKERS = 4  # a small file is done before a process could start
+_MAX_DROPPED_PATHS = 1000  # undeclared keys can be as many as the records
+OTHER_PATHS = "other paths"
+
+
+@dataclass(frozen=True)
+class ApplyOptions(PlanOptions):
+    format: RecordFormat | None = None
+    delimiter: str | None = None
+    jobs: int = 1  # more than one starts processes, so a script must guard its `__main__`
+
+
+@dataclass
+class Summary:
+    written: int = 0
+    rejected: int = 0
+    first_reject: Reject | None = None
+    dropped: Counter[str] = field(default_factory=Counter)  # values of written records, by source path
+
+    @property
+    def read(self) -> int:
+        return self.written + self.rejected
+
+    def add(self, batch: Batch) -> None:
+        self.written += batch.written
+        self.rejected += len(batch.rejects)
+        self.first_reject = self.first_reject or next(iter(batch.rejects), None)
+        for path, count in batch.dropped.items():
+            has_room = path in self.dropped or len(self.dropped) < _MAX_DROPPED_PATHS
+            self.dropped[path if has_room else OTHER_PATHS] += count
+
+
+@dataclass(frozen=True)
+class Preview:
+    line: int
+    before: Any
+    after: Any  # None when the record is rejected
+    reject: Reject | None
+    dropped: tuple[str, ...]
+
+
+class RecordRejected(AriError):
+    """A record was rejected, and there was no file to put it in."""
+
+    def __init__(self, records: FileName, reject: Reject) -> None:
+        super().__init__(
+            f"{display_name(records)}, line {reject.line}: {reject.path}: {reject.reason}\n"
+            "Stopped at this record. Pass --rejects FILE to set such records aside and go on."
+        )
+        self.reject = reject
+
+
+def apply_mapping(
+    mapping: Mapping | FileName,
+    records: FileName = STANDARD_STREAM,
+    output: FileName | None = None,
+    *,
+    rejects: FileName | None = None,
+    options: ApplyOptions = ApplyOptions(),
+    warn: Warn = warnings.warn,
+    progress: Progress = no_progress,
+) -> Summary:
+    """Write the migrated records as JSONL. Without `rejects`, the first one raises RecordRejected."""
+    inputs = _inputs(mapping, records, options, warn)
+    job = _job(inputs, inputs.plan(), options, stop_at_reject=rejects is None)
+    migrator = Migrator(job)
+    _refuse_clashes(records, output, rejects, inputs.files())
+    summary = Summary()
+    with ExitStack() as stack:
+        opened = stack.enter_context(
+            open_records(records, format=options.format, delimiter=options.delimiter)
+        )
+        written = stack.enter_context(open_output(output))
+        # Entered last, so closed first: the output never appears without its rejects.
+        set_aside = None if rejects is None else stack.enter_context(open_output(rejects))
+        for batch in stack.enter_context(closing(_batches(opened, inputs, migrator, job, options.jobs))):
+            _write(written, batch.output, output)
+            if batch.rejects:
+                if set_aside is None:
+                    raise RecordRejected(records, batch.rejects[0])
+                _write(set_aside, b"".join(reject.row for reject in batch.rejects), rejects)
+            summary.add(batch)
+            progress(f"{summary.read:,} records", summary.read, None)
+    return summary
+
+
+def preview_mapping(
+    mapping: Mapping | FileName,
+    records: FileName = STANDARD_STREAM,
+    *,
+    count: int = 3,
+    options: ApplyOptions = ApplyOptions(),
+    warn: Warn = warnings.warn,
+) -> list[Preview]:
+    """The first records before and after. Nothing is written, so rows need not be accepted."""
+    inputs = _inputs(mapping, records, options, warn)
+    plan = inputs.plan("all" if options.trust == "accepted" else options.trust)
+    if options.trust == "accepted" and plan.has_proposals:
+        warn("this preview uses rows that are not accepted; a real run needs `ari review` or --trust")
+    migrator = Migrator(_job(inputs, plan, options, stop_at_reject=False))
+    previews = []
+    with open_records(records, format=options.format, delimiter=options.delimiter) as opened:
+        for raw in map(replayed, islice(_typed_records(opened, inputs), count)):
+            batch = migrator.run([raw])
+            before = raw.value if raw.problem is None else raw.text
+            after = decode_exactly(batch.output) if batch.written else None
+            previews.append(
+                Preview(raw.line, before, after, next(iter(batch.rejects), None), (*batch.dropped,))
+            )
+    return previews
+
+
+def _inputs(
+    mapping: Mapping | FileName, records: FileName, options: ApplyOptions, warn: Warn
+) -> MigrationInputs:
+    refuse_sharing_stdin(mapping, records, options.source, options.target)
+    return MigrationInputs(mapping, options, warn)
+
+
+def _job(inputs: MigrationInputs, plan: Plan, options: ApplyOptions, *, stop_at_reject: bool) -> Job:
+    name = display_name(inputs.schema_argument("target") or "")
+    return Job(plan, inputs.target.standalone(), name, options.drop_unmapped, stop_at_reject)
+
+
+def _typed_records(opened: RecordFile, inputs: MigrationInputs) -> Iterator[RawRecord]:
+    if opened.format != "csv":
+        return opened.records()
+    for warning in opened.table.warnings:
+        inputs.warn(warning)
+    typed = CellTypes(inputs.source.fields, opened.table.columns).typed
+    return (
+        raw if raw.problem else RawRecord(raw.line, raw.text, typed(raw.value)) for raw in opened.records()
+    )
+
+
+def _batches(
+    opened: RecordFile, inputs: MigrationInputs, migrator: Migrator, job: Job, jobs: int
+) -> Generator[Batch, None, None]:
+    if opened.format != "jsonl":
+        yield from map(migrator.run, _grouped(_typed_records(opened, inputs)))
+        return
+    chunks = opened.chunks(_CHUNK_BYTES)
+    yield from map(migrator.run, islice(chunks, _CHUNKS_BEFORE_WORKERS if jobs > 1 else None))
+    if first := next(chunks, None):
+        from ari_cli.migration.run.workers import run_in_workers
+
+        yield from run_in_workers(chain([first], chunks), job, jobs)
+
+
+def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:
+    group, size = [], 0
+    for raw in records:
+        group.append(raw)
+        if (size := size + len(raw.text) + 1) >= _CHUNK_BYTES:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+def _write(stream: BinaryIO, content: bytes, file: FileName | None) -> None:
+    try:
+        stream.write(content)
+        stream.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        name = "standard output" if file in (None, STANDARD_STREAM) else file
+        raise AriError(f"{name}: cannot be written ({error.strerror}); choose another place") from None
+
+
+def _refuse_clashes(
+    records: FileName, output: FileName | None, rejects: FileName | None, others: list[FileName | None]
+) -> None:
+    for file in (output, rejects):
+        refuse_overwriting(file, records, *others)
+    output = STANDARD_STREAM if output is None else output
+    read = _identity(records, sys.stdin)
+    if read and read in (_identity(output, sys.stdout), rejects and _identity(rejects, sys.stdout)):
+        raise AriError(f"{display_name(records)}: is also an output; write to another file")
+    if rejects is not None and rejects != os.devnull and Path(rejects).resolve() == Path(output).resolve():
+        raise AriError(f"{rejects}: cannot hold both the output and the rejects; give each its own file")
+
+
+def _identity(file: FileName, redirected: Any) -> tuple[int, int] | None:
+    """Which regular file this is, also when the shell opened it."""
+    with suppress(OSError, ValueError, AttributeError):
+        status = os.fstat(redirected.fileno()) if file == STANDARD_STREAM else Path(file).stat()
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None

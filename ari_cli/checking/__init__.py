@@ -1,0 +1,1 @@
+"""Judging a mapping: against its schemas, and against known answers."""

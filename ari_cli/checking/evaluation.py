@@ -1,0 +1,137 @@
+"""How well a mapping agrees with gold."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import fsum
+from typing import Literal
+
+import numpy as np
+
+from ari_cli.artifacts.gold import RIGHT, WRONG, Gold
+from ari_cli.artifacts.jsonl import Row
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
+from ari_cli.schema.fields import Field, FieldIndex
+from ari_cli.schema.paths import ROOT, Step, parse_path
+from ari_cli.support.errors import AriError
+
+CUTOFFS = 1, 3, 5
+
+
+class Metrics(Row, frozen=True):
+    kind: Literal["metrics"] = "metrics"
+    precision: float
+    recall: float
+    f1: float
+    mrr: float  # over the sources that have a counterpart
+    recall_at: dict[int, float]  # the share of gold pairs among the first k targets of their source
+    right: int
+    wrong: int
+    missed: int
+    unjudged: int
+
+
+class Mistake(Row, frozen=True):
+    kind: Literal["mistake"] = "mistake"
+    error: Literal["wrong", "missed"]
+    pair: tuple[str, str]
+    confidence: float | None = None  # of a wrong match
+    rank: int | None = None  # of a missed target, among its source's match and alternatives
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    metrics: Metrics
+    errors: tuple[Mistake, ...]
+    first_right: dict[str, int | None]  # for each source with a counterpart, the best rank of one
+
+
+def evaluate(mapping: Mapping, gold: Gold) -> Evaluation:
+    if not gold.pairs:
+        raise AriError('the gold holds no accepted pair; give it rows like {"source":"$.a","target":"$.b"}')
+    sources, targets = _fields(mapping, gold)
+    source_index, target_index = FieldIndex(sources, "source"), FieldIndex(targets, "target")
+
+    def locate(source: str, target: str) -> tuple[int, int]:
+        return source_index.require(source, "mapping"), target_index.require(target, "mapping")
+
+    predicted = {locate(match.source, match.target): match for match in mapping.matches}
+    labels = gold.labels(sources, targets, np.array(list(predicted), dtype=np.intp))
+    wrong = [match for match, label in zip(predicted.values(), labels, strict=True) if label == WRONG]
+    ranks = {locate(*pair): rank for pair, rank in _ranks(mapping).items()}
+    gold_ranks = {pair: ranks.get(pair) for pair in sorted({locate(*pair) for pair in gold.pairs})}
+    first_right: dict[str, int | None] = {}
+    for (source, _), rank in gold_ranks.items():
+        path = sources[source].path
+        first_right[path] = min(filter(None, (rank, first_right.get(path))), default=None)
+    right = int((labels == RIGHT).sum())
+    metrics = Metrics(
+        precision=right / max(right + len(wrong), 1),
+        recall=right / len(gold_ranks),
+        f1=2 * right / (right + len(wrong) + len(gold_ranks)),
+        mrr=fsum(1 / rank for rank in first_right.values() if rank) / len(first_right),
+        recall_at={
+            k: sum(rank <= k for rank in gold_ranks.values() if rank) / len(gold_ranks) for k in CUTOFFS
+        },
+        right=right,
+        wrong=len(wrong),
+        missed=len(gold_ranks) - right,
+        unjudged=len(predicted) - right - len(wrong),
+    )
+    errors = [
+        Mistake(error="wrong", pair=(row.source, row.target), confidence=row.confidence) for row in wrong
+    ]
+    errors += [
+        Mistake(error="missed", pair=(sources[source].path, targets[target].path), rank=rank)
+        for (source, target), rank in gold_ranks.items()
+        if (source, target) not in predicted
+    ]
+    return Evaluation(metrics, tuple(errors), first_right)
+
+
+def _ranks(mapping: Mapping) -> dict[tuple[str, str], int]:
+    """Each source's matches come first, the likeliest in front, then its alternatives."""
+    ranked: defaultdict[str, list[str]] = defaultdict(list)
+    for match in sorted(mapping.matches, key=lambda row: -1 if row.confidence is None else -row.confidence):
+        ranked[match.source].append(match.target)
+    for row in mapping.rows:
+        if isinstance(row, Match | Unmatched) and row.source is not None:
+            ranked[row.source] += [alternative.path for alternative in row.alternatives]
+    return {
+        (source, target): rank
+        for source, targets in ranked.items()
+        for rank, target in enumerate(dict.fromkeys(targets), 1)
+    }
+
+
+def _fields(mapping: Mapping, gold: Gold) -> tuple[Sequence[Field], Sequence[Field]]:
+    """The fields of both schemas, as far as the two files tell them."""
+    sources: list[str | None] = []
+    targets: list[str | None] = []
+    for row in mapping.rows:
+        if isinstance(row, Match | Unmatched):
+            sources.append(row.source)
+            targets.append(row.target)
+    for row in mapping.rows:
+        if isinstance(row, Match | Unmatched):
+            (sources if row.source is None else targets).extend(other.path for other in row.alternatives)
+        elif isinstance(row, Rejected):
+            sources.append(row.pair[0])
+            targets.append(row.pair[1])
+    # A solved mapping has a row for every field, so any other gold path is a slip. Bare rows may omit fields.
+    if mapping.header.solver is None:
+        sources += gold.source_places
+        targets += gold.target_places
+    return _tree(filter(None, sources)), _tree(filter(None, targets))
+
+
+def _tree(paths: Iterable[str]) -> list[Field]:
+    """Each path below the longest of the others that it extends."""
+    known: dict[tuple[Step, ...], str] = {}
+    for path in dict.fromkeys(paths):
+        known.setdefault(parse_path(path.replace(".*", "[*]")), path)  # the two wildcards mean the same
+    fields = []
+    for steps, path in known.items():
+        above = (known[steps[:end]] for end in range(len(steps) - 1, 0, -1) if steps[:end] in known)
+        fields.append(Field(path=path, parent=next(above, ROOT)))
+    return fields

@@ -1,0 +1,125 @@
+"""`ari batch`: many pairs of schemas at once."""
+
+import logging
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ari_cli.cli import match_options as match
+from ari_cli.cli.options import Delimiter, MaxFields, RefDirs
+from ari_cli.cli.solver_options import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
+from ari_cli.cli.terminal import cell, print_table, say, showing_progress, wants_table, warn
+from ari_cli.scoring.options import TOP_K
+from ari_cli.solving.options import SolveOptions
+from ari_cli.support.files import refuse_overwriting
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from ari_cli.batch.summary import PairSummary
+
+_STYLES = {"mapped": "green", "unchanged": "cyan", "failed": "red"}
+
+
+def run(
+    manifest: Annotated[
+        str,
+        typer.Argument(
+            metavar="MANIFEST", help="Rows of id, source, target and any options, in JSONL, JSON or CSV."
+        ),
+    ],
+    out_dir: Annotated[
+        str, typer.Option("--out-dir", metavar="DIR", help="Each pair's mapping goes to DIR/ID.jsonl.")
+    ],
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write the summary here, not to standard output."
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", "-j", metavar="N", min=1, help="Pairs to map at once (default: one a core)."),
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option("--scheduler", metavar="ADDRESS", help="Map on this Dask cluster, not on this machine."),
+    ] = None,
+    hints: match.HintsOption = None,
+    memory: match.MemoryOption = None,
+    encoder: match.EncoderOption = None,
+    model: match.ModelOption = None,
+    top_k: match.TopKOption = TOP_K,
+    hierarchy: HierarchyOption = SolveOptions.hierarchy,
+    cardinality: CardinalityOption = SolveOptions.cardinality,
+    time_limit: TimeLimitOption = None,
+    node_limit: NodeLimitOption = SolveOptions.node_limit,
+    ref_dirs: RefDirs = None,
+    max_fields: MaxFields = None,
+    delimiter: Delimiter = None,
+) -> None:
+    """Map every pair of a manifest. A second run redoes only what is missing or has changed.
+
+    Example: ari batch pairs.csv --out-dir mappings
+    """
+    from ari_cli.artifacts.common import Inputs
+    from ari_cli.artifacts.folders import refuse_replacing_mapping
+    from ari_cli.artifacts.jsonl import write_rows
+    from ari_cli.batch.run import run_batch
+
+    options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
+    shared = Inputs(
+        ref_dirs=tuple(ref_dirs or ()),
+        max_fields=max_fields,
+        delimiter=delimiter,
+        hints=hints,
+        memory=tuple(memory or ()),
+        encoder=encoder,
+    )
+    refuse_overwriting(output, manifest, hints, encoder, model)
+    refuse_replacing_mapping(output)
+    logging.disable()  # what matters of Dask's complaints becomes a message of ours
+    with showing_progress() as progress:
+        summaries = run_batch(
+            manifest,
+            out_dir,
+            shared,
+            options,
+            model=model,
+            top_k=top_k,
+            jobs=jobs,
+            scheduler=scheduler,
+            warn=warn,
+            progress=progress,
+        )
+    refuse_replacing_mapping(output)  # it may be one of the new ones
+    if wants_table(output):
+        _show(summaries)
+    else:
+        write_rows(summaries, output)
+    _report(summaries)
+    raise typer.Exit(any(summary.status == "failed" for summary in summaries))
+
+
+def _show(summaries: list["PairSummary"]) -> None:
+    def row(pair: "PairSummary") -> list["str | Text"]:
+        counts = ("" if n is None else str(n) for n in (pair.confident, pair.needs_review, pair.accepted))
+        return [pair.id, cell(pair.status, _STYLES[pair.status]), *counts]
+
+    print_table("Pairs", ("Id", "Status", "Confident", "Needs review", "Accepted"), map(row, summaries))
+
+
+def _report(summaries: list["PairSummary"]) -> None:
+    # A shared schema's warning comes once, with the first pair that has it.
+    warned = {text: pair.id for pair in reversed(summaries) for text in pair.warnings}
+    for pair in summaries:
+        for text in dict.fromkeys(pair.warnings):
+            if warned[text] == pair.id:
+                warn(f"{pair.id}: {text}")
+        if pair.optimal is False:
+            warn(f"{pair.id}: its mapping is feasible but not proven optimal; its header says why")
+        if pair.error:
+            say(f"ari: {pair.id} failed: {pair.error}")
+    statuses = Counter(str(pair.status) for pair in summaries)
+    say(", ".join(f"{statuses[status]:,} {status}" for status in _STYLES))

@@ -1,0 +1,48 @@
+"""`ari export`"""
+
+from typing import Annotated, Literal
+
+import typer
+
+from ari_cli.cli.mapping_options import (
+    DropUnmapped,
+    MappingFile,
+    OmitNulls,
+    SourceSchema,
+    TargetSchema,
+    TrustLevel,
+)
+from ari_cli.cli.match_options import ModelOption
+from ari_cli.cli.options import Output, RefDirs
+from ari_cli.cli.terminal import showing_progress, wants_table, warn
+from ari_cli.support.files import STANDARD_STREAM
+
+
+def run(
+    mapping: MappingFile,
+    to: Annotated[
+        Literal["jq", "jsonata", "sssom", "csv", "html"],
+        typer.Option(
+            "--to", case_sensitive=False, help="A program that migrates records, a table or a report."
+        ),
+    ],
+    output: Output = None,
+    source: SourceSchema = None,
+    target: TargetSchema = None,
+    trust: TrustLevel = "accepted",
+    drop_unmapped: DropUnmapped = False,
+    omit_nulls: OmitNulls = False,
+    model: ModelOption = None,
+    ref_dirs: RefDirs = None,
+) -> None:
+    """Write a mapping as a jq or JSONata program, as SSSOM or CSV, or as an HTML report.
+
+    Example: ari export mapping.jsonl --to jq -o migrate.jq
+    """
+    from ari_cli.api.exporting import export_mapping
+    from ari_cli.api.saved_mapping import PlanOptions
+
+    options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls, drop_unmapped)
+    destination = output or STANDARD_STREAM
+    with showing_progress(unless=wants_table(output)) as progress:
+        export_mapping(mapping, to, destination, options=options, model=model, warn=warn, progress=progress)

@@ -1,0 +1,91 @@
+"""A fresh mapping as a command's result: JSONL for programs, tables for a person."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from shlex import quote
+
+from ari_cli.artifacts.mapping import Mapping, Match, SolverReport, Status, Unmatched, write_mapping
+from ari_cli.cli.terminal import cell, print_table, say, wants_table, warn
+from ari_cli.support.files import STANDARD_STREAM, FileName
+
+_STYLES: dict[Status, str] = {"confident": "green", "needs-review": "yellow", "accepted": "cyan"}
+_MOST_UNMATCHED = 20  # rows on each side
+_STOPS = {
+    "node-limit": ("the search reached its node limit", "raise --node-limit to search further"),
+    "time-limit": ("the search reached its time limit", "raise --time-limit to search further"),
+    "solver-failure": ("CBC gave no answer that could be verified", "run again, or try another --hierarchy"),
+}
+
+
+def emit_mapping(mapping: Mapping, output: FileName | None) -> None:
+    if wants_table(output):
+        _show(mapping)
+    else:
+        write_mapping(mapping, output)
+    if output not in (None, STANDARD_STREAM) and sys.stderr.isatty():
+        say(f"{_tally(mapping)}\nSaved {output}. Decide its rows with `ari review {quote(str(output))}`.")
+    if mapping.header.solver is not None:
+        _warn_if_unproven(mapping.header.solver)
+
+
+def _warn_if_unproven(report: SolverReport) -> None:
+    if report.stopped_by is not None:
+        cause, advice = _STOPS[report.stopped_by]
+        gap = "" if report.gap is None else f" (gap {report.gap:.2%})"
+        warn(f"{cause}, so this mapping is feasible but not proven optimal{gap}; {advice}")
+
+
+def _show(mapping: Mapping) -> None:
+    matches = mapping.matches
+    unmatched = [row for row in mapping.rows if isinstance(row, Unmatched)]
+    targets = [row for row in unmatched if row.target is not None]
+    sources = [row for row in unmatched if row.source is not None]
+    if matches:
+        _show_matches(matches)
+    _show_unmatched("target", targets)
+    _show_unmatched("source", sources)
+    say(f"{_tally(mapping)}\nAdd -o FILE to save the mapping.")
+
+
+def _tally(mapping: Mapping) -> str:
+    statuses = Counter(match.status for match in mapping.matches)
+    counts = ", ".join(f"{statuses[status]} {status}" for status in _STYLES if statuses[status])
+    alone = Counter(row.target is None for row in mapping.rows if isinstance(row, Unmatched))
+    return (
+        f"Matched: {counts or 'none'}. Unmatched: {alone[True]} in the source, {alone[False]} in the target."
+    )
+
+
+def _show_matches(matches: Sequence[Match]) -> None:
+    rows = (
+        (
+            match.source,
+            match.target,
+            "" if match.confidence is None else f"{match.confidence:.2f}",
+            cell(match.status, _STYLES[match.status]),
+        )
+        for match in matches
+    )
+    print_table("Matches", ("Source", "Target", "Confidence", "Status"), rows)
+
+
+def _show_unmatched(side: str, rows: Sequence[Unmatched]) -> None:
+    if not rows:
+        return
+    urgent_first = sorted(rows, key=lambda row: (not _is_required_target(row), row.status != "needs-review"))
+    shown = urgent_first[:_MOST_UNMATCHED]
+    extent = f" ({len(shown)} of {len(rows)}; -o FILE lists all)" if len(shown) < len(rows) else ""
+    cells = (
+        (
+            f"{row.source or row.target}{' (required)' if _is_required_target(row) else ''}",
+            "".join(f"{best.path} ({best.confidence:.2f})" for best in row.alternatives[:1]),
+            cell(row.status, _STYLES[row.status]),
+        )
+        for row in shown
+    )
+    print_table(f"Unmatched {side}s{extent}", (f"{side.capitalize()} field", "Closest", "Status"), cells)
+
+
+def _is_required_target(row: Unmatched) -> bool:
+    return row.target is not None and row.shape is not None and row.shape.required and row.note is not None

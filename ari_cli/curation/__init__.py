@@ -1,1 +1,0 @@
-"""Keeping a mapping right over time: hints, memory, review, checks and explanations."""

@@ -1,0 +1,188 @@
+"""Render a plan as a program. Users' text only ever enters it as a JSON literal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any, assert_never
+
+from ari_cli.artifacts.conversions import ABSENT, Dates, Split
+from ari_cli.export.date_calls import Call, Pattern, date_calls
+from ari_cli.export.languages import Language
+from ari_cli.migration.plan import nodes
+from ari_cli.migration.plan.compile import Plan
+from ari_cli.migration.plan.nodes import Node, Operation, Read
+from ari_cli.schema.paths import Wildcard
+from ari_cli.support.errors import AriError
+from ari_cli.support.wording import listing
+from ari_cli.values.scalars import cast_order, json_text
+
+
+class _Code(str):
+    """An argument that is already part of the program."""
+
+
+def render_program(plan: Plan, language: Language) -> str:
+    writer = _Writer(language)
+    body = writer.program(plan)
+    if writer.refusals:
+        raise AriError(
+            f"{language.name} cannot express these rows; change them, or use `ari apply`:"
+            + listing([*writer.refusals])
+        )
+    return language.program(body)
+
+
+class _Writer:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._place = ""  # of the row that was written last
+        self.refusals: dict[str, None] = {}
+
+    def program(self, plan: Plan) -> str:
+        root = self._node(plan.root, 0)
+        made = (
+            self._call("required", root)
+            if plan.blank is ABSENT
+            else self._call("otherwise", root, plan.blank)
+        )
+        record = self._call("record", plan.record_types, self._function(_scope(0), made))
+        return self._chain(record, ("exact",))
+
+    def _node(self, node: Node, depth: int) -> _Code:
+        match node:
+            case nodes.Value(read, operations, place):
+                self._place = place
+                return self._chain(self._read(read), *self._operations(operations))
+            case nodes.Constant(value, place):
+                self._place = place
+                return self._literal(value)
+            case nodes.Remnant(read, types):
+                return self._chain(self._read(read), ("remnant", types))
+            case nodes.Joined(parts):
+                texts = self._object(enumerate(part for _, part in parts), depth)
+                return self._chain(texts, ("joined", [separator for separator, _ in parts]))
+            case nodes.Members(members, blanks):
+                completed = [("completed", blanks)] if blanks else []
+                return self._chain(self._object(members.items(), depth), ("nonempty",), *completed)
+            case nodes.Slots(slots):
+                return self._chain(self._object(enumerate(slots), depth), ("slots",))
+            case nodes.Each():
+                return self._each(node, depth)
+            case nodes.Merged(forms):
+                return self._chain(self._object(enumerate(forms), depth), ("merged",))
+            case nodes.Otherwise(first, second):
+                return self._call("otherwise", self._node(first, depth), self._node(second, depth))
+            case nodes.Guarded(reads, inner):
+                made = self._function("$present", self._node(inner, depth))
+                return self._chain(self._object(enumerate(reads), depth), ("nonempty",), ("provided", made))
+        assert_never(node)
+
+    def _each(self, node: nodes.Each, depth: int) -> _Code:
+        read, blank = self._read(node.read), None if node.blank is ABSENT else node.blank
+        item = self._function(_scope(depth + 1), self._node(node.item, depth + 1))
+        is_list = node.wildcard is Wildcard.ITEMS
+        made = self._chain(
+            read, ("each_item", item, blank) if is_list else ("each_value", item, blank, node.named_keys)
+        )
+        if node.keeps_null:
+            made = self._call("otherwise", made, self._chain(read, ("remnant", ["null"])))
+        return (
+            self._call("spreading", made, self._object(enumerate(node.spread), depth))
+            if node.spread
+            else made
+        )
+
+    def _read(self, read: Read) -> _Code:
+        return self._chain(_scope(read.scope), *self._steps(read.steps))
+
+    def _steps(self, steps: nodes.SourceSteps) -> Iterator[Call]:
+        for step in steps:
+            if not isinstance(step, nodes.Choice):
+                yield "field" if isinstance(step, str) else "element", step
+                continue
+            for below, text in step.where:
+                yield "having", self._function("$value", self._chain("$value", *self._steps(below))), text
+            yield ("sole",) if step.position is None else ("element", step.position)
+
+    def _operations(self, operations: Sequence[Operation]) -> Iterator[Call]:
+        was_scaled = False
+        for operation in operations:
+            if was_scaled and isinstance(operation, nodes.Cast) and cast_order(operation.types) == ["string"]:
+                self._refuse("a scaled number as text, whose last zeros would be lost")
+            was_scaled = was_scaled or isinstance(operation, nodes.Scale)
+            yield from self._operation(operation)
+        if nodes.OmitNull() in operations:
+            yield ("not_null",)
+
+    def _operation(self, operation: Operation) -> list[Call]:
+        match operation:
+            case nodes.OmitNull():
+                return []  # it comes last
+            case nodes.Unwrap():
+                return [("unwrapped",)]
+            case Split(separator=separator, position=position, rest=rest):
+                return [("pieces", separator) if position is None else ("piece", separator, position, rest)]
+            case nodes.Lookup(table):
+                return [("looked_up", table)]
+            case nodes.Respell(spellings):
+                return [("respelled", spellings)]
+            case Dates():
+                try:
+                    return date_calls(operation)
+                except ValueError as error:
+                    self._refuse(str(error))
+                    return []
+            case nodes.Scale(factor):
+                sign, digits, exponent = factor.as_tuple()
+                return [("scaled", int(Decimal((sign, digits, 0))), exponent)]
+            case nodes.Cast(types):
+                return [("cast", list(dict.fromkeys([*cast_order(types), *types])))]
+            case nodes.Items(operations, wrap):
+                each = self._function("$value", self._chain("$value", *self._operations(operations)))
+                return [*[("as_list",)] * wrap, *[("items", each)] * bool(operations)]
+            case nodes.JoinItems(separator):
+                return [("joined_items", separator)]
+        assert_never(operation)
+
+    def _object(self, members: Iterable[tuple[str | int, Node | Read | None]], depth: int) -> _Code:
+        lines = []
+        for key, member in members:
+            if member is not None:
+                value = self._read(member) if isinstance(member, Read) else self._node(member, depth)
+                self._check({str(key): None})
+                lines.append(self._language.member.format(key=json_text(str(key)), value=value))
+        return _Code(self._language.members.format(("\n" + ",\n".join(lines)).replace("\n", "\n  ") + "\n"))
+
+    def _chain(self, start: str, *calls: Call) -> _Code:
+        return _Code(self._language.pipe.join([start, *(self._call(*call) for call in calls)]))
+
+    def _call(self, name: str, *arguments: Any) -> _Code:
+        return _Code(self._language.call(name, [*map(self._literal, arguments)]))
+
+    def _function(self, variable: str, body: str) -> _Code:
+        return _Code(self._language.function.format(variable=variable, body=body))
+
+    def _literal(self, value: Any) -> _Code:
+        if isinstance(value, _Code):
+            return value
+        if isinstance(value, Pattern):
+            return _Code(self._language.pattern(value.text))
+        self._check(value)
+        return _Code(json_text(value))
+
+    def _check(self, value: Any) -> None:
+        if isinstance(value, int | Decimal) and (
+            not -(2**53) < value < 2**53 or Decimal(repr(float(value))) != value
+        ):
+            self._refuse(f"the number {value}, which would be rounded")
+        for key in value if isinstance(value, dict) else ():
+            if (prefix := self._language.reserved_prefix) and key.startswith(prefix):
+                self._refuse(f"a key that starts with {prefix}")
+        for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+            self._check(part)
+
+    def _refuse(self, what: str) -> None:
+        self.refusals[f"{self._place}: {what}"] = None
+
+
+def _scope(depth: int) -> str:
+    return f"$item{depth}" if depth else "$source"

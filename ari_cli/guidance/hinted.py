@@ -1,0 +1,81 @@
+"""Hints applied to two schemas: as evidence for the features, and as constraints for the solver."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+from ari_cli.artifacts.common import Constraints, PathPair
+from ari_cli.artifacts.hints import Hints, Pair, read_hints
+from ari_cli.guidance.concepts import Ontology, tagged
+from ari_cli.language.lexicon import built_in_lexicon
+from ari_cli.language.words import split_words
+from ari_cli.mapping.carry_over import Present
+from ari_cli.schema.fields import FieldIndex
+from ari_cli.schema.reader import Schema
+from ari_cli.support.arrays import Indexes
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName, display_name
+
+
+class Guidance:
+    def __init__(self, file: FileName | None, source: Schema, target: Schema) -> None:
+        hints, self._name = (Hints(), "") if file is None else (read_hints(file), display_name(file))
+        self.source = replace(source, fields=tagged(source.fields, "source", hints.concepts, self._name))
+        self.target = replace(target, fields=tagged(target.fields, "target", hints.concepts, self._name))
+        self._indexes = FieldIndex(source.fields, "source"), FieldIndex(target.fields, "target")
+
+        spelled_out = ([long, short] for short, long in hints.abbreviations.items())
+        synonyms = (sorted(group, key=_is_unknown) for group in hints.synonyms)
+        lexicon = built_in_lexicon().with_equivalents(synonyms).with_equivalents(spelled_out)
+        self._ontology = Ontology(hints.concepts, lexicon, self._name)
+        self.lexicon = self._ontology.lexicon
+
+        groups = (self._pairs(group, "exclusive") for group in hints.exclusive)
+        self.constraints = Constraints(
+            pins=self._pairs(hints.pin, "pin"),
+            bans=self._pairs(hints.forbid, "forbid"),
+            exclusions=tuple(pairs for group in groups for pairs in combinations(group, 2)),
+        )
+        for pair in sorted(set(self.constraints.pins) & set(self.constraints.bans)):
+            raise AriError(
+                f"{self._name}: {' -> '.join(pair)} is both pinned and forbidden; remove one of them"
+            )
+        self.codes = hints.codes
+        for code in hints.codes:
+            for index, path in zip(self._indexes, (code.source, code.target), strict=True):
+                if path is not None:
+                    index.require(path, f"{self._name}: codes")
+        self.present = Present(
+            source.fields, target.fields, None if file is None else self.constraints, self.codes
+        )
+
+    def as_compared(self) -> tuple[Schema, Schema]:
+        """The schemas for the features to compare."""
+        named = self._ontology.named_by_tags
+        return (
+            replace(self.source, fields=named(self.source.fields, self.target.fields)),
+            replace(self.target, fields=named(self.target.fields, self.source.fields)),
+        )
+
+    def disjoint_pairs(self, candidates: Indexes) -> list[PathPair]:
+        are_disjoint = cache(self._ontology.are_disjoint)
+        fields = ((self.source.fields[one], self.target.fields[other]) for one, other in candidates.tolist())
+        return [
+            (one.path, other.path)
+            for one, other in fields
+            if one.concept and other.concept and are_disjoint(one.concept, other.concept)
+        ]
+
+    def _pairs(self, pairs: Iterable[Pair], key: str) -> tuple[PathPair, ...]:
+        place, (sources, targets) = f"{self._name}: {key}", self._indexes
+        found = ((sources.require(pair.source, place), targets.require(pair.target, place)) for pair in pairs)
+        return tuple(
+            (self.source.fields[one].path, self.target.fields[other].path)
+            for one, other in dict.fromkeys(found)
+        )
+
+
+def _is_unknown(term: str) -> bool:
+    """The first term of a group stands for all, and a known one brings its concept along."""
+    return not built_in_lexicon().known_words.issuperset(split_words(term))

@@ -1,0 +1,1 @@
+"""Words: splitting, spelling, the lexicon and the encoders."""

@@ -1,0 +1,98 @@
+"""What ari knows about words before it sees a schema: equivalents, roles and concepts."""
+
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Generic, Self, TypeVar
+
+from ari_cli.language.words import Words, split_words
+
+DATA = Path(__file__).parent.parent / "data"
+Value = TypeVar("Value")
+
+
+class PhraseTable(Generic[Value]):
+    """Finds known phrases in a run of words, longest first."""
+
+    def __init__(self, entries: Mapping[Words, Value]) -> None:
+        self.entries = entries
+        self._longest: dict[str, int] = {}
+        for phrase in filter(None, entries):
+            self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
+
+    def scan(self, words: Words) -> list[tuple[Words, Value | None]]:
+        """`words` in pieces, each with its entry, if it has one."""
+        pieces: list[tuple[Words, Value | None]] = []
+        start = 0
+        while start < len(words):
+            end = start + self._longest.get(words[start], 1)
+            while end > start + 1 and words[start:end] not in self.entries:
+                end -= 1
+            pieces.append((words[start:end], self.entries.get(words[start:end])))
+            start = end
+        return pieces
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    stop_words: frozenset[str]
+    negations: frozenset[str]
+    equivalents: Sequence[Sequence[Words]]  # the first of each group stands for all
+    related: Sequence[Words]
+    roles: Sequence[Sequence[Words]]  # groups of rival roles
+    concepts: PhraseTable[str]
+    broader: Mapping[str, str]
+    disjoint: Sequence[Sequence[str]]
+
+    @cached_property
+    def rewrites(self) -> PhraseTable[Words]:
+        return PhraseTable({phrase: group[0] for group in self.equivalents for phrase in group})
+
+    @cached_property
+    def known_words(self) -> frozenset[str]:
+        return frozenset(word for phrase in self.rewrites.entries for word in phrase)
+
+    def rewritten(self, words: Words) -> Words:
+        return tuple(word for piece, standard in self.rewrites.scan(words) for word in standard or piece)
+
+    def with_equivalents(self, groups: Iterable[Sequence[str]]) -> Self:
+        """Later groups win, so a user's terms override the built-in ones."""
+        standards = dict(self.rewrites.entries)
+        added = [[split_words(term) for term in group] for group in groups if group]
+        for first, *others in added:
+            standard = standards.setdefault(first, self.rewritten(first))
+            for phrase in others:
+                if standards.get(phrase) == phrase:  # it stood for a whole group, which comes along
+                    standards |= {member: standard for member, old in standards.items() if old == phrase}
+                standards[phrase] = standard
+        equivalents = [[standard, phrase] for phrase, standard in standards.items()]
+        return replace(self, equivalents=equivalents) if added else self
+
+    def with_concepts(self, terms: Mapping[str, str], broader: Mapping[str, str]) -> Self:
+        """`terms` name concepts, and `broader` lists every concept with the broadest one above it."""
+        phrases = {self.rewritten(split_words(term)): concept for term, concept in terms.items()}
+        return replace(self, concepts=PhraseTable({**self.concepts.entries, **phrases}), broader=broader)
+
+
+def _lines(text: str, separator: str) -> list[list[Words]]:
+    return [[tuple(part.split()) for part in line.split(separator)] for line in text.strip().splitlines()]
+
+
+@cache
+def built_in_lexicon() -> Lexicon:
+    data = tomllib.loads((DATA / "lexicon.toml").read_text("utf-8"))
+    named = {concept: text for group in data["concepts"].values() for concept, text in group.items()}
+    return Lexicon(
+        stop_words=frozenset(data["stop_words"].split()),
+        negations=frozenset(data["negations"].split()),
+        equivalents=_lines(data["equivalents"], ","),
+        related=[line[0] for line in _lines(data["related"], ",")],
+        roles=_lines(data["roles"], "|"),
+        concepts=PhraseTable(
+            {phrase: concept for concept, text in named.items() for phrase in _lines(text, ",")[0]}
+        ),
+        broader={concept: broader for broader, group in data["concepts"].items() for concept in group},
+        disjoint=[[name for (name,) in line] for line in _lines(data["disjoint"], ",")],
+    )

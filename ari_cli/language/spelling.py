@@ -1,0 +1,130 @@
+"""Undoing the ways in which names are shortened: run together, abbreviated, initials only."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
+
+from ari_cli.language.encoder import StaticEncoder
+from ari_cli.language.lexicon import Lexicon
+from ari_cli.language.words import Words
+
+_SHORT_WORDS = frozenset({"id", "no", "to", "of", "in", "at", "on", "by", "is", "ip", "up", "dt", "cd", "nr"})
+_ENDINGS = {"at": "time", "on": "date", "no": "number"}
+_LOCAL_COST = 7.0  # of a word that the two schemas use
+_LEXICON_COST = 9.0
+_UNKNOWN_LETTER_COST = 5.5
+_UNKNOWN_COST = 8.0
+_COMMON_COST = 12.5
+_LONGEST_WORD = 18
+
+
+def shortens(short: str, word: str) -> bool:
+    """Whether `short` is the start of `word`, or its first letter and some of its consonants."""
+    if len(short) >= len(word) or short[0] != word[0]:
+        return False
+    if word.startswith(short):
+        return True
+    rest = iter(word[1:])
+    return len(re.findall("[aeiou]", short[2:])) <= len(short) // 5 and all(c in rest for c in short[1:])
+
+
+class Speller:
+    """Spells names out, with a dictionary and with the words that the schemas at hand use."""
+
+    def __init__(
+        self, lexicon: Lexicon, dictionary: StaticEncoder, names: Iterable[Words], texts: Iterable[Words]
+    ) -> None:
+        self._lexicon, self._dictionary = lexicon, dictionary
+        self._uses: Counter[str] = Counter()
+        self._joined: dict[str, Words] = {}
+        for words in sorted(set(names)):
+            self._uses.update(words)
+            for run in (*pairwise(words), words):
+                if len(run) > 1 and all(len(word) > 1 for word in run):
+                    self._joined.setdefault("".join(run), run)
+        self._uses.update(word for words in set(texts) for word in words)
+        self._by_letter: dict[str, list[str]] = defaultdict(list)
+        for word in sorted(self._uses, key=lambda word: (-self._uses[word], word)):
+            if len(word) > 3 and word in dictionary.positions:
+                self._by_letter[word[0]].append(word)
+        self._split = cache(self._split_word)
+        self._expand = cache(self._expand_word)
+
+    def text(self, words: Words) -> Words:
+        rewritten = self._lexicon.rewritten(tuple(part for word in words for part in self._split(word)))
+        return tuple(word for word in rewritten if word not in self._lexicon.stop_words) or rewritten
+
+    def name(self, words: Words, explanation: Words = ()) -> Words:
+        """`explanation` is the field's own title and description, the best guide to its abbreviations."""
+        spelled: list[str] = []
+        for word in self.text(_plainly(words)):
+            if self.is_common(word) or word in explanation or not 1 < len(word) < 9:
+                spelled.append(word)
+            else:
+                spelled += _explained(word, explanation) or self._expand(word)
+        return self._lexicon.rewritten((*spelled, *(["by"] if words[1:][-1:] == ("by",) else [])))
+
+    def is_word(self, word: str) -> bool:
+        return (len(word) > 2 and self._dictionary_cost(word) is not None) or word in _SHORT_WORDS
+
+    def is_common(self, word: str) -> bool:
+        cost = self._dictionary_cost(word)
+        return not word.isalpha() or (cost is not None and (cost < _COMMON_COST or len(word) > 4))
+
+    def _dictionary_cost(self, word: str) -> float | None:
+        if word in self._lexicon.known_words:
+            return _LEXICON_COST
+        position = self._dictionary.positions.get(word)
+        return None if position is None else self._dictionary.table.costs[position]
+
+    def _piece_cost(self, piece: str) -> float:
+        cost = self._dictionary_cost(piece) if len(piece) > 2 or piece in _SHORT_WORDS else None
+        if cost is None:
+            return _UNKNOWN_COST + _UNKNOWN_LETTER_COST * len(piece)
+        if piece in self._uses:
+            return min(cost, _LOCAL_COST)
+        return cost * (1.0 if len(piece) > 3 or cost < _COMMON_COST else 2.0)
+
+    def _split_word(self, word: str) -> Words:
+        if word in self._lexicon.known_words:
+            return (word,)
+        if word in self._joined:
+            return tuple(part for piece in self._joined[word] for part in self._split(piece))
+        if not 4 < len(word) < 50 or not word.isalpha() or word in self._dictionary.positions:
+            return (word,)
+        best: list[tuple[float, Words]] = [(0.0, ())]
+        for end in range(1, len(word) + 1):
+            starts = range(max(0, end - _LONGEST_WORD), end)
+            cost, start = min((best[start][0] + self._piece_cost(word[start:end]), start) for start in starts)
+            best.append((cost, (*best[start][1], word[start:end])))
+        pieces = best[-1][1]
+        spelled = sum(len(piece) for piece in pieces if self.is_word(piece))
+        sound = spelled >= 0.7 * len(word) and len(word) >= 2.8 * len(pieces) - 0.7
+        return pieces if sound else (word,)
+
+    def _expand_word(self, short: str) -> Words:
+        """The schemas' most used word that an unknown one may be short for."""
+        if len(short) < 3 or short in self._dictionary.positions:
+            return (short,)
+        fits = (w for w in self._by_letter[short[0]] if len(w) <= 3 * len(short) and shortens(short, w))
+        return (next(fits, short),)
+
+
+def _plainly(name: Words) -> Words:
+    """The last word of a name says what it holds, even a small one: `created_at`, `order_no`."""
+    if len(name) > 1 and name[-1] in _ENDINGS:
+        return *name[:-1], _ENDINGS[name[-1]]
+    return name
+
+
+def _explained(short: str, explanation: Sequence[str]) -> Words:
+    for start, word in enumerate(explanation):
+        if word[0] == short[0]:
+            run = tuple(explanation[start : start + len(short)])
+            if "".join(part[0] for part in run) == short:
+                return run
+            if shortens(short, word):
+                return (word,)
+    return ()

@@ -1,0 +1,169 @@
+"""Read all rows of a mapping against its two schemas, and against each other."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from shlex import quote
+from typing import Literal
+
+from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.artifacts.mapping import Mapping, Match, Unmatched
+from ari_cli.migration.plan.layout import Layout
+from ari_cli.migration.plan.problems import Problem
+from ari_cli.migration.plan.routes import Origin, Route, ancestors, constant_route, match_route
+from ari_cli.migration.shapes import Steps, Tree
+from ari_cli.schema.paths import format_path, parse_path
+from ari_cli.values.scalars import json_text
+
+Trust = Literal["accepted", "confident", "all"]
+_TRUSTED = {
+    "accepted": {"accepted"},
+    "confident": {"accepted", "confident"},
+    "all": {"accepted", "confident", "needs-review"},
+}
+
+
+class Draft:
+    """A mapping read against its two schemas."""
+
+    def __init__(
+        self, mapping: Mapping, sources: Tree, targets: Tree, *, trust: Trust, omit_nulls: bool = False
+    ) -> None:
+        self._sources, self._targets, self._trusted = sources, targets, _TRUSTED[trust]
+        self.problems: list[Problem] = []
+        self.left_out: list[Origin] = []  # matches and drops that are not trusted
+        self.carried_anyway: list[Origin] = []  # accepted drops inside a field that is copied whole
+        self.routes: list[Route] = []
+        self.dropped: list[Steps] = []
+        origins = [
+            Origin(index, place, row)
+            for index, (place, row) in enumerate(mapping.placed_rows())
+            if isinstance(row, Match | Unmatched)
+        ]
+        located = list(self._locate(origins))
+        # Untrusted rows count here too: leaving one out must not turn its parent into a whole copy.
+        self._above_sources = ancestors(source for _, source, _ in located if source)
+        self._above_targets = ancestors(target for _, _, target in located)
+        for origin, source, target in located:
+            self._add_route(origin, source, target, omit_nulls)
+        self._add_drops(
+            origins, {source for _, source, to in located if source and not self.aligns(source, to)}
+        )
+        self.layout = Layout(self.routes, sources, targets)
+        self.problems += [*self.layout.problems, *self._unfilled(origins, located)]
+        self.problems.sort(key=lambda problem: len(mapping.rows) if problem.row is None else problem.row)
+        self.left_out.sort(key=lambda origin: origin.index)
+
+    def aligns(self, source: Steps, target: Steps) -> bool:
+        """Whether a match only says that two containers correspond."""
+        below = target in self._above_targets or (
+            source in self._above_sources and bool(self._targets.children(target))
+        )
+        return below and self._sources.is_container(source)
+
+    def _is_trusted(self, origin: Origin) -> bool:
+        return origin.row.status in self._trusted
+
+    def _locate(self, origins: Sequence[Origin]) -> Iterator[tuple[Origin, Steps | None, Steps]]:
+        """The rows that write a target, with their fields."""
+        seen = set()
+        for origin in origins:
+            row = origin.row
+            if row.target is None or (isinstance(row, Unmatched) and row.constant is ABSENT):
+                continue
+            try:
+                source = self._sources.require(row.source) if row.source else None
+                target = self._targets.require(row.target)
+            except ValueError as error:
+                if self._is_trusted(origin):
+                    self.problems.append(origin.problem("unknown-field", str(error)))
+                else:
+                    self.left_out.append(origin)
+                continue
+            if isinstance(row, Match) and row.convert is None:
+                if (source, target, row.status) in seen:  # a repeated row says nothing new
+                    continue
+                seen.add((source, target, row.status))
+            yield origin, source, target
+
+    def _add_route(self, origin: Origin, source: Steps | None, target: Steps, omit_nulls: bool) -> None:
+        try:
+            if isinstance(origin.row, Unmatched):  # only a person writes a constant
+                self.routes.append(constant_route(origin, origin.row.constant, target, self._targets))
+            elif not self._is_trusted(origin):
+                self.left_out.append(origin)
+            elif source:
+                trees, aligns = (self._sources, self._targets), self.aligns(source, target)
+                self.routes.append(
+                    match_route(origin, source, target, *trees, aligns=aligns, omit_nulls=omit_nulls)
+                )
+        except ValueError as error:
+            self.problems.append(origin.problem("bad-conversion", str(error)))
+
+    def _add_drops(self, origins: Sequence[Origin], copied: set[Steps]) -> None:
+        """An unmatched source drops its value, unless matches lie below it or a copy holds it."""
+        untrusted = []
+        for origin in origins:
+            if origin.row.source is None or origin.row.target is not None:
+                continue
+            # A key that the schema does not declare can be dropped too.
+            steps = self._sources.find(origin.row.source) or parse_path(origin.row.source)
+            if steps in self._above_sources:
+                continue
+            if not copied.isdisjoint(ancestors([steps])):
+                self.carried_anyway += [origin] * (origin.row.status == "accepted")
+            elif self._is_trusted(origin):
+                self.dropped.append(steps)
+            else:
+                self.left_out.append(origin)
+                untrusted.append(steps)
+        undecided = ancestors(untrusted)
+        self.dropped = [steps for steps in self.dropped if steps not in undecided]
+
+    def _unfilled(
+        self, origins: Sequence[Origin], located: Sequence[tuple[Origin, Steps | None, Steps]]
+    ) -> Iterator[Problem]:
+        left_out = {origin.index for origin in self.left_out}
+        written = {
+            target
+            for origin, source, target in located
+            if origin.index not in left_out and not (source and self.aligns(source, target))
+        }
+        opened = ancestors(written)
+        doubtful = {target for origin, _, target in located if origin.index in left_out}
+        awaited = doubtful | ancestors(doubtful)
+        rows = {origin.row.target: origin for origin in origins}
+        writers: dict[Steps, list[Origin]] = defaultdict(list)
+        for writer, _, target in located:
+            for parent in ancestors([target]) if target in written else ():
+                writers[parent].append(writer)
+        for parent in sorted(opened - written, key=format_path):
+            for step in self._targets.required(parent):
+                if (steps := (*parent, step)) in written or steps in opened:
+                    continue
+                origin = rows.get(path := format_path(steps))
+                if steps in awaited:
+                    advice = (
+                        "the target is required, and its match is left out; review it, or pass --trust all"
+                    )
+                else:
+                    advice = self._how_to_fill(steps, writers)
+                if origin:
+                    yield origin.problem("required-unfilled", advice)
+                else:
+                    file = origins[0].place.rpartition(", line ")[0] or "the mapping"
+                    yield Problem("required-unfilled", None, file, path, advice)
+
+    def _how_to_fill(self, target: Steps, writers: dict[Steps, list[Origin]]) -> str:
+        field = self._targets.at[target]
+        if self._targets.children(target):
+            ways = "`ari review` can --match a source to a field inside it, or give one a --constant"
+        else:
+            constant = quote(f"{field.path}={json_text(field.enum[0]) if field.enum else 'VALUE'}")
+            ways = f"`ari review` can --match a source to it, or give it --constant {constant}"
+        for above in (target[:depth] for depth in reversed(range(1, len(target)))):
+            if above in self._targets.at and not self._targets.at[above].required:
+                first, *others = writers[above]
+                rows = first.subject + f" and {len(others):,} more" * bool(others)
+                ways += f". Or use --leave-out {quote(format_path(above))}, which gives up {rows}"
+                break
+        return f"the target is required and nothing fills it; {ways}"

@@ -1,0 +1,151 @@
+"""Each row of a mapping on its own: where its value comes from, where it goes, and how it changes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion, Pick
+from ari_cli.artifacts.mapping import Match, Unmatched
+from ari_cli.migration.plan.nodes import Choice, Operation, SourceSteps
+from ari_cli.migration.plan.problems import Problem, Rule
+from ari_cli.migration.plan.value_steps import item_of, operations
+from ari_cli.migration.shapes import Steps, Tree
+from ari_cli.migration.suggest.conversions import suggest
+from ari_cli.schema.fields import Field, is_list
+from ari_cli.schema.paths import ROOT, Wildcard, format_path, parse_path
+from ari_cli.support.errors import AriError
+from ari_cli.values.scalars import Rejection, admits, caster, exact, to_text
+
+_WEIGHTS = {"accepted": 1e6, "confident": 1e3, "needs-review": 1.0}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A row, and where it was read."""
+
+    index: int
+    place: str
+    row: Match | Unmatched
+
+    @cached_property
+    def weight(self) -> float:
+        """Of two rows that contradict each other, the lighter one is reported."""
+        confidence = self.row.confidence if isinstance(self.row, Match) else None
+        return _WEIGHTS[self.row.status] * (1 + (confidence or 0))
+
+    @cached_property
+    def subject(self) -> str:
+        return " -> ".join(path for path in (self.row.source, self.row.target) if path)
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.subject}"
+
+    def problem(self, rule: Rule, advice: str) -> Problem:
+        return Problem(rule, self.index, self.place, self.subject, advice)
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    origin: Origin
+    source: SourceSteps | None  # None for a constant
+    target: Steps
+    aligns: bool = False  # it carries nothing, and only says that two containers correspond
+    conversion: Conversion = NO_CONVERSION
+    operations: tuple[Operation, ...] = ()
+    filler: Any = ABSENT  # the constant or the default
+    doubt: str | None = None
+
+
+def ancestors(paths: Iterable[Steps]) -> set[Steps]:
+    return {steps[:depth] for steps in paths for depth in range(len(steps))}
+
+
+def constant_route(origin: Origin, value: Any, target: Steps, targets: Tree) -> Route:
+    return Route(origin, None, target, filler=_fitted(value, targets.at[target]))
+
+
+def match_route(
+    origin: Origin,
+    source: Steps,
+    target: Steps,
+    sources: Tree,
+    targets: Tree,
+    *,
+    aligns: bool,
+    omit_nulls: bool,
+) -> Route:
+    """Raises ValueError for a conversion that does not fit the two fields."""
+    assert isinstance(origin.row, Match)
+    conversion = origin.row.convert or NO_CONVERSION
+    given, wanted = sources.at[source], targets.at[target]
+    steps: SourceSteps = source
+    if conversion.pick:
+        steps = _picked(conversion.pick, source, sources, whole=is_list(given) and not is_list(wanted))
+        given = item_of(given) if len(steps) > len(source) else given
+    if steps[0] is Wildcard.ITEMS and sources.is_list and not targets.is_list:
+        steps = (Choice(), *steps[1:])  # each element of the source is a record of its own
+    if aligns:
+        if conversion.model_copy(update={"pick": None}) != NO_CONVERSION:
+            raise ValueError("this row only aligns two containers; convert the fields below them instead")
+        return Route(origin, steps, target, aligns=True)
+
+    # A list of plain values lines up with a list of objects, as in $.tags -> $.labels[*].name.
+    surplus = steps.count(Wildcard.ITEMS) - target.count(Wildcard.ITEMS)
+    whole = conversion.split or conversion.join
+    if surplus < 0 and is_list(given) and not is_list(wanted) and not whole:
+        steps, given = (*steps, Wildcard.ITEMS), item_of(given)
+    elif surplus > 0 and is_list(wanted) and not is_list(given) and not whole:
+        target, wanted = (*target, Wildcard.ITEMS), item_of(wanted)
+
+    doubt = None
+    if conversion.lookup is None and not (conversion.date or conversion.scale or conversion.cast or whole):
+        derived = suggest(given, wanted, guess=False)
+        doubt = derived.doubt
+        if found := derived.conversion:
+            conversion = conversion.model_copy(update={"lookup": found.lookup, "date": found.date})
+    omit_null = conversion.omit_null or (omit_nulls and not admits(wanted.types, "null"))
+    return Route(
+        origin,
+        steps,
+        target,
+        conversion=conversion,
+        operations=operations(conversion, given, wanted, omit_null=omit_null),
+        filler=_fitted(conversion.default, wanted),
+        doubt=doubt,
+    )
+
+
+def _fitted(value: Any, target: Field) -> Any:
+    if value is ABSENT:
+        return value
+    if value is None and not admits(target.types, "null"):
+        raise ValueError("the target cannot be null; give it another value")
+    try:
+        return caster(target.types)(exact(value))
+    except Rejection as rejection:
+        raise ValueError(f"{rejection.reason}; give a value of the target's type") from None
+
+
+def _picked(pick: Pick, source: Steps, sources: Tree, *, whole: bool) -> SourceSteps:
+    """With `whole`, the source field is itself the list to pick from."""
+    steps = (*source, Wildcard.ITEMS) if is_list(sources.at[source]) else source
+    lists = [depth for depth, step in enumerate(steps) if step is Wildcard.ITEMS]
+    try:
+        if pick.list is not None:
+            lists = [depth for depth in lists if steps[:depth] == parse_path(pick.list)]
+        elif not whole and len(lists) > 1:
+            lists = [depth for depth in lists if depth < len(source)]
+        if not lists:
+            raise ValueError("the source lies in no such list; remove the pick, or correct its list")
+        element = steps[: lists[-1] + 1]
+        where = []
+        for key, value in pick.where.items():
+            below = parse_path(ROOT + key[1:]) if key.startswith(("@.", "@[")) else (key,)
+            sources.require(format_path((*element, *below)))
+            if any(isinstance(step, Wildcard) for step in below):
+                raise ValueError(f"pick: {key} names many values; name one")
+            where.append((below, to_text(value) or ""))
+    except AriError as error:
+        raise ValueError(str(error)) from None
+    return (*element[:-1], Choice(pick.position, tuple(where)), *source[len(element) :])

@@ -1,0 +1,80 @@
+"""From a row's conversion to the operations that each value goes through."""
+
+from ari_cli.artifacts.conversions import Conversion
+from ari_cli.migration.plan.nodes import (
+    Cast,
+    Items,
+    JoinItems,
+    Lookup,
+    OmitNull,
+    Operation,
+    Respell,
+    Scale,
+    Unwrap,
+)
+from ari_cli.migration.suggest.code_tables import spellings
+from ari_cli.schema.fields import Field, is_list, value_types
+from ari_cli.values.dates import EPOCH_DIGITS
+from ari_cli.values.scalars import JsonType, admits, all_admitted, cast_order, exact, json_type
+
+
+def operations(
+    conversion: Conversion, source: Field, target: Field, *, omit_null: bool
+) -> tuple[Operation, ...]:
+    """Raises ValueError when no value of the source could become a value of the target."""
+    split, join = conversion.split, conversion.join
+    joins_items = join is not None and join.position is None
+    splits_to_list = split is not None and split.position is None
+    may_be_list = splits_to_list or admits(source.types, "array")
+    takes_list = joins_items or (join is None and admits(target.types, "array"))
+    if (split or join) and not admits(source.types if split else target.types, "string"):
+        raise ValueError(f"only text can be {'split' if split else 'joined'}; remove that from the row")
+
+    each = _on_each_value(conversion, value_types(source), {"string"} if join else value_types(target))
+    is_free_text = (
+        conversion.lookup is None and not (source.enum or join) and admits([*value_types(source)], "string")
+    )
+    if is_free_text and (table := spellings(target)):
+        each += (Respell(table),)
+    steps: list[Operation] = [split] if split else []
+    if may_be_list and not takes_list:
+        steps.append(Unwrap())
+    if omit_null:
+        steps.append(OmitNull())
+    wrap = (joins_items or is_list(target)) and not is_list(source)
+    steps += [Items(each, wrap)] if takes_list and (wrap or (each and may_be_list)) else each
+    if join and joins_items:
+        steps.append(JoinItems(join.separator))
+    return tuple(steps)
+
+
+def _on_each_value(
+    conversion: Conversion, given: set[JsonType], wanted: set[JsonType]
+) -> tuple[Operation, ...]:
+    steps: list[Operation] = []
+    if conversion.lookup is not None:
+        steps.append(Lookup(exact(conversion.lookup)))
+        given = {json_type(value) for value in conversion.lookup.values()} - {"null"}
+    if conversion.date:
+        steps.append(conversion.date)
+        given = {"number" if conversion.date.write in EPOCH_DIGITS else "string"}
+    if conversion.scale is not None:
+        steps.append(Scale(conversion.scale))
+        given = {"number"}
+    if conversion.cast:
+        steps.append(Cast((conversion.cast,)))
+        given = {conversion.cast}
+    if not all_admitted(given, wanted):
+        if given and not (given & wanted or (cast_order(list(given)) and cast_order(list(wanted)))):
+            raise ValueError(
+                f"no conversion turns {' or '.join(sorted(given))} into {' or '.join(sorted(wanted))}; "
+                "reject this pair, and match the fields inside instead"
+            )
+        steps.append(Cast(tuple(sorted(wanted))))
+    return tuple(steps)
+
+
+def item_of(field: Field) -> Field:
+    """An element of a list, as if it were a field."""
+    types = field.item_types if is_list(field) else ()
+    return field.model_copy(update={"types": types, "item_types": (), "required": False})

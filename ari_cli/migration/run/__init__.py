@@ -1,0 +1,1 @@
+"""Taking records through a plan."""

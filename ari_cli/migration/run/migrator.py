@@ -1,0 +1,118 @@
+"""Take records through a plan, one batch at a time."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import jsonschema_rs
+
+from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.migration.plan.compile import Plan
+from ari_cli.migration.run.audit import auditor
+from ari_cli.migration.run.chunks import ChunkRecords, value_of
+from ari_cli.migration.run.rejects import Reject, replayed
+from ari_cli.migration.run.transform import maker
+from ari_cli.records.raw import Chunk, RawRecord
+from ari_cli.schema.paths import ROOT, format_path
+from ari_cli.support.errors import AriError
+from ari_cli.values.scalars import Rejection, encoder, json_type
+
+_MENDS = {"type": "cast"} | dict.fromkeys(("enum", "const", "oneOf", "anyOf"), "lookup")  # by failed keyword
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker process needs."""
+
+    plan: Plan
+    target_schema: dict[str, Any]
+    target_name: str
+    drop_unmapped: bool
+    stop_at_reject: bool
+
+
+class Batch(NamedTuple):
+    output: bytes
+    written: int
+    rejects: list[Reject]
+    dropped: Counter[str]
+
+
+class Migrator:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._make = maker(job.plan.root)
+        self._audit = auditor(job.plan.claims, drop_unmapped=job.drop_unmapped)
+        try:
+            self._validator = jsonschema_rs.validator_for(
+                job.target_schema, validate_formats=True, offline=True
+            )
+        except (ValueError, jsonschema_rs.ReferencingError) as error:
+            raise AriError(
+                f"{job.target_name}: records cannot be validated against this schema "
+                f"({str(error).partition(chr(10))[0]}); correct it, or pass --ref-dir for a missing file"
+            ) from None
+
+    def run(self, work: Chunk | list[RawRecord]) -> Batch:
+        if isinstance(work, Chunk):
+            chunk = ChunkRecords(work)
+            return self._migrate(chunk.values(), chunk.raw)
+        records = list(map(replayed, work))
+        return self._migrate(map(value_of, records), records.__getitem__)
+
+    def _migrate(self, records: Iterable[Any], raw_at: Callable[[int], RawRecord]) -> Batch:
+        make, audit, is_valid = self._make, self._audit, self._validator.is_valid
+        plan, encode = self._job.plan, encoder.encode
+        usual = dict if "object" in plan.record_types else list
+        lines: list[bytes] = []
+        rejects: list[Reject] = []
+        dropped: list[str] = []
+        for record in records:
+            already_dropped = len(dropped)
+            try:
+                if is_element := type(record) is not usual and self._is_element(record):
+                    record = [record]
+                audit(record, dropped)
+                if (made := make([record])) is ABSENT and (made := plan.blank) is ABSENT:
+                    raise Rejection("the record holds nothing that the mapping carries")
+                if not is_valid(made):
+                    raise self._invalid(made)
+                if is_element and type(made) is list and len(made) == 1:
+                    made = made[0]
+                lines.append(encode(made))
+                continue
+            except Rejection as rejection:
+                path, reason = rejection.path or ROOT, rejection.reason
+            except (ValueError, RecursionError) as error:  # too deep or too large for a library
+                path, reason = ROOT, f"cannot be validated or written ({error})"
+            rejects.append(Reject.of(raw_at(len(lines) + len(rejects)), path, reason))
+            del dropped[already_dropped:]
+            if self._job.stop_at_reject:
+                break
+        return Batch(b"\n".join([*lines, b""]), len(lines), rejects, Counter(dropped))
+
+    def _is_element(self, record: Any) -> bool:
+        """When the source schema describes an array, its elements may also come one at a time."""
+        if isinstance(record, Rejection):
+            raise record
+        if type(record) is dict or json_type(record) in self._job.plan.record_types:
+            return type(record) is dict
+        advice = "; if it holds the records, pass --format json" * (type(record) is list)
+        raise Rejection(
+            f"the record is {json_type(record)}, which the source schema does not describe{advice}"
+        )
+
+    def _invalid(self, made: Any) -> Rejection:
+        error = next(self._validator.iter_errors(made))
+        message = (
+            error.message
+            if len(error.message) <= 300
+            else f"{error.message[:150]} ... {error.message[-140:]}"
+        )
+        advice, mend = "", _MENDS.get(str(next(reversed(error.schema_path), "")))
+        if error.instance is None:
+            advice = '; "omit_null" on the row, or --omit-nulls, leaves it out'
+        elif mend and not isinstance(error.instance, dict | list):
+            advice = f'; correct the record, or give the row a "{mend}"'
+        return Rejection(f"not valid for the target: {message}{advice}", format_path(error.instance_path))

@@ -1,0 +1,108 @@
+"""Run the operations of one row on a value."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, assert_never
+
+from ari_cli.artifacts.conversions import ABSENT, Dates, Split
+from ari_cli.migration.plan.nodes import (
+    Cast,
+    Items,
+    JoinItems,
+    Lookup,
+    OmitNull,
+    Operation,
+    Respell,
+    Scale,
+    Unwrap,
+)
+from ari_cli.migration.run.date_conversion import date_converter
+from ari_cli.migration.run.reading import too_many
+from ari_cli.migration.suggest.code_tables import folded
+from ari_cli.values.scalars import Rejection, caster, scaled, shown, to_text
+
+Convert = Callable[[Any], Any]
+
+
+def converter(operations: Sequence[Operation]) -> Convert:
+    """For any value but ABSENT."""
+    if len(operations) == 1 and isinstance(operations[0], Cast):
+        return caster(operations[0].types)  # it leaves null alone by itself
+    if len(operations) == 1 and not isinstance(operations[0], OmitNull):
+        step = _step(operations[0])
+        return lambda value: None if value is None else step(value)
+    null = ABSENT if OmitNull() in operations else None
+    steps = [_step(operation) for operation in operations if not isinstance(operation, OmitNull)]
+
+    def convert(value: Any) -> Any:
+        for step in steps:
+            if value is None or value is ABSENT:
+                break
+            value = step(value)
+        return null if value is None else value
+
+    return convert
+
+
+def _step(operation: Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems) -> Convert:
+    match operation:
+        case Unwrap():
+            return _unwrap
+        case Split():
+            return partial(_split, operation)
+        case Lookup(table):
+            return partial(_look_up, table)
+        case Respell(spellings):
+            return partial(_respell, spellings, frozenset(spellings.values()))
+        case Dates():
+            return date_converter(operation)
+        case Scale(factor):
+            return partial(scaled, factor=factor)
+        case Cast(types):
+            return caster(types)
+        case Items(operations, wrap):
+            return partial(_items, converter(operations), wrap)
+        case JoinItems(separator):
+            return partial(_join, separator)
+    assert_never(operation)
+
+
+def _unwrap(value: Any) -> Any:
+    if type(value) is not list:
+        return value
+    if len(value) > 1:
+        raise too_many(len(value))
+    return value[0] if value else ABSENT
+
+
+def _split(split: Split, value: Any) -> Any:
+    if type(value) is not str:
+        raise Rejection(f"{shown(value)} is not text, so it cannot be split")
+    if split.position is None:
+        return value.split(split.separator) if value else []
+    pieces = value.split(split.separator, split.position if split.rest else -1)
+    return pieces[split.position] if split.position < len(pieces) else ABSENT
+
+
+def _look_up(table: dict[str, Any], value: Any) -> Any:
+    if (key := value if type(value) is str else to_text(value)) in table:
+        return table[key]
+    raise Rejection(f'{shown(value)} has no counterpart; add it to the row\'s "lookup"')
+
+
+def _respell(table: dict[str, str], spelled_right: frozenset[str], value: Any) -> Any:
+    return table.get(folded(value), value) if type(value) is str and value not in spelled_right else value
+
+
+def _items(convert: Convert, wrap: bool, value: Any) -> Any:
+    if type(value) is list:
+        return [_items(convert, False, item) for item in value]
+    return [convert(value)] if wrap else convert(value)
+
+
+def _join(separator: str, value: Any) -> str:
+    if type(value) is not list or any(type(item) is not str for item in value):
+        raise Rejection(f"{shown(value)} is not a list of texts, so it cannot be joined")
+    if separator and any(separator in item for item in value):
+        raise Rejection(f"an item of {shown(value)} holds the separator; join with another one")
+    return separator.join(value)

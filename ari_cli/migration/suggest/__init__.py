@@ -1,0 +1,1 @@
+"""At map time: the conversion that a match needs, and the doubts about it."""

@@ -1,0 +1,87 @@
+"""The elements of a JSON array, or a row of JSON documents, one at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from ari_cli.records.raw import MAX_RECORD_BYTES, RawRecord, decode_record
+from ari_cli.support.errors import AriError
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+_find_end = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
+
+
+class JsonStream:
+    def __init__(self, pieces: Iterator[str], name: str) -> None:
+        self._pieces, self._name = pieces, name
+        self._text, self._position, self._line = "", 0, 1
+
+    def records(self) -> Iterator[RawRecord]:
+        while mark := self._next_mark():
+            if mark == "[":
+                yield from self._elements()
+            else:
+                yield self._value()
+
+    def _elements(self) -> Iterator[RawRecord]:
+        self._position += 1
+        while self._next_mark() != "]":
+            yield self._value()
+            if (mark := self._next_mark()) == ",":
+                self._position += 1
+            elif mark != "]":
+                raise self._fault("a comma is missing" if mark else "the array is not closed")
+        self._position += 1
+
+    def _value(self) -> RawRecord:
+        while True:
+            try:
+                end = _find_end(self._text, self._position)[1]
+                # A number may go on in the next piece, after a `.` or an `e+`.
+                if end + 2 < len(self._text) or not self._read_more():
+                    break
+            except json.JSONDecodeError as error:
+                cut_off = error.msg.startswith("Unterminated") or error.pos + 12 > len(self._text)
+                if not (cut_off and self._read_more()):
+                    self._advance(error.pos)
+                    raise self._fault(error.msg) from None
+            except RecursionError:
+                raise self._fault("a value is nested too deep") from None
+        record = decode_record(self._line, self._text[self._position : end].encode(errors="surrogateescape"))
+        self._advance(end)
+        return record
+
+    def _next_mark(self) -> str:
+        """The next character that is not white space; empty at the end."""
+        while True:
+            if space := _SPACE.match(self._text, self._position):
+                self._advance(space.end())
+            if self._position < len(self._text) or not self._read_more():
+                return self._text[self._position : self._position + 1]
+
+    def _advance(self, position: int) -> None:
+        self._line += self._text.count("\n", self._position, position)
+        self._position = position
+
+    def _read_more(self) -> bool:
+        """Doubles what is pending, so that a long record is parsed only a few times."""
+        pending, more, size = self._text[self._position :], [], 0
+        if len(pending) > MAX_RECORD_BYTES:
+            raise record_too_long(self._name, self._line)
+        for piece in self._pieces:
+            more.append(piece)
+            if (size := size + len(piece)) > len(pending):
+                break
+        if size:
+            self._text, self._position = "".join([pending, *more]), 0
+        return bool(size)
+
+    def _fault(self, cause: str) -> AriError:
+        return AriError(f"{self._name}, line {self._line}: not JSON ({cause}); correct it and run again")
+
+
+def record_too_long(name: str, line: int) -> AriError:
+    return AriError(
+        f"{name}, line {line}: a record is longer than {MAX_RECORD_BYTES >> 20} MB; "
+        "give the records as JSONL or as one JSON array"
+    )

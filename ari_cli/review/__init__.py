@@ -1,0 +1,1 @@
+"""Deciding the rows of a mapping, and explaining them."""

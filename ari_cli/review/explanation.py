@@ -1,0 +1,270 @@
+"""Why a field has its match, or none: evidence, support from neighbours, and what ruled out the others."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.artifacts.features import Features
+from ari_cli.artifacts.jsonl import Record, Row
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected, SolverReport, Status, StatusRow, Unmatched
+from ari_cli.artifacts.model import Model
+from ari_cli.artifacts.scores import Scores
+from ari_cli.mapping.decisions import constraints_of, ends
+from ari_cli.review.answers import Subject
+from ari_cli.review.reasons import Reason, weigh
+from ari_cli.schema.fields import SIDES, Field, FieldIndex, Side
+from ari_cli.schema.paths import ROOT, child_path, parse_path
+from ari_cli.scoring.options import TOP_K
+from ari_cli.solving.compatibility import incompatible
+from ari_cli.solving.confidence import confidences, evidence
+from ari_cli.solving.constraints import allowed_pairs, resolve_rules
+from ari_cli.solving.graphs import both_ways, locate, marked
+from ari_cli.solving.hierarchy import anchor_links
+from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.solver import Solution
+from ari_cli.support.arrays import Indexes, unique_pairs
+
+RUNNERS_UP = 3
+_SLIGHT = 0.1  # log-odds that are not worth a line
+
+
+class Support(Record, frozen=True):
+    """A match nearby, and the log-odds that it adds."""
+
+    pair: PathPair
+    weight: float
+
+
+class Account(Record, frozen=True):
+    pair: PathPair
+    confidence: float | None = None
+    score: float | None = None  # log-odds, with the support; None for a pair that was no candidate
+    reasons: tuple[Reason, ...] = ()
+    support: tuple[Support, ...] = ()
+    ruled_out: str | None = None
+
+
+class Explanation(Row, frozen=True):
+    kind: Literal["explanation"] = "explanation"
+    side: Side
+    path: str
+    status: Status | None
+    summary: str
+    matches: tuple[Account, ...]
+    runners_up: tuple[Account, ...]
+
+
+class Explainer:
+    """Explains the rows as they stand, without solving. `scores` has the decisions among its constraints."""
+
+    def __init__(
+        self, mapping: Mapping, features: Features, model: Model, scores: Scores, options: SolveOptions
+    ) -> None:
+        self._features, self._model, self._scores, self._options = features, model, scores, options
+        self.fields = scores.sources, scores.targets
+        self.indexes = FieldIndex(scores.sources, "source"), FieldIndex(scores.targets, "target")
+        self._rows: dict[Subject, list[StatusRow]] = defaultdict(list)
+        self._rejected: dict[Subject, list[PathPair]] = defaultdict(list)
+        self._matches: dict[PathPair, Match] = {}
+        self._read(mapping)
+        self._pairs = [
+            (scores.sources[s].path, scores.targets[t].path) for s, t in scores.candidates.tolist()
+        ]
+        self._numbers = {pair: number for number, pair in enumerate(self._pairs)}
+        self._measure()
+
+    @cached_property
+    def _likeliest(self) -> list[tuple[Indexes, Indexes]]:
+        """For each side, the candidates by field and falling confidence, and where each field's start."""
+        found = []
+        for owners, fields in zip(self._scores.candidates.T, self.fields, strict=True):
+            order = np.lexsort((-self._confidence, owners))
+            found.append((order, np.searchsorted(owners[order], np.arange(len(fields) + 1))))
+        return found
+
+    def field(self, subject: Subject) -> Field:
+        side, path = subject
+        return self.fields[side][self.indexes[side].positions[path]]
+
+    def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
+        """Without the reasons, which `reasons` finds for many pairs at once."""
+        side, path = subject
+        order, starts = self._likeliest[side]
+        position = self.indexes[side].positions[path]
+        own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]])
+        others = [pair for pair in own if pair not in self._matches][:runners_up]
+        rows = self._rows.get(subject, [])
+        return Explanation(
+            side=SIDES[side],
+            path=path,
+            status=rows[0].status if rows else None,
+            summary=_summary(rows, side, subject in self._above_matches),
+            matches=tuple(map(self.account, self._partners[subject])),
+            runners_up=tuple(map(self.account, dict.fromkeys([*others, *self._rejected.get(subject, [])]))),
+        )
+
+    def reasons(self, pairs: Iterable[PathPair]) -> dict[PathPair, tuple[Reason, ...]]:
+        """For the pairs that were scored."""
+        header = self._features.header
+        settled = header.constraints + constraints_of(header.carried.decisions)
+        features = replace(self._features, header=header.model_copy(update={"constraints": settled}))
+        scored = [pair for pair in dict.fromkeys(pairs) if pair in self._numbers]
+        return weigh(features, self._model, scored, self._scores.header.top_k or TOP_K)
+
+    def in_full(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
+        bare = self.explain(subject, runners_up)
+        reasons = self.reasons(account.pair for account in (*bare.matches, *bare.runners_up))
+        filled = {
+            key: tuple(each.model_copy(update={"reasons": reasons.get(each.pair, ())}) for each in accounts)
+            for key, accounts in (("matches", bare.matches), ("runners_up", bare.runners_up))
+        }
+        return bare.model_copy(update=filled)
+
+    def account(self, pair: PathPair) -> Account:
+        number, match = self._numbers.get(pair), self._matches.get(pair)
+        if number is None:
+            cause = next(self._decided_against(pair), "it is not among the likeliest candidates")
+            return Account(pair=pair, ruled_out=None if match else cause)
+        chance = round(float(self._confidence[number]), 2) if self._allowed[number] else None
+        support = sorted(self._support.get(number, ()), key=lambda part: -abs(part[1]))
+        return Account(
+            pair=pair,
+            confidence=match.confidence if match else chance,
+            score=round(float(self._total[number]), 2),
+            support=tuple(Support(pair=self._pairs[other], weight=round(part, 2)) for other, part in support),
+            ruled_out=None
+            if match
+            else next(self._decided_against(pair), None) or self._outdone(pair, number),
+        )
+
+    def _read(self, mapping: Mapping) -> None:
+        """Paths as the schemas spell them. Proposals for fields that are gone are passed over."""
+        for row in mapping.rows:
+            found = [self._spelled(side, path) for side, path in enumerate(ends(row)) if path]
+            if len(subjects := list(filter(None, found))) < len(found):
+                continue
+            pair = subjects[0][1], subjects[-1][1]
+            for subject in subjects:
+                if isinstance(row, Rejected):
+                    self._rejected[subject].append(pair)
+                else:
+                    self._rows[subject].append(row)
+            if isinstance(row, Match):
+                self._matches[pair] = row
+        self._partners: dict[Subject, list[PathPair]] = defaultdict(list)
+        self._above_matches: set[Subject] = set()
+        for pair in self._matches:
+            for side, path in enumerate(pair):
+                self._partners[side, path].append(pair)
+                while (path := self.field((side, path)).parent) != ROOT:
+                    self._above_matches.add((side, path))
+
+    def _spelled(self, side: int, path: str) -> Subject | None:
+        position = self.indexes[side].find(path)
+        return None if position is None else (side, self.fields[side][position].path)
+
+    def _measure(self) -> None:
+        scores, options = self._scores, self._options
+        located = [[self.indexes[side].positions[path] for side, path in enumerate(p)] for p in self._matches]
+        pairs = unique_pairs(np.array(located, np.intp).reshape(-1, 2))
+        rules, chosen = resolve_rules(scores, options), locate(scores.candidates, pairs) >= 0
+        self._allowed = allowed_pairs(scores, options, rules, scores.candidates)
+        unsolved = SolverReport(optimal=False, objective=0, gap=None)
+        solution = Solution(chosen, self._allowed, pairs, rules, unsolved)
+        self._confidence = confidences(scores, solution)
+        self._total = scores.unary + evidence(scores, solution)["support"]
+        self._clashing = incompatible(*self.fields, scores.candidates)
+        needy, links = anchor_links(*self.fields, scores.candidates, pairs, options.hierarchy)
+        self._unanchored = needy & ~marked(links[:, 0], len(needy))
+        self._support: dict[int, list[tuple[int, float]]] = defaultdict(list)
+        for owner, other, weight in zip(*both_ways(scores.edges), np.tile(scores.pairwise, 2), strict=True):
+            if chosen[other]:
+                self._support[int(owner)].append((int(other), float(weight)))
+        self._banned = set(scores.header.constraints.bans)
+
+    def _decided_against(self, pair: PathPair) -> Iterator[str]:
+        stated = self._scores.header.constraints
+        if pair in self._rejected.get((0, pair[0]), ()):
+            yield "it was rejected in review"
+        if pair in self._banned:
+            yield "the hints forbid it"
+        for subject in enumerate(pair):
+            rows = self._rows.get(subject, [])
+            if any(not isinstance(row, Match) and row.status == "accepted" for row in rows):
+                yield f"it was decided that {subject[1]} has no counterpart"
+        for exclusion in stated.exclusions:
+            for one, other in exclusion, exclusion[::-1]:
+                if one == pair and other in self._matches:
+                    yield f"the hints allow only one of this pair and {' -> '.join(other)}"
+
+    def _outdone(self, pair: PathPair, number: int) -> str:
+        options, penalties, worth = self._options, self._scores.header.penalties, self._total[number]
+        if self._clashing[number]:
+            return "no conversion turns a boolean into an object, or back"
+        if self._unanchored[number] and options.hierarchy == "strict":
+            return "their parents do not match, which --hierarchy strict requires"
+        if worth <= 0:
+            return f"the evidence is too weak: it scores {worth:+.1f}, and a match needs more than 0"
+        sharing = (options.fans_out, penalties.fan_out), (options.fans_in, penalties.fan_in)
+        causes = [
+            f"the {SIDES[subject[0]]} goes with {held[1 - subject[0]]} ({self._standing(held, worth)})"
+            + (f", and a further match costs {cost:.1f}" if may_share else "")
+            for subject, (may_share, cost) in zip(enumerate(pair), sharing, strict=True)
+            for held in self._partners[subject][:1]
+        ]
+        if causes and options.cardinality == "one-to-one":
+            causes.append("each field has one match at most")
+        if self._unanchored[number] and penalties.hierarchy:
+            causes.append(f"nothing just above the two fields matches, which costs {penalties.hierarchy:.1f}")
+        return "; ".join(causes) or "nothing rules it out today; `ari map --keep` may now propose it"
+
+    def _standing(self, held: PathPair, worth: float) -> str:
+        if self._matches[held].status == "accepted" or held not in self._numbers:
+            return self._matches[held].status
+        score = self._total[self._numbers[held]]
+        return f"{score:+.1f} against {worth:+.1f}" + ", but better for the whole" * bool(score < worth)
+
+
+def _summary(rows: Sequence[StatusRow], side: int, has_matches_below: bool) -> str:
+    if not rows:
+        return "It has no row in the mapping; `ari map --keep` adds one."
+    row, counterparts = rows[0], " and ".join(filter(None, (ends(row)[1 - side] for row in rows)))
+    if counterparts:
+        said = f"It matches {counterparts}"
+    elif isinstance(row, Unmatched) and row.constant is not ABSENT:
+        said = "A constant fills it"
+    else:
+        said = "It has no counterpart" + ", but fields below it have" * has_matches_below
+    standing = {
+        "accepted": "This is an accepted decision.",
+        "confident": "ari is confident of this.",
+        "needs-review": "This needs review.",
+    }
+    return f"{said}. {standing[row.status]}" + (f" Note: {row.note}" if row.note else "")
+
+
+def figures(account: Account) -> str:
+    if account.score is None:
+        return "not scored"
+    chance = "" if account.confidence is None else f"confidence {account.confidence:.2f}, "
+    return f"{chance}score {account.score:+.1f}"
+
+
+def account_lines(account: Account, reasons: Sequence[Reason], most: int) -> list[tuple[float, str]]:
+    """The weightiest evidence, then the support."""
+    lines = [(reason.weight, reason.text) for reason in reasons[:most]]
+    lines += [
+        (part.weight, f"the nearby match {' -> '.join(map(_last_step, part.pair))}")
+        for part in account.support[: most // 2]
+    ]
+    return [line for line in lines if abs(line[0]) >= _SLIGHT]
+
+
+def _last_step(path: str) -> str:
+    return child_path("", parse_path(path)[-1]).removeprefix(".")

@@ -1,0 +1,92 @@
+"""A review in progress: the decisions so far, the proposals that follow from them, and what to ask next."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, StatusRow
+from ari_cli.artifacts.scores import Scores
+from ari_cli.mapping.decisions import ends, with_earlier_lines
+from ari_cli.mapping.edits import word_similarity
+from ari_cli.migration.suggest.proposals import propose_conversions
+from ari_cli.review.answers import open_rows, with_accepted, with_answer
+from ari_cli.review.questions import by_worth
+
+Decisions = tuple[MappingRow, ...]
+Save = Callable[[Mapping], None]
+
+
+class Matcher(Protocol):
+    @property
+    def scores(self) -> Scores: ...
+
+    @property
+    def rescores(self) -> bool:
+        """Whether decisions change the scores. If not, accepting a proposal changes no other."""
+
+    def solve(self, decided: Mapping) -> Mapping:
+        """The decisions, with proposals for all other fields."""
+
+
+def unsaved(mapping: Mapping) -> None:
+    pass
+
+
+class Review:
+    """`save` gets the mapping after each change. If it or the solver refuses, nothing changes."""
+
+    def __init__(
+        self, mapping: Mapping, decisions: Decisions, matcher: Matcher, save: Save = unsaved
+    ) -> None:
+        self.fields = matcher.scores.sources, matcher.scores.targets
+        self._original, self._matcher, self._save = mapping, matcher, save
+        self._history = [decisions]
+        self.mapping = self._first = self._solved(decisions)
+
+    @property
+    def decisions(self) -> Decisions:
+        return self._history[-1]
+
+    @property
+    def answers(self) -> int:
+        return len(self._history) - 1
+
+    def questions(self) -> list[StatusRow]:
+        return by_worth(self.mapping, self._first)
+
+    def answer(self, rows: Sequence[MappingRow]) -> None:
+        decisions = with_answer(self.decisions, rows)
+        agreed = with_accepted(self.mapping, set(map(ends, rows)))
+        standing = {ends(row): row for row in agreed.rows}
+        if self._matcher.rescores or any(standing.get(ends(row)) != row for row in rows):
+            return self.decide(decisions)
+        return self._advance(decisions, agreed)
+
+    def decide(self, decisions: Decisions) -> None:
+        self._advance(decisions, self._solved(decisions))
+
+    def undo(self) -> None:
+        earlier = self._solved(self._history[-2])
+        self._save(self.for_saving(earlier) if self.answers > 1 else self._original)
+        self.mapping = earlier
+        self._history.pop()
+
+    def for_saving(self, mapping: Mapping) -> Mapping:
+        """Proposals that still say the same keep their lines."""
+        return with_earlier_lines(mapping, open_rows(self._original))
+
+    def proposals(self, pair: PathPair) -> list[Match]:
+        """The rows that this pair has or would get, with their conversions and any doubt about those."""
+        if present := [row for row in self.mapping.matches if ends(row) == pair]:
+            return present
+        alone = Mapping(self.mapping.header, (Match(source=pair[0], target=pair[1], status="confident"),))
+        codes = self._matcher.scores.header.carried.codes
+        return propose_conversions(alone, *self.fields, similarity=word_similarity, codes=codes).matches
+
+    def _advance(self, decisions: Decisions, mapping: Mapping) -> None:
+        self._save(self.for_saving(mapping))
+        self.mapping = mapping
+        self._history.append(decisions)
+
+    def _solved(self, decisions: Decisions) -> Mapping:
+        return self._matcher.solve(Mapping(self._original.header, decisions))

@@ -1,0 +1,106 @@
+"""A mapping as one self-contained page. Users' text reaches it only as JSON, and is set as text."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import PurePath
+from string import Template
+from typing import Any
+
+from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.artifacts.mapping import Mapping, Match, Rejected
+from ari_cli.mapping.decisions import ends
+from ari_cli.review.explanation import Explainer, account_lines, figures
+from ari_cli.schema.fields import SIDES, Field, FieldIndex, parent_indexes, type_in_words
+
+_Data = dict[str, Any]
+_REASONS, _SHOWN_VALUES = 6, 30
+
+
+def render_report(
+    mapping: Mapping, sources: Sequence[Field], targets: Sequence[Field], explainer: Explainer | None = None
+) -> str:
+    assets = files(__package__) / "report_page"
+    page, style, script = ((assets / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    data = json.dumps(_data(mapping, (sources, targets), explainer), separators=(",", ":"))
+    return Template(page).substitute(
+        style=style,
+        script=script,
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+        data=data.replace("<", "\\u003c"),  # so that no text can close its element
+    )
+
+
+def _hash(text: str) -> str:
+    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _data(mapping: Mapping, fields: Sequence[Sequence[Field]], explainer: Explainer | None) -> _Data:
+    indexes = [FieldIndex(side, name) for side, name in zip(fields, SIDES, strict=True)]
+    trees = [[*map(_field, side, parent_indexes(side))] for side in fields]
+    links: list[_Data] = []
+    stray = []
+    for row in mapping.rows:
+        found = {side: indexes[side].find(path) for side, path in enumerate(ends(row)) if path}
+        placed = [(side, at) for side, at in found.items() if at is not None]
+        if len(placed) < len(found):
+            stray.append(" -> ".join(filter(None, ends(row))))
+        elif isinstance(row, Rejected):
+            for side, at in placed:
+                trees[side][at]["others"].append([found[1 - side], "rejected in review", ""])
+        else:
+            said = _present(status=row.status, note=row.note)
+            side, at = placed[0]
+            if isinstance(row, Match):
+                convert = row.convert and row.convert.model_dump_json(exclude_defaults=True)
+                figure = None if row.confidence is None else f"confidence {row.confidence:.2f}"
+                links.append(said | _present(ends=[found[0], found[1]], convert=convert, figures=figure))
+            else:
+                constant = None if row.constant is ABSENT else json.dumps(row.constant, ensure_ascii=False)
+                trees[side][at] |= said | _present(constant=constant)
+            for other in row.alternatives:
+                if (position := indexes[1 - side].find(other.path)) is not None:
+                    trees[side][at]["others"].append([position, f"confidence {other.confidence:.2f}", ""])
+    if explainer:
+        _add_reasons(explainer, trees, links)
+    names = (getattr(mapping.header, f"{side}_schema") or side for side in SIDES)
+    return {"names": [*map(_short_name, names)], "trees": trees, "links": links, "stray": stray}
+
+
+def _short_name(argument: str) -> str:
+    """The page is passed around, so it names no folder."""
+    file, mark, pointer = argument.partition("#")
+    return PurePath(file).name + mark + pointer
+
+
+def _present(**values: Any) -> _Data:
+    return {key: value for key, value in values.items() if value}
+
+
+def _field(field: Field, parent: int) -> _Data:
+    values = [json.dumps(value, ensure_ascii=False) for value in field.enum[:_SHOWN_VALUES]]
+    return {"path": field.path, "parent": parent, "others": []} | _present(
+        name=field.name or field.path.removeprefix(field.parent),
+        type=type_in_words(field),
+        required=field.required,
+        text=": ".join(filter(None, (field.title, field.description))),
+        values=", ".join(values + ["…"] * (len(field.enum) > _SHOWN_VALUES)),
+    )
+
+
+def _add_reasons(explainer: Explainer, trees: Sequence[list[_Data]], links: Sequence[_Data]) -> None:
+    pairs = [(trees[0][link["ends"][0]]["path"], trees[1][link["ends"][1]]["path"]) for link in links]
+    reasons = explainer.reasons(pairs)
+    for link, pair in zip(links, pairs, strict=True):
+        account = explainer.account(pair)
+        link |= {"figures": figures(account), "why": account_lines(account, reasons.get(pair, ()), _REASONS)}
+    for side, tree in enumerate(trees):
+        positions = explainer.indexes[1 - side].positions
+        for field in tree:
+            field["others"] = [
+                [positions[account.pair[1 - side]], figures(account), account.ruled_out]
+                for account in explainer.explain((side, field["path"])).runners_up
+            ]

@@ -1,0 +1,57 @@
+"""Which row to ask about first: the one whose answer is expected to put most right."""
+
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.mapping.decisions import ends, fields_of, is_held
+from ari_cli.review.answers import Subject, open_rows
+
+
+def subject_of(row: StatusRow) -> Subject:
+    return (0, row.source) if row.source else (1, row.target or "")
+
+
+def needs_answer(row: StatusRow) -> bool:
+    """A target that is surely left empty loses no data."""
+    return row.status == "needs-review" or (row.status == "confident" and row.source is not None)
+
+
+def by_worth(mapping: Mapping, first: Mapping) -> list[StatusRow]:
+    """The open rows. `first` is the mapping as the review found it."""
+    rows = open_rows(mapping)
+    undecided, proposed = fields_of(rows), fields_of(row for row in rows if isinstance(row, Match))
+    overlooked, mistrust = _overlooked(mapping, first), _mistrust(mapping, first)
+
+    def worth(row: StatusRow) -> float:
+        side, _ = subject_of(row)
+        doubt = min(mistrust * _doubt(row), 1) if isinstance(row, Match) else 1
+        chances = {(1 - side, other.path): other.confidence for other in row.alternatives}
+        missed = max(sum(chances[other] for other in chances if other in undecided), doubt * overlooked[side])
+        # A counterpart that another proposal holds shows that one to be wrong too.
+        displaced = sum(chances[other] for other in chances if other in proposed)
+        return doubt * isinstance(row, Match) + missed + displaced
+
+    return sorted(rows, key=lambda row: (not is_held(row), -worth(row)))
+
+
+def _doubt(match: Match) -> float:
+    return 1 - (match.confidence or 0)
+
+
+def _mistrust(mapping: Mapping, first: Mapping) -> float:
+    """How many proposals were rejected, for each one that their confidence foretold."""
+    rejected = {row.pair for row in mapping.rows if isinstance(row, Rejected)}
+    judged = rejected | {ends(row) for row in mapping.rows if _is_accepted(row)}
+    asked = [row for row in open_rows(first) if isinstance(row, Match) and ends(row) in judged]
+    return (sum(ends(row) in rejected for row in asked) + 2) / (sum(map(_doubt, asked)) + 2)
+
+
+def _overlooked(mapping: Mapping, first: Mapping) -> list[float]:
+    """For each side, how often a field turned out to have a counterpart that was not proposed."""
+    known = {ends(row) for row in first.rows if isinstance(row, Match) or _is_accepted(row)}
+    said = [row for row in mapping.rows if _is_accepted(row) and ends(row) not in known]
+    found = sum(isinstance(row, Match) for row in said)
+    alone = [subject_of(row)[0] for row in said if isinstance(row, Unmatched)]
+    return [(found + 1) / (found + alone.count(side) + 2) for side in (0, 1)]
+
+
+def _is_accepted(row: MappingRow) -> bool:
+    return not isinstance(row, Rejected) and row.status == "accepted"

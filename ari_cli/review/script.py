@@ -1,0 +1,187 @@
+"""A review without a terminal: answers that were all given beforehand."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.conversions import parse_number
+from ari_cli.artifacts.jsonl import validate
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Unmatched
+from ari_cli.mapping.decisions import Ends, ends, fields_of, is_decision
+from ari_cli.mapping.edits import with_repointed_accepted
+from ari_cli.review.answers import (
+    find_subject,
+    group_rows,
+    instead,
+    is_within,
+    no_counterpart,
+    open_rows,
+    rows_about,
+    with_accepted,
+    with_answer,
+)
+from ari_cli.review.history import Review
+from ari_cli.schema.fields import SIDES, Field, own_types
+from ari_cli.schema.paths import ROOT
+from ari_cli.support.errors import AriError, Warn
+
+_BETWEEN_PATHS = re.compile(
+    r"""(?:[^'"]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")*?(?=\s*(=|->)\s*(.*))""", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class Script:
+    """Paths and pairs as they were typed."""
+
+    accept_confident: bool = False
+    accept: Sequence[str] = ()
+    accept_group: Sequence[str] = ()
+    match: Sequence[str] = ()
+    reject: Sequence[str] = ()
+    no_target: Sequence[str] = ()
+    no_source: Sequence[str] = ()
+    leave_out: Sequence[str] = ()
+    constant: Sequence[str] = ()
+    reopen: Sequence[str] = ()
+
+    @property
+    def changes_rows(self) -> bool:
+        return any(
+            (
+                self.match,
+                self.reject,
+                self.no_target,
+                self.no_source,
+                self.leave_out,
+                self.constant,
+                self.reopen,
+            )
+        )
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+
+def run_script(mapping: Mapping, script: Script, start: Callable[[Mapping], Review], warn: Warn) -> Mapping:
+    """Only rows that the file showed are accepted, never one that solving again brought up."""
+    mapping = with_repointed_accepted(mapping)
+    listed = _listed_fields(mapping)
+    named = [find_subject(listed, path, None, "--accept") for path in script.accept]
+    groups = [
+        find_subject(listed, path, None, "--accept-group") for path in script.accept_group if path != ROOT
+    ]
+    groups += [(0, ROOT), (1, ROOT)] * (ROOT in script.accept_group)
+    in_bulk = [row for group in groups for row in group_rows(mapping, group)]
+    in_bulk += [row for row in open_rows(mapping) if script.accept_confident and row.status == "confident"]
+    one_by_one = {ends(row) for subject in named for row in rows_about(mapping, subject)}
+    mapping = with_accepted(mapping, one_by_one)
+    if script.changes_rows:
+        review = start(mapping)
+        review.decide(_decisions(review, mapping, script, one_by_one, warn))
+        mapping = review.for_saving(review.mapping)
+    return with_accepted(_without_outdated(mapping), set(map(ends, in_bulk)))
+
+
+def _decisions(
+    review: Review, mapping: Mapping, script: Script, accepted: set[Ends], warn: Warn
+) -> tuple[MappingRow, ...]:
+    reopened = {find_subject(review.fields, path, None, "--reopen") for path in script.reopen}
+    decisions = tuple(row for row in review.decisions if reopened.isdisjoint(fields_of([row])))
+    pairs = list(dict.fromkeys(_pair(review, text, "--match") for text in script.match))
+    answer: list[MappingRow] = [Rejected(pair=_pair(review, text, "--reject")) for text in script.reject]
+    for source in dict.fromkeys(source for source, _ in pairs):
+        chosen = [
+            row for pair in pairs if pair[0] == source for row in _rows_for(review, mapping, pair, warn)
+        ]
+        answer += instead(rows_about(mapping, (0, source)), chosen)
+    for side, option, paths in (0, "--no-target", script.no_target), (1, "--no-source", script.no_source):
+        for path in paths:
+            answer += no_counterpart(mapping, find_subject(review.fields, path, SIDES[side], option))
+    for path in script.leave_out:
+        top = find_subject(review.fields, path, "target", "--leave-out")[1]
+        below = (field.path for field in review.fields[1] if is_within(field.path, top))
+        answer += [row for target in below for row in no_counterpart(mapping, (1, target))]
+    for text in script.constant:
+        filled = _with_constant(review, mapping, text)
+        answer = [row for row in answer if ends(row) != ends(filled[0])] + filled
+    _refuse_contradictions(answer, accepted)
+    decisions = with_answer(decisions, list({row.line(): row for row in answer}.values()))
+    for source, target in pairs:
+        for row in decisions:
+            if isinstance(row, Match) and row.target == target and ends(row) not in pairs:
+                warn(f"{row.source} fills {target} too; to replace it by {source}, --reject that pair")
+    return decisions
+
+
+def _pair(review: Review, text: str, option: str) -> PathPair:
+    if not (parts := _BETWEEN_PATHS.match(text)):
+        raise AriError(f"{option} {text}: is no pair; write SOURCE=TARGET, as in '$.zip=$.postalCode'")
+    source, target = (
+        find_subject(review.fields, path, side, option)[1]
+        for side, path in zip(SIDES, (parts[0], parts[2]), strict=True)
+    )
+    return source, target
+
+
+def _with_constant(review: Review, mapping: Mapping, text: str) -> list[MappingRow]:
+    if not (parts := _BETWEEN_PATHS.match(text)):
+        raise AriError(f"--constant {text}: gives no value; write TARGET=VALUE, as in '$.currency=EUR'")
+    subject = find_subject(review.fields, parts[0], "target", "--constant")
+    (field,) = (field for field in review.fields[1] if field.path == subject[1])
+    facts = {"source": None, "target": field.path, "status": "accepted", "constant": _value(parts[2], field)}
+    row = validate(Unmatched, facts, f"--constant {text}")
+    return instead(rows_about(mapping, subject), [row])
+
+
+def _value(text: str, target: Field) -> Any:
+    """JSON, or else the text as typed. For a target of text, 1.10 is not the number 1.1."""
+    try:
+        value = json.loads(text, parse_float=parse_number, parse_constant=str)
+    except (ValueError, RecursionError, ArithmeticError):
+        return text
+    is_text = own_types(target) == {"string"} and not isinstance(value, str | None)
+    return text if is_text or isinstance(value, Decimal) else value
+
+
+def _rows_for(review: Review, mapping: Mapping, pair: PathPair, warn: Warn) -> list[Match]:
+    """Nobody has seen the conversion of a new pair, so one that is in doubt is left out."""
+    if shown := [row for row in mapping.matches if ends(row) == pair]:
+        return shown
+    row = review.proposals(pair)[0]
+    if row.note is None:
+        return [row]
+    guess = f" (ari's guess: {row.convert.model_dump_json(exclude_defaults=True)})" if row.convert else ""
+    warn(f'{" -> ".join(pair)}: {row.note}; check the "convert" that its row needs{guess}')
+    return [row.model_copy(update={"convert": None, "note": None})]
+
+
+def _refuse_contradictions(answer: Sequence[MappingRow], accepted: set[Ends]) -> None:
+    kept = accepted | {ends(row) for row in answer if not isinstance(row, Rejected)}
+    for row in answer:
+        if isinstance(row, Rejected) and row.pair in kept:
+            raise AriError(f"the options both accept and reject {' -> '.join(row.pair)}; drop one of them")
+    for source, target in sorted(pair for pair in kept if None not in pair):
+        for path in [source] * ((source, None) in kept) + [target] * ((None, target) in kept):
+            raise AriError(f"the options give {path} a counterpart and none; drop one of them")
+
+
+def _listed_fields(mapping: Mapping) -> list[list[Field]]:
+    """Accepting needs no schema: the rows name the fields."""
+    paths = [dict.fromkeys(filter(None, (ends(row)[side] for row in mapping.rows))) for side in (0, 1)]
+    return [[Field(path=path) for path in side] for side in paths]
+
+
+def _without_outdated(mapping: Mapping) -> Mapping:
+    """A row that was pointed at another field by hand leaves that field's unmatched row behind."""
+    matched = fields_of(mapping.matches)
+    rows = (
+        row
+        for row in mapping.rows
+        if isinstance(row, Match) or is_decision(row) or matched.isdisjoint(fields_of([row]))
+    )
+    return replace(mapping, rows=tuple(rows), places=())

@@ -1,0 +1,187 @@
+"""The terminal session of `ari review`: what each key does."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz import fuzz, process
+
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow
+from ari_cli.language.words import split_words
+from ari_cli.mapping.decisions import Ends, ends
+from ari_cli.review.answers import (
+    Subject,
+    accepted,
+    group_rows,
+    instead,
+    no_counterpart,
+    pair_of,
+    rows_about,
+)
+from ari_cli.review.explanation import Explainer
+from ari_cli.review.history import Review
+from ari_cli.review.questions import needs_answer, subject_of
+from ari_cli.review.reasons import Reason
+from ari_cli.schema.paths import ROOT
+from ari_cli.support.errors import AriError
+
+_ALTERNATIVES = 4
+_FOUND = 7
+
+
+@dataclass
+class Question:
+    subject: Subject
+    choices: Sequence[PathPair | None]  # None is no counterpart
+    selected: int = 0
+    query: str | None = None  # while searching
+    group: Sequence[StatusRow] = ()  # while a group waits to be accepted
+    reasons: dict[PathPair, tuple[Reason, ...]] = field(default_factory=dict)
+
+    @property
+    def choice(self) -> PathPair | None:
+        return self.choices[self.selected] if self.choices and not self.group else None
+
+
+class Session:
+    def __init__(self, review: Review, explain: Callable[[Mapping], Explainer]) -> None:
+        self.review, self._explain = review, explain
+        self.skipped: set[Ends] = set()
+        self.message = ""
+        self.question: Question | None = None
+        self._answered: list[Subject] = []
+        self._refresh()
+
+    def select(self, number: int) -> None:
+        if (question := self.question) and 0 <= number < len(question.group or question.choices):
+            question.selected = number
+
+    def move(self, step: int) -> None:
+        if self.question:
+            self.select(self.question.selected + step)
+
+    def accept(self, question: Question) -> None:
+        if question.group:
+            return self._answer(
+                question, [*map(accepted, question.group)], f"Accepted {len(question.group)} rows."
+            )
+        if not question.choices:
+            return None
+        if (pair := question.choice) is None:
+            return self.no_counterpart(question)
+        earlier = [
+            row for row in rows_about(self.review.mapping, question.subject) if row.status != "accepted"
+        ]
+        rows = instead([] if pair in map(ends, earlier) else earlier, self.review.proposals(pair))
+        return self._answer(question, rows, f"Accepted {' -> '.join(pair)}.")
+
+    def no_counterpart(self, question: Question) -> None:
+        rows = no_counterpart(self.review.mapping, question.subject)
+        self._answer(question, rows, f"{question.subject[1]} has no counterpart.")
+
+    def reject(self, question: Question) -> None:
+        if pair := question.choice:
+            self._answer(question, [Rejected(pair=pair)], f"Rejected {' -> '.join(pair)}.", stay=True)
+
+    def skip(self, question: Question) -> None:
+        self.skipped.update(map(ends, rows_about(self.review.mapping, question.subject)))
+        self._ask(None)
+
+    def turn(self, question: Question) -> None:
+        """Ask about the field at the other end of the selected pair."""
+        if pair := question.choice:
+            side = 1 - question.subject[0]
+            self._ask((side, pair[side]))
+
+    def show_group(self, question: Question) -> None:
+        side, path = question.subject
+        fields = self.review.fields[side]
+        containers = {each.parent for each in fields}
+        top = path if path in containers else self.explainer.field(question.subject).parent
+        rows = group_rows(self.review.mapping, (side, top))
+        if top == ROOT:  # or the group would be the whole schema
+            plain = {each.path for each in fields if each.parent == ROOT} - containers
+            rows = [row for row in rows if ends(row)[side] in plain]
+        if rows:
+            question.group, question.selected = rows, 0
+
+    def search(self, question: Question, query: str) -> None:
+        fields, words = self.review.fields[1 - question.subject[0]], query.casefold().split()
+        texts = [
+            f"{each.path} {' '.join(split_words(each.name))} {each.title} {each.description}"
+            for each in fields
+        ]
+        holders = [
+            each
+            for each, text in zip(fields, texts, strict=True)
+            if all(map(text.casefold().__contains__, words))
+        ]
+        paths = [each.path for each in holders or fields]
+        near = process.extract(
+            query,
+            paths,
+            scorer=fuzz.WRatio,
+            processor=str.casefold,
+            limit=_FOUND,
+            score_cutoff=0 if holders else 70,
+        )
+        found = dict.fromkeys([*filter(query.__eq__, paths), *(path for path, _, _ in near)])
+        question.query, question.selected = query, 0
+        question.choices = [pair_of(question.subject, path) for path in found]
+
+    def back(self, question: Question) -> None:
+        self._ask(question.subject)
+
+    def ask_again(self) -> None:
+        """For a further counterpart."""
+        if self._answered:
+            self._ask(self._answered[-1])
+
+    def undo(self) -> None:
+        if not self._answered:
+            self.message = "There is nothing to undo."
+        elif self._attempt(self.review.undo, "Undone."):
+            self._refresh(self._answered.pop())
+
+    def weigh(self) -> bool:
+        """Find the reasons that the screen lacks, and say whether there were any."""
+        question = self.question
+        if not question or question.query is not None or question.choice in (None, *question.reasons):
+            return False
+        pairs = list(filter(None, question.choices))
+        question.reasons = dict.fromkeys(pairs, ()) | self.explainer.reasons(pairs)
+        return True
+
+    def _answer(self, question: Question, rows: Sequence[MappingRow], done: str, stay: bool = False) -> None:
+        if self._attempt(lambda: self.review.answer(rows), done):
+            self._answered.append(question.subject)
+            self._refresh(question.subject if stay else None)
+
+    def _attempt(self, change: Callable[[], None], done: str) -> bool:
+        before = self.review.mapping
+        try:
+            change()
+        except AriError as error:
+            self.message = f"Not saved: {error}"
+            return False
+        proposed = {ends(row) for row in self.review.mapping.matches if row.status != "accepted"}
+        fresh = len(proposed - set(map(ends, before.matches)))
+        self.message = done + (f" New proposals: {fresh}." if fresh else "")
+        return True
+
+    def _refresh(self, subject: Subject | None = None) -> None:
+        self.explainer = self._explain(self.review.mapping)
+        self._queue = self.review.questions()
+        self.left = sum(map(needs_answer, self._queue))
+        self._ask(subject)
+
+    def _ask(self, subject: Subject | None) -> None:
+        waiting = [row for row in self._queue if ends(row) not in self.skipped]
+        if subject is None and not any(map(needs_answer, waiting)):
+            self.question = None
+            return
+        subject = subject or subject_of(waiting[0])
+        rows = sorted(rows_about(self.review.mapping, subject), key=lambda row: row.status == "accepted")
+        own = [(row.source, row.target) if isinstance(row, Match) else None for row in rows]
+        others = [account.pair for account in self.explainer.explain(subject, _ALTERNATIVES).runners_up]
+        self.question = Question(subject, list(dict.fromkeys([*own, *others])))

@@ -1,0 +1,1 @@
+"""The languages in which a schema can be written."""

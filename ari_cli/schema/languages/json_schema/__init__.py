@@ -1,0 +1,1 @@
+"""JSON Schema and OpenAPI: documents, references, and the fields that they declare."""

@@ -1,0 +1,70 @@
+"""From expanded entries to the fields that the rest of ari sees."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ari_cli.schema.fields import Field
+from ari_cli.schema.languages.json_schema.expansion import RECURSIVE, UNRESOLVED, Entry, Expander
+from ari_cli.schema.languages.json_schema.shapes import MOST_EXAMPLES, Shape
+from ari_cli.schema.paths import ROOT
+from ari_cli.schema.samples import ValueSorter
+from ari_cli.values.scalars import JsonType
+
+
+def describe(root: Entry, expander: Expander) -> tuple[Field, ...]:
+    entries = list(root.descendants())
+    # An example of an object is also an example of each field in it.
+    examples = ValueSorter(((entry.path, _parent(entry)) for entry in entries), MOST_EXAMPLES)
+    for entry in reversed([root, *entries]):
+        for depth, shape in enumerate(expander.nested_items(entry.member.shape)):
+            for example in shape.examples:
+                examples.add(example, entry.path, depth)
+    # Unvalidated copies, so that the fields of one definition share its long enum.
+    blank = Field(path=ROOT)
+    enums: dict[int, dict[str, Any]] = {}
+    fields = []
+    for entry in entries:
+        nested = expander.nested_items(entry.member.shape)
+        if id(enum := nested[-1].enum) not in enums:
+            enums[id(enum)] = _enum_facts(list((enum or {}).values()))
+        facts = {key: value for inner in reversed(nested) for key, value in inner.notes.items()}
+        facts |= {
+            "path": entry.path,
+            "parent": _parent(entry),
+            "name": entry.member.name,
+            "types": type_names(nested[0]),
+            "item_types": type_names(nested[1]) if nested[1:] else (),
+            "required": entry.member.required,
+            "examples": examples.at(entry.path),
+            "unexpanded": entry.unexpanded,
+        }
+        fields.append(blank.model_copy(update=facts | enums[id(enum)]))
+    return tuple(fields)
+
+
+def type_names(shape: Shape) -> tuple[JsonType, ...]:
+    """In a fixed order, with null last."""
+    names = shape.likely - {"integer"} if "number" in shape.likely else shape.likely
+    return tuple(sorted(names, key=lambda name: (name == "null", name)))
+
+
+def cut_warnings(fields: tuple[Field, ...], name: str) -> Iterator[str]:
+    """Recursion and unresolved references are left out: the first is no news, the second has its own."""
+    cut = [field for field in fields if field.unexpanded not in (None, RECURSIVE, UNRESOLVED)]
+    for reason, count in Counter(field.unexpanded for field in cut).items():
+        first = next(field.path for field in cut if field.unexpanded == reason)
+        yield (
+            f"{name}: {first}{f' and {count - 1:,} more' if count > 1 else ''} left unexpanded ({reason}); "
+            "such a field matches and migrates whole. To look inside, start lower down with FILE#/pointer"
+        )
+
+
+def _parent(entry: Entry) -> str:
+    return entry.parent.path if entry.parent else ROOT
+
+
+def _enum_facts(titled: list[tuple[Any, str]]) -> dict[str, Any]:
+    titles = tuple(title for _, title in titled)
+    has_titles = any(titles) and len(titles) > 1  # a lone const's title is the field's own
+    return {"enum": tuple(value for value, _ in titled), "enum_titles": titles if has_titles else ()}

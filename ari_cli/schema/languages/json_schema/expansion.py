@@ -1,0 +1,186 @@
+"""Listing the fields of a shape, breadth first and within a budget."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
+
+from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.merging import Merger
+from ari_cli.schema.languages.json_schema.shapes import NOTHING, Child, Shape
+from ari_cli.schema.paths import ROOT, Wildcard, child_path
+from ari_cli.support.errors import AriError
+
+DEFAULT_MAX_FIELDS = 20_000
+MAX_DEPTH = 32
+RECURSIVE = "recursive"
+UNRESOLVED = "unresolved reference"
+_OVER_BUDGET = "over the budget"
+_MOST_ALTERNATIVES = 20
+_UBIQUITOUS_SHARE, _FEWEST_DEFINITIONS = 0.8, 10
+_MOST_COLLECTIONS = 256  # arrays and maps nested in one field
+
+
+class Member(NamedTuple):
+    route: str  # from the parent's path to its own
+    name: str
+    shape: Shape
+    required: bool
+    entered: frozenset[Node]  # the definitions being expanded on the way to it
+
+
+class Contents(NamedTuple):
+    members: list[Member]
+    reenters: bool  # some of it leads back into a definition being expanded, and is left out
+    is_whole: bool
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    path: str
+    member: Member
+    parent: "Entry | None"
+    depth: int
+    children: list["Entry"] = field(default_factory=list)
+    unexpanded: str | None = None
+
+    def descendants(self) -> Iterator["Entry"]:
+        """Depth first, in schema order."""
+        pending = self.children[::-1]
+        while pending:
+            yield (entry := pending.pop())
+            pending += reversed(entry.children)
+
+
+class Expander:
+    def __init__(self, max_fields: int) -> None:
+        self.merger = Merger()
+        self._max_fields = max_fields
+        self._contents: dict[tuple[int, int, frozenset[Node]], tuple[Shape, Contents]] = {}
+        self._remainders: dict[tuple[Child, frozenset[Node]], Child | None] = {}
+
+    def expand(self, node: Node) -> Entry:
+        member = Member("", "", self.merger.shape(node), True, frozenset())
+        count = len(self._contents_of(member.shape, member.entered).members)
+        if count > self._max_fields:
+            raise AriError(
+                f"{node.place}: has {count:,} fields at the top, over the budget of {self._max_fields:,}; "
+                "raise --max-fields"
+            )
+        root, fits = self._breadth_first(member, lambda shape: None)
+        if fits:
+            return root
+        ubiquitous = self._ubiquitous_definitions(root)
+        return self._breadth_first(member, lambda shape: self._explosive(shape, ubiquitous))[0]
+
+    def nested_items(self, shape: Shape) -> list[Shape]:
+        """A shape, its items, their items and so on."""
+        shapes = [shape]
+        while (child := shapes[-1].children.get(Wildcard.ITEMS)) and len(shapes) <= MAX_DEPTH:
+            shapes.append(self.merger.below(child))
+        return shapes
+
+    def _breadth_first(self, top: Member, why_not: Callable[[Shape], str | None]) -> tuple[Entry, bool]:
+        """A field gets all of its children or none, so that a cut one can be copied whole."""
+        root = Entry(ROOT, top, None, 0)
+        pending, room, fits = deque([root]), self._max_fields, True
+        while pending:
+            entry = pending.popleft()
+            shape = entry.member.shape
+            if not fits and any(isinstance(step, str) for step in shape.children):
+                entry.unexpanded = _OVER_BUDGET  # without the work of merging its fields
+                continue
+            members, reenters, is_whole = self._contents_of(shape, entry.member.entered)
+            if not members and reenters:
+                entry.unexpanded = RECURSIVE
+            elif not members and is_whole:
+                is_unknown = any(inner.unresolved for inner in self.nested_items(shape))
+                entry.unexpanded = UNRESOLVED if is_unknown else None
+            elif entry.depth >= MAX_DEPTH or not is_whole:
+                entry.unexpanded = f"deeper than {MAX_DEPTH} levels"
+            elif entry is not root and (reason := why_not(shape)):
+                entry.unexpanded = reason
+            elif not fits or len(members) > room:
+                entry.unexpanded, fits = _OVER_BUDGET, False
+            else:
+                room -= len(members)
+                entry.children = [
+                    Entry(entry.path + one.route, one, entry, entry.depth + 1) for one in members
+                ]
+                pending += entry.children
+        return root, fits
+
+    def definition(self, shape: Shape) -> str:
+        names = (inner.notes.get("definition", "") for inner in self.nested_items(shape))
+        return next(filter(None, names), "")
+
+    def _ubiquitous_definitions(self, root: Entry) -> set[str]:
+        """Those that nearly every other object definition refers to, such as FHIR's Extension."""
+        uses: dict[str, set[str]] = {}
+        for entry in root.descendants():
+            shape = entry.member.shape
+            if (name := self.definition(shape)) not in uses and (
+                members := self._contents_of(shape, frozenset()).members
+            ):
+                uses[name] = {self.definition(member.shape) for member in members}
+        uses.pop("", None)
+        users = Counter(used for name, names in uses.items() for used in names - {name, ""})
+        least = _UBIQUITOUS_SHARE * max(len(uses) - 1, _FEWEST_DEFINITIONS)
+        return {name for name, count in users.items() if count > least}
+
+    def _explosive(self, shape: Shape, ubiquitous: set[str]) -> str | None:
+        for inner in self.nested_items(shape):
+            if inner.likely >= {"string", "object"}:
+                return "a string or an object"
+            if inner.alternatives > _MOST_ALTERNATIVES:
+                return f"a union of over {_MOST_ALTERNATIVES} objects"
+            if inner.notes.get("definition") in ubiquitous:
+                return "a definition used nearly everywhere"
+        return None
+
+    def _contents_of(self, shape: Shape, entered: frozenset[Node]) -> Contents:
+        if not shape.children:
+            return _EMPTY
+        key = (
+            id(shape.children),
+            id(shape.required or None),
+            entered,
+        )  # alike for references to one definition
+        if key not in self._contents:
+            self._contents[key] = shape, self._gather(shape, entered)
+        return self._contents[key][1]
+
+    def _gather(self, shape: Shape, entered: frozenset[Node]) -> Contents:
+        """The fields directly below a shape, looking through its arrays and maps."""
+        members: list[Member] = []
+        pending, reenters = deque([("", shape, entered)]), False
+        for _ in range(_MOST_COLLECTIONS):
+            if not pending:
+                break
+            route, holder, entered = pending.popleft()
+            entering = cache(entered.union)
+            for step, declared in holder.children.items():
+                if (child := self._remainder(declared, entered)) is None:
+                    reenters = True
+                elif (inner := self.merger.below(child)) is not NOTHING:
+                    below, required = child_path(route, step), step in holder.required
+                    if isinstance(step, Wildcard):
+                        pending.append((below, inner, entering(child.owners)))
+                    else:
+                        members.append(Member(below, str(step), inner, required, entering(child.owners)))
+        return Contents(members, reenters, not pending)
+
+    def _remainder(self, child: Child, entered: frozenset[Node]) -> Child | None:
+        """Without the declarations that re-enter a definition. The other branches of a union stay."""
+        if entered.isdisjoint(child.owners):
+            return child
+        if isinstance(child.declared, Node) or not entered.isdisjoint(child.within):
+            return None
+        if (child, entered) not in self._remainders:
+            parts = [part for declared in child.declared if (part := self._remainder(declared, entered))]
+            self._remainders[child, entered] = replace(child, declared=parts) if parts else None
+        return self._remainders[child, entered]
+
+
+_EMPTY = Contents([], reenters=False, is_whole=True)

@@ -1,0 +1,173 @@
+"""Schemas of any dialect, from any number of files, as one graph in the words of 2020-12."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ari_cli.schema.languages.json_schema.dialects import (
+    CHECKED,
+    ONE_SCHEMA,
+    SCHEMA_LISTS,
+    SCHEMA_MAPS,
+    breaches,
+    is_regex,
+    upgraded,
+    usable,
+)
+from ari_cli.schema.languages.json_schema.documents import Document, Place
+from ari_cli.schema.languages.json_schema.references import Resolver, Unresolved
+from ari_cli.support.files import FileName
+
+_REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
+_MAX_SCOPES = 200
+
+DynamicScope = tuple[tuple[Document, str], ...]  # the entered resources that have dynamic anchors
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    place: Place
+    keywords: dict[str, Any] = field(default_factory=dict)  # valid ones only, subschemas aside
+    parts: dict[str, Any] = field(default_factory=dict)  # by keyword: a Node, or a list or dict of them
+    unresolved: str = ""  # why its reference leads nowhere
+    fault: str = ""  # a breach that hides fields
+    is_definition: bool = False  # the root, or the target of a reference
+
+    @property
+    def is_nullable(self) -> bool:
+        written = self.place.value
+        return type(written) is dict and (
+            written.get("nullable") is True or written.get("x-nullable") is True
+        )
+
+
+class Graph:
+    def __init__(self, document: Document, ref_dirs: Sequence[FileName]) -> None:
+        self.resolver = Resolver(document, ref_dirs)
+        self.warnings: list[str] = []
+        self._nodes: dict[tuple[int, str, DynamicScope], Node] = {}
+        self._scopes: set[DynamicScope] = set()
+        self._pending: deque[tuple[Node, DynamicScope]] = deque()
+
+    def reach(self, place: Place) -> Node:
+        """The node at `place`, with all that it leads to."""
+        root = self._node(place, ())
+        root.is_definition = True
+        referring = []
+        while self._pending:
+            node, scope = self._pending.popleft()
+            self._fill(node, scope)
+            if "$ref" in node.parts:
+                referring.append(node)
+        self._cut_loops(referring)
+        return root
+
+    def _node(self, place: Place, scope: DynamicScope) -> Node:
+        if anchors := place.document.dynamic_anchors.get(place.base):
+            bound = {name for document, base in scope for name in document.dynamic_anchors[base]}
+            wider = (*scope, (place.document, place.base))
+            if anchors.keys() - bound and (wider in self._scopes or len(self._scopes) < _MAX_SCOPES):
+                self._scopes.add(scope := wider)
+        key = id(place.value), place.base, scope
+        if (node := self._nodes.get(key)) is None:
+            node = self._nodes[key] = Node(place)
+            if isinstance(place.value, dict):
+                self._pending.append((node, scope))
+        return node
+
+    def _fill(self, node: Node, scope: DynamicScope) -> None:
+        place = node.place
+        for keyword, cause in breaches(place.value, place.document.dialect):
+            self._warn(place, keyword, f"not valid in its dialect ({cause})")
+        keywords = upgraded(place.value)
+        node.keywords = usable(keywords)
+        if "pattern" in keywords and not is_regex(keywords["pattern"]):
+            node.keywords.pop("pattern", None)
+            self._warn(place, "pattern", "not a regular expression, so values are not checked against it")
+        for keyword, value in keywords.items():
+            if keyword in _REFERENCES:
+                self._refer(node, keyword, scope)
+            elif keyword in ONE_SCHEMA or keyword in SCHEMA_LISTS or keyword in SCHEMA_MAPS:
+                held = _place_of(place, keyword, value)
+                if parts := self._parts(node, keyword, held, scope):
+                    node.parts[keyword] = parts
+
+    def _parts(self, node: Node, keyword: str, held: Place, scope: DynamicScope) -> Any:
+        if keyword in ONE_SCHEMA:
+            return self._part(node, held, scope)
+        if keyword in SCHEMA_LISTS and isinstance(held.value, list):
+            parts = (self._part(node, held.below(index), scope) for index in range(len(held.value)))
+            return [part or Node(held._replace(value=True)) for part in parts]
+        if keyword in SCHEMA_MAPS and isinstance(held.value, dict):
+            if keyword == "properties" and isinstance(held.value.get("$ref"), str):
+                node.fault = f"{held}: $ref cannot stand for the properties; move it up one level"
+                return None
+            named = {str(name): self._part(node, held.below(name), scope) for name in held.value}
+            # What is no schema is still a field's name, unless it is a keyword one level too deep.
+            return {
+                name: part or Node(held._replace(value=True))
+                for name, part in named.items()
+                if part or name not in CHECKED or held.value[name] is None
+            }
+        self._misfit(
+            node, held, "a list of schemas" if keyword in SCHEMA_LISTS else "an object of schemas", True
+        )
+        return None
+
+    def _part(self, node: Node, held: Place, scope: DynamicScope) -> Node | None:
+        if isinstance(held.value, dict | bool):
+            return self._node(held, scope)
+        hides = isinstance(held.value, list) and any(isinstance(item, dict) for item in held.value)
+        self._misfit(node, held, "a schema", hides)
+        return None
+
+    def _misfit(self, node: Node, held: Place, expected: str, hides_fields: bool) -> None:
+        if hides_fields and held.value:
+            node.fault = f"{held}: must be {expected}, so the fields in it cannot be read; correct it"
+        else:
+            self.warnings.append(f"{held}: must be {expected}, and is ignored")
+
+    def _refer(self, node: Node, keyword: str, scope: DynamicScope) -> None:
+        reference = node.place.value[keyword]
+        if not isinstance(reference, str):
+            node.fault = (
+                f"{node.place}: {keyword} must be text; in YAML, put quotes round one that starts with #"
+            )
+            return
+        try:
+            target = self.resolver.resolve(reference, node.place)
+        except Unresolved as error:
+            self._leave_unresolved(node, str(error))
+            return
+        anchor = reference.partition("#")[2]
+        if keyword != "$ref" and anchor in target.document.dynamic_anchors.get(target.base, ()):
+            outermost_first = (document.dynamic_anchors[base].get(anchor) for document, base in scope)
+            target = next(filter(None, outermost_first), target)
+        node.parts["$ref"] = self._node(target, scope)
+        node.parts["$ref"].is_definition = True
+
+    def _cut_loops(self, referring: list[Node]) -> None:
+        first_reached_from: dict[Node, Node] = {}
+        for start in referring:
+            node = start
+            while node not in first_reached_from and "$ref" in node.parts:
+                first_reached_from[node], node = start, node.parts["$ref"]
+            if first_reached_from.get(node) is start and node.parts.pop("$ref", None):
+                why = f"circular reference: #{node.place.pointer} never reaches a schema; break the loop"
+                self._leave_unresolved(node, why)
+
+    def _leave_unresolved(self, node: Node, why: str) -> None:
+        node.unresolved = f"{node.place}: {why}"
+        self.warnings.append(f"{node.unresolved} (until then, any value is taken there)")
+
+    def _warn(self, place: Place, keyword: str, message: str) -> None:
+        self.warnings.append(f"{place.document.name}#{place.pointer}/{keyword}: {message}")
+
+
+def _place_of(schema: Place, keyword: str, value: Any) -> Place:
+    """Where an upgraded keyword's value was written."""
+    if schema.value.get(keyword) is value:
+        return schema.below(keyword)
+    written = {"prefixItems": "items", "items": "additionalItems"}.get(keyword, "dependencies")
+    return schema.below(written)._replace(value=value)

@@ -1,0 +1,195 @@
+"""From the nodes of the graph to their merged shapes."""
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+from ari_cli.schema.languages.json_schema.documents import Place
+from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.shapes import (
+    ANYTHING,
+    MOST_EXAMPLES,
+    NOTHING,
+    NULL,
+    Child,
+    Shape,
+    all_of,
+    any_of,
+    holder_type,
+    inside,
+    loosened,
+)
+from ari_cli.schema.paths import Step, Wildcard
+from ari_cli.support.errors import AriError
+from ari_cli.values.scalars import json_type
+
+_NOTES = {
+    "title": "title",
+    "description": "description",
+    "format": "format",
+    "pattern": "pattern",
+    "minLength": "min_length",
+    "maxLength": "max_length",
+}
+_BOUNDS = {
+    "minimum": "minimum",
+    "exclusiveMinimum": "minimum",
+    "maximum": "maximum",
+    "exclusiveMaximum": "maximum",
+}
+_UNIONS = ("anyOf", "oneOf")
+_MAP_KEYWORDS = ("additionalProperties", "unevaluatedProperties")
+_ENUM_TITLES = ("enumNames", "x-enumNames", "x-enum-varnames")
+_NAMELESS_KEYS = frozenset({"items", "schema", "payload", "allOf", "anyOf", "oneOf", "additionalProperties"})
+_MAX_CHAIN = 100
+_MAX_REMERGES = 100_000
+
+
+class Merger:
+    def __init__(self) -> None:
+        self._shapes: dict[Node | Child, Shape] = {}
+        self._open: dict[Node, int] = {}  # the chain of nodes being merged, with their depths
+        self._shallowest_reentry = _MAX_CHAIN
+        self._remerges = 0
+
+    def below(self, child: Child) -> Shape:
+        if isinstance(child.declared, Node):
+            return self.shape(child.declared)
+        if child not in self._shapes:
+            firm = [self.below(part) for part in child.declared if part.firm]
+            soft = [self.below(part) for part in child.declared if not part.firm]
+            if child.merge == "any" or not firm:
+                self._shapes[child] = any_of(map(self.below, child.declared))
+            else:
+                self._shapes[child] = all_of([*firm, *map(loosened, soft)])
+        return self._shapes[child]
+
+    def shape(self, node: Node) -> Shape:
+        if node in self._shapes:
+            return self._shapes[node]
+        if node in self._open:
+            self._shallowest_reentry = min(self._shallowest_reentry, self._open[node])
+            return ANYTHING
+        if node.fault:
+            raise AriError(node.fault)
+        depth, outer_reentry = len(self._open), self._shallowest_reentry
+        if depth >= _MAX_CHAIN or self._remerges > _MAX_REMERGES:
+            self._remerges = 0
+            raise AriError(
+                f"{node.place}: references, allOf and unions chain or loop over more than {_MAX_CHAIN} "
+                "schemas without reaching a field; refer to the definitions directly"
+            )
+        self._open[node], self._shallowest_reentry = depth, _MAX_CHAIN
+        try:
+            shape = self._merge(node)
+            shape = inside(shape, node) if node.is_definition else shape
+        finally:
+            del self._open[node]
+        if self._shallowest_reentry >= depth:
+            self._shapes[node] = shape
+        else:  # it lacks what the open node above it holds, so it is right only here
+            self._remerges += 1
+        self._shallowest_reentry = min(outer_reentry, self._shallowest_reentry)
+        return shape
+
+    def _merge(self, node: Node, *, with_unions: bool = True) -> Shape:
+        if isinstance(node.place.value, bool):
+            return ANYTHING if node.place.value else NOTHING
+        if "not" in node.parts and node.parts["not"].place.value in (True, {}):
+            return NOTHING
+        own, parts = _own_shape(node), []
+        for keyword, part in node.parts.items():
+            if keyword == "$ref":
+                parts.append(self.shape(part))
+            elif keyword == "allOf":
+                parts += [self._inherited(base, node) for base in part]
+            elif keyword in _UNIONS and with_unions:
+                parts.append(any_of(map(self.shape, part)))
+            elif keyword == "if":
+                outcomes = [node.parts.get("then"), node.parts.get("else")]
+                parts.append(any_of(self.shape(outcome) if outcome else ANYTHING for outcome in outcomes))
+            elif keyword == "dependentSchemas":
+                parts += [loosened(self.shape(dependent)) for dependent in part.values()]
+            elif keyword == "properties" and parts:  # fields keep the order in which they are written
+                parts.append(Shape(children=own.children))
+                own = replace(own, children={})
+        shape = all_of([own, *parts]) if parts else own
+        return any_of([shape, NULL]) if node.is_nullable else shape
+
+    def _inherited(self, part: Node, subtype: Node) -> Shape:
+        """OpenAPI's base types list their subtypes in a union. One subtype has none of the others' fields."""
+        base = part.parts.get("$ref", part)
+        branches = (branch for keyword in _UNIONS for branch in base.parts.get(keyword, ()))
+        if any(branch.parts.get("$ref") is subtype for branch in branches) and not base.fault:
+            return inside(self._merge(base, with_unions=False), base)
+        return self.shape(part)
+
+
+def definition_name(place: Place) -> str:
+    names = [key for key in place.keys if key not in _NAMELESS_KEYS and not key.isdigit()]
+    return names[-1] if names else ""
+
+
+def _own_shape(node: Node) -> Shape:
+    keywords, written = node.keywords, node.place.value
+    shape = Shape(children=_children(node), unresolved=node.unresolved, notes=_notes(node))
+    shape.required = frozenset(keywords.get("required", ()))
+    if "prefixItems" in node.parts:
+        shape.required |= set(range(min(int(keywords.get("minItems", 0)), len(node.parts["prefixItems"]))))
+    examples = written.get("examples")
+    examples = examples[:MOST_EXAMPLES] if isinstance(examples, list) else []
+    shape.examples = (
+        *examples,
+        *(written[key] for key in ("example", "x-example", "default") if key in written),
+    )
+    values = [keywords["const"]] if "const" in keywords else keywords.get("enum")
+    if values:
+        titles = _enum_titles(node, len(values))
+        shape.enum = {repr(value): (value, title) for value, title in zip(values, titles, strict=True)}
+    if "type" in keywords or values:
+        shape.types = shape.likely = frozenset(keywords.get("type") or map(json_type, values or ()))
+    else:
+        shape.likely = frozenset(map(holder_type, shape.children))
+    return shape
+
+
+def _notes(node: Node) -> dict[str, Any]:
+    notes: dict[str, Any] = {}
+    for keyword, value in node.keywords.items():
+        if keyword in _NOTES and value != "":
+            notes[_NOTES[keyword]] = value if isinstance(value, str) else int(value)
+        elif keyword in _BOUNDS and abs(value) <= sys.float_info.max:
+            notes[_BOUNDS[keyword]] = float(value)
+    if isinstance(concept := node.place.value.get("x-concept"), str):
+        notes["concept"] = concept
+    if target := node.parts.get("$ref"):
+        document = target.place.document
+        is_other_file = document.path and document is not node.place.document
+        file_name = document.path.name.partition(".")[0] if is_other_file else ""
+        if name := definition_name(target.place) or file_name or target.keywords.get("title"):
+            notes["definition"] = name
+    return notes
+
+
+def _enum_titles(node: Node, count: int) -> list[str]:
+    for key in _ENUM_TITLES:
+        if isinstance(titles := node.place.value.get(key), list) and len(titles) == count:
+            return list(map(str, titles))
+    title = node.keywords.get("title") or node.keywords.get("description", "")
+    return [title if count == 1 else ""] * count
+
+
+def _children(node: Node) -> dict[Step, Child]:
+    if not (parts := node.parts):
+        return {}
+    owners = frozenset({node})
+    declared = [*parts.get("properties", {}).items(), *enumerate(parts.get("prefixItems", ()))]
+    children = {step: Child(part, owners) for step, part in declared}
+    values = [*parts.get("patternProperties", {}).values(), *map(parts.get, _MAP_KEYWORDS)]
+    items = [parts.get("items") or parts.get("unevaluatedItems")]
+    for wildcard, candidates in (Wildcard.ITEMS, items), (Wildcard.VALUES, values):
+        if found := [
+            Child(part, owners) for part in candidates if part and isinstance(part.place.value, dict)
+        ]:
+            children[wildcard] = Child(found, owners, "any") if found[1:] else found[0]
+    return children

@@ -1,0 +1,1 @@
+"""What the first pass says about the pairs around a pair."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of schemas: files, arrays, errors, wording and progress."""

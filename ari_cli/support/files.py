@@ -1,0 +1,110 @@
+"""Reading inputs, and writing outputs that appear whole or not at all."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ari_cli.support.errors import AriError
+
+STANDARD_STREAM = "-"
+FileName = str | os.PathLike[str]
+
+
+def display_name(file: FileName) -> str:
+    return "standard input" if file == STANDARD_STREAM else os.fspath(file)
+
+
+def file_names(files: FileName | Sequence[FileName]) -> tuple[str, ...]:
+    if isinstance(files, str | os.PathLike):
+        return (os.fspath(files),)
+    return tuple(os.fspath(file) for file in files)
+
+
+@contextmanager
+def open_input(file: FileName) -> Iterator[BinaryIO]:
+    if file == STANDARD_STREAM:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise AriError("no input: name a file, or pipe one in")
+        yield sys.stdin.buffer
+        return
+    try:
+        stream = Path(file).open("rb")  # noqa: SIM115 - the caller's own OSErrors are not ours to word
+    except OSError as error:
+        raise AriError(f"{file}: cannot be read ({error.strerror}); check the file name") from None
+    with stream:
+        yield stream
+
+
+def not_utf8(name: str, line: int) -> AriError:
+    return AriError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8")
+
+
+def refuse_binary(head: bytes, name: str) -> None:
+    if b"\0" in head[:16]:
+        raise AriError(
+            f"{name}: not UTF-8 text; unpack an archive, export a workbook as CSV, or save the file as UTF-8"
+        )
+
+
+def decode(content: bytes, name: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise not_utf8(name, error.object.count(b"\n", 0, error.start) + 1) from None
+
+
+def read_text(file: FileName) -> str:
+    with open_input(file) as stream:
+        return decode(stream.read(), display_name(file))
+
+
+@contextmanager
+def open_output(file: FileName | None) -> Iterator[BinaryIO]:
+    """Write beside `file`, then rename over it. None or `-` is standard output."""
+    if file is None or file == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    try:
+        if Path(file).exists() and not Path(file).is_file():  # /dev/null or a named pipe
+            with Path(file).open("wb") as stream:
+                yield stream
+        else:
+            with _replacing(Path(file).resolve()) as stream:
+                yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise AriError(f"{file}: cannot be written ({error.strerror}); choose another place") from None
+
+
+@contextmanager
+def _replacing(destination: Path) -> Iterator[BinaryIO]:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    partial = destination.with_name(f".ari-{os.urandom(6).hex()}.partial")
+    try:
+        with partial.open("xb") as stream:
+            if destination.exists():
+                partial.chmod(destination.stat().st_mode)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(destination)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def refuse_sharing_stdin(*inputs: object) -> None:
+    if inputs.count(STANDARD_STREAM) > 1:
+        raise AriError("only one input can come from standard input; name files for the others")
+
+
+def refuse_overwriting(output: FileName | None, *inputs: FileName | None) -> None:
+    if output is None or output == STANDARD_STREAM or not Path(output).is_file():
+        return
+    for file in inputs:
+        if file is not None and Path(file).is_file() and Path(file).samefile(output):
+            raise AriError(f"{output}: is also an input; write to another file")

@@ -1,0 +1,105 @@
+"""Crosswalk files: several systems that model one domain, with a key for what each field means.
+
+`== Name` starts a system. Each further line is `key|path|type|description|values`; see fixtures/crosswalks.
+"""
+
+from collections.abc import Iterator
+from itertools import permutations, product
+from pathlib import Path
+from typing import Any
+
+from ari_cli.artifacts.gold import gold_of
+from ari_cli.artifacts.jsonl import VERSION
+from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
+from ari_cli.features.profile import profiles
+from ari_cli.language.encoder import StaticEncoder
+from ari_cli.language.lexicon import built_in_lexicon
+from ari_cli.schema.fields import FieldIndex
+from ari_cli.schema.reader import schema_from_document
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import read_text
+from ari_cli.training.data.corpus import Case
+from ari_cli.training.data.outline import Node, corresponding
+from ari_cli.training.encoder.contrastive import TextPair
+
+_COMMON = 0.3  # a parent's word that is less rare than this says nothing about a field
+_TYPES = {
+    "s": {"type": "string"},
+    "i": {"type": "integer"},
+    "n": {"type": "number"},
+    "b": {"type": "boolean"},
+    "o": {"type": "object"},
+    "d": {"type": "string", "format": "date"},
+    "t": {"type": "string", "format": "date-time"},
+}
+
+
+def read_crosswalk(file: Path) -> list[Node]:
+    systems: list[Node] = []
+    for line in filter(str.strip, read_text(file).splitlines()):
+        if line.startswith("=="):
+            name = line.strip("= ")
+            systems.append(Node(name, keywords={"title": name}))
+            continue
+        if not systems or "|" not in line:
+            raise AriError(f"{file}: not a crosswalk; give a folder of FAMILY/CASE/gold.jsonl instead")
+        key, path, kind, description, values, *_ = *line.split("|"), "", "", ""
+        node = systems[-1]
+        for step in path.split("."):
+            name = step.replace("[]", "")
+            if name not in node.named_children():
+                node.children.append(Node(name, is_list=name != step))
+            node = node.named_children()[name]
+        node.meaning, node.keywords = None if key == "-" else key, _keywords(kind, description, values)
+    return systems
+
+
+def crosswalk_cases(file: Path) -> Iterator[Case]:
+    """Each system against the next but one, so that every system is a source once and a target once."""
+    systems = read_crosswalk(file)
+    schemas = [schema_from_document(system.document()) for system in systems]
+    for one in range(len(systems)):
+        other = (one + 2) % len(systems)
+        pairs = corresponding(systems[one], systems[other])
+        rows = tuple(Match(source=source, target=target, status="accepted") for source, target in pairs)
+        if rows:
+            gold = gold_of(Mapping(MappingHeader(artifact="mapping", version=VERSION), rows))
+            source, target = systems[one], systems[other]
+            rest = [system for system in systems if system is not source and system is not target]
+            memories = (
+                [corresponding(partner, target) for partner in rest],
+                [corresponding(source, partner) for partner in rest],
+                [leg for via in rest[:1] for leg in (corresponding(source, via), corresponding(via, target))],
+            )
+            yield Case(file.stem, f"{file.stem}/{one}", schemas[one], schemas[other], gold, memories)
+
+
+def crosswalk_texts(file: Path, dictionary: StaticEncoder) -> Iterator[list[TextPair]]:
+    """For each two systems, their names for one thing; then one's names with the other's descriptions."""
+    readings = []
+    for system in read_crosswalk(file):
+        schema = schema_from_document(system.document())
+        profile = profiles(schema, schema, built_in_lexicon(), dictionary)[0]
+        at = FieldIndex(schema.fields, "source").positions
+        names = [
+            tuple(word for word in near if word in label or profile.rarity.get(word, 1) > _COMMON)
+            for near, label in zip(profile.views["near"], profile.views["label"], strict=True)
+        ]
+        readings.append(
+            {
+                key: (names[at[path]], profile.views["gloss"][at[path]])
+                for key, path in system.meanings().items()
+            }
+        )
+    for (one, other), view in product(permutations(readings, 2), (0, 1)):
+        pairs = [(one[key][0], other[key][view]) for key in one if key in other]
+        yield [pair for pair in pairs if all(pair) and pair[0] != pair[1]]
+
+
+def _keywords(kind: str, description: str, values: str) -> dict[str, Any]:
+    keywords: dict[str, Any] = dict(_TYPES.get(kind, {}))
+    if description:
+        keywords["description"] = description
+    if values:
+        keywords["enum" if values[0] == "=" else "examples"] = values[1:].split(",")
+    return keywords

@@ -1,0 +1,160 @@
+"""Fitting what turns scores into decisions: where "no counterpart" wins, fan costs, and confidence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import minimize, minimize_scalar
+
+from ari_cli.artifacts.gold import RIGHT, UNJUDGED
+from ari_cli.artifacts.model import Model
+from ari_cli.artifacts.scores import Calibration, Scores
+from ari_cli.scoring.options import TOP_K
+from ari_cli.scoring.passes import Scored
+from ari_cli.scoring.schema_overlap import overall_likeness, weighed
+from ari_cli.scoring.score import state_problem
+from ari_cli.solving.confidence import evidence
+from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.solver import Solution, solve_problem
+from ari_cli.support.arrays import Flags, Floats, group_sum, sigmoid
+
+_GENEROUS = 3.5  # an offset at which the solver keeps every match that might pay
+_OFFSET_MEASURES = "constant", "level", "size"
+_USUAL_OFFSET = np.array([1.0, 0, 0])  # where a little data leaves it
+_SHARPNESS = 3.0
+# F1 is nearly flat at its top, and users would rather have the side with fewer false matches
+_RECALL_WEIGHT = 0.8
+_CONFIDENT_PRECISION = 0.92
+_FEWEST_TO_CALIBRATE = 200
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A schema pair, solved with scores from passes that never saw it."""
+
+    scores: Scores  # with no offset
+    solution: Solution
+    likeness: dict[str, float]
+    labels: np.typing.NDArray[np.int8]
+    right: int  # in the gold
+    weight: float  # of the pair as a whole
+
+    @cached_property
+    def known(self) -> dict[str, Floats]:
+        return evidence(self.scores, self.solution)
+
+    @property
+    def worth(self) -> Floats:
+        return self.known["score"] + self.known["support"]
+
+    @property
+    def f1(self) -> float:
+        judged = self.labels[self.solution.chosen & (self.labels != UNJUDGED)]
+        return float(2 * (judged == RIGHT).sum() / max(len(judged) + self.right, 1))
+
+    def at_offset(self, offset: float) -> "Outcome":
+        """Nearly what solving again with a lower offset gives, at none of the cost."""
+        chosen = self.solution.chosen & (self.worth + offset > 0)
+        return replace(
+            self, solution=replace(self.solution, chosen=chosen, pairs=self.scores.candidates[chosen])
+        )
+
+
+def solved(scored: Scored, model: Model, right: int, weight: float) -> Outcome:
+    scores = replace(state_problem(scored, model, TOP_K), unary=scored.scores.astype(np.float64))
+    solution = solve_problem(replace(scores, unary=scores.unary + _GENEROUS), SolveOptions())
+    return Outcome(scores, solution, overall_likeness(scored), scored.features.labels, right, weight)
+
+
+def with_decisions(model: Model, outcomes: Sequence[Outcome]) -> tuple[Model, list[Outcome]]:
+    """Also the outcomes as the fitted model would leave them."""
+    offset = _offset(outcomes)
+    offsets = [weighed(outcome.likeness, offset) for outcome in outcomes]
+    outcomes = list(map(Outcome.at_offset, outcomes, offsets))
+    fans = {name: _fan_cost(outcomes, offsets, side) for side, name in enumerate(("fan_out", "fan_in"))}
+    changes = {"offset": offset, "penalties": model.header.penalties.model_copy(update=fans)}
+    if sum(outcome.right for outcome in outcomes) >= _FEWEST_TO_CALIBRATE:
+        changes["calibration"], changes["assurance"] = _calibration(outcomes)
+    else:  # too little to know when it is sure, so it never says so
+        changes["calibration"] = Calibration(confident=1.01)
+    return replace(model, header=model.header.model_copy(update=changes)), outcomes
+
+
+def _smooth_f1(outcomes: Sequence[Outcome], worths: Sequence[Floats]) -> Callable[[Floats], float]:
+    """The mean F-score, as a function of what is added to each outcome's worths."""
+    rows = [
+        np.flatnonzero((o.labels != UNJUDGED) & (worth > -20))
+        for o, worth in zip(outcomes, worths, strict=True)
+    ]
+    origin = np.repeat(np.arange(len(outcomes)), list(map(len, rows)))
+    worth = np.concatenate(list(map(np.take, worths, rows)))
+    right = np.concatenate([outcome.labels[at] == RIGHT for outcome, at in zip(outcomes, rows, strict=True)])
+    gold, weight = np.array([(outcome.right + 1e-9, outcome.weight) for outcome in outcomes]).T
+
+    def f1(added: Floats) -> float:
+        kept = sigmoid(_SHARPNESS * (worth + added[origin]))
+        hits, matches = (np.bincount(origin, counted, len(gold)) for counted in (kept * right, kept))
+        return float(
+            weight @ ((1 + _RECALL_WEIGHT) * hits / (matches + _RECALL_WEIGHT * gold)) / weight.sum()
+        )
+
+    return f1
+
+
+def _offset(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    f1 = _smooth_f1(outcomes, [np.where(o.solution.chosen, o.worth, -np.inf) for o in outcomes])
+    measures = np.array([[outcome.likeness[name] for name in _OFFSET_MEASURES] for outcome in outcomes])
+
+    def cost(weights: Floats) -> float:
+        return float(
+            20 / len(outcomes) * np.square(weights - _USUAL_OFFSET).sum() - 100 * f1(measures @ weights)
+        )
+
+    return dict(zip(_OFFSET_MEASURES, minimize(cost, _USUAL_OFFSET).x.round(3).tolist(), strict=True))
+
+
+def _fan_cost(outcomes: Sequence[Outcome], offsets: Sequence[float], side: int) -> float:
+    """The cost that best admits the pairs which only their field on this side, being taken, keeps out."""
+    worths = []
+    for outcome in outcomes:
+        chosen = outcome.solution.chosen
+        taken = [group_sum(ends, chosen * 1.0) > 0 for ends in outcome.scores.candidates.T]
+        worths.append(np.select([chosen, taken[side] & ~taken[1 - side]], [np.inf, outcome.worth], -np.inf))
+    f1 = _smooth_f1(outcomes, worths)
+    return round(float(minimize_scalar(lambda cost: -f1(np.array(offsets) - cost), bounds=(0, 4)).x), 2)
+
+
+def _calibration(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float]]:
+    names, measures = list(outcomes[0].known), list(outcomes[0].likeness)
+    parts = []
+    for outcome in outcomes:
+        judged = outcome.labels != UNJUDGED
+        columns = np.broadcast_arrays(*outcome.known.values(), *outcome.likeness.values())
+        weight = np.full(judged.sum(), outcome.weight / max(outcome.right, 10))
+        parts.append((np.column_stack(columns)[judged], outcome.labels[judged] == RIGHT, weight))
+    values, right, weight = map(np.concatenate, zip(*parts, strict=True))
+    fitted = _logistic(values, right, weight / weight[right].mean())
+    weights = dict(zip(names + measures, fitted.round(4).tolist(), strict=True))
+    chosen = values[:, names.index("chosen")] > 0
+    confident = _least_confidence(sigmoid(values @ fitted)[chosen], right[chosen], weight[chosen])
+    calibration = Calibration(weights={name: weights[name] for name in names}, confident=confident)
+    return calibration, {name: weights[name] for name in measures}
+
+
+def _logistic(values: Floats, right: Flags, weight: Floats) -> Floats:
+    """Newton's method, with a little ridge."""
+    fitted = np.zeros(values.shape[1])
+    for _ in range(15):
+        chance = sigmoid(values @ fitted)
+        curvature = (values.T * weight * chance * (1 - chance)) @ values + np.eye(len(fitted))
+        fitted -= np.linalg.solve(curvature, values.T @ (weight * (chance - right)) + fitted)
+    return fitted
+
+
+def _least_confidence(confidence: Floats, right: Flags, weight: Floats) -> float:
+    for least in np.arange(0.75, 0.99, 0.01):
+        kept = weight * (confidence >= least)
+        if kept @ right >= _CONFIDENT_PRECISION * kept.sum():
+            return round(float(least), 2)
+    return 0.99

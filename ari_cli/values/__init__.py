@@ -1,0 +1,1 @@
+"""Single values: casts that lose nothing, and dates."""
