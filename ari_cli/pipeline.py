@@ -31,7 +31,7 @@ from ari_cli.mapping.decisions import (
 from ari_cli.mapping.edits import with_repointed_accepted, word_similarity
 from ari_cli.migration.suggest.date_formats import with_sampled_dates
 from ari_cli.migration.suggest.proposals import propose_conversions
-from ari_cli.schema.fields import FieldIndex
+from ari_cli.schema.fields import SIDES
 from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving import proposal
@@ -219,12 +219,11 @@ class _Settings(Record, frozen=True):
 
 
 def _refuse_outdated(mapping: Mapping, source: Schema, target: Schema) -> None:
-    indexes = FieldIndex(source.fields, "source"), FieldIndex(target.fields, "target")
     for place, row in mapping.placed_rows():
-        for index, path in zip(indexes, ends(row), strict=True):
-            if path is not None and is_decision(row) and index.find(path) is None:
+        for side, schema, path in zip(SIDES, (source, target), ends(row), strict=True):
+            if path is not None and is_decision(row) and schema.fields.find(path) is None:
                 raise AriError(
-                    f"{place}: the {index.side} schema has no field {path}; "
+                    f"{place}: the {side} schema has no field {path}; "
                     "bring the mapping up to date with `ari map --keep`"
                 )
 

@@ -15,8 +15,8 @@ from ari_cli.artifacts.gold import UNJUDGED, gold_of
 from ari_cli.artifacts.mapping import read_mapping
 from ari_cli.artifacts.model import write_model
 from ari_cli.language.encoder import StaticEncoder, load_encoder
-from ari_cli.schema.fields import Field
 from ari_cli.schema.reader import read_roots
+from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.model import load_model
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName, display_name, refuse_overwriting
@@ -97,7 +97,7 @@ def train_encoder(
     start = load_encoder(base)
     if not isinstance(start, StaticEncoder):
         raise AriError(f"{base}: a transformer cannot be trained here; give an encoder file as --base")
-    schemas: list[Sequence[Field]] = []
+    schemas: list[FieldTree] = []
     for name in inputs:
         if artifact_of(name) == "features":
             features = read_features(name)

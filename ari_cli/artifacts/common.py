@@ -1,10 +1,11 @@
 """What features, scores and mappings pass along from stage to stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.schema.fields import Field, Side
+from ari_cli.schema.tree import FieldTree
 
 PathPair = tuple[str, str]
 HUB = "hub:"  # an encoder so named is downloaded, and is no file
@@ -47,8 +48,8 @@ class FieldRow(Field, _Sided, frozen=True):
     pass
 
 
-def field_rows(sources: Sequence[Field], targets: Sequence[Field]) -> Iterator[FieldRow]:
-    sides: dict[Side, Sequence[Field]] = {"source": sources, "target": targets}
+def field_rows(sources: FieldTree, targets: FieldTree) -> Iterator[FieldRow]:
+    sides: dict[Side, FieldTree] = {"source": sources, "target": targets}
     for side, fields in sides.items():
         for field in fields:
             yield FieldRow.model_validate(vars(field) | {"side": side})

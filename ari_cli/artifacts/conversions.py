@@ -113,6 +113,7 @@ class Conversion(Record, frozen=True):
     pick: Pick | None = None
     omit_null: bool = False
     split: Split | None = None
+    invert: bool = False  # true becomes false, and false becomes true
     lookup: dict[str, JsonValue] | None = None  # numbers and booleans are looked up by their JSON text
     date: Dates | None = None
     scale: Decimal | None = None

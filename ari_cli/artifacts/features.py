@@ -12,7 +12,8 @@ from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
-from ari_cli.schema.fields import Field, FieldIndex, Side
+from ari_cli.schema.fields import Field, Side
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Flags, Indexes, pair_keys
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name
@@ -56,8 +57,8 @@ ROW_KINDS: dict[str, type[Row]] = {"field": FieldRow, "readings": Readings, "pai
 @dataclass(frozen=True)
 class Features:
     header: FeaturesHeader
-    sources: Sequence[Field]
-    targets: Sequence[Field]
+    sources: FieldTree
+    targets: FieldTree
     readings: tuple[Readings, Readings]
     candidates: Indexes  # (n, 2), sorted and unique
     values: NDArray[np.float32]  # (n, columns), to DECIMALS places
@@ -81,10 +82,9 @@ class Features:
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
 
-def pair_positions(sources: Sequence[Field], targets: Sequence[Field], pairs: Iterable[PathPair]) -> Indexes:
+def pair_positions(sources: FieldTree, targets: FieldTree, pairs: Iterable[PathPair]) -> Indexes:
     """Of the pairs whose fields exist."""
-    source_index, target_index = FieldIndex(sources, "source"), FieldIndex(targets, "target")
-    found = [(source_index.find(source), target_index.find(target)) for source, target in pairs]
+    found = [(sources.find(source), targets.find(target)) for source, target in pairs]
     return np.array([pair for pair in found if None not in pair], np.intp).reshape(-1, 2)
 
 
@@ -131,13 +131,15 @@ def read_features(file: FileName) -> Features:
             rejected.append(row.rejected)
     if not pairs or len(readings) < 2:
         raise AriError(f"{display_name(file)}: some of its rows are missing; run `ari featurize` again")
-    sources, targets = FieldIndex(fields["source"], "source"), FieldIndex(fields["target"], "target")
-    candidates = np.array([(sources.require(s, at), targets.require(t, at)) for at, s, t in pairs], np.intp)
+    sources, targets = FieldTree(fields["source"]), FieldTree(fields["target"])
+    candidates = np.array(
+        [(sources.require(s, "source", at), targets.require(t, "target", at)) for at, s, t in pairs], np.intp
+    )
     first = np.unique(pair_keys(*candidates.T), return_index=True)[1]
     return Features(
         header,
-        fields["source"],
-        fields["target"],
+        sources,
+        targets,
         (readings["source"], readings["target"]),
         candidates[first],
         np.array(values)[first],

@@ -1,6 +1,5 @@
 """Gold: the known answers for a pair of schemas, and which pairs they judge."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -9,7 +8,8 @@ from numpy.typing import NDArray
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected, read_mapping
-from ari_cli.schema.fields import Field, FieldIndex
+from ari_cli.schema.fields import Side
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
 
@@ -29,11 +29,11 @@ class Gold:
     target_places: dict[str, str]
 
     def labels(
-        self, sources: Sequence[Field], targets: Sequence[Field], candidates: NDArray[np.intp]
+        self, sources: FieldTree, targets: FieldTree, candidates: NDArray[np.intp]
     ) -> NDArray[np.int8]:
         """RIGHT, WRONG or UNJUDGED for each (source position, target position)."""
-        source_at = _positions(FieldIndex(sources, "source"), self.source_places)
-        target_at = _positions(FieldIndex(targets, "target"), self.target_places)
+        source_at = _positions(sources, "source", self.source_places)
+        target_at = _positions(targets, "target", self.target_places)
         source, target = candidates.astype(np.int64).reshape(-1, 2).T
 
         def among(pairs: frozenset[PathPair]) -> NDArray[np.bool_]:
@@ -88,10 +88,9 @@ def gold_of(mapping: Mapping, judged: Judged = "all") -> Gold:
     )
 
 
-def _positions(index: FieldIndex, places: dict[str, str]) -> dict[str, int]:
-    return {path: index.require(path, place) for path, place in places.items()}
+def _positions(fields: FieldTree, side: Side, places: dict[str, str]) -> dict[str, int]:
+    return {path: fields.require(path, side, place) for path, place in places.items()}
 
 
-def _containers(fields: Sequence[Field]) -> NDArray[np.bool_]:
-    parents = {field.parent for field in fields}
-    return np.array([field.path in parents for field in fields], dtype=bool)
+def _containers(fields: FieldTree) -> NDArray[np.bool_]:
+    return np.array([bool(fields.children(field.path)) for field in fields], dtype=bool)

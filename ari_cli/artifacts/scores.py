@@ -1,6 +1,6 @@
 """Scores: the MAP problem, as `score` states it and `solve` reads it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.jsonl import End, Header, Record, Row, read_artifact, write_rows
-from ari_cli.schema.fields import Field, FieldIndex, Side, parent_indexes
+from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.paths import ROOT, canonical_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
 
@@ -51,8 +52,8 @@ class ScoresHeader(Header, frozen=True):
 @dataclass(frozen=True)
 class Scores:
     header: ScoresHeader
-    sources: Sequence[Field]
-    targets: Sequence[Field]
+    sources: FieldTree
+    targets: FieldTree
     candidates: NDArray[np.intp]  # (n, 2) source and target positions, sorted and unique
     unary: NDArray[np.float64]  # (n,)
     edges: NDArray[np.intp]  # (m, 2) candidate positions; each unordered pair once
@@ -113,12 +114,14 @@ def read_scores(file: FileName) -> Scores:
     header, placed_rows = read_artifact(file, "scores", ScoresHeader, ROW_KINDS)
     rows = list(placed_rows)
     sources, targets = _fields(rows, "source"), _fields(rows, "target")
-    source_index, target_index = FieldIndex(sources, "source"), FieldIndex(targets, "target")
     located: dict[PathPair, tuple[int, int]] = {}
 
     def locate(pair: PathPair, place: str) -> tuple[int, int]:
         if pair not in located:
-            located[pair] = source_index.require(pair[0], place), target_index.require(pair[1], place)
+            located[pair] = (
+                sources.require(pair[0], "source", place),
+                targets.require(pair[1], "target", place),
+            )
         return located[pair]
 
     unary: dict[tuple[int, int], float] = {}
@@ -164,7 +167,7 @@ def _pair_array(pairs: list[tuple[int, int]]) -> NDArray[np.intp]:
     return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
 
-def _fields(rows: list[tuple[str, Row]], side: Side) -> list[Field]:
+def _fields(rows: list[tuple[str, Row]], side: Side) -> FieldTree:
     """One side's fields, which must form a tree."""
     fields: list[Field] = []
     places: dict[str, str] = {}
@@ -187,13 +190,14 @@ def _fields(rows: list[tuple[str, Row]], side: Side) -> list[Field]:
                 f"{places[field.path]}: the parent {field.parent} is no {side} field; "
                 'add its row, or use "$" at the top'
             )
-    if (looped := _own_ancestor(fields)) is not None:
+    tree = FieldTree(fields)
+    if (looped := _own_ancestor(tree)) is not None:
         raise AriError(f'{places[looped]}: {looped} is its own ancestor; its parents must lead up to "$"')
-    return fields
+    return tree
 
 
-def _own_ancestor(fields: Sequence[Field]) -> str | None:
-    parents = parent_indexes(fields)
+def _own_ancestor(fields: FieldTree) -> str | None:
+    parents = fields.parents
     reached_from: dict[int, int] = {}
     for start in range(len(fields)):
         position = start

@@ -1,6 +1,6 @@
 """Whether a mapping still fits its schemas, and is fully decided. No model is needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 import pydantic
@@ -12,8 +12,8 @@ from ari_cli.checking.rules import SEVERITIES, RuleId, Severity
 from ari_cli.mapping.decisions import ends
 from ari_cli.mapping.drift import misfits
 from ari_cli.migration.plan.compile import plan_problems
-from ari_cli.schema.fields import Field
-from ari_cli.schema.lookup import Fields
+from ari_cli.schema.fields import SIDES
+from ari_cli.schema.tree import FieldTree
 
 _Fault = tuple[int | None, RuleId, str | None, str]  # row, rule, the field if there is no row, message
 _MAP_AGAIN = "run `ari map --keep`"
@@ -34,11 +34,9 @@ class Finding(Row, frozen=True):
         return " -> ".join(filter(None, (self.source, self.target))) or "the mapping"
 
 
-def check_mapping(
-    mapping: Mapping, sources: Sequence[Field], targets: Sequence[Field], file: str
-) -> list[Finding]:
+def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree, file: str) -> list[Finding]:
     """In the order of the rows. `file` is the mapping's name in them."""
-    schemas = Fields(sources, "source"), Fields(targets, "target")
+    schemas = sources, targets
     faults = list(_changes(mapping, schemas))
     broken = {row for row, *_ in faults}
     for problem in plan_problems(mapping, sources, targets):
@@ -75,17 +73,17 @@ def _finding(
     )
 
 
-def _changes(mapping: Mapping, schemas: tuple[Fields, Fields]) -> Iterator[_Fault]:
+def _changes(mapping: Mapping, schemas: tuple[FieldTree, FieldTree]) -> Iterator[_Fault]:
     for number, row in enumerate(mapping.rows):
         if isinstance(row, Rejected) or (isinstance(row, Unmatched) and row.constant is ABSENT):
             continue
-        for schema, path in zip(schemas, ends(row), strict=True):
+        for side, schema, path in zip(SIDES, schemas, ends(row), strict=True):
             if path is not None and schema.get(path) is None:
                 yield (
                     number,
                     "field-gone",
                     None,
-                    f"the {schema.side} schema has no field {path}; {_MAP_AGAIN}",
+                    f"the {side} schema has no field {path}; {_MAP_AGAIN}",
                 )
         if (
             isinstance(row, Match)
@@ -96,10 +94,11 @@ def _changes(mapping: Mapping, schemas: tuple[Fields, Fields]) -> Iterator[_Faul
                 yield number, rule, None, f"{problem}; {_MAP_AGAIN}, and review the row"
 
 
-def _unreviewed(mapping: Mapping, schemas: tuple[Fields, Fields]) -> Iterator[_Fault]:
+def _unreviewed(mapping: Mapping, schemas: tuple[FieldTree, FieldTree]) -> Iterator[_Fault]:
     """Only rows that carry or drop a value, or that ari doubts."""
     ways = [
-        schema.above(row[side] for row in map(ends, mapping.matches)) for side, schema in enumerate(schemas)
+        schema.above(getattr(row, side) for row in mapping.matches)
+        for side, schema in zip(SIDES, schemas, strict=True)
     ]
     for number, row in enumerate(mapping.rows):
         if isinstance(row, Rejected) or row.status == "accepted":
@@ -112,13 +111,13 @@ def _unreviewed(mapping: Mapping, schemas: tuple[Fields, Fields]) -> Iterator[_F
         yield number, "unreviewed", None, f"its status is {row.status}; decide it with `ari review`"
 
 
-def _undecided(mapping: Mapping, sources: Fields) -> Iterator[_Fault]:
+def _undecided(mapping: Mapping, sources: FieldTree) -> Iterator[_Fault]:
     """A row speaks for the containers above it and, if no row lies below it, for all that does."""
     found = (sources.get(row.source) for row in mapping.rows if not isinstance(row, Rejected))
     listed = {field.path for field in found if field}
     above = sources.above(listed)
     whole = listed - above
-    for field in sources.fields:
+    for field in sources:
         if field.parent in whole:
             whole.add(field.path)
         elif field.path not in listed and field.path not in above:

@@ -1,7 +1,6 @@
 """How well a mapping agrees with gold."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum
 from typing import Literal
@@ -11,8 +10,7 @@ import numpy as np
 from ari_cli.artifacts.gold import RIGHT, WRONG, Gold
 from ari_cli.artifacts.jsonl import Row
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
-from ari_cli.schema.fields import Field, FieldIndex
-from ari_cli.schema.paths import ROOT, Step, parse_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 
 CUTOFFS = 1, 3, 5
@@ -50,10 +48,9 @@ def evaluate(mapping: Mapping, gold: Gold) -> Evaluation:
     if not gold.pairs:
         raise AriError('the gold holds no accepted pair; give it rows like {"source":"$.a","target":"$.b"}')
     sources, targets = _fields(mapping, gold)
-    source_index, target_index = FieldIndex(sources, "source"), FieldIndex(targets, "target")
 
     def locate(source: str, target: str) -> tuple[int, int]:
-        return source_index.require(source, "mapping"), target_index.require(target, "mapping")
+        return sources.require(source, "source", "mapping"), targets.require(target, "target", "mapping")
 
     predicted = {locate(match.source, match.target): match for match in mapping.matches}
     labels = gold.labels(sources, targets, np.array(list(predicted), dtype=np.intp))
@@ -104,7 +101,7 @@ def _ranks(mapping: Mapping) -> dict[tuple[str, str], int]:
     }
 
 
-def _fields(mapping: Mapping, gold: Gold) -> tuple[Sequence[Field], Sequence[Field]]:
+def _fields(mapping: Mapping, gold: Gold) -> tuple[FieldTree, FieldTree]:
     """The fields of both schemas, as far as the two files tell them."""
     sources: list[str | None] = []
     targets: list[str | None] = []
@@ -122,16 +119,4 @@ def _fields(mapping: Mapping, gold: Gold) -> tuple[Sequence[Field], Sequence[Fie
     if mapping.header.solver is None:
         sources += gold.source_places
         targets += gold.target_places
-    return _tree(filter(None, sources)), _tree(filter(None, targets))
-
-
-def _tree(paths: Iterable[str]) -> list[Field]:
-    """Each path below the longest of the others that it extends."""
-    known: dict[tuple[Step, ...], str] = {}
-    for path in dict.fromkeys(paths):
-        known.setdefault(parse_path(path.replace(".*", "[*]")), path)  # the two wildcards mean the same
-    fields = []
-    for steps, path in known.items():
-        above = (known[steps[:end]] for end in range(len(steps) - 1, 0, -1) if steps[:end] in known)
-        fields.append(Field(path=path, parent=next(above, ROOT)))
-    return fields
+    return FieldTree.of_paths(filter(None, sources)), FieldTree.of_paths(filter(None, targets))

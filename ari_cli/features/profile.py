@@ -14,8 +14,8 @@ from ari_cli.language.encoder import Encoder, bundled_encoder
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.spelling import Speller
 from ari_cli.language.words import Words, sentences, split_words, squashed
-from ari_cli.schema.fields import Field, parent_indexes
 from ari_cli.schema.reader import Schema
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Floats, Indexes, unit_rows
 
 _NAMESPACE = re.compile(r"^[a-z]{2,4}:(?=\w)")
@@ -35,7 +35,7 @@ class Profile:
     near      its parent's label and its own
     """
 
-    fields: Sequence[Field]
+    fields: FieldTree
     parents: Indexes
     views: dict[str, list[Words]]
     vectors: dict[str, Floats]
@@ -65,7 +65,7 @@ def _distinct(*phrases: Iterable[str], most: int) -> Words:
 
 
 def _profile(schema: Schema, speller: Speller, encoder: Encoder) -> Profile:
-    fields, parents = schema.fields, parent_indexes(schema.fields)
+    fields, parents = schema.fields, schema.fields.parents
     spell_text, spell_name = cache(speller.text), cache(speller.name)
     schema_name = spell_text(split_words(schema.name))[:6]
     rows: list[dict[str, Words]] = []

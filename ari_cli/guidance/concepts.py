@@ -1,13 +1,14 @@
 """Concept tags, from hints and from `x-concept`, and the relations between them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from itertools import combinations, product
 
 from ari_cli.artifacts.hints import Concept
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import split_words
-from ari_cli.schema.fields import Field, FieldIndex, Side
+from ari_cli.schema.fields import Field, Side
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 
 
@@ -16,21 +17,20 @@ def concept_name(tag: str) -> str:
     return "_".join(split_words(tag)) or tag
 
 
-def tagged(
-    fields: Sequence[Field], side: Side, concepts: Mapping[str, Concept], place: str
-) -> tuple[Field, ...]:
+def tagged(fields: FieldTree, side: Side, concepts: Mapping[str, Concept], place: str) -> FieldTree:
     """A tag in the hints overrides the schema's own."""
-    index = FieldIndex(fields, side)
     hinted: dict[int, str] = {}
     for name, concept in concepts.items():
         for path in getattr(concept, side):
-            if (other := hinted.setdefault(index.require(path, f"{place}: concept {name}"), name)) != name:
+            if (
+                other := hinted.setdefault(fields.require(path, side, f"{place}: concept {name}"), name)
+            ) != name:
                 raise AriError(
                     f"{place}: {path} is tagged both {other} and {name}; keep the narrower tag, "
                     "and give its concept a `broader` one"
                 )
     tags = (hinted.get(position, field.concept) for position, field in enumerate(fields))
-    return tuple(
+    return FieldTree(
         field.model_copy(update={"concept": concept_name(tag)}) if tag else field
         for field, tag in zip(fields, tags, strict=True)
     )
@@ -72,7 +72,7 @@ class Ontology:
         pairs = product(self.lineage(one), self.lineage(other))
         return one != other and any(frozenset(pair) in self._disjoint for pair in pairs)
 
-    def named_by_tags(self, fields: Sequence[Field], others: Sequence[Field]) -> tuple[Field, ...]:
+    def named_by_tags(self, fields: FieldTree, others: FieldTree) -> FieldTree:
         """Fields that share a concept with the other schema go by its name, which any model then sees.
 
         Where several share one, their own names still tell them apart.
@@ -89,7 +89,7 @@ class Ontology:
             words = dict.fromkeys((*split_words("" if is_alone else field.name), *split_words(concept)))
             return field.model_copy(update={"name": " ".join(words) or concept, "concept": concept})
 
-        return tuple(map(named, fields))
+        return FieldTree(map(named, fields))
 
     def _meeting(self, tag: str, own: Collection[str], theirs: Collection[str]) -> str | None:
         """The concept under which a tag meets one of the other schema's: itself, or a broader one."""

@@ -11,7 +11,7 @@ from ari_cli.guidance.concepts import Ontology, tagged
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import split_words
 from ari_cli.mapping.carry_over import Present
-from ari_cli.schema.fields import FieldIndex
+from ari_cli.schema.fields import SIDES
 from ari_cli.schema.reader import Schema
 from ari_cli.support.arrays import Indexes
 from ari_cli.support.errors import AriError
@@ -23,7 +23,7 @@ class Guidance:
         hints, self._name = (Hints(), "") if file is None else (read_hints(file), display_name(file))
         self.source = replace(source, fields=tagged(source.fields, "source", hints.concepts, self._name))
         self.target = replace(target, fields=tagged(target.fields, "target", hints.concepts, self._name))
-        self._indexes = FieldIndex(source.fields, "source"), FieldIndex(target.fields, "target")
+        self._trees = source.fields, target.fields
 
         spelled_out = ([long, short] for short, long in hints.abbreviations.items())
         synonyms = (sorted(group, key=_is_unknown) for group in hints.synonyms)
@@ -43,9 +43,9 @@ class Guidance:
             )
         self.codes = hints.codes
         for code in hints.codes:
-            for index, path in zip(self._indexes, (code.source, code.target), strict=True):
+            for side, fields, path in zip(SIDES, self._trees, (code.source, code.target), strict=True):
                 if path is not None:
-                    index.require(path, f"{self._name}: codes")
+                    fields.require(path, side, f"{self._name}: codes")
         self.present = Present(
             source.fields, target.fields, None if file is None else self.constraints, self.codes
         )
@@ -68,8 +68,11 @@ class Guidance:
         ]
 
     def _pairs(self, pairs: Iterable[Pair], key: str) -> tuple[PathPair, ...]:
-        place, (sources, targets) = f"{self._name}: {key}", self._indexes
-        found = ((sources.require(pair.source, place), targets.require(pair.target, place)) for pair in pairs)
+        place, (sources, targets) = f"{self._name}: {key}", self._trees
+        found = (
+            (sources.require(pair.source, "source", place), targets.require(pair.target, "target", place))
+            for pair in pairs
+        )
         return tuple(
             (self.source.fields[one].path, self.target.fields[other].path)
             for one, other in dict.fromkeys(found)

@@ -12,7 +12,7 @@ from ari_cli.mapping.decisions import CHANGED, PINNED, ends, fields_of, in_force
 from ari_cli.mapping.drift import misfits
 from ari_cli.mapping.edits import has_own_conversion, with_repointed_accepted
 from ari_cli.schema.fields import SIDES, Field
-from ari_cli.schema.lookup import Fields
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName
 from ari_cli.support.wording import counted, listing
@@ -22,8 +22,8 @@ from ari_cli.support.wording import counted, listing
 class Present:
     """The schemas and the hints of this run."""
 
-    sources: Sequence[Field]
-    targets: Sequence[Field]
+    sources: FieldTree
+    targets: FieldTree
     hinted: Constraints | None  # None without a hints file
     codes: tuple[CodeCrosswalk, ...]
 
@@ -58,7 +58,7 @@ def keep_when_replacing(file: FileName | None, carried: Carried, present: Presen
 class Carrier:
     def __init__(self, old: Mapping, present: Present) -> None:
         self._present, self._rows = present, old.rows
-        self._schemas = Fields(present.sources, "source"), Fields(present.targets, "target")
+        self._schemas = present.sources, present.targets
         self._renamed = [self._follow(side) for side in (0, 1)]
         self.decisions: list[MappingRow] = []
         self.lost: list[str] = []
@@ -96,7 +96,7 @@ class Carrier:
                 known[path] = Known(
                     getattr(row, _shape_key(row, side)), self._schemas[1 - side].get(ends(row)[1 - side])
                 )
-        return follow_renames(known, gone, self._schemas[side].fields)
+        return follow_renames(known, gone, self._schemas[side])
 
     def _is_decided(self, row: MappingRow) -> bool:
         if not isinstance(row, Match):

@@ -14,6 +14,7 @@ from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import Words, sentences, split_words
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Wildcard, parse_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Floats
 
 Names = tuple[str | int, ...]  # a path without its wildcards, so that an object may become a list
@@ -33,9 +34,7 @@ class Known:
     counterpart: Field | None = None
 
 
-def follow_renames(
-    known: Mapping[str, Known], gone: Sequence[str], fields: Sequence[Field]
-) -> dict[str, Field]:
+def follow_renames(known: Mapping[str, Known], gone: Sequence[str], fields: FieldTree) -> dict[str, Field]:
     """The new field that each gone one became, if any. `known` is in the order of the mapping's rows."""
     return _Change(known, gone, fields).follow()
 
@@ -53,7 +52,7 @@ def _children(paths: Sequence[Names]) -> dict[Names, list[str | int]]:
 
 
 class _Change:
-    def __init__(self, known: Mapping[str, Known], gone: Sequence[str], fields: Sequence[Field]) -> None:
+    def __init__(self, known: Mapping[str, Known], gone: Sequence[str], fields: FieldTree) -> None:
         self._known = {_names(path): facts for path, facts in known.items()}
         self._gone = {path: _names(path) for path in gone}
         present = {_names(field.path): field for field in fields}

@@ -6,26 +6,24 @@ from dataclasses import replace
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow, Unmatched
 from ari_cli.mapping.decisions import CHANGED, Ends, ends, fields_of, in_force
-from ari_cli.schema.fields import SIDES, Field, FieldIndex, Side
+from ari_cli.schema.fields import SIDES, Side
 from ari_cli.schema.paths import ROOT
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 
 Subject = tuple[int, str]  # 0 for a source field and 1 for a target field, and its path
 
 
-def find_subject(fields: Sequence[Sequence[Field]], path: str, side: Side | None, place: str) -> Subject:
+def find_subject(fields: Sequence[FieldTree], path: str, side: Side | None, place: str) -> Subject:
     """With no side, the source is tried first. The `$.` may be left out, since shells make it awkward."""
     path = path if path.startswith(ROOT) else f"{ROOT}{'' if path.startswith(('.', '[')) else '.'}{path}"
-    indexes = [(at, FieldIndex(fields[at], name)) for at, name in enumerate(SIDES) if side in (None, name)]
-    for at, index in indexes:
-        if (position := index.find(path)) is not None:
-            return at, fields[at][position].path
+    sides = SIDES if side is None else (side,)
     misses = []
-    for _, index in indexes:
-        try:
-            index.require(path, place)
-        except AriError as error:
-            misses.append(str(error))
+    for name in sides:
+        tree = fields[SIDES.index(name)]
+        if field := tree.get(path):
+            return SIDES.index(name), field.path
+        misses.append(f"{place}: {tree.no_such_field(path, name)}")
     raise AriError("\n     ".join(misses))
 
 

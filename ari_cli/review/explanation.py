@@ -18,7 +18,7 @@ from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import constraints_of, ends
 from ari_cli.review.answers import Subject
 from ari_cli.review.reasons import Reason, weigh
-from ari_cli.schema.fields import SIDES, Field, FieldIndex, Side
+from ari_cli.schema.fields import SIDES, Field, Side
 from ari_cli.schema.paths import ROOT, child_path, parse_path
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.compatibility import incompatible
@@ -68,7 +68,6 @@ class Explainer:
     ) -> None:
         self._features, self._model, self._scores, self._options = features, model, scores, options
         self.fields = scores.sources, scores.targets
-        self.indexes = FieldIndex(scores.sources, "source"), FieldIndex(scores.targets, "target")
         self._rows: dict[Subject, list[StatusRow]] = defaultdict(list)
         self._rejected: dict[Subject, list[PathPair]] = defaultdict(list)
         self._matches: dict[PathPair, Match] = {}
@@ -90,13 +89,13 @@ class Explainer:
 
     def field(self, subject: Subject) -> Field:
         side, path = subject
-        return self.fields[side][self.indexes[side].positions[path]]
+        return self.fields[side][self.fields[side].positions[path]]
 
     def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         """Without the reasons, which `reasons` finds for many pairs at once."""
         side, path = subject
         order, starts = self._likeliest[side]
-        position = self.indexes[side].positions[path]
+        position = self.fields[side].positions[path]
         own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]])
         others = [pair for pair in own if pair not in self._matches][:runners_up]
         rows = self._rows.get(subject, [])
@@ -166,12 +165,12 @@ class Explainer:
                     self._above_matches.add((side, path))
 
     def _spelled(self, side: int, path: str) -> Subject | None:
-        position = self.indexes[side].find(path)
+        position = self.fields[side].find(path)
         return None if position is None else (side, self.fields[side][position].path)
 
     def _measure(self) -> None:
         scores, options = self._scores, self._options
-        located = [[self.indexes[side].positions[path] for side, path in enumerate(p)] for p in self._matches]
+        located = [[self.fields[side].positions[path] for side, path in enumerate(p)] for p in self._matches]
         pairs = unique_pairs(np.array(located, np.intp).reshape(-1, 2))
         rules, chosen = resolve_rules(scores, options), locate(scores.candidates, pairs) >= 0
         self._allowed = allowed_pairs(scores, options, rules, scores.candidates)

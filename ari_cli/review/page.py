@@ -13,14 +13,15 @@ from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected
 from ari_cli.mapping.decisions import ends
 from ari_cli.review.explanation import Explainer, account_lines, figures
-from ari_cli.schema.fields import SIDES, Field, FieldIndex, parent_indexes, type_in_words
+from ari_cli.schema.fields import SIDES, Field, type_in_words
+from ari_cli.schema.tree import FieldTree
 
 _Data = dict[str, Any]
 _REASONS, _SHOWN_VALUES = 6, 30
 
 
 def render_report(
-    mapping: Mapping, sources: Sequence[Field], targets: Sequence[Field], explainer: Explainer | None = None
+    mapping: Mapping, sources: FieldTree, targets: FieldTree, explainer: Explainer | None = None
 ) -> str:
     assets = files(__package__) / "report_page"
     page, style, script = ((assets / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
@@ -38,13 +39,12 @@ def _hash(text: str) -> str:
     return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def _data(mapping: Mapping, fields: Sequence[Sequence[Field]], explainer: Explainer | None) -> _Data:
-    indexes = [FieldIndex(side, name) for side, name in zip(fields, SIDES, strict=True)]
-    trees = [[*map(_field, side, parent_indexes(side))] for side in fields]
+def _data(mapping: Mapping, fields: Sequence[FieldTree], explainer: Explainer | None) -> _Data:
+    trees = [[*map(_field, side, side.parents)] for side in fields]
     links: list[_Data] = []
     stray = []
     for row in mapping.rows:
-        found = {side: indexes[side].find(path) for side, path in enumerate(ends(row)) if path}
+        found = {side: fields[side].find(path) for side, path in enumerate(ends(row)) if path}
         placed = [(side, at) for side, at in found.items() if at is not None]
         if len(placed) < len(found):
             stray.append(" -> ".join(filter(None, ends(row))))
@@ -62,7 +62,7 @@ def _data(mapping: Mapping, fields: Sequence[Sequence[Field]], explainer: Explai
                 constant = None if row.constant is ABSENT else json.dumps(row.constant, ensure_ascii=False)
                 trees[side][at] |= said | _present(constant=constant)
             for other in row.alternatives:
-                if (position := indexes[1 - side].find(other.path)) is not None:
+                if (position := fields[1 - side].find(other.path)) is not None:
                     trees[side][at]["others"].append([position, f"confidence {other.confidence:.2f}", ""])
     if explainer:
         _add_reasons(explainer, trees, links)
@@ -98,7 +98,7 @@ def _add_reasons(explainer: Explainer, trees: Sequence[list[_Data]], links: Sequ
         account = explainer.account(pair)
         link |= {"figures": figures(account), "why": account_lines(account, reasons.get(pair, ()), _REASONS)}
     for side, tree in enumerate(trees):
-        positions = explainer.indexes[1 - side].positions
+        positions = explainer.fields[1 - side].positions
         for field in tree:
             field["others"] = [
                 [positions[account.pair[1 - side]], figures(account), account.ruled_out]

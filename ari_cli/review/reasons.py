@@ -10,7 +10,7 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.jsonl import Record
 from ari_cli.artifacts.model import Model
-from ari_cli.schema.fields import Field, FieldIndex, type_in_words
+from ari_cli.schema.fields import Field, type_in_words
 from ari_cli.schema.paths import ROOT
 from ari_cli.scoring.contributions import contributions
 
@@ -72,7 +72,7 @@ def weigh(
 ) -> dict[PathPair, tuple[Reason, ...]]:
     """Each pair's reasons, the heaviest first. With a start that all pairs share, they sum to its score."""
     sides = features.sources, features.targets
-    sources, targets = FieldIndex(sides[0], "source"), FieldIndex(sides[1], "target")
+    sources, targets = sides
     positions = [(sources.positions[source], targets.positions[target]) for source, target in pairs]
     found = contributions(features, model, np.array(positions, np.intp).reshape(-1, 2), top_k)
     topics = {column: topic_of(column) for row in model.passes for column in row.columns}

@@ -27,6 +27,7 @@ from ari_cli.review.answers import (
 from ari_cli.review.history import Review
 from ari_cli.schema.fields import SIDES, Field, own_types
 from ari_cli.schema.paths import ROOT
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError, Warn
 
 _BETWEEN_PATHS = re.compile(
@@ -170,10 +171,10 @@ def _refuse_contradictions(answer: Sequence[MappingRow], accepted: set[Ends]) ->
             raise AriError(f"the options give {path} a counterpart and none; drop one of them")
 
 
-def _listed_fields(mapping: Mapping) -> list[list[Field]]:
+def _listed_fields(mapping: Mapping) -> list[FieldTree]:
     """Accepting needs no schema: the rows name the fields."""
     paths = [dict.fromkeys(filter(None, (ends(row)[side] for row in mapping.rows))) for side in (0, 1)]
-    return [[Field(path=path) for path in side] for side in paths]
+    return [FieldTree.of_paths(side) for side in paths]
 
 
 def _without_outdated(mapping: Mapping) -> Mapping:

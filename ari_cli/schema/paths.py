@@ -16,6 +16,7 @@ class Wildcard(Enum):
 
 
 Step = str | int | Wildcard
+Steps = tuple[Step, ...]
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _ESCAPES = {code: json.dumps(chr(code))[1:-1] for code in range(32)} | {ord("\\"): "\\\\", ord("'"): "\\'"}

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ari_cli.schema.fields import Field
 from ari_cli.schema.inference import infer_schema, inference_warnings
 from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe, type_names
 from ari_cli.schema.languages.json_schema.documents import Document, Place
@@ -17,6 +16,7 @@ from ari_cli.schema.languages.json_schema.roots import choices, definitions, pay
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
 from ari_cli.schema.samples import Sample, read_sample, with_samples
 from ari_cli.schema.sources import read_source, real_path, split_argument
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, refuse_sharing_stdin
 from ari_cli.values.scalars import JsonType
@@ -26,12 +26,13 @@ _MOST_WARNINGS = 20
 
 @dataclass(frozen=True)
 class Schema:
-    fields: tuple[Field, ...]  # depth first, in schema order
+    fields: FieldTree  # depth first, in schema order
     name: str = ""
     root_types: tuple[JsonType, ...] = ()
     warnings: tuple[str, ...] = ()
     inferred: bool = False  # from records
     files: tuple[Path, ...] = ()  # every file that it was read from
+    sample: Sample | None = field(default=None, repr=False, compare=False)  # users' data
     root: Node | None = field(default=None, repr=False, compare=False)
 
     def standalone(self) -> dict[str, Any]:
@@ -164,5 +165,9 @@ def _sampled(schema: Schema, sample: Sample, file: FileName) -> Schema:
             f"{sample.name}: has no value for any field of its schema; check that they belong together",
         )
     return replace(
-        schema, fields=fields, warnings=warnings, files=(*schema.files, *filter(None, [real_path(file)]))
+        schema,
+        fields=fields,
+        sample=sample,
+        warnings=warnings,
+        files=(*schema.files, *filter(None, [real_path(file)])),
     )

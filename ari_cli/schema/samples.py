@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from ari_cli.records.files import RecordFile, open_records
 from ari_cli.records.raw import RawRecord
-from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, child_path, parse_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
 
@@ -111,7 +111,7 @@ def _is_evidence(value: Any) -> bool:
     return value is not None and (type(value) is not float or math.isfinite(value))
 
 
-def with_samples(fields: Sequence[Field], sample: Sample) -> tuple[Field, ...]:
+def with_samples(fields: FieldTree, sample: Sample) -> FieldTree:
     values = ValueSorter(((field.path, field.parent) for field in fields), _MOST_VALUES)
     if sample.is_table:
         paths = _paths_by_column(fields)
@@ -122,13 +122,13 @@ def with_samples(fields: Sequence[Field], sample: Sample) -> tuple[Field, ...]:
         takes_elements = all(field.path.startswith(ROOT + _ITEMS) for field in fields)
         for record in sample.records:
             values.add(record, ROOT, takes_elements and isinstance(record, dict))
-    return tuple(
+    return FieldTree(
         field.model_copy(update={"samples": found}) if (found := values.at(field.path)) else field
         for field in fields
     )
 
 
-def _paths_by_column(fields: Sequence[Field]) -> dict[str, str]:
+def _paths_by_column(fields: FieldTree) -> dict[str, str]:
     """The column `customer.name` is for $.customer.name, unless a field has that very name."""
     names = {
         ".".join(str(step) for step in parse_path(field.path) if not isinstance(step, Wildcard)): field.path

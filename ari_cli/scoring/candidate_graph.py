@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ari_cli.artifacts.features import Features, Readings
-from ari_cli.schema.fields import Field, parent_indexes
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Flags, Floats, Indexes, PairIndex, numbered_keys, pair_keys
 
 _PLAUSIBLE = -4.0  # log-odds below which no neighbour can make a pair win
@@ -38,8 +38,8 @@ class Graph:
 
 
 class _Tree:
-    def __init__(self, fields: Sequence[Field], readings: Readings) -> None:
-        self.parent = np.array([*parent_indexes(fields), -1])
+    def __init__(self, fields: FieldTree, readings: Readings) -> None:
+        self.parent = np.array([*fields.parents, -1])
         self.previous = np.full(len(fields), -1)
         latest: dict[int, int] = {}
         for position, parent in enumerate(self.parent[:-1].tolist()):
@@ -101,9 +101,7 @@ def inversions(features: Features, scores: Floats) -> Indexes:
     """Two matches that would turn a parent and its child upside down exclude each other."""
     live = np.flatnonzero(scores > _PLAUSIBLE)
     sources, targets = features.candidates[live].T
-    above_source, above_target = (
-        np.array(parent_indexes(side)) for side in (features.sources, features.targets)
-    )
+    above_source, above_target = (np.array(side.parents) for side in (features.sources, features.targets))
     return live[
         _joined(pair_keys(sources, above_target[targets] + 1), pair_keys(above_source[sources], targets + 1))
     ]

@@ -7,7 +7,6 @@ import numpy as np
 from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores, ScoresHeader
-from ari_cli.schema.fields import parent_indexes
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
 from ari_cli.scoring.model import refuse_mismatch
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
@@ -54,7 +53,7 @@ def pruned(scored: Scored, top_k: int) -> Scored:
         | features.among(features.header.constraints.pins)
     )
     good = features.candidates[keep & (scored.scores > _GOOD)]
-    parents = (np.array(parent_indexes(fields)) for fields in (features.sources, features.targets))
+    parents = (np.array(fields.parents) for fields in (features.sources, features.targets))
     containers = PairIndex(features.candidates).find(*map(np.take, parents, good.T))
     keep[containers[containers >= 0]] = True
     return scored.subset(keep)

@@ -7,10 +7,10 @@ import numpy as np
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.scores import Scores
-from ari_cli.schema.fields import FieldIndex, parent_indexes
+from ari_cli.schema.fields import Side
+from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.graphs import locate, marked
-from ari_cli.solving.hierarchy import TOP
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.arrays import Flags, Indexes
 from ari_cli.support.errors import AriError
@@ -32,14 +32,17 @@ class Rules:
 
 def resolve_rules(scores: Scores, options: SolveOptions) -> Rules:
     stated = scores.header.constraints
-    sources, targets = FieldIndex(scores.sources, "source"), FieldIndex(scores.targets, "target")
+    sources, targets = scores.sources, scores.targets
 
     def pairs(paths: Iterable[PathPair], role: str) -> list[Pair]:
-        return [(sources.require(source, role), targets.require(target, role)) for source, target in paths]
+        return [
+            (sources.require(source, "source", role), targets.require(target, "target", role))
+            for source, target in paths
+        ]
 
-    def closed(index: FieldIndex, paths: Iterable[str]) -> Flags:
-        positions = [index.require(path, "closed field") for path in paths]
-        return marked(np.array(positions, dtype=np.intp), len(index.positions))
+    def closed(fields: FieldTree, side: Side, paths: Iterable[str]) -> Flags:
+        positions = [fields.require(path, side, "closed field") for path in paths]
+        return marked(np.array(positions, dtype=np.intp), len(fields))
 
     pins = pairs(stated.pins, "pin")
     origins = {pin: pin for pin in pins}
@@ -54,8 +57,8 @@ def resolve_rules(scores: Scores, options: SolveOptions) -> Rules:
         required=_sorted(origins),
         bans=_sorted(pairs(stated.bans, "forbidden pair")),
         exclusions=np.concatenate([np.array(exclusions, dtype=np.intp).reshape(-1, 2, 2), scored]),
-        closed_sources=closed(sources, stated.closed_sources),
-        closed_targets=closed(targets, stated.closed_targets),
+        closed_sources=closed(sources, "source", stated.closed_sources),
+        closed_targets=closed(targets, "target", stated.closed_targets),
     )
     _refuse_contradictions(scores, options, rules, origins)
     return rules
@@ -83,7 +86,7 @@ def _spelled(scores: Scores, pair: Pair) -> str:
 
 def _with_parent_pairs(scores: Scores, pins: dict[Pair, Pair]) -> dict[Pair, Pair]:
     """Each pair that the pins need under a strict hierarchy, with a pin that needs it."""
-    source_parents, target_parents = parent_indexes(scores.sources), parent_indexes(scores.targets)
+    source_parents, target_parents = scores.sources.parents, scores.targets.parents
     origins = dict(pins)
     for pin in pins:
         pair = pin

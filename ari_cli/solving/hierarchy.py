@@ -1,19 +1,15 @@
 """The hierarchy constraint: which pairs above a match can anchor it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from ari_cli.schema.fields import Field, parent_indexes
+from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.solving.graphs import locate, marked
 from ari_cli.solving.options import Hierarchy
 from ari_cli.support.arrays import Flags, Indexes
 
-TOP = -1
-
 
 def anchor_links(
-    sources: Sequence[Field], targets: Sequence[Field], pairs: Indexes, among: Indexes, hierarchy: Hierarchy
+    sources: FieldTree, targets: FieldTree, pairs: Indexes, among: Indexes, hierarchy: Hierarchy
 ) -> tuple[Flags, Indexes]:
     """Which `pairs` need an anchor, and links (position in `pairs`, position of an anchor in `among`).
 
@@ -32,14 +28,14 @@ def anchor_links(
     return needy, every_link[needy[every_link[:, 0]]]
 
 
-def anchored(sources: Sequence[Field], targets: Sequence[Field], pairs: Indexes, matches: Indexes) -> Flags:
+def anchored(sources: FieldTree, targets: FieldTree, pairs: Indexes, matches: Indexes) -> Flags:
     """Which `pairs` have the roots or one of the sorted `matches` within two levels above them."""
     needy, links = anchor_links(sources, targets, pairs, matches, "anchored")
     return ~needy | marked(links[:, 0], len(pairs))
 
 
-def _ancestors(fields: Sequence[Field], positions: Indexes, generations: int) -> list[Indexes]:
-    parents = np.array([*parent_indexes(fields), TOP])  # so the root, at -1, is its own parent
+def _ancestors(fields: FieldTree, positions: Indexes, generations: int) -> list[Indexes]:
+    parents = np.array([*fields.parents, TOP])  # so the root, at -1, is its own parent
     lineage = [positions]
     for _ in range(generations):
         lineage.append(parents[lineage[-1]])

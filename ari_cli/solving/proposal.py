@@ -18,10 +18,9 @@ from ari_cli.artifacts.mapping import (
     Unmatched,
 )
 from ari_cli.artifacts.scores import Scores
-from ari_cli.schema.fields import parent_indexes
+from ari_cli.schema.tree import TOP
 from ari_cli.solving.confidence import confidences
 from ari_cli.solving.graphs import locate, marked
-from ari_cli.solving.hierarchy import TOP
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
 from ari_cli.support.arrays import Flags, Floats, Indexes
@@ -120,7 +119,7 @@ def _alternatives(
 
 def _copies_containers_whole(scores: Scores, pairs: Indexes) -> Flags:
     """Which matches join two fields with declared children, and have no match below them both."""
-    source_parents, target_parents = parent_indexes(scores.sources), parent_indexes(scores.targets)
+    source_parents, target_parents = scores.sources.parents, scores.targets.parents
     source_containers, target_containers = set(source_parents), set(target_parents)
     whole = np.zeros(len(pairs), dtype=bool)
     containers = defaultdict(list)

@@ -12,7 +12,7 @@ from ari_cli.artifacts.encoder import WordTable, write_word_table
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.transformer import TransformerEncoder
 from ari_cli.language.words import sentences, split_words
-from ari_cli.schema.fields import Field
+from ari_cli.schema.tree import FieldTree
 from ari_cli.training.data.crosswalks import crosswalk_texts
 from ari_cli.training.encoder.api_texts import api_fields
 from ari_cli.training.encoder.contrastive import Lesson, quantized, sibling_texts, train_word_table
@@ -27,7 +27,7 @@ _DIMENSIONS = 256
 _FEWEST_SERVICES = 4  # that must use a word for it to get a vector of its own
 
 
-def distilled(services: Sequence[Sequence[Field]]) -> WordTable:
+def distilled(services: Sequence[FieldTree]) -> WordTable:
     """Each token's vector is the teacher's reading of that token alone."""
     teacher = TransformerEncoder(TEACHER)
     vocabulary = teacher.tokenizer.get_vocab()
@@ -61,7 +61,7 @@ def distilled(services: Sequence[Sequence[Field]]) -> WordTable:
 
 
 if __name__ == "__main__":
-    described = list(api_fields())
+    described = list(map(FieldTree, api_fields()))
     table = distilled(described)
     table = train_word_table(table, sibling_texts(described, StaticEncoder(table)))
     files = sorted(Path(sys.argv[1]).glob("*.txt"))

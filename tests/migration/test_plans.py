@@ -10,6 +10,7 @@ from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.schema.fields import Field
 from ari_cli.schema.reader import read_schema
+from ari_cli.schema.tree import FieldTree
 from tests.migration.harness import Migration, list_of, map_of, objects, row
 from tests.support import FIXTURES
 from tests.support import object_schema as obj
@@ -119,7 +120,9 @@ def mapping_of(pairs, status="confident"):
 
 
 def proposed(source, target, status="confident", **options):
-    fields = ([Field(**{"path": "$.a", "types": ["string"]} | given)] for given in (source, target))
+    fields = (
+        FieldTree([Field(**{"path": "$.a", "types": ["string"]} | given)]) for given in (source, target)
+    )
     (match,) = propose_conversions(mapping_of([("$.a", "$.a")], status), *fields, **options).rows
     return match.status, match.convert and match.convert.model_dump(exclude_defaults=True)
 

@@ -9,6 +9,7 @@ import numpy as np
 from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.scores import Penalties, Scores, ScoresHeader
 from ari_cli.schema.fields import Field
+from ari_cli.schema.tree import FieldTree
 
 
 def parent_of(path):
@@ -24,7 +25,7 @@ def fields_of(paths):
         for path in (".".join(steps[:end]) for end in range(2, len(steps))):
             fields.setdefault(path, Field(path=path, parent=parent_of(path)))
         fields.setdefault(field.path, field)
-    return list(fields.values())
+    return FieldTree(fields.values())
 
 
 def scores_of(unary, pairwise=(), exclusions=(), sources=(), targets=(), **header):

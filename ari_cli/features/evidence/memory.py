@@ -12,8 +12,8 @@ from ari_cli.features.pairs import Columns, inner_products
 from ari_cli.language.encoder import bundled_encoder
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import split_words, squashed
-from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import parse_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import (
     Floats,
     Indexes,
@@ -41,7 +41,7 @@ class Memory:
     """A pair is remembered both ways. The columns put first the schema that memory knows better."""
 
     def __init__(
-        self, mappings: Sequence[Sequence[PathPair]], sides: Sequence[Sequence[Field]], lexicon: Lexicon
+        self, mappings: Sequence[Sequence[PathPair]], sides: Sequence[FieldTree], lexicon: Lexicon
     ) -> None:
         trails = [_trail(path) for mapping in mappings for pair in mapping for path in pair]
         ends = numbered_keys(map(_plain, trails)).reshape(-1, 2)
@@ -116,7 +116,7 @@ def _vectors(trails: Sequence[Trail], lexicon: Lexicon) -> Floats:
     return unit_rows(np.hstack([unit_rows(names + 0.6 * parents), 0.6 * letters]))
 
 
-def _recognized(fields: Sequence[Field], known: Sequence[Trail], vectors: Floats, lexicon: Lexicon) -> _Side:
+def _recognized(fields: FieldTree, known: Sequence[Trail], vectors: Floats, lexicon: Lexicon) -> _Side:
     own = [_trail(field.path) for field in fields]
 
     def equal(keys: Sequence[Hashable]) -> sparse.csr_array:

@@ -11,9 +11,8 @@ from ari_cli.migration.plan.nodes import Node
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
 from ari_cli.migration.run.audit import Claim, Fate, route_claims
-from ari_cli.migration.shapes import Tree
-from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Wildcard
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import counted, listing
 from ari_cli.values.scalars import JsonType
@@ -31,16 +30,15 @@ class Plan:
 
 def compile_plan(
     mapping: Mapping,
-    sources: Sequence[Field],
-    targets: Sequence[Field],
+    sources: FieldTree,
+    targets: FieldTree,
     *,
     trust: Trust = "accepted",
     omit_nulls: bool = False,
     drop_unmapped: bool = False,
 ) -> Plan:
     """With `trust="confident"` and `drop_unmapped`, rows that need review are left out."""
-    trees = Tree(sources, "source"), Tree(targets, "target")
-    draft = Draft(mapping, *trees, trust=trust, omit_nulls=omit_nulls)
+    draft = Draft(mapping, sources, targets, trust=trust, omit_nulls=omit_nulls)
     if draft.left_out and not (trust == "confident" and drop_unmapped):
         raise AriError(_untrusted(draft.left_out, trust))
     if draft.problems:
@@ -59,17 +57,17 @@ def compile_plan(
     root = draft.layout.root
     record_types: dict[JsonType, None] = {
         "object" if isinstance(step, str) or step is Wildcard.VALUES else "array": None
-        for step in trees[0].children(())
+        for step in sources.next_steps(())
     }
     has_proposals = any(route.origin.row.status != "accepted" for route in draft.routes if route.source)
     return Plan(root, blank(root), tuple(claims), (*record_types,), has_proposals, tuple(_warnings(draft)))
 
 
 def plan_problems(
-    mapping: Mapping, sources: Sequence[Field], targets: Sequence[Field], *, trust: Trust = "all"
+    mapping: Mapping, sources: FieldTree, targets: FieldTree, *, trust: Trust = "all"
 ) -> list[Problem]:
     """Everything that keeps the trusted rows from being carried out, in row order. Never raises."""
-    return Draft(mapping, Tree(sources, "source"), Tree(targets, "target"), trust=trust).problems
+    return Draft(mapping, sources, targets, trust=trust).problems
 
 
 def _untrusted(origins: Sequence[Origin], trust: Trust) -> str:

@@ -9,9 +9,9 @@ from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping, Match, Unmatched
 from ari_cli.migration.plan.layout import Layout
 from ari_cli.migration.plan.problems import Problem
-from ari_cli.migration.plan.routes import Origin, Route, ancestors, constant_route, match_route
-from ari_cli.migration.shapes import Steps, Tree
-from ari_cli.schema.paths import format_path, parse_path
+from ari_cli.migration.plan.routes import Origin, Route, ancestors, constant_route, match_route, steps_to
+from ari_cli.schema.paths import Steps, format_path, parse_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import json_text
 
 Trust = Literal["accepted", "confident", "all"]
@@ -26,7 +26,13 @@ class Draft:
     """A mapping read against its two schemas."""
 
     def __init__(
-        self, mapping: Mapping, sources: Tree, targets: Tree, *, trust: Trust, omit_nulls: bool = False
+        self,
+        mapping: Mapping,
+        sources: FieldTree,
+        targets: FieldTree,
+        *,
+        trust: Trust,
+        omit_nulls: bool = False,
     ) -> None:
         self._sources, self._targets, self._trusted = sources, targets, _TRUSTED[trust]
         self.problems: list[Problem] = []
@@ -56,7 +62,7 @@ class Draft:
     def aligns(self, source: Steps, target: Steps) -> bool:
         """Whether a match only says that two containers correspond."""
         below = target in self._above_targets or (
-            source in self._above_sources and bool(self._targets.children(target))
+            source in self._above_sources and bool(self._targets.next_steps(target))
         )
         return below and self._sources.is_container(source)
 
@@ -71,8 +77,8 @@ class Draft:
             if row.target is None or (isinstance(row, Unmatched) and row.constant is ABSENT):
                 continue
             try:
-                source = self._sources.require(row.source) if row.source else None
-                target = self._targets.require(row.target)
+                source = steps_to(self._sources, row.source, "source") if row.source else None
+                target = steps_to(self._targets, row.target, "target")
             except ValueError as error:
                 if self._is_trusted(origin):
                     self.problems.append(origin.problem("unknown-field", str(error)))
@@ -106,7 +112,7 @@ class Draft:
             if origin.row.source is None or origin.row.target is not None:
                 continue
             # A key that the schema does not declare can be dropped too.
-            steps = self._sources.find(origin.row.source) or parse_path(origin.row.source)
+            steps = self._sources.steps_of(origin.row.source) or parse_path(origin.row.source)
             if steps in self._above_sources:
                 continue
             if not copied.isdisjoint(ancestors([steps])):
@@ -137,7 +143,7 @@ class Draft:
             for parent in ancestors([target]) if target in written else ():
                 writers[parent].append(writer)
         for parent in sorted(opened - written, key=format_path):
-            for step in self._targets.required(parent):
+            for step in self._targets.required_steps(parent):
                 if (steps := (*parent, step)) in written or steps in opened:
                     continue
                 origin = rows.get(path := format_path(steps))
@@ -155,7 +161,7 @@ class Draft:
 
     def _how_to_fill(self, target: Steps, writers: dict[Steps, list[Origin]]) -> str:
         field = self._targets.at[target]
-        if self._targets.children(target):
+        if self._targets.next_steps(target):
             ways = "`ari review` can --match a source to a field inside it, or give one a --constant"
         else:
             constant = quote(f"{field.path}={json_text(field.enum[0]) if field.enum else 'VALUE'}")

@@ -25,15 +25,15 @@ from ari_cli.migration.plan.nodes import (
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Route
 from ari_cli.migration.run.audit import Claim, Fate
-from ari_cli.migration.shapes import Steps, Tree
-from ari_cli.schema.paths import Step, Wildcard, format_path
+from ari_cli.schema.paths import Step, Steps, Wildcard, format_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import JsonType, admits, cast_order
 
 
 class Layout:
     """`root` is meaningful only when there are no `problems`."""
 
-    def __init__(self, routes: Sequence[Route], sources: Tree, targets: Tree) -> None:
+    def __init__(self, routes: Sequence[Route], sources: FieldTree, targets: FieldTree) -> None:
         self._sources, self._targets = sources, targets
         # The targets in which a source value is kept just once.
         self._homes: dict[SourceSteps | None, list[Steps]] = defaultdict(list)
@@ -76,7 +76,7 @@ class Layout:
         members: dict[str, Node] = {}
         slots: dict[int, Node] = {}
         forms: list[Node] = []
-        for step in self._targets.children(target) or list(groups):
+        for step in self._targets.next_steps(target) or list(groups):
             if all(route.aligns for route in groups[step]):
                 continue
             if isinstance(step, Wildcard):
@@ -88,7 +88,7 @@ class Layout:
         if slots:
             forms.insert(0, Slots(tuple(map(slots.get, range(max(slots) + 1))), format_path(target)))
         if members:
-            required = set(self._targets.required(target))
+            required = set(self._targets.required_steps(target))
             blanks = {name: blank(node) for name, node in members.items() if name in required}
             forms.insert(
                 0, Members(members, {name: made for name, made in blanks.items() if made is not ABSENT})
@@ -113,7 +113,7 @@ class Layout:
             return item and Slots((item,), format_path(target))
         field = self._targets.at.get(target)
         keeps_null = field is not None and "null" in field.types
-        siblings = self._sources.children(declared(walked[:-1])) if wildcard is Wildcard.VALUES else ()
+        siblings = self._sources.next_steps(declared(walked[:-1])) if wildcard is Wildcard.VALUES else ()
         named = tuple(name for name in siblings if isinstance(name, str))
         self.claims += [Claim((*walked[:-1], name), Fate.NAMED) for name in named]
         self.claims += [Claim(steps, "null") for steps in (walked, *[walked[:-1]] * keeps_null)]
@@ -164,7 +164,7 @@ class Layout:
         given = self._sources.at.get(declared(container.source))
         plain = tuple(kind for kind in cast_order(given.types if given else ()) if admits(wanted, kind))
         hollow: tuple[JsonType, ...] = ("null",) if "null" in wanted else ()
-        if admits(wanted, "object") and not self._targets.required(target):
+        if admits(wanted, "object") and not self._targets.required_steps(target):
             hollow += ("object",)
         self.claims += [Claim(container.source, kind) for kind in plain + hollow]
         if plain:

@@ -10,10 +10,10 @@ from ari_cli.artifacts.mapping import Match, Unmatched
 from ari_cli.migration.plan.nodes import Choice, Operation, SourceSteps
 from ari_cli.migration.plan.problems import Problem, Rule
 from ari_cli.migration.plan.value_steps import item_of, operations
-from ari_cli.migration.shapes import Steps, Tree
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.schema.fields import Field, is_list
-from ari_cli.schema.paths import ROOT, Wildcard, format_path, parse_path
+from ari_cli.schema.fields import Field, Side, is_list
+from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import Rejection, admits, caster, exact, to_text
 
@@ -61,7 +61,14 @@ def ancestors(paths: Iterable[Steps]) -> set[Steps]:
     return {steps[:depth] for steps in paths for depth in range(len(steps))}
 
 
-def constant_route(origin: Origin, value: Any, target: Steps, targets: Tree) -> Route:
+def steps_to(fields: FieldTree, path: str, side: Side) -> Steps:
+    """Raises ValueError, with the nearest path."""
+    if (steps := fields.steps_of(path)) is None:
+        raise ValueError(fields.no_such_field(path, side))
+    return steps
+
+
+def constant_route(origin: Origin, value: Any, target: Steps, targets: FieldTree) -> Route:
     return Route(origin, None, target, filler=_fitted(value, targets.at[target]))
 
 
@@ -69,8 +76,8 @@ def match_route(
     origin: Origin,
     source: Steps,
     target: Steps,
-    sources: Tree,
-    targets: Tree,
+    sources: FieldTree,
+    targets: FieldTree,
     *,
     aligns: bool,
     omit_nulls: bool,
@@ -127,7 +134,7 @@ def _fitted(value: Any, target: Field) -> Any:
         raise ValueError(f"{rejection.reason}; give a value of the target's type") from None
 
 
-def _picked(pick: Pick, source: Steps, sources: Tree, *, whole: bool) -> SourceSteps:
+def _picked(pick: Pick, source: Steps, sources: FieldTree, *, whole: bool) -> SourceSteps:
     """With `whole`, the source field is itself the list to pick from."""
     steps = (*source, Wildcard.ITEMS) if is_list(sources.at[source]) else source
     lists = [depth for depth, step in enumerate(steps) if step is Wildcard.ITEMS]
@@ -142,7 +149,7 @@ def _picked(pick: Pick, source: Steps, sources: Tree, *, whole: bool) -> SourceS
         where = []
         for key, value in pick.where.items():
             below = parse_path(ROOT + key[1:]) if key.startswith(("@.", "@[")) else (key,)
-            sources.require(format_path((*element, *below)))
+            steps_to(sources, format_path((*element, *below)), "source")
             if any(isinstance(step, Wildcard) for step in below):
                 raise ValueError(f"pick: {key} names many values; name one")
             where.append((below, to_text(value) or ""))

@@ -5,17 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.migration.shapes import Tree
 from ari_cli.migration.suggest.code_tables import folded, spellings
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Wildcard
+from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import Rejection, admits, caster, decode_exactly
 
 
 class CellTypes:
-    def __init__(self, fields: Sequence[Field], columns: Sequence[str]) -> None:
-        tree = Tree(fields, "source")
-        records = {steps[tree.is_list :]: field for steps, field in tree.at.items()}
+    def __init__(self, fields: FieldTree, columns: Sequence[str]) -> None:
+        records = {steps[fields.is_list :]: field for steps, field in fields.at.items()}
         named = {
             tuple(map(str, steps)): field
             for steps, field in records.items()

@@ -10,6 +10,7 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import Dates
 from ari_cli.schema.fields import Field, value_types
+from ari_cli.schema.tree import FieldTree
 from ari_cli.values.dates import EPOCH_DIGITS, MICROSOFT_JSON, has_offset, read_date, write_date
 from ari_cli.values.scalars import exact, to_number, to_text
 
@@ -53,10 +54,10 @@ class _Reading:
     is_date: bool = True  # false: a date only if the other field is one
 
 
-def with_sampled_dates(fields: Sequence[Field]) -> tuple[Field, ...]:
+def with_sampled_dates(fields: FieldTree) -> FieldTree:
     """Unlike the samples, their formats may be written to a file, and so reach `solve`."""
     formats = (_formats_of(exact([value for value in field.samples if value != ""])) for field in fields)
-    return tuple(
+    return FieldTree(
         field.model_copy(update={"sampled_dates": found}) if found else field
         for field, found in zip(fields, formats, strict=True)
     )

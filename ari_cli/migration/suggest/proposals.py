@@ -8,16 +8,16 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected, StatusRow
 from ari_cli.migration.plan.draft import Draft, Trust
-from ari_cli.migration.shapes import Steps, Tree
 from ari_cli.migration.suggest.code_tables import Similarity
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.schema.fields import Field
+from ari_cli.schema.paths import Steps
+from ari_cli.schema.tree import FieldTree
 
 
 def propose_conversions(
     mapping: Mapping,
-    sources: Sequence[Field],
-    targets: Sequence[Field],
+    sources: FieldTree,
+    targets: FieldTree,
     *,
     similarity: Similarity | None = None,
     codes: Sequence[CodeCrosswalk] = (),
@@ -28,13 +28,13 @@ def propose_conversions(
     A conversion that is already on a row stays. An accepted row stays too, unless it is one of the
     hints' `pins`, which get what their `codes` say.
     """
-    trees = Tree(sources, "source"), Tree(targets, "target")
+    trees = sources, targets
     rows = list(mapping.rows)
     for index, row in enumerate(rows):
         if not isinstance(row, Match) or row.convert is not None:
             continue
-        source, target = trees[0].find(row.source), trees[1].find(row.target)
-        if source is None or target is None or trees[1].children(target):
+        source, target = trees[0].steps_of(row.source), trees[1].steps_of(row.target)
+        if source is None or target is None or trees[1].next_steps(target):
             continue
         fields = trees[0].at[source], trees[1].at[target]
         hinted = _hinted(codes, source, target, *trees)
@@ -70,7 +70,7 @@ def _doubted(row: StatusRow, doubt: str) -> StatusRow:
 
 
 def _hinted(
-    codes: Sequence[CodeCrosswalk], source: Steps, target: Steps, sources: Tree, targets: Tree
+    codes: Sequence[CodeCrosswalk], source: Steps, target: Steps, sources: FieldTree, targets: FieldTree
 ) -> dict[str, Any]:
     """A crosswalk that names a field overrides one that does not."""
     both_list_values = sources.at[source].enum and targets.at[target].enum
@@ -78,8 +78,8 @@ def _hinted(
     for code in sorted(codes, key=lambda code: bool(code.source) + bool(code.target)):
         if (
             (code.source or code.target or both_list_values)
-            and (code.source is None or sources.find(code.source) == source)
-            and (code.target is None or targets.find(code.target) == target)
+            and (code.source is None or sources.steps_of(code.source) == source)
+            and (code.target is None or targets.steps_of(code.target) == target)
         ):
             hinted |= code.values
     return hinted

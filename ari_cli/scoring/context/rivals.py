@@ -6,7 +6,6 @@ import numpy as np
 
 from ari_cli.artifacts.features import Features
 from ari_cli.features.pairs import Columns, low_and_high
-from ari_cli.schema.fields import parent_indexes
 from ari_cli.scoring.context.agreement import agreement, habit_columns
 from ari_cli.scoring.context.order import order_columns
 from ari_cli.support.arrays import Floats, Indexes, PairIndex, best_rival, group_rank, group_sum, sigmoid
@@ -56,7 +55,7 @@ def _belief_log_odds(pairs: Indexes, scores: Floats) -> Floats:
 def _tree_columns(features: Features, belief: Floats) -> Columns:
     pairs, index = features.candidates, PairIndex(features.candidates)
     # The root, at -1, is its own parent.
-    parents = [np.array([*parent_indexes(fields), -1]) for fields in (features.sources, features.targets)]
+    parents = [np.array([*fields.parents, -1]) for fields in (features.sources, features.targets)]
     sides = list(zip(parents, pairs.T, strict=True))
     above = [(up[ends], up[up[ends]]) for up, ends in sides]
     padded = np.append(belief, 0.0)

@@ -17,6 +17,7 @@ from ari_cli.features.featurize import describe_pairs
 from ari_cli.language.encoder import Encoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.schema.reader import Schema, read_schema
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import open_output, read_text
 from ari_cli.training.data.outline import Node, corresponding
@@ -94,7 +95,7 @@ def thinned(case: Case) -> Case | None:
     pairs = frozenset(pair for pair in gold.pairs if pair[0 if thins_source else 1] not in gone)
     if not pairs:
         return None
-    schema = replace(schema, fields=tuple(field for field in schema.fields if field.path not in gone))
+    schema = replace(schema, fields=FieldTree(field for field in schema.fields if field.path not in gone))
     places = gold.source_places if thins_source else gold.target_places
     places = {path: place for path, place in places.items() if path not in gone}
     if thins_source:

@@ -14,7 +14,6 @@ from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
 from ari_cli.features.profile import profiles
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.lexicon import built_in_lexicon
-from ari_cli.schema.fields import FieldIndex
 from ari_cli.schema.reader import schema_from_document
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import read_text
@@ -80,7 +79,7 @@ def crosswalk_texts(file: Path, dictionary: StaticEncoder) -> Iterator[list[Text
     for system in read_crosswalk(file):
         schema = schema_from_document(system.document())
         profile = profiles(schema, schema, built_in_lexicon(), dictionary)[0]
-        at = FieldIndex(schema.fields, "source").positions
+        at = schema.fields.positions
         names = [
             tuple(word for word in near if word in label or profile.rarity.get(word, 1) > _COMMON)
             for near, label in zip(profile.views["near"], profile.views["label"], strict=True)

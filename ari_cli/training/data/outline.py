@@ -1,12 +1,12 @@
 """A schema as a tree that can be reshaped, whose nodes remember what they mean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, child_path
+from ari_cli.schema.tree import FieldTree
 
 
 @dataclass
@@ -53,7 +53,7 @@ def corresponding(source: Node, target: Node) -> list[PathPair]:
     return [(path, targets[meaning]) for meaning, path in source.meanings().items() if meaning in targets]
 
 
-def outline_of(fields: Sequence[Field], name: str) -> Node:
+def outline_of(fields: FieldTree, name: str) -> Node:
     nodes = {ROOT: Node(name, keywords={"title": name} if name else {})}
     for each in fields:
         is_list = "array" in each.types

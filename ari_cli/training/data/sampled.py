@@ -8,6 +8,7 @@ from random import Random
 from ari_cli.features.evidence.ontology import value_type
 from ari_cli.schema.fields import Field
 from ari_cli.schema.reader import Schema
+from ari_cli.schema.tree import FieldTree
 from ari_cli.training.data.corpus import Case
 
 _TEMPLATES = (
@@ -40,7 +41,7 @@ def with_samples(case: Case, random: Random) -> Case:
             if is_target and hidden:  # as in a file with no real header
                 changes |= {"name": f"c{number}", "title": "", "description": ""}
             fields.append(field.model_copy(update=changes))
-        return replace(schema, fields=tuple(fields))
+        return replace(schema, fields=FieldTree(fields))
 
     return replace(case, source=sampled(case.source, False), target=sampled(case.target, True))
 

@@ -12,7 +12,7 @@ from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.spelling import Speller
 from ari_cli.language.words import Words, sentences, split_words
-from ari_cli.schema.fields import Field
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Floats, unit_rows
 from ari_cli.support.errors import AriError
 from ari_cli.support.progress import Progress, no_progress
@@ -39,7 +39,7 @@ def quantized(vectors: Floats) -> np.typing.NDArray[np.int8]:
     return np.asarray(np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)), np.int8)
 
 
-def sibling_texts(schemas: Iterable[Sequence[Field]], base: StaticEncoder) -> Lesson:
+def sibling_texts(schemas: Iterable[FieldTree], base: StaticEncoder) -> Lesson:
     """Names with their descriptions, each pair once, grouped by parent."""
     speller = Speller(built_in_lexicon(), base, (), ())
     seen: set[TextPair] = set()

@@ -9,10 +9,11 @@ from ari_cli.schema.languages.json_schema.expansion import RECURSIVE, UNRESOLVED
 from ari_cli.schema.languages.json_schema.shapes import MOST_EXAMPLES, Shape
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.samples import ValueSorter
+from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import JsonType
 
 
-def describe(root: Entry, expander: Expander) -> tuple[Field, ...]:
+def describe(root: Entry, expander: Expander) -> FieldTree:
     entries = list(root.descendants())
     # An example of an object is also an example of each field in it.
     examples = ValueSorter(((entry.path, _parent(entry)) for entry in entries), MOST_EXAMPLES)
@@ -40,7 +41,7 @@ def describe(root: Entry, expander: Expander) -> tuple[Field, ...]:
             "unexpanded": entry.unexpanded,
         }
         fields.append(blank.model_copy(update=facts | enums[id(enum)]))
-    return tuple(fields)
+    return FieldTree(fields)
 
 
 def type_names(shape: Shape) -> tuple[JsonType, ...]:
@@ -49,7 +50,7 @@ def type_names(shape: Shape) -> tuple[JsonType, ...]:
     return tuple(sorted(names, key=lambda name: (name == "null", name)))
 
 
-def cut_warnings(fields: tuple[Field, ...], name: str) -> Iterator[str]:
+def cut_warnings(fields: FieldTree, name: str) -> Iterator[str]:
     """Recursion and unresolved references are left out: the first is no news, the second has its own."""
     cut = [field for field in fields if field.unexpanded not in (None, RECURSIVE, UNRESOLVED)]
     for reason, count in Counter(field.unexpanded for field in cut).items():
