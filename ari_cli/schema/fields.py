@@ -1,12 +1,14 @@
 """A field: one place in a record that a schema declares."""
 
+from collections import defaultdict
 from typing import Any, Literal
 
 import pydantic
 
 from ari_cli.schema.paths import ROOT
 from ari_cli.support.deferred import Deferred
-from ari_cli.values.scalars import JsonType
+from ari_cli.values.folding import folded
+from ari_cli.values.scalars import JsonType, to_text
 
 Side = Literal["source", "target"]
 SIDES: tuple[Side, Side] = "source", "target"
@@ -60,6 +62,17 @@ def value_types(field: Field) -> set[JsonType]:
     if "array" in types:
         return (types | set(field.item_types)) - {"array", "null"} if field.item_types else set()
     return types
+
+
+def spellings(field: Field) -> dict[str, str]:
+    """The text values of the field's enum by their folded text, where that tells them apart."""
+    if any(isinstance(value, list | dict) for value in field.enum):
+        return {}
+    by_text = {to_text(value) or "": value for value in field.enum if value is not None}
+    alike = defaultdict(list)
+    for text, value in by_text.items():
+        alike[folded(text)].append(value)
+    return {key: first for key, (first, *others) in alike.items() if type(first) is str and not others}
 
 
 def type_in_words(field: Field) -> str:

@@ -12,8 +12,7 @@ from ari_cli.migration.plan.nodes import (
     Scale,
     Unwrap,
 )
-from ari_cli.migration.suggest.code_tables import spellings
-from ari_cli.schema.fields import Field, is_list, value_types
+from ari_cli.schema.fields import Field, is_list, spellings, value_types
 from ari_cli.values.dates import EPOCH_DIGITS
 from ari_cli.values.scalars import JsonType, admits, all_admitted, cast_order, exact, json_type
 

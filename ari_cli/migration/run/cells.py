@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.migration.suggest.code_tables import folded, spellings
-from ari_cli.schema.fields import Field
+from ari_cli.schema.fields import Field, spellings
 from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.folding import folded
 from ari_cli.values.scalars import Rejection, admits, caster, decode_exactly
 
 

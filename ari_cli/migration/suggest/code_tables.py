@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ari_cli.language.code_words import MIN_LIKENESS, likenesses, opposed
 from ari_cli.schema.fields import Field, value_types
+from ari_cli.values.folding import folded
 from ari_cli.values.scalars import TRUTHS, to_text
 
 if TYPE_CHECKING:
@@ -18,8 +19,6 @@ Similarity = Callable[[Sequence[str], Sequence[str]], "NDArray[Any]"]
 _MIN_COSINE = 0.45
 _MAX_VALUES_BY_MEANING = 25  # in a longer list, such as one of countries, all values mean much the same
 _MAX_GUESSED_PAIRS = 40_000  # beyond this the lists are code tables, where likeness means little
-# Not between digits (1.5 is not 15), and not at either end (A- is not A).
-_SEPARATORS = re.compile(r"(?<=[^\W\d_])[-_. /]+(?=[^\W_])|(?<=\d)[-_. /]+(?=[^\W\d_])")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
@@ -82,16 +81,6 @@ def crosswalk(
         tuple(code.text for code in sources if code not in pairs),
         all(type(code.value) is type(pair.value) and code.text == pair.text for code, pair in pairs.items()),
     )
-
-
-def folded(text: str) -> str:
-    return _SEPARATORS.sub("", text).casefold()
-
-
-def spellings(field: Field) -> dict[str, str]:
-    """The field's text values by their folded text, where that tells them apart."""
-    unique = _unique(_codes(field), _folded_text).values()
-    return {folded(code.text): code.text for code in unique if type(code.value) is str}
 
 
 def _codes(field: Field) -> list[_Code]:
