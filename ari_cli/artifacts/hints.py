@@ -10,6 +10,7 @@ import pydantic
 from ari_cli.artifacts.conversions import CodeCrosswalk, Scalar
 from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, parse
+from ari_cli.schema.languages.json_schema.numbers import with_floats
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name, open_input
 
@@ -106,4 +107,4 @@ def read_hints(file: FileName) -> Hints:
                 f'{error} (inside braces or brackets, quote a path like "$.items[*].sku")'
             ) from None
         raise
-    return validate(Hints, document, name)
+    return validate(Hints, with_floats(document), name)

@@ -1,7 +1,8 @@
 """A field: one place in a record that a schema declares."""
 
 from collections import defaultdict
-from typing import Any, Literal
+from decimal import Decimal
+from typing import Annotated, Any, Literal
 
 import pydantic
 
@@ -12,6 +13,31 @@ from ari_cli.values.scalars import JsonType, to_text
 
 Side = Literal["source", "target"]
 SIDES: tuple[Side, Side] = "source", "target"
+
+_LONGEST_INTEGER = 100  # in digits; 1e400 stays as short as it was written
+
+
+def as_number(written: int | float | Decimal | str) -> int | float | Decimal:
+    """A float unless that would round it; then an int, or failing that a Decimal."""
+    try:
+        number = Decimal(str(written))
+    except ArithmeticError:
+        raise ValueError("expected a number") from None
+    if not number.is_finite():
+        raise ValueError("expected a finite number")
+    if Decimal(repr(float(number))) == number:
+        return float(number)
+    is_integer = number.adjusted() < _LONGEST_INTEGER and number == number.to_integral_value()
+    return int(number) if is_integer else number
+
+
+# A float stands for its shortest spelling, so compare two of these as Decimal(str(number)).
+# In JSON a Decimal is written as text, which no reader rounds.
+Number = Annotated[
+    int | float | Decimal,
+    pydantic.PlainValidator(as_number, json_schema_input_type=float | str),
+    pydantic.PlainSerializer(lambda number: number, return_type=Any),
+]
 
 
 class Field(Deferred, frozen=True):
@@ -29,13 +55,13 @@ class Field(Deferred, frozen=True):
     definition: str = ""  # the name of the definition that it refers to
     concept: str | None = None  # x-concept
     enum: tuple[Any, ...] = ()
-    enum_titles: tuple[str, ...] = ()  # in step with `enum`, where a union of const has them
+    enum_titles: tuple[str, ...] = ()  # in step with `enum`, where the schema explains its values
     examples: tuple[Any, ...] = ()  # the schema's own, with its default
-    minimum: float | None = None
-    maximum: float | None = None
+    minimum: Number | None = None
+    maximum: Number | None = None
     excludes_minimum: bool = False  # the bound itself is not allowed
     excludes_maximum: bool = False
-    multiple_of: float | None = None
+    multiple_of: Number | None = None
     min_length: int | None = None
     max_length: int | None = None
     min_items: int | None = None  # of the list itself

@@ -6,6 +6,8 @@ from typing import Any
 
 from ari_cli.schema.fields import Field
 from ari_cli.schema.languages.json_schema.expansion import RECURSIVE, UNRESOLVED, Entry, Expander
+from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, number_facts
+from ari_cli.schema.languages.json_schema.numbers import with_floats
 from ari_cli.schema.languages.json_schema.shapes import MOST_EXAMPLES, Shape
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.samples import ValueSorter
@@ -20,7 +22,7 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
     for entry in reversed([root, *entries]):
         for depth, shape in enumerate(expander.nested_items(entry.member.shape)):
             for example in shape.examples:
-                examples.add(example, entry.path, depth)
+                examples.add(with_floats(example), entry.path, depth)
     # Unvalidated copies, so that the fields of one definition share its long enum.
     blank = Field(path=ROOT)
     enums: dict[int, dict[str, Any]] = {}
@@ -29,7 +31,7 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
         nested = expander.nested_items(entry.member.shape)
         if id(enum := nested[-1].enum) not in enums:
             enums[id(enum)] = _enum_facts(list((enum or {}).values()))
-        facts = {key: value for inner in reversed(nested) for key, value in inner.notes.items()}
+        facts = _noted_facts(nested)
         facts |= {
             "path": entry.path,
             "parent": _parent(entry),
@@ -42,6 +44,16 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
         }
         fields.append(blank.model_copy(update=facts | enums[id(enum)]))
     return FieldTree(fields)
+
+
+def _noted_facts(nested: list[Shape]) -> dict[str, Any]:
+    """What is noted of a list's items serves the list, except how many items they hold in turn."""
+    own, *items = nested
+    notes = {
+        key: note for item in reversed(items) for key, note in item.notes.items() if key not in LIST_LIMITS
+    }
+    notes |= own.notes
+    return notes | number_facts(notes)
 
 
 def type_names(shape: Shape) -> tuple[JsonType, ...]:
@@ -68,4 +80,7 @@ def _parent(entry: Entry) -> str:
 def _enum_facts(titled: list[tuple[Any, str]]) -> dict[str, Any]:
     titles = tuple(title for _, title in titled)
     has_titles = any(titles) and len(titles) > 1  # a lone const's title is the field's own
-    return {"enum": tuple(value for value, _ in titled), "enum_titles": titles if has_titles else ()}
+    return {
+        "enum": tuple(with_floats(value) for value, _ in titled),
+        "enum_titles": titles if has_titles else (),
+    }

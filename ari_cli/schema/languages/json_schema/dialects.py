@@ -94,6 +94,8 @@ def upgraded(schema: dict[str, Any]) -> dict[str, Any]:
     for bound, exclusive in ("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum"):
         if isinstance(keywords.get(exclusive), bool) and keywords.pop(exclusive) and bound in keywords:
             keywords[exclusive] = keywords.pop(bound)
+    if "divisibleBy" in keywords:  # draft 3
+        keywords.setdefault("multipleOf", keywords.pop("divisibleBy"))
     if "type" in keywords:
         keywords["type"] = _type_names(keywords["type"])
     if required := _required(keywords):

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urljoin
 
 from ari_cli.records.raw import RepeatedKey
 from ari_cli.schema.languages.json_schema.dialects import DRAFT_4, dialect_of
+from ari_cli.schema.languages.json_schema.numbers import parse_real
 from ari_cli.schema.recognition import holds_schemas
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import decode, refuse_binary
@@ -135,9 +136,9 @@ def parse(content: bytes, name: str, suffix: str) -> Any:
 
 def _parse_json(text: str, name: str) -> Any:
     try:
-        value = json.loads(text, object_pairs_hook=_agreeing_keys, strict=False)
+        value = json.loads(text, object_pairs_hook=_agreeing_keys, parse_float=parse_real, strict=False)
         if _SURROGATE_ESCAPE.search(text):
-            json.dumps(value, ensure_ascii=False).encode()
+            json.dumps(value, ensure_ascii=False, default=str).encode()
     except json.JSONDecodeError as error:
         cause = error.msg
         if text.startswith(("//", "/*"), error.pos):
@@ -154,7 +155,7 @@ def _parse_json(text: str, name: str) -> Any:
         raise AriError(
             f"{name}: a \\u escape is half of a surrogate pair; write the whole character"
         ) from None
-    except ValueError:
+    except (ValueError, ArithmeticError):
         raise AriError(f"{name}: a number has thousands of digits; shorten it") from None
     return value
 

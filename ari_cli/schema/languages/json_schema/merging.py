@@ -1,11 +1,11 @@
 """From the nodes of the graph to their merged shapes."""
 
-import sys
 from dataclasses import replace
 from typing import Any
 
 from ari_cli.schema.languages.json_schema.documents import Place
 from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.limits import limits_of
 from ari_cli.schema.languages.json_schema.shapes import (
     ANYTHING,
     MOST_EXAMPLES,
@@ -21,25 +21,20 @@ from ari_cli.schema.languages.json_schema.shapes import (
 )
 from ari_cli.schema.paths import Step, Wildcard
 from ari_cli.support.errors import AriError
-from ari_cli.values.scalars import json_type
+from ari_cli.values.scalars import json_type, to_text
 
-_NOTES = {
-    "title": "title",
-    "description": "description",
-    "format": "format",
-    "pattern": "pattern",
-    "minLength": "min_length",
-    "maxLength": "max_length",
-}
-_BOUNDS = {
-    "minimum": "minimum",
-    "exclusiveMinimum": "minimum",
-    "maximum": "maximum",
-    "exclusiveMaximum": "maximum",
-}
+_TEXT_NOTES = ("title", "description", "format", "pattern")
 _UNIONS = ("anyOf", "oneOf")
 _MAP_KEYWORDS = ("additionalProperties", "unevaluatedProperties")
-_ENUM_TITLES = ("enumNames", "x-enumNames", "x-enum-varnames")
+_ENUM_TITLES = (
+    "enumNames",
+    "x-enumNames",
+    "x-enum-varnames",
+    "meta:enum",
+    "x-enumDescriptions",
+    "x-enum-descriptions",
+    "enumDescriptions",
+)
 _NAMELESS_KEYS = frozenset({"items", "schema", "payload", "allOf", "anyOf", "oneOf", "additionalProperties"})
 _MAX_CHAIN = 100
 _MAX_REMERGES = 100_000
@@ -144,7 +139,7 @@ def _own_shape(node: Node) -> Shape:
     )
     values = [keywords["const"]] if "const" in keywords else keywords.get("enum")
     if values:
-        titles = _enum_titles(node, len(values))
+        titles = _enum_titles(node, values)
         shape.enum = {repr(value): (value, title) for value, title in zip(values, titles, strict=True)}
     if "type" in keywords or values:
         shape.types = shape.likely = frozenset(keywords.get("type") or map(json_type, values or ()))
@@ -154,12 +149,8 @@ def _own_shape(node: Node) -> Shape:
 
 
 def _notes(node: Node) -> dict[str, Any]:
-    notes: dict[str, Any] = {}
-    for keyword, value in node.keywords.items():
-        if keyword in _NOTES and value != "":
-            notes[_NOTES[keyword]] = value if isinstance(value, str) else int(value)
-        elif keyword in _BOUNDS and abs(value) <= sys.float_info.max:
-            notes[_BOUNDS[keyword]] = float(value)
+    notes = {keyword: node.keywords[keyword] for keyword in _TEXT_NOTES if node.keywords.get(keyword)}
+    notes |= limits_of(node.keywords)
     if isinstance(concept := node.place.value.get("x-concept"), str):
         notes["concept"] = concept
     if target := node.parts.get("$ref"):
@@ -171,12 +162,18 @@ def _notes(node: Node) -> dict[str, Any]:
     return notes
 
 
-def _enum_titles(node: Node, count: int) -> list[str]:
+def _enum_titles(node: Node, values: list[Any]) -> list[str]:
+    """Titles come as a list in step with the values, or as a table by value."""
     for key in _ENUM_TITLES:
-        if isinstance(titles := node.place.value.get(key), list) and len(titles) == count:
-            return list(map(str, titles))
-    title = node.keywords.get("title") or node.keywords.get("description", "")
-    return [title if count == 1 else ""] * count
+        titles = node.place.value.get(key)
+        if isinstance(titles, list) and len(titles) == len(values):
+            return ["" if title is None else str(title) for title in titles]
+        if isinstance(titles, dict):
+            found = [titles.get(to_text(value)) for value in values]
+            return [title if isinstance(title, str) else "" for title in found]
+    if len(values) == 1:
+        return [node.keywords.get("title") or node.keywords.get("description", "")]
+    return [""] * len(values)
 
 
 def _children(node: Node) -> dict[Step, Child]:

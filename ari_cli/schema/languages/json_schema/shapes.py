@@ -7,13 +7,12 @@ from itertools import islice
 from typing import Any, Literal
 
 from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, TIGHTEST, WIDEST
 from ari_cli.schema.paths import Step, Wildcard
 from ari_cli.values.scalars import JsonType
 
 Types = frozenset[JsonType]
 MOST_EXAMPLES = 20
-_TIGHTEST = {"minimum": max, "min_length": max, "maximum": min, "max_length": min}
-_WIDEST = {"minimum": min, "min_length": min, "maximum": max, "max_length": max}
 _WORDING = ("title", "description", "definition", "concept")
 
 
@@ -65,9 +64,10 @@ def all_of(shapes: Iterable[Shape]) -> Shape:
             }
             merged.enum = shared or merged.enum or part.enum
         for key, value in part.notes.items():
-            earlier = merged.notes.setdefault(key, value)
-            if key in _TIGHTEST:
-                merged.notes[key] = _TIGHTEST[key](earlier, value)
+            if key not in merged.notes:
+                merged.notes[key] = value
+            elif key in TIGHTEST:
+                merged.notes[key] = TIGHTEST[key]([merged.notes[key], value])
         merged.examples = (merged.examples + part.examples)[:MOST_EXAMPLES]
         merged.alternatives = max(merged.alternatives, part.alternatives)
         merged.unresolved = merged.unresolved or part.unresolved
@@ -159,15 +159,23 @@ def _shared_notes(parts: Sequence[Shape]) -> dict[str, Any]:
     notes = {}
     for key in {key: None for part in parts for key in part.notes}:
         stated = [part.notes[key] for part in parts if key in part.notes]
-        agree, unanimous = len(set(stated)) == 1, len(stated) == len(parts)
-        if key in _WIDEST and unanimous:
-            notes[key] = _WIDEST[key](stated)
+        agree = len(set(stated)) == 1
+        unanimous = all(key in part.notes or _is_exempt(part, key) for part in parts)
+        if key in WIDEST and unanimous:
+            notes[key] = WIDEST[key](stated)
         elif agree and (unanimous or key in ("definition", "concept")):
             notes[key] = stated[0]
     described = (part.notes.get("description") for part in parts if len(part.enum or ()) != 1)
     if description := next(filter(None, described), None):
         notes["description"] = description
     return notes
+
+
+def _is_exempt(branch: Shape, key: str) -> bool:
+    """In `one tag, or a list of at most three`, the first branch takes nothing from the limit."""
+    if key in LIST_LIMITS:
+        return not _may_be(branch, "array")
+    return key == "multiple_of" and not _may_be(branch, "number") and not _may_be(branch, "integer")
 
 
 def _may_be(shape: Shape, kind: str) -> bool:

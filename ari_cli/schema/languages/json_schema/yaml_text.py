@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from ari_cli.schema.languages.json_schema.numbers import parse_real
 from ari_cli.support.errors import AriError
 
 MAX_ALIASED_VALUES = 250_000
@@ -16,7 +17,7 @@ _WORDS = {
 }
 _NUMBER = re.compile(
     r"(?P<whole>[-+]?[0-9]{1,4000})|(?P<based>0o[0-7]{1,999}|0x[0-9a-fA-F]{1,999})"
-    r"|(?P<real>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<real>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,9})?)"
     r"|(?P<special>[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))"
 )
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
@@ -132,4 +133,4 @@ def _plain(text: str) -> Any:
         return text
     if number["whole"] or number["based"]:
         return int(text, 0 if number["based"] else 10)
-    return float(text.replace(".", "") if number["special"] else text)
+    return float(text.replace(".", "")) if number["special"] else parse_real(text)
