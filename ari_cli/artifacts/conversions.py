@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.jsonl import Record
-from ari_cli.values.dates import NAMED_DATE_FORMATS, has_offset, time_zone
+from ari_cli.values.dates import NAMED_DATE_FORMATS, directives, has_offset, has_time, time_zone
 
 
 class Absent(Enum):
@@ -23,6 +23,7 @@ ABSENT = Absent.ABSENT
 Scalar = str | bool | int | float | None
 Separator = Annotated[str, pydantic.Field(min_length=1)]
 Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
+Century = Annotated[int, pydantic.Field(ge=1000, le=9900)]
 
 _DATE_PARTS = dict(zip("YymbBdHIMSfzp", "YYmmmdHHMSfzp", strict=True))
 
@@ -67,15 +68,35 @@ class Dates(Record, frozen=True):
     read: DateFormat
     write: DateFormat
     zone: str | None = None  # of the side that states no offset
-    drop_time: bool = False  # what `write` cannot hold may be cut off
+    to_zone: str | None = None  # of the written side, where that is not `zone`
+    century: Century | None = None  # the first of the hundred years that %y stands for
+    drop_time: bool = False  # what `write` cannot hold of the time of day may be cut off
 
     @pydantic.model_validator(mode="after")
-    def _zone_is_known(self) -> Self:
-        if self.zone is not None:
-            time_zone(self.zone)
-        elif has_offset(self.write) and not has_offset(self.read):
-            raise ValueError(f'{self.read} has no time zone and {self.write} needs one; add "zone": "UTC"')
+    def _zones_are_known(self) -> Self:
+        for name in (self.zone, self.to_zone):
+            if name is not None:
+                time_zone(name)
+        if self.zone is None and not has_offset(self.read):
+            if has_offset(self.write):
+                raise ValueError(
+                    f'{self.read} has no time zone and {self.write} needs one; add "zone": "UTC"'
+                )
+            if self.to_zone is not None:
+                raise ValueError(f'{self.read} has no time zone and "to_zone" needs one; add "zone": "UTC"')
         return self
+
+    @pydantic.model_validator(mode="after")
+    def _century_has_a_use(self) -> Self:
+        if self.century is not None and "y" not in directives(self.read) | directives(self.write):
+            raise ValueError('"century" is for a two-digit year, and neither format has %y; remove it')
+        return self
+
+    def zones(self) -> tuple[str | None, str | None]:
+        """The zones of the read and the written side. Between two calendar dates, none applies."""
+        if any(has_time(side) or has_offset(side) for side in (self.read, self.write)):
+            return self.zone, self.to_zone or self.zone
+        return None, None
 
 
 class Split(Record, frozen=True):

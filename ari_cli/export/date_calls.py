@@ -24,6 +24,8 @@ def date_calls(dates: Dates) -> list[Call]:
     """Raises ValueError, naming what cannot be expressed."""
     if dates.zone not in (None, "UTC"):
         raise ValueError(f"the time zone {dates.zone}")
+    if dates.to_zone not in (None, "UTC"):
+        raise ValueError(f"the time zone {dates.to_zone}")
     if dates.read == dates.write == "date-time" and dates.zone is None:
         raise ValueError("a date-time that keeps its offset")
     return [_reading(dates), _writing(dates)]

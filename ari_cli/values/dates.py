@@ -2,72 +2,229 @@
 
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
-from decimal import Decimal
-from typing import Any
+from decimal import Context, Decimal, DecimalException, Inexact
+from fractions import Fraction
+from functools import lru_cache
+from math import floor
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from ari_cli.values.scalars import Rejection, scaled, to_integer, to_text
+from ari_cli.values.scalars import MAX_DIGITS, to_number, to_text
 
+EPOCH_DAYS = "epoch-days"  # a calendar date, with no time of day and no time zone
+EPOCH_UNITS: dict[str, Fraction] = {  # seconds in one unit
+    EPOCH_DAYS: Fraction(86400),
+    "epoch-seconds": Fraction(1),
+    "epoch-milliseconds": Fraction(1, 10**3),
+    "epoch-microseconds": Fraction(1, 10**6),
+    "epoch-nanoseconds": Fraction(1, 10**9),
+}
 EPOCH_DIGITS = {"epoch-seconds": 0, "epoch-milliseconds": 3, "epoch-microseconds": 6}  # below one second
 MICROSOFT_JSON = "microsoft-json"  # /Date(1700000000000+0000)/
-NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_DIGITS, MICROSOFT_JSON)
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_UNITS, MICROSOFT_JSON)
+DEFAULT_CENTURY = 1969  # POSIX reads a two-digit year as one of 1969 to 2068
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
 _MICROSECOND, _MILLISECOND = timedelta(microseconds=1), timedelta(milliseconds=1)
-# `fromisoformat` takes more than RFC 3339 does, and silently cuts off what is below a microsecond.
-_RFC_3339 = {
-    "date": re.compile(r"\d{4}-\d\d-\d\d"),
-    "date-time": re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6}0*)?(Z|[-+]\d\d:\d\d)"),
-}
+_NANOSECONDS_IN = {name: int(seconds * 10**9) for name, seconds in EPOCH_UNITS.items()}
+_EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
+_MOST_COUNT_DIGITS = 21  # of the nanoseconds up to the year 9999
+# `fromisoformat` takes more than RFC 3339 does, such as an offset of +01:75.
+_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_DATE_TIME = re.compile(
+    r"\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):\d\d:(?P<second>\d\d)(?:\.\d{1,6}(?P<finer>\d*))?"
+    r"(?:Z|[-+]\d\d:[0-5]\d)",
+    re.ASCII,
+)
 _MICROSOFT_PARTS = re.compile(r"/Date\((-?[0-9]{1,15})([-+][0-9]{4})?\)/")
+_LONG_FRACTION = re.compile(r"[.,][0-9]{6}(?P<finer>[0-9]+)")
 _ADJOINING = re.compile("%[YymdHIMS]%[YymdHIMS]")
 
 
+class Moment(NamedTuple):
+    """A `datetime`, and the two things that RFC 3339 can say and a `datetime` cannot."""
+
+    clock: datetime
+    finer_digits: str = ""  # of the fraction, after the sixth, with no zero at the end
+    is_leap_second: bool = False  # the clock then shows second 59
+
+
+@lru_cache(maxsize=256)
+def directives(date_format: str) -> frozenset[str]:
+    """The letters that follow a % in a pattern. A named format has none."""
+    return frozenset(re.findall("%(.)", date_format)) - {"%"}
+
+
 def has_offset(date_format: str) -> bool:
-    return date_format in ("date-time", *EPOCH_DIGITS, MICROSOFT_JSON) or "%z" in date_format
+    if date_format in NAMED_DATE_FORMATS:
+        return date_format not in ("date", EPOCH_DAYS)
+    return "z" in directives(date_format)
+
+
+def has_time(date_format: str) -> bool:
+    if date_format in NAMED_DATE_FORMATS:
+        return date_format not in ("date", EPOCH_DAYS)
+    return not directives(date_format).isdisjoint("HIMSf")
 
 
 def time_zone(name: str) -> tzinfo:
+    if name == "UTC":
+        return UTC
     try:
-        if name == "UTC":
-            return UTC
-        return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
+        if name.startswith(("+", "-")):
+            return datetime.strptime(name, "%z").tzinfo or UTC
+        return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         raise ValueError(f"{name!r} is no time zone; write UTC, +02:00 or Europe/Paris") from None
 
 
-def read_date(value: Any, date_format: str) -> datetime | None:
+def can_precede_leap_second(clock: datetime) -> bool:
+    """A leap second ends a day of UTC. Where the offset is unknown, that is some quarter of an hour."""
+    offset = clock.utcoffset()
+    if offset is None:
+        return clock.minute % 15 == 14
+    since_midnight = timedelta(hours=clock.hour, minutes=clock.minute) - offset
+    return since_midnight % timedelta(days=1) == timedelta(hours=23, minutes=59)
+
+
+def read_date(value: Any, date_format: str, century: int | None = None) -> datetime | None:
+    """To the microsecond, which is enough to tell a format. `read_moment` keeps everything."""
+    moment = read_moment(value, date_format, century)
+    return None if moment is None else moment.clock
+
+
+def write_date(clock: datetime, date_format: str) -> str | int | Decimal:
+    return write_moment(Moment(clock), date_format)
+
+
+def read_moment(value: Any, date_format: str, century: int | None = None) -> Moment | None:
+    """None if the value is not of this format, or not within the years 1 to 9999."""
     try:
-        if date_format in EPOCH_DIGITS:
-            unit = 10 ** (6 - EPOCH_DIGITS[date_format])
-            count = value * unit if type(value) is int else to_integer(scaled(value, Decimal(unit)))
-            return None if count is None else _EPOCH + count * _MICROSECOND
+        if date_format in EPOCH_UNITS:
+            return _read_count(value, date_format)
         text = to_text(value) or ""
+        if date_format == "date":
+            return Moment(datetime.fromisoformat(text)) if _DATE.fullmatch(text) else None
         if date_format == MICROSOFT_JSON:
-            if not (parts := _MICROSOFT_PARTS.fullmatch(text)):
-                return None
-            return (_EPOCH + int(parts[1]) * _MILLISECOND).astimezone(time_zone(parts[2] or "UTC"))
-        if date_format in _RFC_3339:
-            text = text.upper()
-            return datetime.fromisoformat(text) if _RFC_3339[date_format].fullmatch(text) else None
-        moment = datetime.strptime(text, date_format)
-    except (ValueError, OverflowError, Rejection):
+            return _read_microsoft_json(text)
+        if date_format == "date-time":
+            moment = _read_date_time(text.upper())
+        else:
+            moment = _read_pattern(text, date_format, century)
+    except (ValueError, OverflowError, DecimalException):
         return None
-    # `strptime` takes parts of one digit, so it would guess at 2024111.
-    if _ADJOINING.search(date_format) and len(text) < len(moment.strftime(re.sub("%[zf]", "", date_format))):
+    if moment is not None and moment.is_leap_second and not can_precede_leap_second(moment.clock):
         return None
     return moment
 
 
-def write_date(moment: datetime, date_format: str) -> str | int | Decimal:
-    if date_format in EPOCH_DIGITS:
-        count: int = (moment - _EPOCH) // _MICROSECOND
-        unit: int = 10 ** (6 - EPOCH_DIGITS[date_format])
-        return Decimal(count) / unit if count % unit else count // unit
-    if date_format == MICROSOFT_JSON:
-        return f"/Date({(moment - _EPOCH) // _MILLISECOND}{moment:%z})/"
+def _read_count(value: Any, unit: str) -> Moment | None:
+    if type(value) is int and unit != EPOCH_DAYS:
+        microseconds, nanoseconds = divmod(value * _NANOSECONDS_IN[unit], 1000)
+        finer_digits = f"{nanoseconds:03}".rstrip("0") if nanoseconds else ""
+        return Moment(EPOCH + microseconds * _MICROSECOND, finer_digits)
+    count = None if type(value) is bool else to_number(value)
+    if count is None or (count and not -MAX_DIGITS < Decimal(count).adjusted() < _MOST_COUNT_DIGITS):
+        return None
+    whole = floor(count)
+    if unit == EPOCH_DAYS:
+        return Moment(datetime(1970, 1, 1) + timedelta(days=whole)) if count == whole else None
+    exact_microseconds = _EXACT.divide(_EXACT.multiply(count, _NANOSECONDS_IN[unit]), 1000)
+    microseconds = floor(exact_microseconds)
+    rest = _EXACT.normalize(_EXACT.subtract(exact_microseconds, microseconds))
+    return Moment(EPOCH + microseconds * _MICROSECOND, f"{rest:f}".partition(".")[2])
+
+
+def _read_microsoft_json(text: str) -> Moment | None:
+    parts = _MICROSOFT_PARTS.fullmatch(text)
+    if parts is None:
+        return None
+    clock = EPOCH + int(parts[1]) * _MILLISECOND
+    return Moment(clock.astimezone(time_zone(parts[2] or "UTC")))
+
+
+def _read_date_time(text: str) -> Moment | None:
+    parts = _DATE_TIME.fullmatch(text)
+    if parts is None:
+        return None
+    second, finer_digits = parts.groups("")
+    is_leap_second = second == "60"
+    if is_leap_second:
+        text = text[: parts.start("second")] + "59" + text[parts.end("second") :]
+    return Moment(datetime.fromisoformat(text), finer_digits.rstrip("0"), is_leap_second)
+
+
+def _read_pattern(text: str, pattern: str, century: int | None) -> Moment | None:
+    letters = directives(pattern)
+    finer_digits = ""
+    if "f" in letters and (fraction := _LONG_FRACTION.search(text)) and fraction[0][0] + "%f" in pattern:
+        finer_digits = fraction["finer"].rstrip("0")
+        text = text[: fraction.start("finer")] + text[fraction.end("finer") :]
+    is_leap_second = False
+    try:
+        clock = datetime.strptime(text, pattern)
+    except ValueError:
+        if "S" not in letters or "60" not in text:
+            return None
+        clock = datetime.strptime(text, _filled_in(pattern, "%S", "60")).replace(second=59)
+        is_leap_second = True
+    # `strptime` takes parts of one digit, so it would guess at 2024111.
+    if _ADJOINING.search(pattern) and len(text) < len(clock.strftime(re.sub("%[zf]", "", pattern))):
+        return None
+    if century is not None and "y" in letters:
+        clock = clock.replace(year=century + (clock.year - century) % 100)
+    return Moment(clock, finer_digits, is_leap_second)
+
+
+def write_moment(moment: Moment, date_format: str) -> str | int | Decimal:
+    """What the format cannot hold is cut off, so a caller that minds must read the result back."""
+    clock = moment.clock
     if date_format == "date":
-        return moment.date().isoformat()
+        return clock.date().isoformat()
     if date_format == "date-time":
-        precision = "milliseconds" if moment.microsecond and not moment.microsecond % 1000 else "auto"
-        return moment.isoformat(timespec=precision).replace("+00:00", "Z")
-    return moment.strftime(date_format)
+        return _write_date_time(moment)
+    if date_format == EPOCH_DAYS:
+        return (clock.date() - EPOCH.date()).days
+    if date_format in EPOCH_UNITS:
+        return _write_count(moment, date_format)
+    if date_format == MICROSOFT_JSON:
+        return f"/Date({(clock - EPOCH) // _MILLISECOND}{clock:%z})/"
+    if moment.is_leap_second:
+        date_format = _filled_in(date_format, "%S", "60")
+    if clock.year < 1000:  # not every C library pads it
+        date_format = _filled_in(date_format, "%Y", f"{clock.year:04}")
+    return clock.strftime(date_format)
+
+
+def _write_count(moment: Moment, unit: str) -> int | Decimal:
+    nanoseconds = (moment.clock - EPOCH) // _MICROSECOND * 1000
+    whole, rest = divmod(nanoseconds, _NANOSECONDS_IN[unit])
+    if not rest and not moment.finer_digits:
+        return whole
+    # Wide enough for every digit, however many the fraction has.
+    context = Context(prec=_MOST_COUNT_DIGITS + len(moment.finer_digits))
+    finer_nanoseconds = Decimal(f"0.{moment.finer_digits}e3")
+    count = context.divide(context.add(nanoseconds, finer_nanoseconds), _NANOSECONDS_IN[unit])
+    return int(count) if count == int(count) else context.normalize(count)
+
+
+def _write_date_time(moment: Moment) -> str:
+    clock = moment.clock
+    if moment.finer_digits or clock.microsecond % 1000:
+        text = clock.isoformat(timespec="microseconds")
+    elif clock.microsecond:
+        text = clock.isoformat(timespec="milliseconds")
+    else:
+        text = clock.isoformat()
+    if moment.finer_digits:
+        end = len("2024-01-31T23:59:59.123456")
+        text = text[:end] + moment.finer_digits.ljust(3, "0") + text[end:]
+    if moment.is_leap_second:
+        start = len("2024-01-31T23:59:")
+        text = text[:start] + "60" + text[start + 2 :]
+    return text.replace("+00:00", "Z")
+
+
+def _filled_in(pattern: str, directive: str, text: str) -> str:
+    """Not `str.replace`, which would take the end of %%S for a directive."""
+    return re.sub("%.", lambda found: text if found[0] == directive else found[0], pattern)

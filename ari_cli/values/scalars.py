@@ -24,8 +24,8 @@ TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0"), False
 )
 SCALAR_TYPES: tuple[JsonType, ...] = ("integer", "number", "boolean", "string")  # in the order of casting
-_MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
-_EXACT = Context(prec=_MAX_DIGITS, traps=[Inexact])
+MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
+_EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
 _is_short_integer = re.compile("-?[1-9][0-9]{0,99}").fullmatch
 
 decode_exactly = msgspec.json.Decoder(float_hook=Decimal).decode
@@ -93,7 +93,7 @@ def to_integer(value: Any) -> int | None:
     number = to_number(value)
     if not isinstance(number, Decimal):
         return number
-    return int(number) if number.adjusted() < _MAX_DIGITS and number == number.to_integral_value() else None
+    return int(number) if number.adjusted() < MAX_DIGITS and number == number.to_integral_value() else None
 
 
 def to_boolean(value: Any) -> bool | None:

@@ -13,7 +13,7 @@ from ari_cli.migration.plan.nodes import (
     Unwrap,
 )
 from ari_cli.schema.fields import Field, is_list, spellings, value_types
-from ari_cli.values.dates import EPOCH_DIGITS
+from ari_cli.values.dates import EPOCH_UNITS
 from ari_cli.values.scalars import JsonType, admits, all_admitted, cast_order, exact, json_type
 
 
@@ -56,7 +56,7 @@ def _on_each_value(
         given = {json_type(value) for value in conversion.lookup.values()} - {"null"}
     if conversion.date:
         steps.append(conversion.date)
-        given = {"number" if conversion.date.write in EPOCH_DIGITS else "string"}
+        given = {"number" if conversion.date.write in EPOCH_UNITS else "string"}
     if conversion.scale is not None:
         steps.append(Scale(conversion.scale))
         given = {"number"}
