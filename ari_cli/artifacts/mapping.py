@@ -1,6 +1,5 @@
 """Mappings: the file that people commit, diff and edit."""
 
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,7 @@ from ari_cli.artifacts.jsonl import (
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import canonical_path
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import STANDARD_STREAM, FileName
+from ari_cli.support.files import STANDARD_STREAM, FileName, relative_name
 from ari_cli.values.scalars import JsonType
 
 Status = Literal["confident", "needs-review", "accepted"]
@@ -134,7 +133,7 @@ def read_mapping(file: FileName) -> Mapping:
         if number == 0 and row.get("kind") == "header":
             check_header(row, "mapping", place)
             header = _with_file_names(
-                validate(MappingHeader, row, place), lambda name: os.path.relpath(_folder(file) / name)
+                validate(MappingHeader, row, place), lambda name: relative_name(_folder(file) / name)
             )
         else:
             rows.append(typed_row(_completed(row, place), ROW_KINDS, place))
@@ -144,7 +143,7 @@ def read_mapping(file: FileName) -> Mapping:
 
 def write_mapping(mapping: Mapping, file: FileName | None) -> None:
     header = _with_file_names(
-        mapping.header, lambda name: Path(os.path.relpath(name, _folder(file))).as_posix()
+        mapping.header, lambda name: Path(relative_name(name, _folder(file))).as_posix()
     )
     write_rows([header, *mapping.rows], file)
 

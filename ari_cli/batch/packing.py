@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from ari_cli.guidance.memory import read_memory
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES
 from ari_cli.schema.reader import read_schema
 from ari_cli.support.errors import Warn
-from ari_cli.support.files import STANDARD_STREAM, FileName, open_input
+from ari_cli.support.files import STANDARD_STREAM, FileName, open_input, relative_name
 
 _ENCODER_FILES = "tokenizer.json", "model.onnx", "onnx/model.onnx"
 
@@ -90,7 +89,7 @@ class Packer:
         remote = replace(request, inputs=shipped, model=names.get("model"), keep=names.get("keep"))
         # The header names these files, so it must follow when one moves.
         named = *originals.values(), inputs.source_samples, inputs.target_samples, *inputs.memory, *reading[0]
-        places = [name and os.path.relpath(name, output.parent) for name in named]
+        places = [name and relative_name(name, output.parent) for name in named]
         digests = source.digest, target.digest, *(file.digest for file in files.values())
         facts = repr((installation(), remote, reading[1:], places, digests))
         job = Job(remote, None, originals, installation())

@@ -33,6 +33,7 @@ _SEARCH = (
 )
 _GRACE_SECONDS = 1.0  # CBC looks at the clock only now and then
 _LONGEST_WAIT = 1e6  # seconds; more overflows the system's timer
+_MOST_NODES = 10**9  # more overflows CBC's counter
 _STOPS: dict[str, Stop | None] = {
     "Optimal solution found": None,
     "Stopped on node limit": "node-limit",
@@ -41,7 +42,7 @@ _STOPS: dict[str, Stop | None] = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CbcAnswer:
     """What CBC claims. None of it is verified."""
 
     stopped_by: Stop | None
@@ -49,8 +50,9 @@ class Outcome:
     bound: float = inf  # no solution is worth more
 
 
-def run_cbc(program: Program, node_limit: int, seconds: float) -> Outcome:
-    command = [_executable(), "model.mps", *_SEARCH.split(), "-maxNodes", str(min(node_limit, 10**9))]
+def run_cbc(program: Program, node_limit: int, seconds: float) -> CbcAnswer:
+    nodes = min(max(node_limit, 1), _MOST_NODES)  # cbcbox reads 0 as no limit
+    command = [_executable(), "model.mps", *_SEARCH.split(), "-maxNodes", str(nodes)]
     # After -dualSimplex: set before it, a stopped run can write values that are not its best solution.
     command += ["-timeMode", "elapsed", "-sec", f"{min(seconds, _LONGEST_WAIT):.2f}"]
     command += ["-solve", "-solution", "solution.txt"]
@@ -61,7 +63,7 @@ def run_cbc(program: Program, node_limit: int, seconds: float) -> Outcome:
             log = _output_of(command, name, deadline)
             _read_values(Path(name, "solution.txt"), values)
     except subprocess.TimeoutExpired:
-        return Outcome("time-limit", values)
+        return CbcAnswer("time-limit", values)
     except OSError as error:
         raise AriError(
             f"the CBC solver could not run ({error}); check that TMPDIR names a folder with free space"
@@ -70,7 +72,7 @@ def run_cbc(program: Program, node_limit: int, seconds: float) -> Outcome:
     stopped_by = _STOPS.get(result[1] if result else "", "solver-failure")
     label = "Lower bound" if stopped_by else "Objective value"
     bound = re.search(rf"^{label}:\s+(-?\d+\.?\d*)\s*$", log, re.MULTILINE)
-    return Outcome(stopped_by, values, program.worth_of_limits - float(bound[1]) if bound else inf)
+    return CbcAnswer(stopped_by, values, program.worth_of_limits - float(bound[1]) if bound else inf)
 
 
 def _model(program: Program) -> pulp.LpProblem:
@@ -107,6 +109,7 @@ def _executable() -> str:
         import cbcbox
 
         return str(cbcbox.cbc_bin_path())
+    # On Windows PuLP's path ends in .exe, which `which` would not add to a path before Python 3.12.
     found = shutil.which(pulp.PULP_CBC_CMD.pulp_cbc_path) or shutil.which("cbc")
     if found is None:
         raise AriError("the CBC solver is missing; reinstall pulp, or put `cbc` on the PATH")

@@ -23,6 +23,14 @@ def file_names(files: FileName | Sequence[FileName]) -> tuple[str, ...]:
     return tuple(os.fspath(file) for file in files)
 
 
+def relative_name(file: FileName, folder: FileName = os.curdir) -> str:
+    """The way from `folder` to `file`. On Windows none leads to another drive, so that name is absolute."""
+    try:
+        return os.path.relpath(file or os.curdir, folder)
+    except ValueError:
+        return os.path.abspath(file)  # noqa: PTH100 - links stay as they are, as in relpath
+
+
 @contextmanager
 def open_input(file: FileName) -> Iterator[BinaryIO]:
     if file == STANDARD_STREAM:

@@ -95,6 +95,19 @@ def test_cbc_is_not_taken_at_its_word(tmp_path, monkeypatch, script, stop):
     assert solution.report.objective > 0
 
 
+def test_a_node_limit_of_zero_is_not_passed_on_since_cbcbox_reads_it_as_none(monkeypatch):
+    run, commands = cbc._output_of, []
+
+    def recording(command, *rest):
+        commands.append(command)
+        return run(command, *rest)
+
+    monkeypatch.setattr(cbc, "_output_of", recording)
+    assert solve_problem(tangle(7), SolveOptions(node_limit=0)).report.stopped_by == "node-limit"
+    (command,) = commands
+    assert command[command.index("-maxNodes") + 1] == "1"
+
+
 def test_a_space_in_the_temporary_path_changes_nothing(ari, tmp_path, scratch):
     write_scores(tangle(5), tmp_path / "scores.jsonl")
     output = ari("solve", "scores.jsonl").stdout

@@ -11,7 +11,7 @@ from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Docum
 from ari_cli.schema.languages.json_schema.reachable_files import Neighbourhood
 from ari_cli.schema.recognition import declares_itself, is_schema
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import FileName, open_input
+from ari_cli.support.files import FileName, open_input, relative_name
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 _IDENTIFIER = re.compile(rb"""\bid["']?\s*:\s*["']?([^\s"'#]+)""")
@@ -150,8 +150,8 @@ class Resolver:
 
     def _name_of(self, path: Path) -> str:
         if self._main.path is None:
-            return os.path.relpath(path)
-        return os.path.normpath(Path(self._main.name).parent / os.path.relpath(path, self._main.path.parent))
+            return relative_name(path)
+        return os.path.normpath(Path(self._main.name).parent / relative_name(path, self._main.path.parent))
 
     def _adopt(self, document: Document) -> Document:
         if document.path and document.path not in self.files:
