@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ari_cli.support.errors import AriError
+from ari_cli.support.partials import replacing
 
 STANDARD_STREAM = "-"
 FileName = str | os.PathLike[str]
@@ -81,28 +82,12 @@ def open_output(file: FileName | None) -> Iterator[BinaryIO]:
             with Path(file).open("wb") as stream:
                 yield stream
         else:
-            with _replacing(Path(file).resolve()) as stream:
+            with replacing(Path(file).resolve()) as stream:
                 yield stream
     except BrokenPipeError:
         raise
     except OSError as error:
         raise AriError(f"{file}: cannot be written ({error.strerror}); choose another place") from None
-
-
-@contextmanager
-def _replacing(destination: Path) -> Iterator[BinaryIO]:
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    partial = destination.with_name(f".ari-{os.urandom(6).hex()}.partial")
-    try:
-        with partial.open("xb") as stream:
-            if destination.exists():
-                partial.chmod(destination.stat().st_mode)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(destination)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def refuse_sharing_stdin(*inputs: object) -> None:

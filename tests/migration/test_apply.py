@@ -228,6 +228,7 @@ def test_a_kill_leaves_no_output_and_no_worker(victim, number, status, simple, t
     assert process.returncode == status
     assert "Traceback" not in errors
     assert not (tmp_path / "out").exists()
+    assert not list(tmp_path.glob(".*"))
 
 
 def test_the_target_schema_may_span_files(ari, tmp_path):
