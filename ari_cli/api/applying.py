@@ -16,7 +16,7 @@ from ari_cli.api.saved_mapping import MigrationInputs, PlanOptions
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.cells import CellTypes
-from ari_cli.migration.run.migrator import Batch, Job, Migrator
+from ari_cli.migration.run.migrator import Batch, Migrator, MigratorSetup
 from ari_cli.migration.run.rejects import Reject, replayed
 from ari_cli.records.files import RecordFile, RecordFormat, open_records
 from ari_cli.records.raw import RawRecord
@@ -152,9 +152,11 @@ def _inputs(
     return MigrationInputs(mapping, options, warn)
 
 
-def _job(inputs: MigrationInputs, plan: Plan, options: ApplyOptions, *, stop_at_reject: bool) -> Job:
+def _job(
+    inputs: MigrationInputs, plan: Plan, options: ApplyOptions, *, stop_at_reject: bool
+) -> MigratorSetup:
     name = display_name(inputs.schema_argument("target") or "")
-    return Job(plan, inputs.target.standalone(), name, options.drop_unmapped, stop_at_reject)
+    return MigratorSetup(plan, inputs.target.standalone(), name, options.drop_unmapped, stop_at_reject)
 
 
 def _typed_records(opened: RecordFile, inputs: MigrationInputs) -> Iterator[RawRecord]:
@@ -169,7 +171,7 @@ def _typed_records(opened: RecordFile, inputs: MigrationInputs) -> Iterator[RawR
 
 
 def _batches(
-    opened: RecordFile, inputs: MigrationInputs, migrator: Migrator, job: Job, jobs: int
+    opened: RecordFile, inputs: MigrationInputs, migrator: Migrator, job: MigratorSetup, jobs: int
 ) -> Generator[Batch, None, None]:
     if opened.format != "jsonl":
         yield from map(migrator.run, _grouped(_typed_records(opened, inputs)))

@@ -10,7 +10,7 @@ from ari_cli.schema.inference import infer_schema, inference_warnings
 from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe, type_names
 from ari_cli.schema.languages.json_schema.documents import Document, Place
 from ari_cli.schema.languages.json_schema.expansion import DEFAULT_MAX_FIELDS, Expander
-from ari_cli.schema.languages.json_schema.graph import Graph, Node
+from ari_cli.schema.languages.json_schema.graph import Subschema, SubschemaGraph
 from ari_cli.schema.languages.json_schema.merging import definition_name
 from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload, select
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
@@ -33,7 +33,7 @@ class Schema:
     inferred: bool = False  # from records
     files: tuple[Path, ...] = ()  # every file that it was read from
     sample: Sample | None = field(default=None, repr=False, compare=False)  # users' data
-    root: Node | None = field(default=None, repr=False, compare=False)
+    root: Subschema | None = field(default=None, repr=False, compare=False)
 
     def standalone(self) -> dict[str, Any]:
         """One 2020-12 document that validates records without any other file."""
@@ -104,7 +104,7 @@ class _Reading:
     """The roots of one document share its graph."""
 
     def __init__(self, document: Document, ref_dirs: Sequence[FileName], max_fields: int | None) -> None:
-        self._graph = Graph(document, ref_dirs)
+        self._graph = SubschemaGraph(document, ref_dirs)
         self._max_fields = max_fields or DEFAULT_MAX_FIELDS
 
     def schema(self, place: Place) -> Schema:
@@ -136,7 +136,7 @@ class _Reading:
         )
 
 
-def _refuse_unresolved(root: Node) -> None:
+def _refuse_unresolved(root: Subschema) -> None:
     """At the root, there is no field that could stand for what is missing."""
     nodes, seen = [root], {root}
     for node in nodes:

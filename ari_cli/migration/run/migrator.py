@@ -22,8 +22,8 @@ _MENDS = {"type": "cast"} | dict.fromkeys(("enum", "const", "oneOf", "anyOf"), "
 
 
 @dataclass(frozen=True)
-class Job:
-    """All that a worker process needs."""
+class MigratorSetup:
+    """All that a Migrator is built from, so all that a worker process needs."""
 
     plan: Plan
     target_schema: dict[str, Any]
@@ -40,17 +40,17 @@ class Batch(NamedTuple):
 
 
 class Migrator:
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._make = maker(job.plan.root)
-        self._audit = auditor(job.plan.claims, drop_unmapped=job.drop_unmapped)
+    def __init__(self, setup: MigratorSetup) -> None:
+        self._setup = setup
+        self._make = maker(setup.plan.root)
+        self._audit = auditor(setup.plan.claims, drop_unmapped=setup.drop_unmapped)
         try:
             self._validator = jsonschema_rs.validator_for(
-                job.target_schema, validate_formats=True, offline=True
+                setup.target_schema, validate_formats=True, offline=True
             )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             raise AriError(
-                f"{job.target_name}: records cannot be validated against this schema "
+                f"{setup.target_name}: records cannot be validated against this schema "
                 f"({str(error).partition(chr(10))[0]}); correct it, or pass --ref-dir for a missing file"
             ) from None
 
@@ -63,7 +63,7 @@ class Migrator:
 
     def _migrate(self, records: Iterable[Any], raw_at: Callable[[int], RawRecord]) -> Batch:
         make, audit, is_valid = self._make, self._audit, self._validator.is_valid
-        plan, encode = self._job.plan, encoder.encode
+        plan, encode = self._setup.plan, encoder.encode
         usual = dict if "object" in plan.record_types else list
         lines: list[bytes] = []
         rejects: list[Reject] = []
@@ -88,7 +88,7 @@ class Migrator:
                 path, reason = ROOT, f"cannot be validated or written ({error})"
             rejects.append(Reject.of(raw_at(len(lines) + len(rejects)), path, reason))
             del dropped[already_dropped:]
-            if self._job.stop_at_reject:
+            if self._setup.stop_at_reject:
                 break
         return Batch(b"\n".join([*lines, b""]), len(lines), rejects, Counter(dropped))
 
@@ -96,7 +96,7 @@ class Migrator:
         """When the source schema describes an array, its elements may also come one at a time."""
         if isinstance(record, Rejection):
             raise record
-        if type(record) is dict or json_type(record) in self._job.plan.record_types:
+        if type(record) is dict or json_type(record) in self._setup.plan.record_types:
             return type(record) is dict
         advice = "; if it holds the records, pass --format json" * (type(record) is list)
         raise Rejection(

@@ -12,14 +12,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from ari_cli.migration.run.migrator import Batch, Job, Migrator
+from ari_cli.migration.run.migrator import Batch, Migrator, MigratorSetup
 from ari_cli.records.raw import Chunk
 from ari_cli.support.errors import AriError
 
 _AHEAD_PER_WORKER = 4  # chunks that may wait for an earlier one
 
 
-def run_in_workers(chunks: Iterator[Chunk], job: Job, count: int) -> Iterator[Batch]:
+def run_in_workers(chunks: Iterator[Chunk], job: MigratorSetup, count: int) -> Iterator[Batch]:
     with _workers(job, count) as idle:
         busy: dict[Any, int] = {}
         finished: dict[int, Batch] = {}
@@ -45,7 +45,7 @@ def run_in_workers(chunks: Iterator[Chunk], job: Job, count: int) -> Iterator[Ba
 
 
 @contextmanager
-def _workers(job: Job, count: int) -> Iterator[list[Any]]:
+def _workers(job: MigratorSetup, count: int) -> Iterator[list[Any]]:
     # A fork is ready at once, but is safe only on Linux and without other threads.
     may_fork = sys.platform == "linux" and threading.active_count() == 1
     context: Any = multiprocessing.get_context("fork" if may_fork else "spawn")
@@ -70,7 +70,7 @@ def _noticing_death() -> Iterator[None]:
         raise AriError("a worker process died, perhaps for lack of memory; run again with --jobs 1") from None
 
 
-def _serve(job: Job, connection: Connection, inherited: Sequence[Connection]) -> None:
+def _serve(job: MigratorSetup, connection: Connection, inherited: Sequence[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides how a run ends
     for other in inherited:
         other.close()  # or this worker would not notice that the main process was killed

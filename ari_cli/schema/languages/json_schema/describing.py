@@ -7,8 +7,8 @@ from typing import Any
 from ari_cli.schema.fields import Field
 from ari_cli.schema.languages.json_schema.expansion import RECURSIVE, UNRESOLVED, Entry, Expander
 from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, number_facts
+from ari_cli.schema.languages.json_schema.merged import MOST_EXAMPLES, MergedSchema
 from ari_cli.schema.languages.json_schema.numbers import with_floats
-from ari_cli.schema.languages.json_schema.shapes import MOST_EXAMPLES, Shape
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.samples import ValueSorter
 from ari_cli.schema.tree import FieldTree
@@ -46,7 +46,7 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
     return FieldTree(fields)
 
 
-def _noted_facts(nested: list[Shape]) -> dict[str, Any]:
+def _noted_facts(nested: list[MergedSchema]) -> dict[str, Any]:
     """What is noted of a list's items serves the list, except how many items they hold in turn."""
     own, *items = nested
     notes = {
@@ -56,7 +56,7 @@ def _noted_facts(nested: list[Shape]) -> dict[str, Any]:
     return notes | number_facts(notes)
 
 
-def type_names(shape: Shape) -> tuple[JsonType, ...]:
+def type_names(shape: MergedSchema) -> tuple[JsonType, ...]:
     """In a fixed order, with null last."""
     names = shape.likely - {"integer"} if "number" in shape.likely else shape.likely
     return tuple(sorted(names, key=lambda name: (name == "null", name)))

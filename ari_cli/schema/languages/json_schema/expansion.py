@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
-from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.graph import Subschema
+from ari_cli.schema.languages.json_schema.merged import NOTHING, Child, MergedSchema
 from ari_cli.schema.languages.json_schema.merging import Merger
-from ari_cli.schema.languages.json_schema.shapes import NOTHING, Child, Shape
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
 from ari_cli.support.errors import AriError
 
@@ -25,9 +25,9 @@ _MOST_COLLECTIONS = 256  # arrays and maps nested in one field
 class Member(NamedTuple):
     route: str  # from the parent's path to its own
     name: str
-    shape: Shape
+    shape: MergedSchema
     required: bool
-    entered: frozenset[Node]  # the definitions being expanded on the way to it
+    entered: frozenset[Subschema]  # the definitions being expanded on the way to it
 
 
 class Contents(NamedTuple):
@@ -57,10 +57,10 @@ class Expander:
     def __init__(self, max_fields: int) -> None:
         self.merger = Merger()
         self._max_fields = max_fields
-        self._contents: dict[tuple[int, int, frozenset[Node]], tuple[Shape, Contents]] = {}
-        self._remainders: dict[tuple[Child, frozenset[Node]], Child | None] = {}
+        self._contents: dict[tuple[int, int, frozenset[Subschema]], tuple[MergedSchema, Contents]] = {}
+        self._remainders: dict[tuple[Child, frozenset[Subschema]], Child | None] = {}
 
-    def expand(self, node: Node) -> Entry:
+    def expand(self, node: Subschema) -> Entry:
         member = Member("", "", self.merger.shape(node), True, frozenset())
         count = len(self._contents_of(member.shape, member.entered).members)
         if count > self._max_fields:
@@ -74,14 +74,16 @@ class Expander:
         ubiquitous = self._ubiquitous_definitions(root)
         return self._breadth_first(member, lambda shape: self._explosive(shape, ubiquitous))[0]
 
-    def nested_items(self, shape: Shape) -> list[Shape]:
+    def nested_items(self, shape: MergedSchema) -> list[MergedSchema]:
         """A shape, its items, their items and so on."""
         shapes = [shape]
         while (child := shapes[-1].children.get(Wildcard.ITEMS)) and len(shapes) <= MAX_DEPTH:
             shapes.append(self.merger.below(child))
         return shapes
 
-    def _breadth_first(self, top: Member, why_not: Callable[[Shape], str | None]) -> tuple[Entry, bool]:
+    def _breadth_first(
+        self, top: Member, why_not: Callable[[MergedSchema], str | None]
+    ) -> tuple[Entry, bool]:
         """A field gets all of its children or none, so that a cut one can be copied whole."""
         root = Entry(ROOT, top, None, 0)
         pending, room, fits = deque([root]), self._max_fields, True
@@ -111,7 +113,7 @@ class Expander:
                 pending += entry.children
         return root, fits
 
-    def definition(self, shape: Shape) -> str:
+    def definition(self, shape: MergedSchema) -> str:
         names = (inner.notes.get("definition", "") for inner in self.nested_items(shape))
         return next(filter(None, names), "")
 
@@ -129,7 +131,7 @@ class Expander:
         least = _UBIQUITOUS_SHARE * max(len(uses) - 1, _FEWEST_DEFINITIONS)
         return {name for name, count in users.items() if count > least}
 
-    def _explosive(self, shape: Shape, ubiquitous: set[str]) -> str | None:
+    def _explosive(self, shape: MergedSchema, ubiquitous: set[str]) -> str | None:
         for inner in self.nested_items(shape):
             if inner.likely >= {"string", "object"}:
                 return "a string or an object"
@@ -139,7 +141,7 @@ class Expander:
                 return "a definition used nearly everywhere"
         return None
 
-    def _contents_of(self, shape: Shape, entered: frozenset[Node]) -> Contents:
+    def _contents_of(self, shape: MergedSchema, entered: frozenset[Subschema]) -> Contents:
         if not shape.children:
             return _EMPTY
         key = (
@@ -151,7 +153,7 @@ class Expander:
             self._contents[key] = shape, self._gather(shape, entered)
         return self._contents[key][1]
 
-    def _gather(self, shape: Shape, entered: frozenset[Node]) -> Contents:
+    def _gather(self, shape: MergedSchema, entered: frozenset[Subschema]) -> Contents:
         """The fields directly below a shape, looking through its arrays and maps."""
         members: list[Member] = []
         pending, reenters = deque([("", shape, entered)]), False
@@ -171,11 +173,11 @@ class Expander:
                         members.append(Member(below, str(step), inner, required, entering(child.owners)))
         return Contents(members, reenters, not pending)
 
-    def _remainder(self, child: Child, entered: frozenset[Node]) -> Child | None:
+    def _remainder(self, child: Child, entered: frozenset[Subschema]) -> Child | None:
         """Without the declarations that re-enter a definition. The other branches of a union stay."""
         if entered.isdisjoint(child.owners):
             return child
-        if isinstance(child.declared, Node) or not entered.isdisjoint(child.within):
+        if isinstance(child.declared, Subschema) or not entered.isdisjoint(child.within):
             return None
         if (child, entered) not in self._remainders:
             parts = [part for declared in child.declared if (part := self._remainder(declared, entered))]

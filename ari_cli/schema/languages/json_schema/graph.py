@@ -26,10 +26,12 @@ DynamicScope = tuple[tuple[Document, str], ...]  # the entered resources that ha
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class Subschema:
+    """One schema as it is written: a node of the graph."""
+
     place: Place
     keywords: dict[str, Any] = field(default_factory=dict)  # valid ones only, subschemas aside
-    parts: dict[str, Any] = field(default_factory=dict)  # by keyword: a Node, or a list or dict of them
+    parts: dict[str, Any] = field(default_factory=dict)  # by keyword: a Subschema, or a list or dict of them
     unresolved: str = ""  # why its reference leads nowhere
     fault: str = ""  # a breach that hides fields
     is_definition: bool = False  # the root, or the target of a reference
@@ -42,15 +44,15 @@ class Node:
         )
 
 
-class Graph:
+class SubschemaGraph:
     def __init__(self, document: Document, ref_dirs: Sequence[FileName]) -> None:
         self.resolver = Resolver(document, ref_dirs)
         self.warnings: list[str] = []
-        self._nodes: dict[tuple[int, str, DynamicScope], Node] = {}
+        self._nodes: dict[tuple[int, str, DynamicScope], Subschema] = {}
         self._scopes: set[DynamicScope] = set()
-        self._pending: deque[tuple[Node, DynamicScope]] = deque()
+        self._pending: deque[tuple[Subschema, DynamicScope]] = deque()
 
-    def reach(self, place: Place) -> Node:
+    def reach(self, place: Place) -> Subschema:
         """The node at `place`, with all that it leads to."""
         root = self._node(place, ())
         root.is_definition = True
@@ -63,7 +65,7 @@ class Graph:
         self._cut_loops(referring)
         return root
 
-    def _node(self, place: Place, scope: DynamicScope) -> Node:
+    def _node(self, place: Place, scope: DynamicScope) -> Subschema:
         if anchors := place.document.dynamic_anchors.get(place.base):
             bound = {name for document, base in scope for name in document.dynamic_anchors[base]}
             wider = (*scope, (place.document, place.base))
@@ -71,12 +73,12 @@ class Graph:
                 self._scopes.add(scope := wider)
         key = id(place.value), place.base, scope
         if (node := self._nodes.get(key)) is None:
-            node = self._nodes[key] = Node(place)
+            node = self._nodes[key] = Subschema(place)
             if isinstance(place.value, dict):
                 self._pending.append((node, scope))
         return node
 
-    def _fill(self, node: Node, scope: DynamicScope) -> None:
+    def _fill(self, node: Subschema, scope: DynamicScope) -> None:
         place = node.place
         for keyword, cause in breaches(place.value, place.document.dialect):
             self._warn(place, keyword, f"not valid in its dialect ({cause})")
@@ -93,12 +95,12 @@ class Graph:
                 if parts := self._parts(node, keyword, held, scope):
                     node.parts[keyword] = parts
 
-    def _parts(self, node: Node, keyword: str, held: Place, scope: DynamicScope) -> Any:
+    def _parts(self, node: Subschema, keyword: str, held: Place, scope: DynamicScope) -> Any:
         if keyword in ONE_SCHEMA:
             return self._part(node, held, scope)
         if keyword in SCHEMA_LISTS and isinstance(held.value, list):
             parts = (self._part(node, held.below(index), scope) for index in range(len(held.value)))
-            return [part or Node(held._replace(value=True)) for part in parts]
+            return [part or Subschema(held._replace(value=True)) for part in parts]
         if keyword in SCHEMA_MAPS and isinstance(held.value, dict):
             if keyword == "properties" and isinstance(held.value.get("$ref"), str):
                 node.fault = f"{held}: $ref cannot stand for the properties; move it up one level"
@@ -106,7 +108,7 @@ class Graph:
             named = {str(name): self._part(node, held.below(name), scope) for name in held.value}
             # What is no schema is still a field's name, unless it is a keyword one level too deep.
             return {
-                name: part or Node(held._replace(value=True))
+                name: part or Subschema(held._replace(value=True))
                 for name, part in named.items()
                 if part or name not in CHECKED or held.value[name] is None
             }
@@ -115,20 +117,20 @@ class Graph:
         )
         return None
 
-    def _part(self, node: Node, held: Place, scope: DynamicScope) -> Node | None:
+    def _part(self, node: Subschema, held: Place, scope: DynamicScope) -> Subschema | None:
         if isinstance(held.value, dict | bool):
             return self._node(held, scope)
         hides = isinstance(held.value, list) and any(isinstance(item, dict) for item in held.value)
         self._misfit(node, held, "a schema", hides)
         return None
 
-    def _misfit(self, node: Node, held: Place, expected: str, hides_fields: bool) -> None:
+    def _misfit(self, node: Subschema, held: Place, expected: str, hides_fields: bool) -> None:
         if hides_fields and held.value:
             node.fault = f"{held}: must be {expected}, so the fields in it cannot be read; correct it"
         else:
             self.warnings.append(f"{held}: must be {expected}, and is ignored")
 
-    def _refer(self, node: Node, keyword: str, scope: DynamicScope) -> None:
+    def _refer(self, node: Subschema, keyword: str, scope: DynamicScope) -> None:
         reference = node.place.value[keyword]
         if not isinstance(reference, str):
             node.fault = (
@@ -147,8 +149,8 @@ class Graph:
         node.parts["$ref"] = self._node(target, scope)
         node.parts["$ref"].is_definition = True
 
-    def _cut_loops(self, referring: list[Node]) -> None:
-        first_reached_from: dict[Node, Node] = {}
+    def _cut_loops(self, referring: list[Subschema]) -> None:
+        first_reached_from: dict[Subschema, Subschema] = {}
         for start in referring:
             node = start
             while node not in first_reached_from and "$ref" in node.parts:
@@ -157,7 +159,7 @@ class Graph:
                 why = f"circular reference: #{node.place.pointer} never reaches a schema; break the loop"
                 self._leave_unresolved(node, why)
 
-    def _leave_unresolved(self, node: Node, why: str) -> None:
+    def _leave_unresolved(self, node: Subschema, why: str) -> None:
         node.unresolved = f"{node.place}: {why}"
         self.warnings.append(f"{node.unresolved} (until then, any value is taken there)")
 

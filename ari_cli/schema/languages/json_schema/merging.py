@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from ari_cli.schema.languages.json_schema.documents import Place
-from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.languages.json_schema.limits import limits_of
-from ari_cli.schema.languages.json_schema.shapes import (
+from ari_cli.schema.languages.json_schema.merged import (
     ANYTHING,
     MOST_EXAMPLES,
     NOTHING,
     NULL,
     Child,
-    Shape,
+    MergedSchema,
     all_of,
     any_of,
     holder_type,
@@ -42,13 +42,13 @@ _MAX_REMERGES = 100_000
 
 class Merger:
     def __init__(self) -> None:
-        self._shapes: dict[Node | Child, Shape] = {}
-        self._open: dict[Node, int] = {}  # the chain of nodes being merged, with their depths
+        self._shapes: dict[Subschema | Child, MergedSchema] = {}
+        self._open: dict[Subschema, int] = {}  # the chain of nodes being merged, with their depths
         self._shallowest_reentry = _MAX_CHAIN
         self._remerges = 0
 
-    def below(self, child: Child) -> Shape:
-        if isinstance(child.declared, Node):
+    def below(self, child: Child) -> MergedSchema:
+        if isinstance(child.declared, Subschema):
             return self.shape(child.declared)
         if child not in self._shapes:
             firm = [self.below(part) for part in child.declared if part.firm]
@@ -59,7 +59,7 @@ class Merger:
                 self._shapes[child] = all_of([*firm, *map(loosened, soft)])
         return self._shapes[child]
 
-    def shape(self, node: Node) -> Shape:
+    def shape(self, node: Subschema) -> MergedSchema:
         if node in self._shapes:
             return self._shapes[node]
         if node in self._open:
@@ -87,7 +87,7 @@ class Merger:
         self._shallowest_reentry = min(outer_reentry, self._shallowest_reentry)
         return shape
 
-    def _merge(self, node: Node, *, with_unions: bool = True) -> Shape:
+    def _merge(self, node: Subschema, *, with_unions: bool = True) -> MergedSchema:
         if isinstance(node.place.value, bool):
             return ANYTHING if node.place.value else NOTHING
         if "not" in node.parts and node.parts["not"].place.value in (True, {}):
@@ -106,12 +106,12 @@ class Merger:
             elif keyword == "dependentSchemas":
                 parts += [loosened(self.shape(dependent)) for dependent in part.values()]
             elif keyword == "properties" and parts:  # fields keep the order in which they are written
-                parts.append(Shape(children=own.children))
+                parts.append(MergedSchema(children=own.children))
                 own = replace(own, children={})
         shape = all_of([own, *parts]) if parts else own
         return any_of([shape, NULL]) if node.is_nullable else shape
 
-    def _inherited(self, part: Node, subtype: Node) -> Shape:
+    def _inherited(self, part: Subschema, subtype: Subschema) -> MergedSchema:
         """OpenAPI's base types list their subtypes in a union. One subtype has none of the others' fields."""
         base = part.parts.get("$ref", part)
         branches = (branch for keyword in _UNIONS for branch in base.parts.get(keyword, ()))
@@ -125,9 +125,9 @@ def definition_name(place: Place) -> str:
     return names[-1] if names else ""
 
 
-def _own_shape(node: Node) -> Shape:
+def _own_shape(node: Subschema) -> MergedSchema:
     keywords, written = node.keywords, node.place.value
-    shape = Shape(children=_children(node), unresolved=node.unresolved, notes=_notes(node))
+    shape = MergedSchema(children=_children(node), unresolved=node.unresolved, notes=_notes(node))
     shape.required = frozenset(keywords.get("required", ()))
     if "prefixItems" in node.parts:
         shape.required |= set(range(min(int(keywords.get("minItems", 0)), len(node.parts["prefixItems"]))))
@@ -148,7 +148,7 @@ def _own_shape(node: Node) -> Shape:
     return shape
 
 
-def _notes(node: Node) -> dict[str, Any]:
+def _notes(node: Subschema) -> dict[str, Any]:
     notes = {keyword: node.keywords[keyword] for keyword in _TEXT_NOTES if node.keywords.get(keyword)}
     notes |= limits_of(node.keywords)
     if isinstance(concept := node.place.value.get("x-concept"), str):
@@ -162,7 +162,7 @@ def _notes(node: Node) -> dict[str, Any]:
     return notes
 
 
-def _enum_titles(node: Node, values: list[Any]) -> list[str]:
+def _enum_titles(node: Subschema, values: list[Any]) -> list[str]:
     """Titles come as a list in step with the values, or as a table by value."""
     for key in _ENUM_TITLES:
         titles = node.place.value.get(key)
@@ -176,7 +176,7 @@ def _enum_titles(node: Node, values: list[Any]) -> list[str]:
     return [""] * len(values)
 
 
-def _children(node: Node) -> dict[Step, Child]:
+def _children(node: Subschema) -> dict[Step, Child]:
     if not (parts := node.parts):
         return {}
     owners = frozenset({node})

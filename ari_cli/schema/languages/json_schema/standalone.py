@@ -3,21 +3,21 @@
 from typing import Any
 
 from ari_cli.schema.languages.json_schema.dialects import ASSERTIONS, DRAFT_2020, IGNORE_REF_SIBLINGS
-from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.support.errors import AriError
 
 
-def standalone_document(root: Node) -> dict[str, Any]:
+def standalone_document(root: Subschema) -> dict[str, Any]:
     targets = [root]
     numbers = {root: 0}
 
-    def reference(target: Node) -> str:
+    def reference(target: Subschema) -> str:
         if target not in numbers:
             numbers[target] = len(targets)
             targets.append(target)
         return f"#/$defs/{numbers[target]}"
 
-    def rendered(part: Node | list[Node] | dict[str, Node]) -> Any:
+    def rendered(part: Subschema | list[Subschema] | dict[str, Subschema]) -> Any:
         if isinstance(part, list):
             return [rendered(node) for node in part]
         if isinstance(part, dict):
@@ -38,7 +38,7 @@ def standalone_document(root: Node) -> dict[str, Any]:
     return {"$schema": DRAFT_2020, "$ref": "#/$defs/0", "$defs": definitions}
 
 
-def _give_benefit_of_doubt(node: Node, schema: dict[str, Any]) -> None:
+def _give_benefit_of_doubt(node: Subschema, schema: dict[str, Any]) -> None:
     """An unresolved reference admits everything, which must not make a value fail."""
     if any(map(_is_unknown, node.parts.get("oneOf", ()))):
         del schema["oneOf"]
@@ -47,7 +47,7 @@ def _give_benefit_of_doubt(node: Node, schema: dict[str, Any]) -> None:
             del schema[keyword]
 
 
-def _is_unknown(node: Node) -> bool:
+def _is_unknown(node: Subschema) -> bool:
     while "$ref" in node.parts:
         node = node.parts["$ref"]
     return bool(node.unresolved)

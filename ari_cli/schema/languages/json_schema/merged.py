@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal
 
-from ari_cli.schema.languages.json_schema.graph import Node
+from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, TIGHTEST, WIDEST
 from ari_cli.schema.paths import Step, Wildcard
 from ari_cli.values.scalars import JsonType
@@ -20,19 +20,21 @@ _WORDING = ("title", "description", "definition", "concept")
 class Child:
     """The value one step down. It is merged only on demand, as schemas are recursive."""
 
-    declared: "Node | Sequence[Child]"
-    within: frozenset[Node]  # the schemas and definitions that all its declarations lie in
+    declared: "Subschema | Sequence[Child]"
+    within: frozenset[Subschema]  # the schemas and definitions that all its declarations lie in
     merge: Literal["all", "any"] = "all"
     firm: bool = True  # False where only some branch of a union or a condition declares it
-    owners: frozenset[Node] = field(init=False)  # those that any of them lies in
+    owners: frozenset[Subschema] = field(init=False)  # those that any of them lies in
 
     def __post_init__(self) -> None:
-        parts = () if isinstance(self.declared, Node) else self.declared
+        parts = () if isinstance(self.declared, Subschema) else self.declared
         self.owners = _union([self.within, *(part.owners for part in parts)]) if parts else self.within
 
 
 @dataclass(eq=False, slots=True)
-class Shape:
+class MergedSchema:
+    """The shape of a value: all that the subschemas which apply to it say."""
+
     types: Types | None = None  # None: nothing restricts them
     likely: Types = frozenset()  # the types or, without any, what keywords such as `properties` imply
     notes: dict[str, Any] = field(default_factory=dict)  # under the keys of Field
@@ -44,16 +46,18 @@ class Shape:
     unresolved: str = ""
 
 
-ANYTHING, NOTHING = Shape(), Shape()
-NULL = Shape(frozenset({"null"}), frozenset({"null"}))
+ANYTHING, NOTHING = MergedSchema(), MergedSchema()
+NULL = MergedSchema(frozenset({"null"}), frozenset({"null"}))
 
 
-def all_of(shapes: Iterable[Shape]) -> Shape:
+def all_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
     """Earlier shapes word the notes. Where they contradict each other, the first is believed."""
     parts = [shape for shape in dict.fromkeys(shapes) if shape is not ANYTHING]
     if NOTHING in parts or len(parts) < 2:
         return NOTHING if NOTHING in parts else next(iter(parts), ANYTHING)
-    merged = Shape(required=_union([part.required for part in parts]), children=_children(parts, "all"))
+    merged = MergedSchema(
+        required=_union([part.required for part in parts]), children=_children(parts, "all")
+    )
     for part in parts:
         if part.types is not None:
             merged.types = part.types if merged.types is None else _common(merged.types, part.types)
@@ -75,12 +79,12 @@ def all_of(shapes: Iterable[Shape]) -> Shape:
     return merged
 
 
-def any_of(shapes: Iterable[Shape]) -> Shape:
+def any_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
     parts = [shape for shape in dict.fromkeys(shapes) if shape is not NOTHING]
     if len(parts) < 2:
         return next(iter(parts), NOTHING)
     values = [part for part in parts if part.likely != NULL.likely] or parts
-    merged = Shape(children=_children(values, "any"), notes=_shared_notes(values))
+    merged = MergedSchema(children=_children(values, "any"), notes=_shared_notes(values))
     if all(part.types is not None for part in parts):
         merged.types = _union([part.likely for part in parts])
     if all(part.likely for part in parts):
@@ -102,7 +106,7 @@ def any_of(shapes: Iterable[Shape]) -> Shape:
     return merged
 
 
-def inside(shape: Shape, definition: Node) -> Shape:
+def inside(shape: MergedSchema, definition: Subschema) -> MergedSchema:
     """Notes on each child that it is reached through `definition`."""
     if all(definition in child.within for child in shape.children.values()):
         return shape
@@ -111,9 +115,9 @@ def inside(shape: Shape, definition: Node) -> Shape:
     return replace(shape, children=children)
 
 
-def loosened(shape: Shape) -> Shape:
+def loosened(shape: MergedSchema) -> MergedSchema:
     """What holds only sometimes adds fields and words, and restricts nothing."""
-    return Shape(
+    return MergedSchema(
         notes={key: shape.notes[key] for key in _WORDING if key in shape.notes},
         children={step: replace(child, firm=False) for step, child in shape.children.items()},
         alternatives=shape.alternatives,
@@ -124,7 +128,7 @@ def holder_type(step: Step) -> JsonType:
     return "object" if isinstance(step, str) or step is Wildcard.VALUES else "array"
 
 
-def _children(parts: Sequence[Shape], merge: Literal["all", "any"]) -> dict[Step, Child]:
+def _children(parts: Sequence[MergedSchema], merge: Literal["all", "any"]) -> dict[Step, Child]:
     tables = list({id(part.children): part.children for part in parts if part.children}.values())
     # How many branches must declare a step for it to hold always.
     quorum = {
@@ -152,7 +156,7 @@ def _children(parts: Sequence[Shape], merge: Literal["all", "any"]) -> dict[Step
     return children
 
 
-def _shared_notes(parts: Sequence[Shape]) -> dict[str, Any]:
+def _shared_notes(parts: Sequence[MergedSchema]) -> dict[str, Any]:
     """A constraint holds if every branch has it. The words of a single `const` are not the field's."""
     if len(parts) == 1:
         return parts[0].notes
@@ -171,14 +175,14 @@ def _shared_notes(parts: Sequence[Shape]) -> dict[str, Any]:
     return notes
 
 
-def _is_exempt(branch: Shape, key: str) -> bool:
+def _is_exempt(branch: MergedSchema, key: str) -> bool:
     """In `one tag, or a list of at most three`, the first branch takes nothing from the limit."""
     if key in LIST_LIMITS:
         return not _may_be(branch, "array")
     return key == "multiple_of" and not _may_be(branch, "number") and not _may_be(branch, "integer")
 
 
-def _may_be(shape: Shape, kind: str) -> bool:
+def _may_be(shape: MergedSchema, kind: str) -> bool:
     return not shape.likely or kind in shape.likely
 
 
