@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 
+from ari_cli.records.headers import faint_sign_of_data, plain_sign_of_data
 from ari_cli.records.raw import MAX_RECORD_BYTES, RawRecord
 from ari_cli.support.errors import AriError
-from ari_cli.values.text_kinds import kind_of
 
 _DELIMITERS = ",\t;|"
 _HEAD_LINES = 60
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_YEAR = re.compile(r"(19|20)\d\d")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d]")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
@@ -34,8 +33,14 @@ class Table:
         first = list(islice(rows, _HEAD_LINES))
         start = _header_position([row.value for row in first])
         header, *below = first[start:] or [RawRecord(1, "", [])]
-        self.columns = _columns(header, [row.value for row in below], name)
+        cells_below = [row.value for row in below if row.value != header.value]
+        self.columns = _columns(header, cells_below, name)
         self.warnings = [f"{name}: line {header.line} is read as the header, under a title"] if start else []
+        if sign := faint_sign_of_data(self.columns, cells_below):
+            self.warnings.append(
+                f"{name}, line {header.line}: is read as the header, but looks like a record ({sign}); "
+                "if it is one, add a header row, or its values become field names"
+            )
         repeated = header.value if len(self.columns) > 1 else None  # as in joined exports
         self._rows = (row for row in chain(below, rows) if row.value != repeated)
 
@@ -131,23 +136,12 @@ def _columns(header: RawRecord, rows: list[list[str]], name: str) -> list[str]:
     if _NOT_UTF8.search(header.text):
         raise AriError(f"{place}: not UTF-8 text; save the file as UTF-8")
     columns = [cell.strip() for cell in header.value]
-    if _holds_values(columns, rows):
-        raise AriError(f"{place}: holds values where column names are expected; add a header row")
+    if sign := plain_sign_of_data(columns, rows):
+        raise AriError(f"{place}: holds values where column names are expected ({sign}); add a header row")
     for column, count in Counter(filter(None, columns)).items():
         if count > 1:
             raise AriError(f"{place}: {count} columns are named {column!r}; give each its own name")
     return columns
-
-
-def _holds_values(columns: list[str], rows: list[list[str]]) -> bool:
-    """Whether the first row has numbers, dates or addresses just where the next one has."""
-    kinds = [kind_of(cell).replace("integer", "number") for cell in columns]
-    below = [kind_of(cell).replace("integer", "number") for cell in rows[0]] if rows else kinds
-    pairs = [(kind, other) for kind, other in zip(kinds, below, strict=False) if other != "text"]
-    telling = any(
-        kind != "text" and not _YEAR.fullmatch(cell) for kind, cell in zip(kinds, columns, strict=True)
-    )
-    return telling and bool(pairs) and all(kind == other for kind, other in pairs)
 
 
 def _record(row: RawRecord, columns: list[str]) -> RawRecord:
