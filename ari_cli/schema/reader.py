@@ -12,6 +12,7 @@ from ari_cli.schema.languages.json_schema.documents import Document, Place
 from ari_cli.schema.languages.json_schema.expansion import DEFAULT_MAX_FIELDS, Expander
 from ari_cli.schema.languages.json_schema.graph import Subschema, SubschemaGraph
 from ari_cli.schema.languages.json_schema.merging import definition_name
+from ari_cli.schema.languages.json_schema.one_way import waiving_marks
 from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload, select
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
 from ari_cli.schema.samples import Sample, read_sample, with_samples
@@ -34,10 +35,11 @@ class Schema:
     files: tuple[Path, ...] = ()  # every file that it was read from
     sample: Sample | None = field(default=None, repr=False, compare=False)  # users' data
     root: Subschema | None = field(default=None, repr=False, compare=False)
+    has_one_way: bool = False  # whether readOnly or writeOnly frees some property from `required`
 
     def standalone(self) -> dict[str, Any]:
         """One 2020-12 document that validates records without any other file."""
-        return standalone_document(self.root) if self.root else {}
+        return standalone_document(self.root, has_one_way=self.has_one_way) if self.root else {}
 
 
 def read_schema(
@@ -101,17 +103,22 @@ class _NoFields(AriError):
 
 
 class _Reading:
-    """The roots of one document share its graph."""
+    """The roots of one document share its graph, one for each direction of an API."""
 
     def __init__(self, document: Document, ref_dirs: Sequence[FileName], max_fields: int | None) -> None:
-        self._graph = SubschemaGraph(document, ref_dirs)
+        self._document, self._ref_dirs = document, ref_dirs
+        self._graphs: dict[tuple[str, ...], SubschemaGraph] = {}
         self._max_fields = max_fields or DEFAULT_MAX_FIELDS
 
     def schema(self, place: Place) -> Schema:
         if not isinstance(place.value, dict):
             raise _no_fields(place)
-        self._graph.warnings.clear()
-        node = self._graph.reach(place)
+        marks = waiving_marks(place)
+        if marks not in self._graphs:
+            self._graphs[marks] = SubschemaGraph(self._document, self._ref_dirs, marks)
+        graph = self._graphs[marks]
+        graph.warnings.clear()
+        node = graph.reach(place)
         _refuse_unresolved(node)
         expander = Expander(self._max_fields)
         try:
@@ -123,7 +130,7 @@ class _Reading:
             unresolved = (inner.unresolved for inner in expander.nested_items(shape))
             raise AriError(why) if (why := next(filter(None, unresolved), "")) else _no_fields(place)
         fields = describe(root, expander)
-        warnings = list(dict.fromkeys(self._graph.warnings))
+        warnings = list(dict.fromkeys(graph.warnings))
         if more := warnings[_MOST_WARNINGS:]:
             warnings[_MOST_WARNINGS:] = [f"{place}: {len(more):,} more warnings are not shown"]
         return Schema(
@@ -131,20 +138,16 @@ class _Reading:
             definition_name(place) or shape.notes.get("title") or expander.definition(shape),
             type_names(shape),
             (*warnings, *cut_warnings(fields, str(place))),
-            files=tuple(self._graph.resolver.files),
+            files=tuple(graph.resolver.files),
             root=node,
+            has_one_way=graph.has_one_way,
         )
 
 
 def _refuse_unresolved(root: Subschema) -> None:
     """At the root, there is no field that could stand for what is missing."""
-    nodes, seen = [root], {root}
-    for node in nodes:
-        if node.unresolved:
-            raise AriError(node.unresolved)
-        parts = [part for part in (node.parts.get("$ref"), *node.parts.get("allOf", ())) if part]
-        nodes += [part for part in parts if part not in seen]
-        seen.update(parts)
+    if why := next((node.unresolved for node in root.with_bases() if node.unresolved), ""):
+        raise AriError(why)
 
 
 def _no_fields(place: Place) -> _NoFields:

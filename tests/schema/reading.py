@@ -2,9 +2,8 @@
 
 import json
 
-import jsonschema_rs
-
 from ari_cli.schema.reader import schema_from_document
+from ari_cli.schema.validation import record_validator
 
 
 def write(file, content):
@@ -28,7 +27,7 @@ def fields_of(document, **options):
 
 
 def validator(schema):
-    return jsonschema_rs.validator_for(schema.standalone(), validate_formats=True, offline=True).is_valid
+    return record_validator(schema.standalone()).is_valid
 
 
 def ref(name):

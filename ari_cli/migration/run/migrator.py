@@ -15,6 +15,7 @@ from ari_cli.migration.run.rejects import Reject, replayed
 from ari_cli.migration.run.transform import maker
 from ari_cli.records.raw import Chunk, RawRecord
 from ari_cli.schema.paths import ROOT, format_path
+from ari_cli.schema.validation import record_validator
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import Rejection, encoder, json_type
 
@@ -45,13 +46,12 @@ class Migrator:
         self._make = maker(setup.plan.root)
         self._audit = auditor(setup.plan.claims, drop_unmapped=setup.drop_unmapped)
         try:
-            self._validator = jsonschema_rs.validator_for(
-                setup.target_schema, validate_formats=True, offline=True
-            )
+            self._validator = record_validator(setup.target_schema)
         except (ValueError, jsonschema_rs.ReferencingError) as error:
+            cause = str(error).partition("\n")[0]
             raise AriError(
                 f"{setup.target_name}: records cannot be validated against this schema "
-                f"({str(error).partition(chr(10))[0]}); correct it, or pass --ref-dir for a missing file"
+                f"({cause}); correct it, or pass --ref-dir for a missing file"
             ) from None
 
     def run(self, work: Chunk | list[RawRecord]) -> Batch:
@@ -98,7 +98,7 @@ class Migrator:
             raise record
         if type(record) is dict or json_type(record) in self._setup.plan.record_types:
             return type(record) is dict
-        advice = "; if it holds the records, pass --format json" * (type(record) is list)
+        advice = "; if it holds the records, pass --format json" if type(record) is list else ""
         raise Rejection(
             f"the record is {json_type(record)}, which the source schema does not describe{advice}"
         )

@@ -166,7 +166,8 @@ class Expander:
                 if (child := self._remainder(declared, entered)) is None:
                     reenters = True
                 elif (inner := self.merger.below(child)) is not NOTHING:
-                    below, required = child_path(route, step), step in holder.required
+                    below = child_path(route, step)
+                    required = step in holder.required and not inner.is_one_way
                     if isinstance(step, Wildcard):
                         pending.append((below, inner, entering(child.owners)))
                     else:

@@ -17,6 +17,7 @@ from ari_cli.schema.languages.json_schema.dialects import (
 )
 from ari_cli.schema.languages.json_schema.documents import Document, Place
 from ari_cli.schema.languages.json_schema.references import Resolver, Unresolved
+from ari_cli.schema.languages.json_schema.subtypes import Families, is_inheritance
 from ari_cli.support.files import FileName
 
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
@@ -35,6 +36,20 @@ class Subschema:
     unresolved: str = ""  # why its reference leads nowhere
     fault: str = ""  # a breach that hides fields
     is_definition: bool = False  # the root, or the target of a reference
+    is_one_way: bool = False  # readOnly in a request, or writeOnly in a response
+    # Where a parent with a discriminator is used, one more node refers to it and adds these two.
+    tag_property: str = ""
+    subtypes: dict[str, "Subschema"] = field(default_factory=dict)  # by the value of that property
+
+    def with_bases(self) -> list["Subschema"]:
+        """Itself and all that it takes in by `$ref` and `allOf`, the nearest first."""
+        found, seen = [self], {self}
+        for node in found:  # which grows
+            for base in node.parts.get("$ref"), *node.parts.get("allOf", ()):
+                if base and base not in seen:
+                    found.append(base)
+                    seen.add(base)
+        return found
 
     @property
     def is_nullable(self) -> bool:
@@ -45,17 +60,22 @@ class Subschema:
 
 
 class SubschemaGraph:
-    def __init__(self, document: Document, ref_dirs: Sequence[FileName]) -> None:
+    def __init__(
+        self, document: Document, ref_dirs: Sequence[FileName], one_way_marks: Sequence[str]
+    ) -> None:
         self.resolver = Resolver(document, ref_dirs)
         self.warnings: list[str] = []
+        self.has_one_way = False
+        self._one_way_marks = one_way_marks
+        self._families = Families(document, self.resolver, self.warnings.append)
+        self._parents: dict[Subschema, Subschema] = {}  # each with its subtypes
         self._nodes: dict[tuple[int, str, DynamicScope], Subschema] = {}
         self._scopes: set[DynamicScope] = set()
         self._pending: deque[tuple[Subschema, DynamicScope]] = deque()
 
     def reach(self, place: Place) -> Subschema:
         """The node at `place`, with all that it leads to."""
-        root = self._node(place, ())
-        root.is_definition = True
+        root = self._with_subtypes(place, ())
         referring = []
         while self._pending:
             node, scope = self._pending.popleft()
@@ -64,6 +84,27 @@ class SubschemaGraph:
                 referring.append(node)
         self._cut_loops(referring)
         return root
+
+    def _definition(self, place: Place, scope: DynamicScope) -> Subschema:
+        node = self._node(place, scope)
+        node.is_definition = True
+        return node
+
+    def _with_subtypes(self, place: Place, scope: DynamicScope) -> Subschema:
+        bare = self._definition(place, scope)
+        if not (family := self._families.headed_by(place)):
+            return bare
+        if bare not in self._parents:
+            parent = Subschema(place._replace(value={}), parts={"$ref": bare}, is_definition=True)
+            self._parents[bare] = parent
+            parent.tag_property = family.tag_property
+            for tag, subtype in family.subtypes.items():
+                parent.subtypes[tag] = self._with_subtypes(subtype, scope)
+        return self._parents[bare]
+
+    def _without_subtypes(self, place: Place, scope: DynamicScope) -> Subschema:
+        named = self._families.behind_aliases(place)
+        return self._definition(named if self._families.headed_by(named) else place, scope)
 
     def _node(self, place: Place, scope: DynamicScope) -> Subschema:
         if anchors := place.document.dynamic_anchors.get(place.base):
@@ -84,6 +125,8 @@ class SubschemaGraph:
             self._warn(place, keyword, f"not valid in its dialect ({cause})")
         keywords = upgraded(place.value)
         node.keywords = usable(keywords)
+        if any(keywords.get(mark) is True for mark in self._one_way_marks):
+            node.is_one_way = self.has_one_way = True
         if "pattern" in keywords and not is_regex(keywords["pattern"]):
             node.keywords.pop("pattern", None)
             self._warn(place, "pattern", "not a regular expression, so values are not checked against it")
@@ -146,8 +189,10 @@ class SubschemaGraph:
         if keyword != "$ref" and anchor in target.document.dynamic_anchors.get(target.base, ()):
             outermost_first = (document.dynamic_anchors[base].get(anchor) for document, base in scope)
             target = next(filter(None, outermost_first), target)
-        node.parts["$ref"] = self._node(target, scope)
-        node.parts["$ref"].is_definition = True
+        if is_inheritance(node.place):
+            node.parts["$ref"] = self._without_subtypes(target, scope)
+        else:
+            node.parts["$ref"] = self._with_subtypes(target, scope)
 
     def _cut_loops(self, referring: list[Subschema]) -> None:
         first_reached_from: dict[Subschema, Subschema] = {}

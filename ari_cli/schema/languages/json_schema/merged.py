@@ -44,6 +44,7 @@ class MergedSchema:
     required: frozenset[Step] = frozenset()
     alternatives: int = 1  # object schemas in its widest union
     unresolved: str = ""
+    is_one_way: bool = False  # so never required
 
 
 ANYTHING, NOTHING = MergedSchema(), MergedSchema()
@@ -75,6 +76,7 @@ def all_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
         merged.examples = (merged.examples + part.examples)[:MOST_EXAMPLES]
         merged.alternatives = max(merged.alternatives, part.alternatives)
         merged.unresolved = merged.unresolved or part.unresolved
+        merged.is_one_way = merged.is_one_way or part.is_one_way
     merged.likely = merged.types or _union([part.likely for part in parts])
     return merged
 

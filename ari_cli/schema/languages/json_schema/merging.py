@@ -108,6 +108,9 @@ class Merger:
             elif keyword == "properties" and parts:  # fields keep the order in which they are written
                 parts.append(MergedSchema(children=own.children))
                 own = replace(own, children={})
+        if node.subtypes:  # a record may be of any of them, or of none
+            either = any_of([ANYTHING, *map(self.shape, node.subtypes.values())])
+            parts.append(MergedSchema(children=either.children, alternatives=either.alternatives))
         shape = all_of([own, *parts]) if parts else own
         return any_of([shape, NULL]) if node.is_nullable else shape
 
@@ -128,6 +131,7 @@ def definition_name(place: Place) -> str:
 def _own_shape(node: Subschema) -> MergedSchema:
     keywords, written = node.keywords, node.place.value
     shape = MergedSchema(children=_children(node), unresolved=node.unresolved, notes=_notes(node))
+    shape.is_one_way = node.is_one_way
     shape.required = frozenset(keywords.get("required", ()))
     if "prefixItems" in node.parts:
         shape.required |= set(range(min(int(keywords.get("minItems", 0)), len(node.parts["prefixItems"]))))

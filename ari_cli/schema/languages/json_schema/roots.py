@@ -9,6 +9,7 @@ from ari_cli.schema.recognition import DEFINITION_POINTERS, is_schema
 from ari_cli.support.errors import AriError
 
 _MOST_LISTED = 20
+_SHARED_MESSAGES = ("#/components/requestBodies/", "#/components/responses/", "#/parameters/", "#/responses/")
 
 
 def definitions(document: Document) -> list[Place]:
@@ -36,6 +37,7 @@ def select(document: Document, fragment: str) -> Place:
 
 def payload(place: Place) -> Place:
     """The schema in an AsyncAPI message, or in an OpenAPI request or response."""
+    place = _shared_message(place) or place
     while isinstance(place.value, dict) and place.pointer and not is_schema(place.value):
         if isinstance(content := place.value.get("content"), dict) and content:
             place = place.below("content").below(min(content, key=lambda media: "json" not in media))
@@ -44,6 +46,14 @@ def payload(place: Place) -> Place:
         else:
             break
     return place
+
+
+def _shared_message(place: Place) -> Place | None:
+    """The request or response that an operation takes from the reusable ones."""
+    reference = place.value.get("$ref") if isinstance(place.value, dict) else None
+    if isinstance(reference, str) and reference.startswith(_SHARED_MESSAGES) and reference.count("/") <= 3:
+        return place.document.root.at(reference.removeprefix("#"))
+    return None
 
 
 def choices(document: Document, wanted: str = "") -> str:

@@ -1,48 +1,139 @@
 """The graph as one self-contained 2020-12 document, for validating records offline."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ari_cli.schema.languages.json_schema.dialects import ASSERTIONS, DRAFT_2020, IGNORE_REF_SIBLINGS
 from ari_cli.schema.languages.json_schema.graph import Subschema
+from ari_cli.schema.validation import INTEGER_RANGES
 from ari_cli.support.errors import AriError
 
+_SAME_VALUE = ("allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas")
+_TESTS = ("if", "not")
+_MOST_DEFINITIONS = 20_000  # past this, a definition is no longer written once for each set of peers
 
-def standalone_document(root: Subschema) -> dict[str, Any]:
-    targets = [root]
-    numbers = {root: 0}
+# The other subschemas that apply to the same value, since one may require what another calls readOnly.
+# None where `required` holds as written.
+Peers = frozenset[Subschema] | None
 
-    def reference(target: Subschema) -> str:
-        if target not in numbers:
-            numbers[target] = len(targets)
-            targets.append(target)
-        return f"#/$defs/{numbers[target]}"
 
-    def rendered(part: Subschema | list[Subschema] | dict[str, Subschema]) -> Any:
-        if isinstance(part, list):
-            return [rendered(node) for node in part]
-        if isinstance(part, dict):
-            return {name: rendered(node) for name, node in part.items()}
-        if part.fault:
-            raise AriError(part.fault)
-        if isinstance(part.place.value, bool):
-            return part.place.value
-        schema: dict[str, Any] = {"$ref": reference(part.parts["$ref"])} if "$ref" in part.parts else {}
-        if "$ref" not in part.place.value or part.place.document.dialect not in IGNORE_REF_SIBLINGS:
-            schema |= {key: value for key, value in part.keywords.items() if key in ASSERTIONS}
-            schema |= {key: rendered(inner) for key, inner in part.parts.items() if key != "$ref"}
-            _give_benefit_of_doubt(part, schema)
+def standalone_document(root: Subschema, *, has_one_way: bool) -> dict[str, Any]:
+    return _Renderer().document(root, frozenset() if has_one_way else None)
+
+
+class _Renderer:
+    def __init__(self) -> None:
+        self._targets: list[tuple[Subschema, Peers]] = []
+        self._numbers: dict[tuple[Subschema, Peers], int] = {}
+
+    def document(self, root: Subschema, peers: Peers) -> dict[str, Any]:
+        start = self._reference(root, peers)
+        definitions = {}
+        for number, (target, its_peers) in enumerate(self._targets):  # which grows
+            definitions[str(number)] = self._schema(target, its_peers)
+        return {"$schema": DRAFT_2020, **start, "$defs": definitions}
+
+    def _reference(self, target: Subschema, peers: Peers) -> dict[str, Any]:
+        if peers:
+            peers = peers - _with_bases([target]) if len(self._targets) < _MOST_DEFINITIONS else frozenset()
+        if (target, peers) not in self._numbers:
+            self._numbers[target, peers] = len(self._targets)
+            self._targets.append((target, peers))
+        return {"$ref": f"#/$defs/{self._numbers[target, peers]}"}
+
+    def _schema(self, node: Subschema, peers: Peers) -> Any:
+        if node.fault:
+            raise AriError(node.fault)
+        if isinstance(node.place.value, bool):
+            return node.place.value
+        if peers is not None:
+            peers = frozenset(peer for peer in peers | _with_bases([node]) if _declares_members(peer))
+        schema = self._reference(node.parts["$ref"], peers) if "$ref" in node.parts else {}
+        if "$ref" not in node.place.value or node.place.document.dialect not in IGNORE_REF_SIBLINGS:
+            schema |= {key: value for key, value in node.keywords.items() if key in ASSERTIONS}
+            schema |= {key: self._part(key, part, peers) for key, part in node.parts.items() if key != "$ref"}
+            _give_benefit_of_doubt(node, schema)
+            _bound_integer_format(schema)
+            if peers:
+                _waive_one_way(node, schema, peers)
+        for tag, subtype in node.subtypes.items():
+            is_tagged = {"properties": {node.tag_property: {"const": tag}}, "required": [node.tag_property]}
+            _also(schema, {"if": {"type": "object"} | is_tagged, "then": self._reference(subtype, peers)})
         # Unlike anyOf, this keeps the validator's own words for what is wrong with a value.
-        return {"if": {"type": "null"}, "else": schema} if part.is_nullable else schema
+        return {"if": {"type": "null"}, "else": schema} if node.is_nullable else schema
 
-    definitions = {str(number): rendered(target) for number, target in enumerate(targets)}  # as it grows
-    return {"$schema": DRAFT_2020, "$ref": "#/$defs/0", "$defs": definitions}
+    def _part(self, keyword: str, part: Any, peers: Peers) -> Any:
+        if isinstance(part, list):
+            return [self._schema(node, _peers_below(peers, keyword)) for node in part]
+        if isinstance(part, dict):
+            return {
+                name: self._schema(node, _peers_below(peers, keyword, name)) for name, node in part.items()
+            }
+        return self._schema(part, _peers_below(peers, keyword))
+
+
+def _peers_below(peers: Peers, keyword: str, name: str = "") -> Peers:
+    if peers is None or keyword in _TESTS:  # in a test, `required` asks whether a property is there
+        return None
+    if keyword in _SAME_VALUE:
+        return peers
+    if keyword == "properties":
+        return _declarations(peers, name)
+    if keyword in ("items", "additionalProperties"):
+        return _with_bases(peer.parts[keyword] for peer in peers if keyword in peer.parts)
+    return frozenset()
+
+
+def _with_bases(nodes: Iterable[Subschema]) -> frozenset[Subschema]:
+    return frozenset(base for node in nodes for base in node.with_bases())
+
+
+def _declares_members(node: Subschema) -> bool:
+    return not node.parts.keys().isdisjoint(("properties", "items", "additionalProperties"))
+
+
+def _declarations(holders: Iterable[Subschema], name: str) -> frozenset[Subschema]:
+    tables = (holder.parts.get("properties", {}) for holder in holders)
+    return _with_bases(table[name] for table in tables if name in table)
+
+
+def _is_waived(name: str, holders: Iterable[Subschema]) -> bool:
+    return any(declaration.is_one_way for declaration in _declarations(holders, name))
+
+
+def _waive_one_way(node: Subschema, schema: dict[str, Any], peers: frozenset[Subschema]) -> None:
+    if "required" in schema:
+        schema["required"] = [name for name in schema["required"] if not _is_waived(name, peers)]
+    if "dependentRequired" in schema:
+        schema["dependentRequired"] = {
+            present: [name for name in names if not _is_waived(name, peers)]
+            for present, names in schema["dependentRequired"].items()
+        }
+    if "oneOf" in schema:
+        branches = _with_bases(node.parts["oneOf"])
+        required = {name for branch in branches for name in branch.keywords.get("required", ())}
+        if any(_is_waived(name, peers | branches) for name in required):
+            _also(schema, {"anyOf": schema.pop("oneOf")})  # what told the branches apart may be gone
+
+
+def _bound_integer_format(schema: dict[str, Any]) -> None:
+    """A validator checks the formats of text only."""
+    if allowed := INTEGER_RANGES.get(schema.get("format", "")):
+        schema["minimum"] = max(schema.get("minimum", allowed[0]), allowed[0])
+        schema["maximum"] = min(schema.get("maximum", allowed[-1]), allowed[-1])
+        if "integer" not in schema.get("type", ()) or "number" in schema["type"]:
+            _also(schema, {"multipleOf": 1})
+
+
+def _also(schema: dict[str, Any], further: dict[str, Any]) -> None:
+    schema.setdefault("allOf", []).append(further)
 
 
 def _give_benefit_of_doubt(node: Subschema, schema: dict[str, Any]) -> None:
     """An unresolved reference admits everything, which must not make a value fail."""
     if any(map(_is_unknown, node.parts.get("oneOf", ()))):
         del schema["oneOf"]
-    for keyword in "not", "if":
+    for keyword in _TESTS:
         if keyword in node.parts and _is_unknown(node.parts[keyword]):
             del schema[keyword]
 
