@@ -11,11 +11,12 @@ from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected
 from ari_cli.values.scalars import json_text
 
+# The set's id has the form that `sssom` itself makes up. It takes a urn:uuid: for a CURIE, and fails.
 _SSSOM_HEADER = """\
 # curie_map:
 #   source: "urn:ari:{id}:source:"
 #   target: "urn:ari:{id}:target:"
-# mapping_set_id: "urn:uuid:{id}"
+# mapping_set_id: "https://w3id.org/sssom/mappings/{id}"
 # license: "https://w3id.org/sssom/license/unspecified"
 # mapping_tool: ari
 """
