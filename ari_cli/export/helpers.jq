@@ -102,9 +102,11 @@ def to_text:
   if type == "string" then . elif type == "boolean" then tojson
   else numbers | exact | tojson | if test("[eE]") then number_parts | written_out else . end end;
 
+def spells_number: test("\\A-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?\\z");
+
 def to_number:
   if type == "number" then . elif type == "boolean" then (if . then 1 else 0 end)
-  else strings | select(test("\\A-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?\\z"))
+  else strings | select(spells_number)
     | select(keeps_digits or fits_double or (tonumber | tojson) == .) | tonumber end;
 
 def to_integer:
@@ -138,34 +140,26 @@ def scaled($factor; $exponent):
     | written_out | to_number;
     fail("cannot be scaled exactly")));
 
-def read_epoch($digits):
-  unless_null(scaled(1; 6 - $digits) | if . == floor then . else fail("is finer than a microsecond") end);
+def skip_inputs: try (inputs | empty) catch skip_inputs;
 
-def read_date($pattern; $letters; $offsets):
-  unless_null(otherwise(
-    [to_text | match($pattern).captures[].string] | nonempty
-    | ([to_entries[] | {($letters[.key:.key + 1]): .value}] | add) as $part
-    | def two($letter): "00" + $part[$letter] | .[-2:];
-      "\($part.Y)-\(two("m"))-\(two("d"))T\(two("H")):\(two("M")):\(two("S"))Z" as $iso
-    | (try ($iso | fromdate) catch empty) | select(todate == $iso)
-    | (((two("h") | tonumber) * 60 + (two("i") | tonumber)) * (if $part.z == "-" then -60 else 60 end)) as $offset
-    | ($part.f + "000000" | .[:6] | tonumber) as $micro
-    | select(($offsets != "refuse" or $offset == 0) and ($micro == 0 or fabs < 9e9))
-    | (if $offsets == "subtract" then . - $offset else . end) * 1e6 + $micro;
-    fail("is not a date that can be converted without loss")));
+def later_records:
+  # After broken JSON, what follows may be only a part of a record.
+  try (inputs | {value: .}) catch ({reason: "\(.); nothing after it was read"}, skip_inputs);
 
-def write_epoch($digits; $cut): unless_null(. / pow(10; 6 - $digits) | if $cut then floor else . end);
+def failure_report:
+  if .read == 1 then .reasons[0].reason
+  else "\(.failed) of \(.read) records failed" + (.reasons | map("\n  record \(.number): \(.reason)") | add) end;
 
-def iso_text: . / 1e6 | floor | todate | if length == 20 then . else fail("is out of range") end;
-
-def write_date($pattern; $unit):
-  unless_null(
-    iso_text as $iso
-    | if $unit > 0 and . != (. / 1e6 / $unit | floor) * $unit * 1e6 then $iso | fail("would lose its time") else . end
-    | {Y: $iso[:4], m: $iso[5:7], d: $iso[8:10], H: $iso[11:13], M: $iso[14:16], S: $iso[17:19]} as $part
-    | $pattern | split("%") | .[0] + (.[1:] | map($part[.[:1]] + .[1:]) | add));
-
-def write_instant:
-  unless_null(
-    (. - (. / 1e6 | floor) * 1e6 + 1e6 | tojson | "." + .[1:] | rtrimstr("000") | rtrimstr(".000")) as $fraction
-    | iso_text[:19] + $fraction + "Z");
+def each_record(f):
+  # jq's exit status tells only of its last input. So this reads all the others itself, and fails at the end.
+  # A library binding offers no further inputs, and gets the result or the error of its one record.
+  foreach ({value: .}, later_records, null) as $next (
+    {read: 0, failed: 0, reasons: []};
+    if $next == null then .
+    else
+      .read += 1
+      | .last = ($next | if has("value") then [try {made: [.value | f]} catch {reason: .}][0] else . end)
+      | if .last | has("made") then .
+        else .failed += 1 | .reasons = (.reasons + [.last + {number: .read}])[:20] end
+    end;
+    if $next != null then (.last.made // [])[] elif .failed > 0 then error(failure_report) else empty end);

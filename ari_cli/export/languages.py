@@ -1,6 +1,6 @@
 """How jq and JSONata spell the few constructs that an exported program is made of.
 
-Both pass a value along a chain of functions, which `helpers.jq` and `helpers.jsonata` define under the
+Both pass a value along a chain of functions, which the `.jq` and `.jsonata` files here define under the
 same names. A value that is absent is `empty` in jq, and undefined in JSONata.
 """
 
@@ -13,6 +13,7 @@ from ari_cli.values.scalars import json_text
 
 _NOTICE = "Written by `ari export`. Unlike `ari apply`, it neither validates nor looks for unmapped values."
 _TEXTS = re.compile(r'"(?:[^"\\]|\\.)*"')
+_COMMENTS = re.compile(r"^ *(?:#|/\*).*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -24,25 +25,34 @@ class Language:
     member: str  # with a {key} and a {value}
     members: str
     pattern: Callable[[str], str]
-    frame: str  # with a {notice}, {helpers} and a {body}
+    main: str  # with the {body} that migrates one record
+    frame: str  # with a {notice}, {helpers} and {main}
     reserved_prefix: str | None = None  # of keys
 
     def program(self, body: str) -> str:
         """The body, after the helpers that it needs."""
-        blocks = (
-            Path(__file__).with_name(f"helpers.{self.name.lower()}").read_text("utf-8").strip().split("\n\n")
-        )
-        defined = {re.findall(r"(?:def )?(\w+)", block)[0]: block for block in blocks}
+        defined = self._helpers()
         needed: dict[str, str] = {}
 
         def add_used_by(code: str, seen: frozenset[str]) -> None:
-            for name in re.findall(r"\w+", code):
+            for name in re.findall(r"\w+", _COMMENTS.sub("", code)):
                 if name in defined and name not in needed and name not in seen:
                     add_used_by(defined[name], seen | {name})
                     needed[name] = defined[name]  # jq wants a definition before its use
 
-        add_used_by(_TEXTS.sub("", body), frozenset())
-        return self.frame.format(notice=_NOTICE, helpers="\n".join(needed.values()), body=body)
+        main = self.main.format(body=body)
+        add_used_by(_TEXTS.sub("", main), frozenset())
+        return self.frame.format(notice=_NOTICE, helpers="\n".join(needed.values()), main=main)
+
+    def _helpers(self) -> dict[str, str]:
+        """Each definition by its name. Empty lines part them."""
+        definitions = {}
+        for stem in ("helpers", "date_helpers"):
+            text = Path(__file__).with_name(f"{stem}.{self.name.lower()}").read_text("utf-8")
+            for definition in text.strip().split("\n\n"):
+                name = re.findall(r"\w+", definition.removeprefix("def "))[0]
+                definitions[name] = definition
+        return definitions
 
 
 JQ = Language(
@@ -53,7 +63,8 @@ JQ = Language(
     member="{{{key}: ({value})}}",
     members="members({})",
     pattern=json_text,
-    frame="# {notice}\n{helpers}\n\n{body}\n",
+    main="each_record({body})",
+    frame="# {notice}\n{helpers}\n\n{main}\n",
 )
 JSONATA = Language(
     name="JSONata",
@@ -63,6 +74,7 @@ JSONATA = Language(
     member="{key}: {value}",
     members="{{{}}}",
     pattern=lambda pattern: "/" + pattern.replace("/", r"\/") + "/",
-    frame="/* {notice} */\n(\n{helpers}\n\n$ ~> {body}\n)\n",
+    main="$ ~> {body}",
+    frame="/* {notice} */\n(\n{helpers}\n\n{main}\n)\n",
     reserved_prefix="_jsonata_",
 )

@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import jq
 import pytest
 
-from tests.migration.harness import ENGINES, REJECTED, Migration, row
+from tests.migration.harness import ENGINES, REJECTED, Migration, exact_rows, row, run_jq
 from tests.support import object_schema as obj
 from tests.support import write_jsonl
 
@@ -69,6 +72,42 @@ def test_a_jq_error_names_the_value(tmp_path):
         jq.compile(migration.export("jq")).input_value({"a": "01234"}).all()
 
 
+@pytest.mark.parametrize("place", range(3))
+def test_the_jq_command_writes_the_good_records_and_fails_for_a_bad_one_anywhere(place, tmp_path):
+    migration = Migration(tmp_path, obj(a="string"), obj(b="integer"), [row("$.a", "$.b")])
+    lines = ['{"a":"1"}', '{"a":"2"}']
+    lines.insert(place, '{"a":"x"}')
+    done = run_jq(migration, lines)
+    assert (done.returncode, exact_rows(done.stdout)) == (5, [{"b": 1}, {"b": 2}])
+    assert f'1 of 3 records failed\n  record {place + 1}: "x" cannot become integer' in done.stderr
+
+
+@pytest.mark.parametrize("broken", ['{"a":', '{"a":oops}', "}", '{"a":"1'])
+@pytest.mark.parametrize("place", range(3))
+def test_the_jq_command_fails_for_broken_json_anywhere(place, broken, tmp_path):
+    migration = Migration(tmp_path, obj(a="string"), obj(b="integer"), [row("$.a", "$.b")])
+    lines = ['{"a":"1"}'] * 2
+    lines.insert(place, broken)
+    done = run_jq(migration, lines)
+    assert done.returncode != 0
+    assert exact_rows(done.stdout) == [{"b": 1}] * place
+
+
+def test_the_jq_command_counts_the_failures_that_it_does_not_list(tmp_path):
+    migration = Migration(tmp_path, obj(a="string"), obj(b="integer"), [row("$.a", "$.b")])
+    done = run_jq(migration, ['{"a":"x"}', '{"a":"1"}'] * 30)
+    assert "30 of 60 records failed" in done.stderr
+    assert (done.stderr.count("cannot become"), done.stdout.count("\n")) == (20, 30)
+
+
+def test_a_jq_library_takes_several_records(tmp_path):
+    migration = Migration(tmp_path, obj(a="string"), obj(b="integer"), [row("$.a", "$.b")])
+    program = jq.compile(migration.export("jq"))
+    assert program.input_values([{"a": "1"}, {"a": "2"}]).all() == [{"b": 1}, {"b": 2}]
+    with pytest.raises(ValueError, match="cannot become integer"):
+        program.input_values([{"a": "1"}, {"a": "x"}, {"a": "2"}]).all()
+
+
 def test_csv_keeps_text_as_text(ari, tmp_path):
     table = ari("export", write_jsonl(tmp_path / "mapping.jsonl", ROWS), "--to", "csv").stdout
     assert list(csv.reader(io.StringIO(table))) == [
@@ -95,3 +134,13 @@ def test_the_sssom_package_loads_every_row(ari, tmp_path):
         ("$.c", "Not", "$.z"),
     }
     assert len(loaded.to_mapping_set().mappings) == len(ROWS)
+
+
+@pytest.mark.parametrize("command", ["parse", "validate"])
+def test_the_sssom_command_accepts_the_file(command, ari, tmp_path):
+    ari("export", write_jsonl(tmp_path / "mapping.jsonl", ROWS), "--to", "sssom", "-o", "mapping.sssom.tsv")
+    sssom = Path(sys.executable).with_name("sssom")
+    done = subprocess.run([sssom, command, tmp_path / "mapping.sssom.tsv"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    if command == "parse":
+        assert done.stdout.count("skos:exactMatch") == len(ROWS)

@@ -1,6 +1,8 @@
 """Write a migration's files, and run it with `apply` and with the exported programs."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -16,6 +18,7 @@ from ari_cli.api.exporting import export_mapping
 from tests.support import object_schema, write_json, write_jsonl
 
 REJECTED = "rejected"
+_FAILURES_THAT_JQ_LISTS = 20
 
 
 def exact(text):
@@ -99,21 +102,46 @@ class Migration:
         return export_mapping(self.mapping, to, options=ApplyOptions(**self.schemas))
 
 
-def _jq_command(migration, lines):
+def run_jq(migration, lines):
+    """The documented command, with whichever jq is on the PATH, in a zone with daylight saving."""
     if not shutil.which("jq"):
         pytest.skip("jq is not installed")
-    program = migration.folder / "program.jq"
-    program.write_text(_catching(migration), "utf-8")
-    options = {"input": "\n".join(lines), "capture_output": True, "encoding": "utf-8", "check": True}
-    return exact_rows(subprocess.run(["jq", "-c", "-f", program], **options).stdout)
+    program, records = migration.folder / "program.jq", migration.folder / "records.jsonl"
+    program.write_text(migration.export("jq"), "utf-8")
+    records.write_text("".join(line + "\n" for line in lines), "utf-8")
+    return subprocess.run(
+        ["jq", "-c", "-f", program, records],
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"TZ": "America/New_York"},
+        timeout=60,
+    )
+
+
+def _jq_command(migration, lines):
+    results = []
+    for start in range(0, len(lines), _FAILURES_THAT_JQ_LISTS):
+        batch = lines[start : start + _FAILURES_THAT_JQ_LISTS]
+        done = run_jq(migration, batch)
+        written = exact_rows(done.stdout)
+        failed = {int(number) for number in re.findall(r"^  record (\d+): ", done.stderr, re.MULTILINE)}
+        if len(batch) == 1 and done.returncode:
+            failed = {1}
+        assert done.returncode == (5 if failed else 0), done.stderr
+        assert len(written) + len(failed) == len(batch), done.stderr
+        results += [REJECTED if number in failed else written.pop(0) for number in range(1, len(batch) + 1)]
+    return results
 
 
 def _jq_library(migration, lines):
-    return list(map(exact, jq.compile(_catching(migration) + " | tojson").input_text("\n".join(lines))))
-
-
-def _catching(migration):
-    return f'[try ({migration.export("jq")}) catch "{REJECTED}"] | .[]'
+    program = jq.compile(migration.export("jq") + " | tojson")
+    results = []
+    for line in lines:
+        try:
+            results += map(exact, program.input_text(line).all())
+        except ValueError:
+            results.append(REJECTED)
+    return results
 
 
 def _jsonata(migration, lines):
@@ -122,7 +150,7 @@ def _jsonata(migration, lines):
     for line in lines:
         try:
             results.append(exact(json.dumps(expression.evaluate(json.loads(line)))))
-        except (jsonata.JException, ValueError):  # the latter is the engine's answer to 30 February
+        except jsonata.JException:
             results.append(REJECTED)
     return results
 
