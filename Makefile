@@ -8,7 +8,7 @@ CORPUS ?= ../shared/corpus
 WILD ?= ../shared/wild
 SCHEMAS ?= $(wildcard $(addprefix $(WILD)/,adyen/*.yaml xero/*.yaml intercom/*.yaml stripe/*.yaml \
 	cyclonedx/bom-1.6.schema.json open-contracting/release-schema.json))
-PRE := --pre out/synthetic --pre fixtures/crosswalks/pairs
+PRE := --pre out/synthetic --pre ari_cli/training/crosswalks/pairs
 export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: demo test lint synthetic model encoder accuracy ablation bench
@@ -37,7 +37,7 @@ model: synthetic
 
 encoder: .venv/base
 	$(BIN)/pip install --quiet --editable '.[transformer]' botocore google-api-python-client
-	$(BIN)/python -m ari_cli.training.distill fixtures/crosswalks/vocabulary ari_cli/data/encoder.jsonl
+	$(BIN)/python -m ari_cli.training.encoder.distill ari_cli/training/crosswalks/vocabulary ari_cli/data/encoder.jsonl
 
 accuracy: synthetic
 	$(BIN)/python -m tests.benchmarks.accuracy $(CORPUS) $(PRE) --out-dir out/accuracy

@@ -259,7 +259,7 @@ def _describe(
 
 
 def _model(model: Model | FileName | None) -> Model:
-    from ari_cli.scoring.model import load_model
+    from ari_cli.scoring.model_choice import load_model
 
     return model if isinstance(model, Model) else load_model(model)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
+VOCABULARY = ROOT / "ari_cli/training/crosswalks/vocabulary"
 
 
 def rows_of(text):

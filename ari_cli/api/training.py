@@ -17,14 +17,14 @@ from ari_cli.artifacts.model import write_model
 from ari_cli.language.encoder import StaticEncoder, load_encoder
 from ari_cli.schema.reader import read_roots
 from ari_cli.schema.tree import FieldTree
-from ari_cli.scoring.model import load_model
+from ari_cli.scoring.model_choice import load_model
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName, display_name, refuse_overwriting
 from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.corpus import write_case
+from ari_cli.training.data.gathering import read_examples
 from ari_cli.training.data.layers import Layer
 from ari_cli.training.data.outline import corresponding, outline_of
-from ari_cli.training.data.sources import read_examples
 from ari_cli.training.data.synth import synthetic_pair
 from ari_cli.training.encoder.contrastive import sibling_texts, train_word_table
 from ari_cli.training.options import FEWEST_FIELDS, MOST_FIELDS, PAIRS_A_FILE, TrainOptions

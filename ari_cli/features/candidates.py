@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.encoder import word_counts
 from ari_cli.support.arrays import Floats, Indexes, unique_pairs, unit_rows
 
@@ -35,16 +35,16 @@ def gram_vectors(names: Sequence[str], dimensions: int = 256) -> Floats:
     return unit_rows(hashed.toarray())
 
 
-def search_vectors(profile: Profile) -> list[Floats]:
-    labels = ["".join(label) for label in profile.views["label"]]
-    views = profile.vectors | {"grams": gram_vectors(labels, profile.vectors["label"].shape[1])}
+def search_vectors(side: SchemaViews) -> list[Floats]:
+    labels = ["".join(label) for label in side.words["label"]]
+    views = side.vectors | {"grams": gram_vectors(labels, side.vectors["label"].shape[1])}
     return [
         unit_rows(np.sum([views[view] * weight for view, weight in mix.items()], axis=0))
         for mix, _ in _SEARCHES
     ]
 
 
-def find_candidates(source: Profile, target: Profile, given: Indexes) -> Indexes:
+def find_candidates(source: SchemaViews, target: SchemaViews, given: Indexes) -> Indexes:
     """Sorted, unique (source, target) positions, among them all the `given` ones."""
     sizes = len(source.fields), len(target.fields)
     found = [given, _same_paths(source, target)]
@@ -79,7 +79,7 @@ def _with_position(vectors: Floats, pull: float) -> Floats:
     return np.hstack([vectors, pull**0.5 * np.hstack([np.cos(angles), np.sin(angles)])])
 
 
-def _same_paths(source: Profile, target: Profile) -> Indexes:
+def _same_paths(source: SchemaViews, target: SchemaViews) -> Indexes:
     targets = defaultdict(list)
     for position, path in enumerate(target.plain_paths):
         targets[path].append(position)

@@ -16,7 +16,7 @@ from ari_cli.features.evidence.ontology import broader_concepts, ontology_column
 from ari_cli.features.evidence.structural import structural_columns
 from ari_cli.features.evidence.values import value_columns
 from ari_cli.features.pairs import Columns, Pairs
-from ari_cli.features.profile import Profile, profiles
+from ari_cli.features.schema_views import SchemaViews, views_of
 from ari_cli.language.encoder import Encoder
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.schema.fields import Side
@@ -42,7 +42,7 @@ def describe_pairs(
     memory: Sequence[Sequence[PathPair]] = (),
 ) -> Features:
     """Unlabelled features of the candidates, among which are the `given` pairs."""
-    sides = profiles(source, target, lexicon, encoder)
+    sides = views_of(source, target, lexicon, encoder)
     recalled = Memory(memory, (source.fields, target.fields), lexicon) if memory else None
     candidates = find_candidates(
         *sides, np.concatenate([given, recalled.candidates()]) if recalled else given
@@ -83,6 +83,6 @@ def _stored(kind: str, columns: Columns) -> Iterator[tuple[str, np.typing.NDArra
         yield f"{kind}.{name}", np.round(values.astype(np.float64), DECIMALS).astype(np.float32)
 
 
-def _readings(side: Side, profile: Profile, lexicon: Lexicon) -> Readings:
-    labels, contexts = ([" ".join(words) for words in profile.views[view]] for view in ("label", "context"))
-    return Readings(side=side, labels=labels, contexts=contexts, concepts=broader_concepts(profile, lexicon))
+def _readings(side: Side, views: SchemaViews, lexicon: Lexicon) -> Readings:
+    labels, contexts = ([" ".join(words) for words in views.words[view]] for view in ("label", "context"))
+    return Readings(side=side, labels=labels, contexts=contexts, concepts=broader_concepts(views, lexicon))

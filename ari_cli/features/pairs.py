@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.support.arrays import Floats, Indexes, best_rival
 
@@ -17,18 +17,18 @@ _CHUNK = 2048
 
 @dataclass(frozen=True)
 class Pairs:
-    source: Profile
-    target: Profile
+    source: SchemaViews
+    target: SchemaViews
     sources: Indexes
     targets: Indexes
     lexicon: Lexicon
 
-    def each(self, measure: Callable[[Profile], np.typing.ArrayLike]) -> tuple[Floats, Floats]:
+    def each(self, measure: Callable[[SchemaViews], np.typing.ArrayLike]) -> tuple[Floats, Floats]:
         """A measure of single fields, for both ends of every pair."""
         left, right = (np.asarray(measure(side), np.float32) for side in (self.source, self.target))
         return left[self.sources], right[self.targets]
 
-    def equal(self, key: Callable[[Profile], Sequence[Hashable]]) -> Floats:
+    def equal(self, key: Callable[[SchemaViews], Sequence[Hashable]]) -> Floats:
         """1 or 0; NaN where either key is empty."""
         numbers: dict[Hashable, int] = {}
         left, right = self.each(

@@ -13,7 +13,7 @@ from rapidfuzz.distance import LCSseq
 from Stemmer import Stemmer
 
 from ari_cli.features.pairs import Pairs
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.encoder import bundled_encoder
 from ari_cli.language.spelling import shortens
 from ari_cli.language.words import Words
@@ -52,7 +52,7 @@ class Aligner:
             _word_weights(words, side) for words, side in zip(self._vocabularies, self._sides, strict=True)
         ]
         left, right = (words[:_MOST_WORDS] for words in self._vocabularies)
-        self._similarity = np.pad(_word_likeness(left, right, pairs.lexicon.related), (0, 1))
+        self._similarity = np.pad(_word_similarities(left, right, pairs.lexicon.related), (0, 1))
         self._numbers = [{word: number for number, word in enumerate(words)} for words in self._vocabularies]
         self._twins = np.array([self._numbers[1].get(word or " ", -1) for word in self._vocabularies[0]])
         self._overflows = max(map(len, self._vocabularies)) > _MOST_WORDS
@@ -88,15 +88,15 @@ class Aligner:
 
     def _view_phrases(self, side: int, view: str) -> _Phrases:
         distinct: dict[Words, int] = {}
-        numbers = [distinct.setdefault(phrase, len(distinct)) for phrase in self._sides[side].views[view]]
+        numbers = [distinct.setdefault(phrase, len(distinct)) for phrase in self._sides[side].words[view]]
         lengths = np.array([len(phrase) for phrase in distinct])
         words = np.zeros((len(distinct), lengths.max()), np.int32)
         words[np.arange(lengths.max()) < lengths[:, None]] = [*map(self._numbers[side].get, chain(*distinct))]
         return _Phrases(np.array(numbers), lengths, words.T, self._weights[side][words.T])
 
 
-def _everything(side: Profile) -> Iterator[Words]:
-    views = (side.views[view] for view in ("all", "values", "gloss", "name", "text", "near"))
+def _everything(side: SchemaViews) -> Iterator[Words]:
+    views = (side.words[view] for view in ("all", "values", "gloss", "name", "text", "near"))
     return (tuple(chain(*phrases)) for phrases in zip(*views, strict=True))
 
 
@@ -108,7 +108,7 @@ def _cover(best: NDArray[np.uint8], weights: Floats) -> list[Floats]:
     ]
 
 
-def _word_weights(words: Sequence[str], side: Profile) -> Floats:
+def _word_weights(words: Sequence[str], side: SchemaViews) -> Floats:
     """A word counts less the commoner it is, in the language and among this schema's fields."""
     dictionary = bundled_encoder()
     positions = np.array([dictionary.positions.get(word, -1) for word in words])
@@ -117,7 +117,9 @@ def _word_weights(words: Sequence[str], side: Profile) -> Floats:
     return np.concatenate([[0], (general * local)[1:]], dtype=np.float32)
 
 
-def _word_likeness(left: Sequence[str], right: Sequence[str], related: Sequence[Words]) -> NDArray[np.uint8]:
+def _word_similarities(
+    left: Sequence[str], right: Sequence[str], related: Sequence[Words]
+) -> NDArray[np.uint8]:
     dictionary = bundled_encoder()
     ones, others = (
         dictionary.embed([(word,) if word.isalpha() else () for word in w]) for w in (left, right)

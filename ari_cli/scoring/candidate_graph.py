@@ -23,7 +23,7 @@ _NODE_COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Graph:
+class CandidateGraph:
     nodes: Floats  # a row for each candidate
     edges: Indexes  # (m, 2): the parent or the earlier sibling first
     relations: Floats  # a row for each edge
@@ -57,7 +57,7 @@ class _Tree:
         return same
 
 
-def candidate_graph(features: Features, scores: Floats) -> Graph:
+def candidate_graph(features: Features, scores: Floats) -> CandidateGraph:
     source, target = map(_Tree, (features.sources, features.targets), features.readings)
     live = np.flatnonzero(scores > _PLAUSIBLE)
     pairs = features.candidates[live]
@@ -77,7 +77,7 @@ def candidate_graph(features: Features, scores: Floats) -> Graph:
         shared = source.share(key, s, later_s), target.share(key, t, later_t)
         relations += [shared[0] & shared[1], shared[0] ^ shared[1]]
     nodes = [np.tanh(scores / 4), *(np.nan_to_num(features.column(name)) for name in _NODE_COLUMNS)]
-    return Graph(np.column_stack(nodes), edges, np.column_stack(relations).astype(np.float64))
+    return CandidateGraph(np.column_stack(nodes), edges, np.column_stack(relations).astype(np.float64))
 
 
 def _lineal(pairs: Indexes, source: _Tree, target: _Tree) -> Indexes:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import Model
-from ari_cli.scoring.passes import evidence_for, passes_for, unscored
+from ari_cli.scoring.passes import input_for, passes_for, unscored
 from ari_cli.scoring.unary import unary_model
 from ari_cli.support.arrays import Indexes, PairIndex
 
@@ -16,7 +16,7 @@ def contributions(features: Features, model: Model, pairs: Indexes, top_k: int) 
     found: list[dict[str, float]] = [defaultdict(float) for _ in pairs]
     scored = unscored(features)
     for row in passes_for(features, model):
-        evidence = evidence_for(row.stage, scored, top_k)
+        evidence = input_for(row.stage, scored, top_k)
         scored = evidence.after(row)
         positions = PairIndex(evidence.scored.features.candidates).find(*pairs.T)
         if len(present := np.flatnonzero(positions >= 0)):

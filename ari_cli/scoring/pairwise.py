@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ari_cli.scoring.candidate_graph import Graph
+from ari_cli.scoring.candidate_graph import CandidateGraph
 from ari_cli.scoring.unary import Arrays, relu
 
 _WIDTH = 8
@@ -15,20 +15,20 @@ _WIDTH = 8
 @dataclass(frozen=True)
 class PairwiseModel:
     shapes: Callable[[int, int], dict[str, tuple[int, int]]]  # from the widths of a node and of a relation
-    forward: Callable[[Arrays, Graph], Any]  # (edges, 1)
+    forward: Callable[[Arrays, CandidateGraph], Any]  # (edges, 1)
 
 
-def _crf(weights: Arrays, graph: Graph) -> Any:
+def _crf(weights: Arrays, graph: CandidateGraph) -> Any:
     return graph.relations @ weights["relations"]
 
 
-def _cross_encoder(weights: Arrays, graph: Graph) -> Any:
+def _cross_encoder(weights: Arrays, graph: CandidateGraph) -> Any:
     """Reads how s relates to t, s' to t', s to s' and t to t', all at once."""
     joint = np.hstack([graph.relations, *(graph.nodes[end] for end in graph.edges.T)])
     return _crf(weights, graph) + relu(joint @ weights["joint"]) @ weights["output"]
 
 
-def _message_passing(weights: Arrays, graph: Graph) -> Any:
+def _message_passing(weights: Arrays, graph: CandidateGraph) -> Any:
     first, second = graph.edges.T
     state, gates = relu(graph.nodes @ weights["nodes"]), graph.relations @ weights["gates"]
     neighbours = 1 + sum(graph.gathered(np.ones((len(first), 1)), end) for end in (0, 1))

@@ -35,7 +35,7 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class PassInput:
     """What one pass reads."""
 
     scored: Scored
@@ -69,10 +69,10 @@ def passes_for(features: Features, model: Model) -> list[PassRow]:
     return [row for row in model.passes if row.stage != "memory" or features.has_memory]
 
 
-def evidence_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> Evidence:
+def input_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> PassInput:
     """The first pass reads every candidate, and the later ones a shortlist."""
     if stage == "first":
-        return Evidence(scored, {})
+        return PassInput(scored, {})
     features, (in_source, in_target) = scored.features, scored.ranks()
     constraints, ranks = features.header.constraints, np.minimum(in_source, in_target)
     keep = (in_source < top_k) | (ranks < 2) | ((ranks < _SHORTLIST) & (scored.scores > _HOPELESS))
@@ -82,10 +82,10 @@ def evidence_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> Evidence:
     shortlist = scored.subset(keep)
     features, scores = shortlist.features, shortlist.scores
     if stage == "memory":
-        return Evidence(shortlist, rival_columns(features.candidates, scores), applies=_recognized(features))
+        return PassInput(shortlist, rival_columns(features.candidates, scores), applies=_recognized(features))
     # A person's decision is the best guide to its neighbours.
     decided = features.among(constraints.pins), features.among(constraints.bans)
-    return Evidence(shortlist, context_columns(features, np.select(decided, [SURE, -SURE], scores)))
+    return PassInput(shortlist, context_columns(features, np.select(decided, [SURE, -SURE], scores)))
 
 
 def _remembered(features: Features) -> Flags:

@@ -11,7 +11,7 @@ from ari_cli.support.arrays import sigmoid
 _LEVELS, _SIZES, _TYPICAL_SIZE = (-1.0, 4.0), (10, 400), 50
 
 
-def overall_likeness(scored: Scored) -> dict[str, float]:
+def overlap_measures(scored: Scored) -> dict[str, float]:
     best = scored.scores[np.maximum(*scored.ranks()) == 0]
     chance, size = sigmoid(best), min(len(scored.features.sources), len(scored.features.targets))
     return {

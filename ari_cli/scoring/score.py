@@ -8,10 +8,10 @@ from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores, ScoresHeader
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
-from ari_cli.scoring.model import refuse_mismatch
+from ari_cli.scoring.model_choice import refuse_mismatch
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
-from ari_cli.scoring.passes import SURE, Scored, evidence_for, passes_for, unscored
-from ari_cli.scoring.schema_overlap import overall_likeness, weighed
+from ari_cli.scoring.passes import SURE, Scored, input_for, passes_for, unscored
+from ari_cli.scoring.schema_overlap import overlap_measures, weighed
 from ari_cli.scoring.unary import as_arrays
 from ari_cli.support.arrays import PairIndex
 
@@ -25,7 +25,7 @@ def score_features(features: Features, model: Model, top_k: int) -> Scores:
     refuse_mismatch(features.header, model.header, "the model")
     scored = unscored(features)
     for row in passes_for(features, model):
-        scored = evidence_for(row.stage, scored, top_k).after(row)
+        scored = input_for(row.stage, scored, top_k).after(row)
     return state_problem(pruned(_with_twins_certain(scored), top_k), model, top_k)
 
 
@@ -70,7 +70,7 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         strong = np.where(plain, pairwise, np.abs(pairwise)) >= _WEAKEST_POTENTIAL
         edges, pairwise = graph.edges[strong], pairwise[strong]
     shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
-    likeness, calibration = overall_likeness(scored), model.header.calibration
+    likeness, calibration = overlap_measures(scored), model.header.calibration
     offset, assurance = (
         weighed(likeness, weights) for weights in (model.header.offset, model.header.assurance)
     )

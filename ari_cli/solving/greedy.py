@@ -6,11 +6,11 @@ from math import inf
 
 import numpy as np
 
-from ari_cli.solving.problem import Problem
+from ari_cli.solving.problem import MatchingProblem
 from ari_cli.support.arrays import Flags, Floats
 
 
-def greedy_solution(problem: Problem, preference: Floats) -> Flags:
+def greedy_solution(problem: MatchingProblem, preference: Floats) -> Flags:
     """Take candidates by preference, then by weight, for as long as one adds to the objective."""
     neighbours: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
     terms: Iterable[tuple[list[int], float]] = [

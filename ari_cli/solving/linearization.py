@@ -5,12 +5,12 @@ from math import inf
 import numpy as np
 
 from ari_cli.solving.graphs import both_ways, max_by, numbered
-from ari_cli.solving.problem import Problem
+from ari_cli.solving.problem import MatchingProblem
 from ari_cli.solving.program import Program, Terms
 from ari_cli.support.arrays import Indexes
 
 
-def linearize(problem: Problem) -> Program:
+def linearize(problem: MatchingProblem) -> Program:
     """The first columns are the candidates, in order.
 
     The prices are exact when every field can have its best match with all of its best rewards.
@@ -38,7 +38,7 @@ def _limit_matches(program: Program, fields: Indexes, fan_cost: float) -> None:
     program.add_rows(len(contested), 1, *terms, prices=np.minimum(best, fan_cost))
 
 
-def _add_rewards(program: Program, problem: Problem) -> None:
+def _add_rewards(program: Program, problem: MatchingProblem) -> None:
     """A candidate earns at most one reward from each clique, which is tighter than a row for each reward."""
     rewarded = problem.pairwise > 0
     earned = np.tile(program.add_columns(problem.pairwise[rewarded]), 2)
@@ -50,7 +50,7 @@ def _add_rewards(program: Program, problem: Problem) -> None:
     )
 
 
-def _add_penalties(program: Program, problem: Problem) -> None:
+def _add_penalties(program: Program, problem: MatchingProblem) -> None:
     penalized = problem.pairwise < 0
     owner, neighbour = problem.edges[penalized].T
     sizes = -problem.pairwise[penalized]
@@ -61,7 +61,7 @@ def _add_penalties(program: Program, problem: Problem) -> None:
     program.add_rows(len(owners), 1, (each, owners, 1.0), (rows, neighbour, shares), (each, paid, -1.0))
 
 
-def _add_hierarchy(program: Program, problem: Problem) -> None:
+def _add_hierarchy(program: Program, problem: MatchingProblem) -> None:
     dependent, anchor = problem.links.T
     needy, rows = np.unique(dependent, return_inverse=True)
     costs = problem.unanchored_cost[needy]

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from ari_cli.solving.graphs import both_ways, marked, max_by, numbered, sum_by
-from ari_cli.solving.problem import Problem
+from ari_cli.solving.problem import MatchingProblem
 from ari_cli.support.arrays import Flags, Floats, Indexes, best_rival
 
 _LEAST_PROGRESS = 0.005  # the share of candidates that a round must settle to earn another
@@ -14,7 +14,7 @@ _BOUND_PASSES = 6  # each tightens the bounds one level further up; all of them 
 _ROUNDING = 1e-9
 
 
-def presolve(problem: Problem) -> tuple[Flags, Problem, Indexes]:
+def presolve(problem: MatchingProblem) -> tuple[Flags, MatchingProblem, Indexes]:
     """The candidates chosen so far, the problem that is left, and where its candidates stood."""
     chosen = problem.forced.copy()
     problem, positions = _settle(problem, problem.forced, np.zeros(len(problem), dtype=bool))
@@ -29,7 +29,7 @@ def presolve(problem: Problem) -> tuple[Flags, Problem, Indexes]:
     return chosen, problem, positions
 
 
-def _best_case(problem: Problem, terms: Floats) -> Floats:
+def _best_case(problem: MatchingProblem, terms: Floats) -> Floats:
     """The most that each candidate can collect of these terms on its edges: one from each clique."""
     positive = terms > 0
     owner, neighbour = both_ways(problem.edges[positive])
@@ -37,7 +37,7 @@ def _best_case(problem: Problem, terms: Floats) -> Floats:
     return sum_by(owners, max_by(groups, np.tile(terms[positive], 2), len(owners)), len(problem))
 
 
-def _most_worth(problem: Problem) -> Floats:
+def _most_worth(problem: MatchingProblem) -> Floats:
     """A bound on what any solution loses by giving up each candidate."""
     own = np.where(problem.forced, inf, problem.weight + _best_case(problem, problem.pairwise))
     dependent, anchor = problem.links.T
@@ -50,12 +50,12 @@ def _most_worth(problem: Problem) -> Floats:
     return most
 
 
-def _least_worth(problem: Problem) -> Floats:
+def _least_worth(problem: MatchingProblem) -> Floats:
     """A bound on what any solution with room for a candidate gains by taking it."""
     return problem.weight - problem.unanchored_cost - _best_case(problem, -problem.pairwise)
 
 
-def _cost_of_room(problem: Problem, most: Floats) -> Floats:
+def _cost_of_room(problem: MatchingProblem, most: Floats) -> Floats:
     """A bound on what any solution loses by making room for each candidate."""
     losses = np.maximum(most, 0)
     owner, excluded = both_ways(problem.exclusions)
@@ -66,7 +66,7 @@ def _cost_of_room(problem: Problem, most: Floats) -> Floats:
     return cost
 
 
-def _settle(problem: Problem, taken: Flags, dropped: Flags) -> tuple[Problem, Indexes]:
+def _settle(problem: MatchingProblem, taken: Flags, dropped: Flags) -> tuple[MatchingProblem, Indexes]:
     """The problem given that `taken` are chosen and `dropped` are not, and which candidates it keeps."""
     size = len(problem)
     owner, neighbour = both_ways(problem.edges)

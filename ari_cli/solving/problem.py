@@ -14,7 +14,7 @@ from ari_cli.support.arrays import Flags, Floats, Indexes, unique_pairs
 
 
 @dataclass(frozen=True)
-class Problem:
+class MatchingProblem:
     """Choose candidates for the largest sum of weights and pairwise terms, less costs.
 
     An infinite cost is a hard constraint.
@@ -46,7 +46,7 @@ class Problem:
         return next((fields for fields, cost in self.sides if cost == inf), np.arange(len(self)))
 
 
-def build_problem(scores: Scores, options: SolveOptions, rules: Rules) -> tuple[Problem, Indexes]:
+def build_problem(scores: Scores, options: SolveOptions, rules: Rules) -> tuple[MatchingProblem, Indexes]:
     """The problem over the allowed candidates and the pins, and the pair that each variable stands for."""
     pairs = unique_pairs(np.concatenate([scores.candidates, rules.required]))
     pairs = pairs[allowed_pairs(scores, options, rules, pairs)]
@@ -55,7 +55,7 @@ def build_problem(scores: Scores, options: SolveOptions, rules: Rules) -> tuple[
     live_edges = (edges >= 0).all(axis=1) & (scores.pairwise != 0)
     needy, links = anchor_links(scores.sources, scores.targets, pairs, pairs, options.hierarchy)
     penalties = scores.header.penalties
-    problem = Problem(
+    problem = MatchingProblem(
         source=pairs[:, 0],
         target=pairs[:, 1],
         weight=np.append(scores.unary, 0.0)[locate(pairs, scores.candidates)],  # an added pin weighs nothing

@@ -13,7 +13,7 @@ from ari_cli.solving.greedy import greedy_solution
 from ari_cli.solving.linearization import linearize
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.presolve import presolve
-from ari_cli.solving.problem import Problem, build_problem
+from ari_cli.solving.problem import MatchingProblem, build_problem
 from ari_cli.solving.ties import with_ties_broken
 from ari_cli.solving.verification import objective
 from ari_cli.support.arrays import Flags, Floats, Indexes
@@ -61,7 +61,7 @@ def solve_problem(scores: Scores, options: SolveOptions) -> Solution:
     )
 
 
-def _search(problem: Problem, options: SolveOptions) -> tuple[Flags, "Stop | None", float]:
+def _search(problem: MatchingProblem, options: SolveOptions) -> tuple[Flags, "Stop | None", float]:
     """The best solution found, what stopped the search, and how far below the optimum it may lie."""
     deadline = time.monotonic() + (_PATIENCE if options.time_limit is None else options.time_limit)
     program = linearize(problem)

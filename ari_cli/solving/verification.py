@@ -3,11 +3,11 @@
 from math import fsum, inf
 
 from ari_cli.solving.graphs import marked
-from ari_cli.solving.problem import Problem
+from ari_cli.solving.problem import MatchingProblem
 from ari_cli.support.arrays import Flags
 
 
-def objective(problem: Problem, chosen: Flags) -> float:
+def objective(problem: MatchingProblem, chosen: Flags) -> float:
     """Minus infinity for a solution that breaks a constraint."""
     if (problem.forced & ~chosen).any() or chosen[problem.exclusions].all(axis=1).any():
         return -inf

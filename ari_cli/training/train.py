@@ -10,18 +10,18 @@ from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.model import Model, ModelHeader, PassRow, Stage
 from ari_cli.artifacts.scores import Penalties
 from ari_cli.features.featurize import KINDS
-from ari_cli.scoring.model import bundled_model, refuse_mismatch
+from ari_cli.scoring.model_choice import bundled_model, refuse_mismatch
 from ari_cli.scoring.options import TOP_K
-from ari_cli.scoring.passes import Evidence, Scored, evidence_for, unscored
+from ari_cli.scoring.passes import PassInput, Scored, input_for, unscored
 from ari_cli.scoring.schema_overlap import weighed
 from ari_cli.scoring.score import pruned
 from ari_cli.support.errors import AriError
 from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.layers import Example, family_folds, layer_weights, row_weights
+from ari_cli.training.fit.labelled_rows import labelled_rows
 from ari_cli.training.fit.potentials import fit_potentials
-from ari_cli.training.fit.tables import labelled_table
-from ari_cli.training.fit.thresholds import Outcome, solved, with_decisions
-from ari_cli.training.fit.unary import fit_pass
+from ari_cli.training.fit.thresholds import SolvedExample, solved, with_decisions
+from ari_cli.training.fit.unary_pass import fit_pass
 from ari_cli.training.options import TrainOptions
 
 _FOLDS = 3
@@ -38,7 +38,7 @@ class _Pass:
     whole: PassRow
     without: dict[str, PassRow]  # by the family that it never saw
 
-    def held_out(self, example: Example, evidence: Evidence) -> Scored:
+    def held_out(self, example: Example, evidence: PassInput) -> Scored:
         return evidence.after(self.without.get(example.family, self.whole))
 
 
@@ -82,12 +82,12 @@ def adapt(base: Model, examples: Sequence[Example], options: TrainOptions) -> Tr
     earlier = [row for row in base.passes if row.stage != "memory"]
     scored = [unscored(example.features) for example in examples]
     for row in earlier:
-        scored = [evidence_for(row.stage, each).after(row) for each in scored]
+        scored = [input_for(row.stage, each).after(row) for each in scored]
     added, scored = _cross_fitted("second", examples, scored, (*KINDS, "context"), options)
     model = replace(base, passes=(*earlier, added.whole, *base.passes[len(earlier) :]))
     examples, scored = _judges(examples, scored)
     outcomes = [
-        o.at_offset(weighed(o.likeness, base.header.offset))
+        o.at_offset(weighed(o.overlap, base.header.offset))
         for o in _outcomes(examples, scored, model, options)
     ]
     return Trained(model, _validation(examples, outcomes, added))
@@ -108,8 +108,8 @@ def _cross_fitted(
     options: TrainOptions,
 ) -> tuple[_Pass, list[Scored]]:
     """A pass over these kinds of column, and each example as scored without its family."""
-    evidence = [evidence_for(stage, each) for each in scored]
-    table = labelled_table(examples, evidence, evidence[0].names(kinds), options)
+    evidence = [input_for(stage, each) for each in scored]
+    table = labelled_rows(examples, evidence, evidence[0].names(kinds), options)
     whole, folds = fit_pass(stage, table, options), family_folds(examples, _FOLDS)
     without: dict[str, PassRow] = {}
     for fold in range(_FOLDS):
@@ -130,9 +130,9 @@ def _memory_passes(
     for example in examples:
         scored = unscored(example.features)
         for each in earlier:
-            scored = each.held_out(example, evidence_for(each.whole.stage, scored))
-        evidence.append(evidence_for("memory", scored))
-    table = labelled_table(examples, evidence, evidence[0].names(("memory", "context")), options)
+            scored = each.held_out(example, input_for(each.whole.stage, scored))
+        evidence.append(input_for("memory", scored))
+    table = labelled_rows(examples, evidence, evidence[0].names(("memory", "context")), options)
     return (
         [fit_pass("memory", table, options)]
         if table.targets.right.any()
@@ -149,7 +149,7 @@ def _judges(examples: Sequence[Example], scored: Sequence[Scored]) -> tuple[list
 
 def _outcomes(
     examples: Sequence[Example], scored: Sequence[Scored], model: Model, options: TrainOptions
-) -> list[Outcome]:
+) -> list[SolvedExample]:
     weights = row_weights(examples, options)
     return [
         solved(each, model, example.right, weight * max(example.right, 1))
@@ -157,7 +157,9 @@ def _outcomes(
     ]
 
 
-def _validation(examples: Sequence[Example], outcomes: Sequence[Outcome], last: _Pass) -> dict[str, float]:
+def _validation(
+    examples: Sequence[Example], outcomes: Sequence[SolvedExample], last: _Pass
+) -> dict[str, float]:
     figures: dict[str, list[float]] = {}
     for example, outcome in zip(examples, outcomes, strict=True):
         if example.family in last.without:

@@ -14,7 +14,7 @@ from ari_cli.artifacts.model import read_model, write_model
 from ari_cli.batch import packing, run
 from ari_cli.batch.jobs import run_job
 from ari_cli.batch.run import run_batch
-from ari_cli.scoring.model import BUNDLED_MODEL
+from ari_cli.scoring.model_choice import BUNDLED_MODEL
 from ari_cli.solving.options import SolveOptions
 from tests.batch.project import GUIDED, PLAIN, append_row, contents, statuses, write_manifest, write_project
 from tests.solving.processes import wait_for

@@ -10,7 +10,7 @@ import pytest
 
 from ari_cli.batch.dispatch import LOST, outcomes
 from ari_cli.batch.jobs import Outcome
-from ari_cli.scoring.model import BUNDLED_MODEL
+from ari_cli.scoring.model_choice import BUNDLED_MODEL
 from tests.batch.project import GUIDED, contents, statuses, write_manifest, write_project
 from tests.solving.processes import wait_for
 

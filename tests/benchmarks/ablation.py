@@ -18,8 +18,8 @@ from ari_cli.features.featurize import KINDS
 from ari_cli.language.encoder import load_encoder
 from ari_cli.solving.solver import solve_problem
 from ari_cli.training import train
-from ari_cli.training.data.sources import case_examples, read_cases
-from ari_cli.training.fit import thresholds, unary
+from ari_cli.training.data.gathering import case_examples, read_cases
+from ari_cli.training.fit import thresholds, unary_pass
 from ari_cli.training.options import TrainOptions
 from tests.benchmarks.accuracy import corpus_arguments
 
@@ -41,7 +41,7 @@ VARIANTS = {
     "default": ({}, None),
     "another seed": ({"seed": 1}, None),
     **{f"no {kind} features": ({}, patch.object(train, "KINDS", KINDS.keys() - {kind})) for kind in KINDS},
-    "no second pass": ({}, patch.object(unary, "_LEARNING_RATE", {"second": 1e-9})),
+    "no second pass": ({}, patch.object(unary_pass, "_LEARNING_RATE", {"second": 1e-9})),
     "no D_pre": ({"alpha": 0.0}, None),
     "no D_neg": ({"delta": 0.0}, None),
     **{f"no {loss} loss": ({loss: 0.0}, None) for loss in ("contrastive", "hard_negative", "ranking")},

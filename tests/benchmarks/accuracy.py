@@ -20,7 +20,7 @@ from ari_cli.artifacts.model import write_model
 from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import load_encoder
 from ari_cli.training.data.corpus import read_corpus, thinned
-from ari_cli.training.data.sources import read_examples
+from ari_cli.training.data.gathering import read_examples
 from ari_cli.training.options import TrainOptions
 from ari_cli.training.train import train
 

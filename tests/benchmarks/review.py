@@ -23,7 +23,7 @@ from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
 from ari_cli.mapping.decisions import ends, overlaid
 from ari_cli.review.answers import instead, no_counterpart, rows_about, with_answer
-from ari_cli.scoring.model import load_model
+from ari_cli.scoring.model_choice import load_model
 from ari_cli.training.data.corpus import read_corpus
 
 

@@ -15,9 +15,9 @@ from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.schema.reader import schema_from_document
 from ari_cli.training.data.crosswalks import read_crosswalk
 from ari_cli.training.data.outline import corresponding
-from tests.support import FIXTURES, object_schema
+from tests.support import FIXTURES, VOCABULARY, object_schema
 
-CROSSWALKS = sorted((FIXTURES / "crosswalks/vocabulary").glob("*.txt"))
+CROSSWALKS = sorted(VOCABULARY.glob("*.txt"))
 NONE_GIVEN = np.empty((0, 2), np.intp)
 
 
@@ -96,7 +96,7 @@ def test_common_renamings(sources, targets):
 
 
 def test_unrelated_schemas_give_almost_no_confident_rows():
-    folder = FIXTURES / "crosswalks/vocabulary"
+    folder = VOCABULARY
     domains = (
         ("weather-observations", "payroll"),
         ("music-tracks", "lab-samples"),

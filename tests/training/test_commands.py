@@ -108,7 +108,7 @@ def test_bad_training_input_is_named(ari, tmp_path, arguments, cause):
 
 
 def test_a_damaged_model_never_reaches_lightgbm(ari, tmp_path):
-    from ari_cli.scoring.model import BUNDLED_MODEL
+    from ari_cli.scoring.model_choice import BUNDLED_MODEL
 
     rows = rows_of(BUNDLED_MODEL.read_text())
     next(row for row in rows if row["kind"] == "trees")["text"] = "tree\nnonsense"

@@ -8,21 +8,21 @@ from ari_cli import pipeline
 from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import bundled_encoder
 from ari_cli.scoring.contributions import contributions
-from ari_cli.scoring.passes import evidence_for, unscored
+from ari_cli.scoring.passes import input_for, unscored
 from ari_cli.training.data.crosswalks import crosswalk_cases
 from ari_cli.training.data.layers import Example, family_folds
-from ari_cli.training.fit.tables import labelled_table
-from ari_cli.training.fit.unary import fit_pass
+from ari_cli.training.fit.labelled_rows import labelled_rows
+from ari_cli.training.fit.unary_pass import fit_pass
 from ari_cli.training.options import TrainOptions
 from ari_cli.training.train import train
-from tests.support import FIXTURES
+from tests.support import VOCABULARY
 
 LAYERS = "gold", "gold", "pre", "feedback", "negatives"
 
 
 @cache
 def cases():
-    files = sorted((FIXTURES / "crosswalks/vocabulary").glob("*.txt"))[: len(LAYERS) + 1]
+    files = sorted(VOCABULARY.glob("*.txt"))[: len(LAYERS) + 1]
     return [next(crosswalk_cases(file)) for file in files]
 
 
@@ -50,8 +50,8 @@ def test_each_kind_of_model_maps_an_unseen_pair_and_accounts_for_its_scores(unar
 def trees(given=None, **options):
     """One pass alone, which is quick."""
     given, options = given or examples(), TrainOptions(**options)
-    evidence = [evidence_for("first", unscored(example.features)) for example in given]
-    table = labelled_table(given, evidence, evidence[0].names(["embedding"]), options)
+    evidence = [input_for("first", unscored(example.features)) for example in given]
+    table = labelled_rows(given, evidence, evidence[0].names(["embedding"]), options)
     return fit_pass("second", table, options).text
 
 

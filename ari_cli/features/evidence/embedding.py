@@ -3,7 +3,7 @@
 import numpy as np
 
 from ari_cli.features.pairs import Columns, Pairs
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.support.arrays import Floats, unit_rows
 
 
@@ -21,7 +21,7 @@ def embedding_columns(pairs: Pairs) -> Columns:
     return columns
 
 
-def _vectors(side: Profile) -> dict[str, Floats]:
+def _vectors(side: SchemaViews) -> dict[str, Floats]:
     views = side.vectors
     meaning = views["meaning"]
     whole = unit_rows(meaning + 0.6 * views["path"])

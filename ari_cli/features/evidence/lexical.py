@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 
 from ari_cli.features.candidates import gram_vectors
 from ari_cli.features.pairs import Columns, Pairs, low_and_high
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.features.word_alignment import Aligner
 from ari_cli.support.arrays import Floats
 
@@ -27,21 +27,21 @@ _CROSSINGS = (
 def lexical_columns(pairs: Pairs) -> Columns:
     columns = _spelling_columns(pairs) | _word_columns(pairs)
     columns |= low_and_high("legibility", *pairs.each(lambda side: side.legibility))
-    columns |= low_and_high("label_size", *pairs.each(lambda side: list(map(len, side.views["label"]))))
-    return columns | low_and_high("gloss_size", *pairs.each(lambda side: list(map(len, side.views["gloss"]))))
+    columns |= low_and_high("label_size", *pairs.each(lambda side: list(map(len, side.words["label"]))))
+    return columns | low_and_high("gloss_size", *pairs.each(lambda side: list(map(len, side.words["gloss"]))))
 
 
 def _spelling_columns(pairs: Pairs) -> Columns:
-    def ratio(text: Callable[[Profile], Sequence[str]]) -> Floats:
+    def ratio(text: Callable[[SchemaViews], Sequence[str]]) -> Floats:
         left, right = (np.array(text(side), object) for side in (pairs.source, pairs.target))
         scores: Floats = process.cpdist(left[pairs.sources], right[pairs.targets], scorer=fuzz.ratio) / 100
         return scores
 
-    grams = (gram_vectors(list(map("".join, side.views["label"]))) for side in (pairs.source, pairs.target))
+    grams = (gram_vectors(list(map("".join, side.words["label"]))) for side in (pairs.source, pairs.target))
     columns = {
         "same_name": pairs.equal(lambda side: side.plain_names),
         "same_path": pairs.equal(lambda side: side.plain_paths),
-        "same_text": pairs.equal(lambda side: side.views["text"]),
+        "same_text": pairs.equal(lambda side: side.words["text"]),
         "name_ratio": ratio(lambda side: side.plain_names),
         "path_ratio": ratio(lambda side: [path[-64:] for path in side.plain_paths]),
         "label_grams": pairs.inner(*grams),

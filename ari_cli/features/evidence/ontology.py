@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from ari_cli.features.pairs import Columns, Pairs, low_and_high
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import Words
 from ari_cli.schema.fields import Field
@@ -65,16 +65,16 @@ def named_concepts(words: Words, lexicon: Lexicon) -> list[str]:
     return [concept for _, concept in lexicon.concepts.scan(words) if concept]
 
 
-def field_concepts(side: Profile, lexicon: Lexicon) -> list[str]:
+def field_concepts(side: SchemaViews, lexicon: Lexicon) -> list[str]:
     """What each field holds: its tag, else the last concept that its label names, else its format's."""
     named = cache(lambda words: named_concepts(words, lexicon))
     return [
         field.concept or (named(label) or [_FORMAT_CONCEPTS.get(field.format or "", "")])[-1]
-        for field, label in zip(side.fields, side.views["label"], strict=True)
+        for field, label in zip(side.fields, side.words["label"], strict=True)
     ]
 
 
-def broader_concepts(side: Profile, lexicon: Lexicon) -> list[str]:
+def broader_concepts(side: SchemaViews, lexicon: Lexicon) -> list[str]:
     return [lexicon.broader.get(concept, concept) for concept in field_concepts(side, lexicon)]
 
 
@@ -83,21 +83,21 @@ def _concept_columns(pairs: Pairs) -> Columns:
     concepts = {id(side): field_concepts(side, lexicon) for side in (pairs.source, pairs.target)}
     names = {concept: number for number, concept in enumerate(lexicon.broader)}
 
-    def mentions(side: Profile, view: str) -> Floats:
+    def mentions(side: SchemaViews, view: str) -> Floats:
         marks = np.zeros((len(side.fields), len(names)), np.float32)
         named = cache(lambda words: [names[c] for c in named_concepts(words, lexicon)])
-        for row, words in enumerate(side.views[view]):
+        for row, words in enumerate(side.words[view]):
             marks[row, named(words)] = 1
         return marks
 
-    def own(side: Profile) -> Floats:
+    def own(side: SchemaViews) -> Floats:
         numbers = np.array([names.get(concept, -1) for concept in concepts[id(side)]])
         return np.asarray(numbers[:, None] == np.arange(len(names)), np.float32)
 
-    def broader(side: Profile) -> list[str]:
+    def broader(side: SchemaViews) -> list[str]:
         return [lexicon.broader.get(concept, concept) for concept in concepts[id(side)]]
 
-    def is_time(side: Profile) -> list[bool]:
+    def is_time(side: SchemaViews) -> list[bool]:
         return [
             kind == "time" or field.format in ("date", "date-time")
             for kind, field in zip(broader(side), side.fields, strict=True)
@@ -142,16 +142,16 @@ def _role_columns(pairs: Pairs) -> Columns:
 
     columns: Columns = {}
     for view in ("label", "path"):
-        left, right = marks(pairs.source.views[view]), marks(pairs.target.views[view])
+        left, right = marks(pairs.source.words[view]), marks(pairs.target.words[view])
         shared = np.nan_to_num(pairs.inner(left, right))
         clashes = pairs.inner(left, opposed(right)), pairs.inner(opposed(left), right)
         columns[f"{view}_roles_shared"] = shared
         columns[f"{view}_roles_clash"] = np.nan_to_num(np.minimum(*clashes))
         columns[f"{view}_roles_alone"] = left.sum(1)[pairs.sources] + right.sum(1)[pairs.targets] - 2 * shared
     negations = pairs.lexicon.negations
-    negated = pairs.each(lambda side: [not negations.isdisjoint(words) for words in side.views["label"]])
+    negated = pairs.each(lambda side: [not negations.isdisjoint(words) for words in side.words["label"]])
     columns["one_negated"] = np.abs(negated[0] - negated[1])
     columns["same_digits"] = pairs.equal(
-        lambda side: [tuple(w.lstrip("0") for w in words if w.isdigit()) for words in side.views["label"]]
+        lambda side: [tuple(w.lstrip("0") for w in words if w.isdigit()) for words in side.words["label"]]
     )
     return columns

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ari_cli.features.pairs import Columns, Pairs, low_and_high
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.support.arrays import Floats, group_rank
 
 
@@ -32,33 +32,33 @@ def structural_columns(pairs: Pairs) -> Columns:
     }
 
 
-def _child_counts(side: Profile) -> Floats:
+def _child_counts(side: SchemaViews) -> Floats:
     return np.bincount(side.parents + 1, minlength=len(side.fields) + 1)[1:].astype(np.float32)
 
 
-def _position_among_siblings(side: Profile) -> Floats:
+def _position_among_siblings(side: SchemaViews) -> Floats:
     family = side.parents + 1
     return (group_rank(family, np.zeros(len(family))) + 0.5) / np.bincount(family)[family]
 
 
-def _namesakes(side: Profile) -> list[int]:
-    counts = Counter(side.views["label"])
-    return [counts[label] for label in side.views["label"]]
+def _namesakes(side: SchemaViews) -> list[int]:
+    counts = Counter(side.words["label"])
+    return [counts[label] for label in side.words["label"]]
 
 
-def _namesake_order(side: Profile) -> list[int]:
+def _namesake_order(side: SchemaViews) -> list[int]:
     seen: Counter[tuple[str, ...]] = Counter()
     order = []
-    for label in side.views["label"]:
+    for label in side.words["label"]:
         order.append(seen[label])
         seen[label] += 1
     return order
 
 
-def _extra_depth(side: Profile) -> list[int]:
+def _extra_depth(side: SchemaViews) -> list[int]:
     """How much deeper a field lies than its shallowest namesake."""
     depths = [path.count("/") for path in side.plain_paths]
     least: dict[tuple[str, ...], int] = {}
-    for label, depth in zip(side.views["label"], depths, strict=True):
+    for label, depth in zip(side.words["label"], depths, strict=True):
         least[label] = min(depth, least.get(label, depth))
-    return [depth - least[label] for label, depth in zip(side.views["label"], depths, strict=True)]
+    return [depth - least[label] for label, depth in zip(side.words["label"], depths, strict=True)]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from ari_cli.features.pairs import Columns, Pairs
-from ari_cli.features.profile import Profile
+from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.words import squashed
 from ari_cli.schema.fields import Field
 from ari_cli.support.arrays import Floats, unit_rows
@@ -34,7 +34,7 @@ def _compared(pairs: Pairs, name: str, read: Callable[[Field], Sequence[object]]
         return pairs.inner(left, right)
 
     def gap(measure: Callable[[list[str]], float]) -> Floats:
-        def measured(side: Profile) -> list[float]:
+        def measured(side: SchemaViews) -> list[float]:
             return [measure(texts) if texts else np.nan for texts in values[id(side)]]
 
         return np.abs(np.subtract(*pairs.each(measured)))

@@ -12,7 +12,7 @@ from ari_cli.support.arrays import Floats, Indexes, group_sum, numbered_keys, pa
 _MOST_WORDS = 6  # of a field: its own, then those of its nearest ancestors
 
 
-def habit_columns(features: Features, belief: Floats) -> Columns:
+def convention_columns(features: Features, belief: Floats) -> Columns:
     pairs, sides = features.candidates, (features.sources, features.targets)
     words = [_words(readings) for readings in features.readings]
     keys: dict[str, list[list[Hashable]]] = {

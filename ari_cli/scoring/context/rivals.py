@@ -6,7 +6,7 @@ import numpy as np
 
 from ari_cli.artifacts.features import Features
 from ari_cli.features.pairs import Columns, low_and_high
-from ari_cli.scoring.context.agreement import agreement, habit_columns
+from ari_cli.scoring.context.agreement import agreement, convention_columns
 from ari_cli.scoring.context.order import order_columns
 from ari_cli.support.arrays import Floats, Indexes, PairIndex, best_rival, group_rank, group_sum, sigmoid
 
@@ -17,7 +17,9 @@ def context_columns(features: Features, scores: Floats) -> Columns:
     rivals = rival_columns(features.candidates, scores)
     belief = sigmoid(rivals["context.belief"])
     columns = (
-        _tree_columns(features, belief) | order_columns(features, belief) | habit_columns(features, belief)
+        _tree_columns(features, belief)
+        | order_columns(features, belief)
+        | convention_columns(features, belief)
     )
     return rivals | _named(columns)
 

@@ -20,7 +20,7 @@ from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import open_output, read_text
-from ari_cli.training.data.outline import Node, corresponding
+from ari_cli.training.data.outline import Outline, corresponding
 
 
 class _About(Record, frozen=True, extra="ignore"):
@@ -71,7 +71,7 @@ def read_corpus(folder: Path) -> list[Case]:
     return cases
 
 
-def write_case(folder: Path, source: Node, target: Node) -> None:
+def write_case(folder: Path, source: Outline, target: Outline) -> None:
     rows = [{"source": one, "target": other} for one, other in corresponding(source, target)]
     about = _About()
     texts = {

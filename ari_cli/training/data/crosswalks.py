@@ -1,6 +1,7 @@
 """Crosswalk files: several systems that model one domain, with a key for what each field means.
 
-`== Name` starts a system. Each further line is `key|path|type|description|values`; see fixtures/crosswalks.
+`== Name` starts a system. Each further line is `key|path|type|description|values`.
+The README in training/crosswalks says what each part holds.
 """
 
 from collections.abc import Iterator
@@ -11,14 +12,14 @@ from typing import Any
 from ari_cli.artifacts.gold import gold_of
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
-from ari_cli.features.profile import profiles
+from ari_cli.features.schema_views import views_of
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.schema.reader import schema_from_document
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import read_text
 from ari_cli.training.data.corpus import Case
-from ari_cli.training.data.outline import Node, corresponding
+from ari_cli.training.data.outline import Outline, corresponding
 from ari_cli.training.encoder.contrastive import TextPair
 
 _COMMON = 0.3  # a parent's word that is less rare than this says nothing about a field
@@ -33,12 +34,12 @@ _TYPES = {
 }
 
 
-def read_crosswalk(file: Path) -> list[Node]:
-    systems: list[Node] = []
+def read_crosswalk(file: Path) -> list[Outline]:
+    systems: list[Outline] = []
     for line in filter(str.strip, read_text(file).splitlines()):
         if line.startswith("=="):
             name = line.strip("= ")
-            systems.append(Node(name, keywords={"title": name}))
+            systems.append(Outline(name, keywords={"title": name}))
             continue
         if not systems or "|" not in line:
             raise AriError(f"{file}: not a crosswalk; give a folder of FAMILY/CASE/gold.jsonl instead")
@@ -47,7 +48,7 @@ def read_crosswalk(file: Path) -> list[Node]:
         for step in path.split("."):
             name = step.replace("[]", "")
             if name not in node.named_children():
-                node.children.append(Node(name, is_list=name != step))
+                node.children.append(Outline(name, is_list=name != step))
             node = node.named_children()[name]
         node.meaning, node.keywords = None if key == "-" else key, _keywords(kind, description, values)
     return systems
@@ -78,17 +79,14 @@ def crosswalk_texts(file: Path, dictionary: StaticEncoder) -> Iterator[list[Text
     readings = []
     for system in read_crosswalk(file):
         schema = schema_from_document(system.document())
-        profile = profiles(schema, schema, built_in_lexicon(), dictionary)[0]
+        side = views_of(schema, schema, built_in_lexicon(), dictionary)[0]
         at = schema.fields.positions
         names = [
-            tuple(word for word in near if word in label or profile.rarity.get(word, 1) > _COMMON)
-            for near, label in zip(profile.views["near"], profile.views["label"], strict=True)
+            tuple(word for word in near if word in label or side.rarity.get(word, 1) > _COMMON)
+            for near, label in zip(side.words["near"], side.words["label"], strict=True)
         ]
         readings.append(
-            {
-                key: (names[at[path]], profile.views["gloss"][at[path]])
-                for key, path in system.meanings().items()
-            }
+            {key: (names[at[path]], side.words["gloss"][at[path]]) for key, path in system.meanings().items()}
         )
     for (one, other), view in product(permutations(readings, 2), (0, 1)):
         pairs = [(one[key][0], other[key][view]) for key in one if key in other]

@@ -10,21 +10,21 @@ from ari_cli.schema.tree import FieldTree
 
 
 @dataclass
-class Node:
+class Outline:
     name: str
     meaning: str | None = None  # equal in two outlines where the fields correspond
     keywords: dict[str, Any] = field(default_factory=dict)  # JSON Schema's, for a value or an item
     is_list: bool = False
-    children: list["Node"] = field(default_factory=list)
+    children: list["Outline"] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["Outline"]:
         yield self
         for child in self.children:
             yield from child.walk()
 
-    def named_children(self) -> dict[str, "Node"]:
+    def named_children(self) -> dict[str, "Outline"]:
         """Of children with one name, the first."""
-        named: dict[str, Node] = {}
+        named: dict[str, Outline] = {}
         for child in self.children:
             named.setdefault(child.name, child)
         return named
@@ -48,13 +48,13 @@ class Node:
         return found
 
 
-def corresponding(source: Node, target: Node) -> list[PathPair]:
+def corresponding(source: Outline, target: Outline) -> list[PathPair]:
     targets = target.meanings()
     return [(path, targets[meaning]) for meaning, path in source.meanings().items() if meaning in targets]
 
 
-def outline_of(fields: FieldTree, name: str) -> Node:
-    nodes = {ROOT: Node(name, keywords={"title": name} if name else {})}
+def outline_of(fields: FieldTree, name: str) -> Outline:
+    nodes = {ROOT: Outline(name, keywords={"title": name} if name else {})}
     for each in fields:
         is_list = "array" in each.types
         types = [kind for kind in (each.item_types if is_list else each.types) if kind != "null"]
@@ -67,6 +67,6 @@ def outline_of(fields: FieldTree, name: str) -> Node:
             "examples": list(each.examples),
         }
         stated = {key: value for key, value in keywords.items() if value}
-        nodes[each.path] = Node(each.name, each.path, stated, is_list)
+        nodes[each.path] = Outline(each.name, each.path, stated, is_list)
         nodes[each.parent].children.append(nodes[each.path])
     return nodes[ROOT]

@@ -5,7 +5,7 @@ from copy import deepcopy
 from random import Random
 
 from ari_cli.language.words import sentences, split_words
-from ari_cli.training.data.outline import Node
+from ari_cli.training.data.outline import Outline
 from ari_cli.training.data.renaming import CASES, Dialect, rival_roles
 
 _COPIES = 0.15  # of the pairs differ in letter case and order alone
@@ -14,7 +14,7 @@ WRAPPERS = "data", "attributes", "payload", "details", "record", "body"
 _OTHER_TYPES = {"integer": "string", "number": "string", "string": "integer", "boolean": "string"}
 
 
-def synthetic_pair(original: Node, random: Random) -> tuple[Node, Node]:
+def synthetic_pair(original: Outline, random: Random) -> tuple[Outline, Outline]:
     one, other = deepcopy(original), deepcopy(original)
     if random.random() < _COPIES:
         _respell(other, random)
@@ -31,13 +31,13 @@ def synthetic_pair(original: Node, random: Random) -> tuple[Node, Node]:
     return (one, other) if random.random() < 0.5 else (other, one)
 
 
-def _drop(tree: Node, random: Random, share: float) -> None:
+def _drop(tree: Outline, random: Random, share: float) -> None:
     for node in tree.walk():
         kept = [child for child in node.children if random.random() > share / (1 + bool(child.children))]
         node.children = kept or node.children[:1]
 
 
-def _add_look_alikes(tree: Node, random: Random) -> None:
+def _add_look_alikes(tree: Outline, random: Random) -> None:
     """Beside `created_at`, an `updated_at` that has no counterpart."""
     for node in list(tree.walk()):
         for child in list(node.children):
@@ -51,7 +51,7 @@ def _add_look_alikes(tree: Node, random: Random) -> None:
                 node.children.append(twin)
 
 
-def _reshape(tree: Node, random: Random) -> None:
+def _reshape(tree: Outline, random: Random) -> None:
     flatten, nest, split = random.choice([0, 0.4, 1]), random.choice([0, 0, 0.7]), random.choice([0, 0, 0.3])
     for node in reversed(list(tree.walk())):
         children = []
@@ -62,23 +62,23 @@ def _reshape(tree: Node, random: Random) -> None:
                 half = len(child.children) // 2
                 children += [
                     child,
-                    Node(f"{child.name}_details", None, {}, child.is_list, child.children[half:]),
+                    Outline(f"{child.name}_details", None, {}, child.is_list, child.children[half:]),
                 ]
                 del child.children[half:]
             else:
                 children.append(child)
         node.children = _nested(children) if random.random() < nest else children
     if random.random() < 0.2:
-        tree.children = [Node(random.choice(WRAPPERS), children=tree.children)]
+        tree.children = [Outline(random.choice(WRAPPERS), children=tree.children)]
 
 
-def _flattened(container: Node, keeps_prefix: bool) -> list[Node]:
+def _flattened(container: Outline, keeps_prefix: bool) -> list[Outline]:
     for child in container.children if keeps_prefix else ():
         child.name = f"{container.name}_{child.name}"
     return container.children
 
 
-def _nested(children: list[Node]) -> list[Node]:
+def _nested(children: list[Outline]) -> list[Outline]:
     """Siblings that start with one word move into an object of that name."""
     groups = defaultdict(list)
     for number, child in enumerate(children):
@@ -89,11 +89,11 @@ def _nested(children: list[Node]) -> list[Node]:
         if len(members) > 1:
             for member in members:
                 member.name = "_".join(split_words(member.name)[1:])
-        nested += [Node(str(word), children=members)] if len(members) > 1 else members
+        nested += [Outline(str(word), children=members)] if len(members) > 1 else members
     return nested
 
 
-def _rename(tree: Node, random: Random) -> None:
+def _rename(tree: Outline, random: Random) -> None:
     dialect, coded = Dialect(random), random.random() < 0.1
     prefix = (random.choice(_PREFIXES),) if random.random() < 0.15 else ()
     for number, node in enumerate(list(tree.walk())[1:]):
@@ -111,7 +111,7 @@ def _rename(tree: Node, random: Random) -> None:
             node.keywords.pop("title", None)
 
 
-def _change_notes(tree: Node, random: Random) -> None:
+def _change_notes(tree: Outline, random: Random) -> None:
     """Only versions of one system share their descriptions."""
     described, typed, valued = random.random() < 0.1, random.random() < 0.8, random.random() < 0.5
     for node in tree.walk():
@@ -122,13 +122,13 @@ def _change_notes(tree: Node, random: Random) -> None:
         node.keywords = {key: value for key, value in node.keywords.items() if key not in (*lost, "examples")}
 
 
-def _respell(tree: Node, random: Random) -> None:
+def _respell(tree: Outline, random: Random) -> None:
     case = CASES[random.choice(sorted(CASES))]
     for node in tree.walk():
         node.name = case(split_words(node.name)) or node.name
 
 
-def _shuffle(tree: Node, random: Random, share: float) -> None:
+def _shuffle(tree: Outline, random: Random, share: float) -> None:
     for node in tree.walk():
         if random.random() < share:
             random.shuffle(node.children)

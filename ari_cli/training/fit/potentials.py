@@ -11,7 +11,7 @@ from autograd.extend import defvjp, primitive
 
 from ari_cli.artifacts.gold import RIGHT, UNJUDGED
 from ari_cli.artifacts.model import PotentialsRow
-from ari_cli.scoring.candidate_graph import Graph, candidate_graph
+from ari_cli.scoring.candidate_graph import CandidateGraph, candidate_graph
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
 from ari_cli.scoring.passes import Scored
 from ari_cli.scoring.unary import Arrays, as_weights
@@ -23,11 +23,11 @@ from ari_cli.training.options import TrainOptions
 _INFERENCE_ROUNDS, _STEPS, _RATE, _DECAY = 2, 80, 0.03, 0.002
 _LIVE = -4.0
 
-_summed = primitive(Graph.summed)
+_summed = primitive(CandidateGraph.summed)
 defvjp(_summed, lambda _result, _values, groups, _size: lambda slope: slope[groups])
 
 
-class _Differentiable(Graph):
+class _Differentiable(CandidateGraph):
     summed = staticmethod(_summed)
 
 
@@ -35,7 +35,7 @@ class _Differentiable(Graph):
 class _Field:
     """Every example's candidates as one random field. Arrays over candidates are columns."""
 
-    graph: Graph
+    graph: CandidateGraph
     scores: Floats
     needy: Floats
     links: Indexes  # (dependent, anchor)

@@ -12,7 +12,7 @@ from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Calibration, Scores
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.passes import Scored
-from ari_cli.scoring.schema_overlap import overall_likeness, weighed
+from ari_cli.scoring.schema_overlap import overlap_measures, weighed
 from ari_cli.scoring.score import state_problem
 from ari_cli.solving.confidence import evidence
 from ari_cli.solving.options import SolveOptions
@@ -30,12 +30,12 @@ _FEWEST_TO_CALIBRATE = 200
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SolvedExample:
     """A schema pair, solved with scores from passes that never saw it."""
 
     scores: Scores  # with no offset
     solution: Solution
-    likeness: dict[str, float]
+    overlap: dict[str, float]
     labels: np.typing.NDArray[np.int8]
     right: int  # in the gold
     weight: float  # of the pair as a whole
@@ -53,7 +53,7 @@ class Outcome:
         judged = self.labels[self.solution.chosen & (self.labels != UNJUDGED)]
         return float(2 * (judged == RIGHT).sum() / max(len(judged) + self.right, 1))
 
-    def at_offset(self, offset: float) -> "Outcome":
+    def at_offset(self, offset: float) -> "SolvedExample":
         """Nearly what solving again with a lower offset gives, at none of the cost."""
         chosen = self.solution.chosen & (self.worth + offset > 0)
         return replace(
@@ -61,17 +61,17 @@ class Outcome:
         )
 
 
-def solved(scored: Scored, model: Model, right: int, weight: float) -> Outcome:
+def solved(scored: Scored, model: Model, right: int, weight: float) -> SolvedExample:
     scores = replace(state_problem(scored, model, TOP_K), unary=scored.scores.astype(np.float64))
     solution = solve_problem(replace(scores, unary=scores.unary + _GENEROUS), SolveOptions())
-    return Outcome(scores, solution, overall_likeness(scored), scored.features.labels, right, weight)
+    return SolvedExample(scores, solution, overlap_measures(scored), scored.features.labels, right, weight)
 
 
-def with_decisions(model: Model, outcomes: Sequence[Outcome]) -> tuple[Model, list[Outcome]]:
+def with_decisions(model: Model, outcomes: Sequence[SolvedExample]) -> tuple[Model, list[SolvedExample]]:
     """Also the outcomes as the fitted model would leave them."""
     offset = _offset(outcomes)
-    offsets = [weighed(outcome.likeness, offset) for outcome in outcomes]
-    outcomes = list(map(Outcome.at_offset, outcomes, offsets))
+    offsets = [weighed(outcome.overlap, offset) for outcome in outcomes]
+    outcomes = list(map(SolvedExample.at_offset, outcomes, offsets))
     fans = {name: _fan_cost(outcomes, offsets, side) for side, name in enumerate(("fan_out", "fan_in"))}
     changes = {"offset": offset, "penalties": model.header.penalties.model_copy(update=fans)}
     if sum(outcome.right for outcome in outcomes) >= _FEWEST_TO_CALIBRATE:
@@ -81,7 +81,7 @@ def with_decisions(model: Model, outcomes: Sequence[Outcome]) -> tuple[Model, li
     return replace(model, header=model.header.model_copy(update=changes)), outcomes
 
 
-def _smooth_f1(outcomes: Sequence[Outcome], worths: Sequence[Floats]) -> Callable[[Floats], float]:
+def _smooth_f1(outcomes: Sequence[SolvedExample], worths: Sequence[Floats]) -> Callable[[Floats], float]:
     """The mean F-score, as a function of what is added to each outcome's worths."""
     rows = [
         np.flatnonzero((o.labels != UNJUDGED) & (worth > -20))
@@ -102,9 +102,9 @@ def _smooth_f1(outcomes: Sequence[Outcome], worths: Sequence[Floats]) -> Callabl
     return f1
 
 
-def _offset(outcomes: Sequence[Outcome]) -> dict[str, float]:
+def _offset(outcomes: Sequence[SolvedExample]) -> dict[str, float]:
     f1 = _smooth_f1(outcomes, [np.where(o.solution.chosen, o.worth, -np.inf) for o in outcomes])
-    measures = np.array([[outcome.likeness[name] for name in _OFFSET_MEASURES] for outcome in outcomes])
+    measures = np.array([[outcome.overlap[name] for name in _OFFSET_MEASURES] for outcome in outcomes])
 
     def cost(weights: Floats) -> float:
         return float(
@@ -114,7 +114,7 @@ def _offset(outcomes: Sequence[Outcome]) -> dict[str, float]:
     return dict(zip(_OFFSET_MEASURES, minimize(cost, _USUAL_OFFSET).x.round(3).tolist(), strict=True))
 
 
-def _fan_cost(outcomes: Sequence[Outcome], offsets: Sequence[float], side: int) -> float:
+def _fan_cost(outcomes: Sequence[SolvedExample], offsets: Sequence[float], side: int) -> float:
     """The cost that best admits the pairs which only their field on this side, being taken, keeps out."""
     worths = []
     for outcome in outcomes:
@@ -125,12 +125,12 @@ def _fan_cost(outcomes: Sequence[Outcome], offsets: Sequence[float], side: int) 
     return round(float(minimize_scalar(lambda cost: -f1(np.array(offsets) - cost), bounds=(0, 4)).x), 2)
 
 
-def _calibration(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float]]:
-    names, measures = list(outcomes[0].known), list(outcomes[0].likeness)
+def _calibration(outcomes: Sequence[SolvedExample]) -> tuple[Calibration, dict[str, float]]:
+    names, measures = list(outcomes[0].known), list(outcomes[0].overlap)
     parts = []
     for outcome in outcomes:
         judged = outcome.labels != UNJUDGED
-        columns = np.broadcast_arrays(*outcome.known.values(), *outcome.likeness.values())
+        columns = np.broadcast_arrays(*outcome.known.values(), *outcome.overlap.values())
         weight = np.full(judged.sum(), outcome.weight / max(outcome.right, 10))
         parts.append((np.column_stack(columns)[judged], outcome.labels[judged] == RIGHT, weight))
     values, right, weight = map(np.concatenate, zip(*parts, strict=True))

@@ -8,9 +8,9 @@ from autograd import make_vjp
 from ari_cli.artifacts.model import NetworkRow, PassRow, Stage, TreesRow
 from ari_cli.scoring.unary import Arrays, Network, as_weights, import_lightgbm
 from ari_cli.support.arrays import Floats, Indexes
+from ari_cli.training.fit.labelled_rows import LabelledRows
 from ari_cli.training.fit.losses import Loss, Objective
 from ari_cli.training.fit.optimizer import Adam
-from ari_cli.training.fit.tables import Table
 from ari_cli.training.options import TrainOptions
 
 _FIRST_GUESS = -5.0  # most candidates are wrong
@@ -47,7 +47,7 @@ class _Fit:
     that the model learns what sets a match apart, not what tells one family from another.
     """
 
-    def __init__(self, table: Table, guess: float, options: TrainOptions) -> None:
+    def __init__(self, table: LabelledRows, guess: float, options: TrainOptions) -> None:
         self._table, self._guess = table, guess
         self._objective = Objective(options.contrastive, options.hard_negative, options.ranking)
         self._mass = np.bincount(table.standards, table.targets.weight * table.targets.right)
@@ -65,7 +65,7 @@ class _Fit:
         return loss
 
 
-def fit_pass(stage: Stage, table: Table, options: TrainOptions) -> PassRow:
+def fit_pass(stage: Stage, table: LabelledRows, options: TrainOptions) -> PassRow:
     """Trees do not screen: over all candidates, a small network is as accurate and far quicker."""
     guess = _FIRST_GUESS if stage == "first" else 0.0
     fit = _Fit(table, guess, options)
@@ -75,7 +75,7 @@ def fit_pass(stage: Stage, table: Table, options: TrainOptions) -> PassRow:
     return NetworkRow(stage=stage, columns=table.columns, bias=guess, weights=weights)
 
 
-def _boosted(stage: Stage, table: Table, fit: _Fit, seed: int) -> str:
+def _boosted(stage: Stage, table: LabelledRows, fit: _Fit, seed: int) -> str:
     lightgbm = import_lightgbm()
     settings = _BOOSTING | {
         "objective": lambda change, _: fit.loss(change, slice(None), pace=0.5)[1:],
@@ -92,7 +92,7 @@ def _direction(column: str) -> int:
     return -1 if _OPPOSES.search(column) else 1 if _FAVOURS.search(column) else 0
 
 
-def _descended(table: Table, fit: _Fit, options: TrainOptions) -> Arrays:
+def _descended(table: LabelledRows, fit: _Fit, options: TrainOptions) -> Arrays:
     generator, width = np.random.default_rng(options.seed), 2 * len(table.columns)
     known = np.ma.masked_invalid(table.values[:: 1 + len(table.values) // 20_000])
     scaling = {"centre": known.mean(0).filled(0), "scale": known.std(0).filled(1) + 0.01}
@@ -116,7 +116,7 @@ def _descended(table: Table, fit: _Fit, options: TrainOptions) -> Arrays:
     return arrays | scaling
 
 
-def _batches(table: Table, generator: np.random.Generator) -> list[Indexes]:
+def _batches(table: LabelledRows, generator: np.random.Generator) -> list[Indexes]:
     """The losses compare a field's candidates, so these stay together: by source and by target in turn."""
     batches: list[Indexes] = []
     count = -(-len(table.start) // _BATCH)

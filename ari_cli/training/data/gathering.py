@@ -7,7 +7,7 @@ from random import Random
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.language.encoder import Encoder
-from ari_cli.scoring.model import refuse_mismatch
+from ari_cli.scoring.model_choice import refuse_mismatch
 from ari_cli.support.files import FileName
 from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.corpus import Case, read_corpus, thinned

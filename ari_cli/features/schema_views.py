@@ -23,7 +23,7 @@ _EMBEDDED_VIEWS = ("label", "gloss", "text", "parent", "context", "path", "child
 
 
 @dataclass(frozen=True)
-class Profile:
+class SchemaViews:
     """The views of a field:
 
     name      its name, spelled out          label     its name, or its title where the name is a code
@@ -37,7 +37,7 @@ class Profile:
 
     fields: FieldTree
     parents: Indexes
-    views: dict[str, list[Words]]
+    words: dict[str, list[Words]]
     vectors: dict[str, Floats]
     rarity: dict[str, float]  # low for a word that many of this schema's fields have
     plain_names: list[str]
@@ -45,13 +45,15 @@ class Profile:
     legibility: Floats  # the share of the name's letters that lie in real words
 
 
-def profiles(source: Schema, target: Schema, lexicon: Lexicon, encoder: Encoder) -> tuple[Profile, Profile]:
+def views_of(
+    source: Schema, target: Schema, lexicon: Lexicon, encoder: Encoder
+) -> tuple[SchemaViews, SchemaViews]:
     """Both at once, since each schema's words help to spell out the other's names."""
     fields = [*source.fields, *target.fields]
     names = (split_words(field.name) for field in fields)
     texts = (words for field in fields for words in _prose(field.title, field.description))
     speller = Speller(lexicon, bundled_encoder(), names, texts)
-    return _profile(source, speller, encoder), _profile(target, speller, encoder)
+    return _schema_views(source, speller, encoder), _schema_views(target, speller, encoder)
 
 
 def _prose(title: str, description: str) -> tuple[Words, Words, Words]:
@@ -64,7 +66,7 @@ def _distinct(*phrases: Iterable[str], most: int) -> Words:
     return tuple(dict.fromkeys(chain(*phrases)))[:most]
 
 
-def _profile(schema: Schema, speller: Speller, encoder: Encoder) -> Profile:
+def _schema_views(schema: Schema, speller: Speller, encoder: Encoder) -> SchemaViews:
     fields, parents = schema.fields, schema.fields.parents
     spell_text, spell_name = cache(speller.text), cache(speller.name)
     schema_name = spell_text(split_words(schema.name))[:6]
@@ -110,7 +112,7 @@ def _profile(schema: Schema, speller: Speller, encoder: Encoder) -> Profile:
     vectors = _embedded({view: views[view] for view in _EMBEDDED_VIEWS}, rarity, encoder)
     vectors["meaning"] = unit_rows(vectors["label"] + 0.5 * vectors["gloss"] + 0.5 * vectors["text"])
     vectors["lineage"] = _lineage(vectors["meaning"], parents)
-    return Profile(
+    return SchemaViews(
         fields, np.array(parents), views, vectors, rarity, plain_names, plain_paths, np.array(legibility)
     )
 

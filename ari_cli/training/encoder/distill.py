@@ -1,4 +1,4 @@
-"""Build the bundled encoder: `python -m ari_cli.training.distill CROSSWALKS OUTPUT`."""
+"""Build the bundled encoder: `python -m ari_cli.training.encoder.distill CROSSWALKS OUTPUT`."""
 
 import re
 import sys

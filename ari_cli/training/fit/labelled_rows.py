@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ari_cli.artifacts.gold import RIGHT, UNJUDGED, WRONG
-from ari_cli.scoring.passes import Evidence
+from ari_cli.scoring.passes import PassInput
 from ari_cli.support.arrays import Floats, Indexes, group_rank, numbered_keys, sigmoid
 from ari_cli.training.data.layers import Example, row_weights
 from ari_cli.training.fit.losses import Targets
@@ -16,7 +16,7 @@ _EASY_SHARE = 0.1  # of the easy negatives, which are most rows and teach little
 
 
 @dataclass(frozen=True)
-class Table:
+class LabelledRows:
     columns: tuple[str, ...]
     values: Floats
     start: Floats  # the score from earlier passes
@@ -24,14 +24,14 @@ class Table:
     examples: Indexes  # where each row comes from
     standards: Indexes  # equal for rows that were labelled alike: a family, or a synthetic pair
 
-    def subset(self, rows: Indexes) -> "Table":
+    def subset(self, rows: Indexes) -> "LabelledRows":
         arrays = self.values[rows], self.start[rows], self.targets.subset(rows)
-        return Table(self.columns, *arrays, self.examples[rows], self.standards[rows])
+        return LabelledRows(self.columns, *arrays, self.examples[rows], self.standards[rows])
 
 
-def labelled_table(
-    examples: Sequence[Example], evidence: Iterable[Evidence], columns: Sequence[str], options: TrainOptions
-) -> Table:
+def labelled_rows(
+    examples: Sequence[Example], evidence: Iterable[PassInput], columns: Sequence[str], options: TrainOptions
+) -> LabelledRows:
     generator = np.random.default_rng(options.seed)
     parts, first_group = [], 0
     for number, (example, seen) in enumerate(zip(examples, evidence, strict=True)):
@@ -50,10 +50,10 @@ def labelled_table(
     weight /= weight[right].mean() if right.any() else weight.max(initial=1e-9)
     standards = numbered_keys(at if e.layer == "pre" else e.family for at, e in enumerate(examples))
     targets = Targets(right, weight, count, 1 + options.delta * hard, groups)
-    return Table(tuple(columns), values, start, targets, origin, standards[origin])
+    return LabelledRows(tuple(columns), values, start, targets, origin, standards[origin])
 
 
-def _chance(evidence: Evidence) -> Floats:
+def _chance(evidence: PassInput) -> Floats:
     """How likely each negative is to be kept."""
     features, scores = evidence.scored.features, evidence.scored.scores
     if scores.any():
