@@ -10,16 +10,19 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from ari_cli.api.saved_mapping import MigrationInputs, PlanOptions
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.migration.plan.compile import Plan
-from ari_cli.migration.run.cells import CellTypes
 from ari_cli.migration.run.migrator import Batch, Migrator, MigratorSetup
 from ari_cli.migration.run.rejects import Reject, replayed
-from ari_cli.records.files import RecordFile, RecordFormat, open_records
+from ari_cli.records.files import RecordFile, open_records
+from ari_cli.records.formats.json_lines import lines_writer
+from ari_cli.records.known_formats import FormatName
+from ari_cli.records.protocol import WriteBatch
 from ari_cli.records.raw import RawRecord
+from ari_cli.schema.columns import RowReader
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import (
     STANDARD_STREAM,
@@ -40,7 +43,7 @@ OTHER_PATHS = "other paths"
 
 @dataclass(frozen=True)
 class ApplyOptions(PlanOptions):
-    format: RecordFormat | None = None
+    format: FormatName | None = None
     delimiter: str | None = None
     jobs: int = 1  # more than one starts processes, so a script must guard its `__main__`
 
@@ -105,9 +108,9 @@ def apply_mapping(
         opened = stack.enter_context(
             open_records(records, format=options.format, delimiter=options.delimiter)
         )
-        written = stack.enter_context(open_output(output))
+        written = _open_writer(stack, output, job.target_schema)
         # Entered last, so closed first: the output never appears without its rejects.
-        set_aside = None if rejects is None else stack.enter_context(open_output(rejects))
+        set_aside = None if rejects is None else _open_writer(stack, rejects, {})
         for batch in stack.enter_context(closing(_batches(opened, inputs, migrator, job, options.jobs))):
             _write(written, batch.output, output)
             if batch.rejects:
@@ -160,14 +163,13 @@ def _job(
 
 
 def _typed_records(opened: RecordFile, inputs: MigrationInputs) -> Iterator[RawRecord]:
-    if opened.format != "csv":
-        return opened.records()
-    for warning in opened.table.warnings:
+    records, columns, found_warnings = opened.contents
+    for warning in found_warnings:
         inputs.warn(warning)
-    typed = CellTypes(inputs.source.fields, opened.table.columns).typed
-    return (
-        raw if raw.problem else RawRecord(raw.line, raw.text, typed(raw.value)) for raw in opened.records()
-    )
+    if columns is None:
+        return records
+    typed = RowReader(inputs.source.fields, columns).record
+    return (raw if raw.problem else RawRecord(raw.line, raw.text, typed(raw.value)) for raw in records)
 
 
 def _batches(
@@ -194,10 +196,13 @@ def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:
     yield group
 
 
-def _write(stream: BinaryIO, content: bytes, file: FileName | None) -> None:
+def _open_writer(stack: ExitStack, file: FileName | None, schema: dict[str, Any]) -> WriteBatch:
+    return stack.enter_context(lines_writer(stack.enter_context(open_output(file)), schema))
+
+
+def _write(write: WriteBatch, content: bytes, file: FileName | None) -> None:
     try:
-        stream.write(content)
-        stream.flush()
+        write(content)
     except BrokenPipeError:
         raise
     except OSError as error:

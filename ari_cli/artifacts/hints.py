@@ -9,7 +9,7 @@ import pydantic
 
 from ari_cli.artifacts.conversions import CodeCrosswalk, Scalar
 from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, parse
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, NotYaml, parse
 from ari_cli.schema.languages.json_schema.numbers import with_floats
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name, open_input
@@ -101,8 +101,8 @@ def read_hints(file: FileName) -> Hints:
         raise AriError(f"{name}: is empty; write some hints in it, or leave out --hints")
     try:
         document = parse(content, name, Path(name).suffix.lower())
-    except AriError as error:
-        if "not YAML" in str(error) and _BARE_PATH.search(content):
+    except NotYaml as error:
+        if _BARE_PATH.search(content):
             raise AriError(
                 f'{error} (inside braces or brackets, quote a path like "$.items[*].sku")'
             ) from None

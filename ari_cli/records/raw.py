@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from ari_cli.records.utf8 import NOT_UTF8, decoded, is_damaged, printable
+from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import decode_exactly
 
 MAX_RECORD_BYTES = 64 << 20
@@ -34,21 +36,29 @@ def decode_chunk(chunk: Chunk) -> Iterator[RawRecord]:
 
 
 def decode_record(line: int, content: bytes) -> RawRecord:
+    text = decoded(content)
+    if is_damaged(text):
+        return RawRecord(line, printable(text), None, NOT_UTF8)
     try:
-        text, value = content.decode(), decode_exactly(content)
+        value = decode_exactly(content)
         # A decoder keeps only the last of two equal keys; the colon of the other is then missing.
         if content.count(b":") != _encode(value).count(b":"):
             json.loads(text, object_pairs_hook=_refuse_repeated_keys, parse_int=str)
         return RawRecord(line, text, value)
-    except UnicodeDecodeError:
-        problem = "not UTF-8 text; save the file as UTF-8"
     except RepeatedKey as error:
         problem = str(error)
     except ValueError as error:
         problem = f"not JSON ({error})"
     except (RecursionError, ArithmeticError):
         problem = "a value is too deep or too large to read"
-    return RawRecord(line, content.decode(errors="backslashreplace"), None, problem)
+    return RawRecord(line, text, None, problem)
+
+
+def record_too_long(name: str, line: int) -> AriError:
+    return AriError(
+        f"{name}, line {line}: a record is longer than {MAX_RECORD_BYTES >> 20} MB; "
+        "give the records as JSONL or as one JSON array"
+    )
 
 
 class RepeatedKey(ValueError):

@@ -25,10 +25,12 @@ _FEWEST_MAP_KEYS = 20
 
 
 def infer_schema(sample: Sample) -> dict[str, Any]:
-    schema = _table_schema(sample.records) if sample.is_table else _schema_of(sample.records, 0)
+    if sample.columns is not None:
+        blank_row = {column: "" for column in sample.columns if column}
+        return {"$schema": DRAFT_2020} | _table_schema(sample.records or [blank_row])
     if not any(isinstance(record, dict | list) and record for record in sample.records):
         raise AriError(f"{sample.name}: its records have no fields; give one JSON object for each record")
-    return {"$schema": DRAFT_2020} | schema
+    return {"$schema": DRAFT_2020} | _schema_of(sample.records, 0)
 
 
 def inference_warnings(sample: Sample) -> Iterator[str]:
@@ -59,7 +61,7 @@ def _schema_of(values: list[Any], depth: int) -> dict[str, Any]:
     if by_type.keys() <= {"null"} or depth > MAX_DEPTH:  # nothing shows what it may hold
         return {}
     names = sorted(by_type.keys() - ({"integer"} if "number" in by_type else set()))
-    schema: dict[str, Any] = {"type": names if names[1:] else names[0]}
+    schema: dict[str, Any] = {"type": names if len(names) > 1 else names[0]}
     schema |= _format({kind_of(text) for text in set(by_type["string"])})
     if items := _schema_of([item for array in by_type["array"] for item in array], depth + 1):
         schema["items"] = items

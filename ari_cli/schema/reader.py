@@ -13,9 +13,9 @@ from ari_cli.schema.languages.json_schema.expansion import DEFAULT_MAX_FIELDS, E
 from ari_cli.schema.languages.json_schema.graph import Subschema, SubschemaGraph
 from ari_cli.schema.languages.json_schema.merging import definition_name
 from ari_cli.schema.languages.json_schema.one_way import waiving_marks
-from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload, select
+from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
-from ari_cli.schema.samples import Sample, read_sample, with_samples
+from ari_cli.schema.samples import Sample, read_sample, typed_records, with_samples
 from ari_cli.schema.sources import read_source, real_path, split_argument
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
@@ -37,6 +37,10 @@ class Schema:
     root: Subschema | None = field(default=None, repr=False, compare=False)
     has_one_way: bool = False  # whether readOnly or writeOnly frees some property from `required`
 
+    def sampled_records(self) -> list[Any]:
+        """The records of the sample, typed and nested as `apply` sees them."""
+        return typed_records(self.sample, self.fields) if self.sample else []
+
     def standalone(self) -> dict[str, Any]:
         """One 2020-12 document that validates records without any other file."""
         return standalone_document(self.root, has_one_way=self.has_one_way) if self.root else {}
@@ -53,9 +57,9 @@ def read_schema(
     """`argument` is FILE, FILE#/json/pointer or FILE#Name; the file holds a schema or records."""
     file, fragment = split_argument(argument)
     refuse_sharing_stdin(file, samples)
-    source = read_source(file, delimiter, has_fragment=bool(fragment))
-    if isinstance(source, Document):
-        schema = _Reading(source, ref_dirs, max_fields).schema(select(source, fragment))
+    source = read_source(file, fragment, delimiter)
+    if isinstance(source, Place):
+        schema = _Reading(source.document, ref_dirs, max_fields).schema(source)
     elif fragment:
         raise AriError(f"{source.name}: holds records, not definitions; leave out #{fragment}")
     else:
@@ -83,15 +87,15 @@ def read_roots(
 ) -> Iterator[Schema]:
     """The schema that `argument` names or, where that has no fields, each definition that has some."""
     file, fragment = split_argument(argument)
-    source = read_source(file, None, has_fragment=bool(fragment))
+    source = read_source(file, fragment, None)
     if isinstance(source, Sample):
         yield _inferred(source, file, max_fields)
         return
-    reading = _Reading(source, ref_dirs, max_fields)
+    reading = _Reading(source.document, ref_dirs, max_fields)
     try:
-        yield reading.schema(select(source, fragment))
+        yield reading.schema(source)
     except _NoFields:
-        if fragment or not (places := definitions(source)):
+        if fragment or not (places := definitions(source.document)):
             raise
         for place in places:
             with suppress(AriError):
@@ -128,11 +132,13 @@ class _Reading:
         shape = root.member.shape
         if not root.children:
             unresolved = (inner.unresolved for inner in expander.nested_items(shape))
-            raise AriError(why) if (why := next(filter(None, unresolved), "")) else _no_fields(place)
+            if why := next(filter(None, unresolved), ""):
+                raise AriError(why)
+            raise _no_fields(place)
         fields = describe(root, expander)
         warnings = list(dict.fromkeys(graph.warnings))
-        if more := warnings[_MOST_WARNINGS:]:
-            warnings[_MOST_WARNINGS:] = [f"{place}: {len(more):,} more warnings are not shown"]
+        if (more := len(warnings) - _MOST_WARNINGS) > 0:
+            warnings = [*warnings[:_MOST_WARNINGS], f"{place}: {more:,} more warnings are not shown"]
         return Schema(
             fields,
             definition_name(place) or shape.notes.get("title") or expander.definition(shape),
@@ -167,10 +173,6 @@ def _sampled(schema: Schema, sample: Sample, file: FileName) -> Schema:
         warnings += (
             f"{sample.name}: has no value for any field of its schema; check that they belong together",
         )
-    return replace(
-        schema,
-        fields=fields,
-        sample=sample,
-        warnings=warnings,
-        files=(*schema.files, *filter(None, [real_path(file)])),
-    )
+    path = real_path(file)
+    files = (*schema.files, path) if path else schema.files
+    return replace(schema, fields=fields, sample=sample, warnings=warnings, files=files)

@@ -8,7 +8,8 @@ from typing import Any
 
 from ari_cli.records.files import RecordFile, open_records
 from ari_cli.records.raw import RawRecord
-from ari_cli.schema.paths import ROOT, Wildcard, child_path, parse_path
+from ari_cli.schema.columns import RowReader, cell_reader, fields_by_column
+from ari_cli.schema.paths import ROOT, Wildcard, child_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
@@ -23,8 +24,12 @@ _ITEMS, _VALUES = Wildcard.ITEMS.value, Wildcard.VALUES.value
 class Sample:
     name: str
     records: list[Any]
-    is_table: bool  # then every value is text
+    columns: tuple[str, ...] | None  # of a table, whose records hold cells of text
     warnings: tuple[str, ...]
+
+    @property
+    def is_table(self) -> bool:
+        return self.columns is not None
 
 
 def read_sample(file: FileName, *, delimiter: str | None = None) -> Sample:
@@ -35,7 +40,7 @@ def read_sample(file: FileName, *, delimiter: str | None = None) -> Sample:
 def take_sample(opened: RecordFile) -> Sample:
     records, size = [], 0
     unreadable: list[RawRecord] = []
-    for raw in opened.records():
+    for raw in opened.contents.records:
         if raw.problem:
             unreadable.append(raw)
         else:
@@ -43,19 +48,23 @@ def take_sample(opened: RecordFile) -> Sample:
         size += len(raw.text)
         if len(records) + len(unreadable) >= MOST_RECORDS or size >= MOST_CHARACTERS:
             break
-    is_table = opened.format == "csv"
-    warnings = opened.table.warnings if is_table else []
+    columns, warnings = opened.contents.columns, list(opened.contents.warnings)
     if unreadable:
         problem = f"{opened.name}, line {unreadable[0].line}: {unreadable[0].problem}"
         if len(unreadable) >= len(records):
             raise AriError(problem)
-        warnings = [*warnings, f"{problem} (records left out of the sample: {len(unreadable):,})"]
-    if is_table and not records and any(opened.table.columns):
-        records = [dict.fromkeys(filter(None, opened.table.columns), "")]
-        warnings = [*warnings, f"{opened.name}: has a header and no rows, so its columns are taken for text"]
-    if not records:
+        warnings.append(f"{problem} (records left out of the sample: {len(unreadable):,})")
+    if not records and not any(columns or ()):
         raise AriError(f"{opened.name}: holds no records; give JSON, JSONL, or CSV with a header")
-    return Sample(opened.name, records, is_table, tuple(warnings))
+    if not records:
+        warnings.append(f"{opened.name}: has a header and no rows, so its columns are taken for text")
+    return Sample(opened.name, records, None if columns is None else tuple(columns), tuple(warnings))
+
+
+def typed_records(sample: Sample, fields: FieldTree) -> list[Any]:
+    if sample.columns is None:
+        return sample.records
+    return list(map(RowReader(fields, sample.columns).record, sample.records))
 
 
 def values_by_name(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
@@ -76,10 +85,10 @@ class ValueSorter:
         self._collections: set[str] = set()  # such as $.lines[*], on the way to a field
         for path, parent in paths_and_parents:
             self._fields.add(path)
-            while step := next(
-                (step for step in (_ITEMS, _VALUES) if path.startswith(step, len(parent))), ""
-            ):
-                self._collections.add(parent := parent + step)
+            route = parent
+            while path.startswith((_ITEMS, _VALUES), len(route)):
+                route += _ITEMS if path.startswith(_ITEMS, len(route)) else _VALUES
+                self._collections.add(route)
 
     def at(self, path: str) -> tuple[Any, ...]:
         return tuple(self._found.get(path, ()))
@@ -99,7 +108,8 @@ class ValueSorter:
         is_list = isinstance(holder, list)
         any_member = path + (_ITEMS if is_list else _VALUES)
         inside = []
-        for step, value in holder.items() if isinstance(holder, dict) else enumerate(holder[:_MOST_VALUES]):
+        members = holder.items() if isinstance(holder, dict) else enumerate(holder[:_MOST_VALUES])
+        for step, value in members:
             if (below := child_path(path, step)) in self._fields:
                 inside.append((value, below, below))
             elif is_list or any_member in self._collections:
@@ -114,24 +124,22 @@ def _is_evidence(value: Any) -> bool:
 def with_samples(fields: FieldTree, sample: Sample) -> FieldTree:
     values = ValueSorter(((field.path, field.parent) for field in fields), _MOST_VALUES)
     if sample.is_table:
-        paths = _paths_by_column(fields)
-        for column, cells in values_by_name(sample.records).items():
-            if path := paths.get(column) or paths.get(column.casefold()):
-                values.add(list(filter(None, dict.fromkeys(cells))), path)
+        _add_cells(values, fields, sample.records)
     else:
         takes_elements = all(field.path.startswith(ROOT + _ITEMS) for field in fields)
         for record in sample.records:
-            values.add(record, ROOT, takes_elements and isinstance(record, dict))
+            values.add(record, ROOT, array_depth=1 if takes_elements and isinstance(record, dict) else 0)
     return FieldTree(
         field.model_copy(update={"samples": found}) if (found := values.at(field.path)) else field
         for field in fields
     )
 
 
-def _paths_by_column(fields: FieldTree) -> dict[str, str]:
-    """The column `customer.name` is for $.customer.name, unless a field has that very name."""
-    names = {
-        ".".join(str(step) for step in parse_path(field.path) if not isinstance(step, Wildcard)): field.path
-        for field in sorted(fields, key=lambda field: field.parent == ROOT)
-    }
-    return {name.casefold(): path for name, path in names.items()} | names
+def _add_cells(values: ValueSorter, fields: FieldTree, rows: list[dict[str, str]]) -> None:
+    """A cell is evidence as it is written, unless it holds a list or an object as JSON."""
+    cells_by_column = values_by_name(rows)
+    for column, (_, field) in fields_by_column(fields, list(cells_by_column)).items():
+        read = cell_reader(field)
+        for cell in filter(None, dict.fromkeys(cells_by_column[column])):
+            typed = read(cell) if cell.lstrip().startswith(("[", "{")) else cell
+            values.add(typed if isinstance(typed, dict | list) else cell, field.path)

@@ -4,19 +4,18 @@ import io
 import os
 import re
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
-from ari_cli.records.files import LINE_SUFFIXES, TABLE_SUFFIXES, RecordFile
-from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, YAML_SUFFIXES, Document, parse
-from ari_cli.schema.recognition import holds_schemas
+from ari_cli.records.files import RecordFile
+from ari_cli.records.known_formats import format_by_suffix
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Place
+from ari_cli.schema.languages.known_languages import DEFAULT_LANGUAGE, UNREAD_LANGUAGES, language_by_suffix
+from ari_cli.schema.languages.protocol import SchemaFile
 from ari_cli.schema.samples import Sample, read_sample, take_sample
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_input
+from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_input, refuse_binary
 
-_YAML_START = re.compile(rb"""(?:\s*#.*\n)*\s*(?:---|%YAML|["']?[\w$-]+["']?:\s)""")
-_NEXT_DOCUMENT = re.compile(rb"\}\s*\{")
-_OTHER_LANGUAGES = {".xsd": "XML Schema", ".xml": "XML", ".avsc": "Avro", ".proto": "Protobuf", ".sql": "SQL"}
+_OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")  # after any byte-order mark
 
 
 def split_argument(argument: FileName) -> tuple[str, str]:
@@ -32,42 +31,32 @@ def real_path(file: FileName) -> Path | None:
     return Path(file).resolve() if file != STANDARD_STREAM and Path(file).is_file() else None
 
 
-def read_source(file: str, delimiter: str | None, *, has_fragment: bool = False) -> Document | Sample:
+def read_source(file: str, fragment: str, delimiter: str | None) -> Place | Sample:
     name, suffix = display_name(file), Path(file).suffix.lower()
     if re.match(r"https?://", file):
         raise AriError(f"{file}: is not fetched; download it, and name the file")
-    if suffix in _OTHER_LANGUAGES:
-        raise AriError(f"{name}: {_OTHER_LANGUAGES[suffix]} is not read; give a JSON Schema, or records")
-    if suffix in TABLE_SUFFIXES + LINE_SUFFIXES:
+    if suffix in UNREAD_LANGUAGES:
+        raise AriError(f"{name}: {UNREAD_LANGUAGES[suffix]} is not read; give a JSON Schema, or records")
+    language = language_by_suffix(suffix)
+    if language is None and format_by_suffix(suffix):
         return read_sample(file, delimiter=delimiter)
     with open_input(file) as stream:
         content = stream.read(MAX_FILE_BYTES + 1)
-    records = RecordFile(io.BytesIO(content), file, delimiter=delimiter)
-    start = content[:4096].decode("utf-8-sig", "replace").lstrip().encode()
-    if not start:
-        raise AriError(f"{name}: is empty; give a JSON Schema, or records")
-    is_document = suffix in YAML_SUFFIXES or _YAML_START.match(start) or start.startswith(b"/")
-    if not is_document and (not start.startswith(b"{") or _holds_many(content, file)):
-        if records.format == "csv" and len(records.table.columns) < 2:
-            raise AriError(
-                f"{name}: is not JSON, YAML or a table; a table of one column needs the suffix .csv"
-            )
-        return take_sample(records)
-    parsed = parse(content, name, suffix)
-    if has_fragment or is_document or holds_schemas(parsed):
-        if not isinstance(parsed, dict):
-            raise AriError(f"{name}: is not a schema, which is an object; give records as JSON, JSONL or CSV")
-        return Document(parsed, name, real_path(file))
-    warning = f"{name}: does not look like a JSON Schema, so it is read as one record"
-    return replace(take_sample(records), warnings=(warning,))
+    refuse_binary(content, name)
+    place = (language or DEFAULT_LANGUAGE).read(SchemaFile(content, name, suffix, real_path(file)), fragment)
+    return place or _unannounced_records(content, file, delimiter)
 
 
-def _holds_many(content: bytes, file: str) -> bool:
-    """Whether another JSON document follows the first."""
-    if not _NEXT_DOCUMENT.search(content):
-        return False
-    try:
-        records = RecordFile(io.BytesIO(content), file).records()
-        return sum(isinstance(raw.value, dict) for raw in islice(records, 10)) > 1
-    except AriError:
-        return False
+def _unannounced_records(content: bytes, file: str, delimiter: str | None) -> Sample:
+    """Nothing in the file's name says that it holds records, so it may be a mistake."""
+    opened = RecordFile(io.BytesIO(content), file, delimiter=delimiter)
+    columns = opened.contents.columns
+    if columns is not None and len(columns) < 2:
+        raise AriError(
+            f"{opened.name}: is not JSON, YAML or a table; a table of one column needs the suffix .csv"
+        )
+    sample = take_sample(opened)
+    if len(sample.records) == 1 and not sample.is_table and _OBJECT_START.match(content):
+        warning = f"{opened.name}: does not look like a JSON Schema, so it is read as one record"
+        return replace(sample, warnings=(warning,))
+    return sample

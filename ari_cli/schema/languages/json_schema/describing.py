@@ -37,7 +37,7 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
             "parent": _parent(entry),
             "name": entry.member.name,
             "types": type_names(nested[0]),
-            "item_types": type_names(nested[1]) if nested[1:] else (),
+            "item_types": type_names(nested[1]) if len(nested) > 1 else (),
             "required": entry.member.required,
             "examples": examples.at(entry.path),
             "unexpanded": entry.unexpanded,

@@ -83,17 +83,19 @@ def upgraded(schema: dict[str, Any]) -> dict[str, Any]:
         if "additionalItems" in keywords:
             keywords["items"] = keywords["additionalItems"]
     keywords.pop("additionalItems", None)
+    moved: dict[str, dict[str, Any]] = {}
     if isinstance(dependencies := keywords.pop("dependencies", None), dict):
-        for keyword, is_list in ("dependentRequired", True), ("dependentSchemas", False):
-            if moved := {
-                key: part for key, part in dependencies.items() if isinstance(part, list) is is_list
-            }:
-                keywords[keyword] = (
-                    moved | known if isinstance(known := keywords.get(keyword), dict) else moved
-                )
+        for name, dependent in dependencies.items():
+            keyword = "dependentRequired" if isinstance(dependent, list) else "dependentSchemas"
+            moved.setdefault(keyword, {})[name] = dependent
+    for keyword, dependents in moved.items():
+        known = keywords.get(keyword)
+        keywords[keyword] = dependents | known if isinstance(known, dict) else dependents
     for bound, exclusive in ("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum"):
-        if isinstance(keywords.get(exclusive), bool) and keywords.pop(exclusive) and bound in keywords:
-            keywords[exclusive] = keywords.pop(bound)
+        if isinstance(keywords.get(exclusive), bool):
+            is_excluded = keywords.pop(exclusive)
+            if is_excluded and bound in keywords:
+                keywords[exclusive] = keywords.pop(bound)
     if "divisibleBy" in keywords:  # draft 3
         keywords.setdefault("multipleOf", keywords.pop("divisibleBy"))
     if "type" in keywords:

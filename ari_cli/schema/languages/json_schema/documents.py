@@ -25,6 +25,10 @@ _INDEX = re.compile(r"[0-9]{1,9}")
 _JSON_START = re.compile(r"\s*(?:[{\[]|/[/*])")
 
 
+class NotYaml(AriError):
+    """A slip of syntax."""
+
+
 class Place(NamedTuple):
     document: "Document"
     pointer: str

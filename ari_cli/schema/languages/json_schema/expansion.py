@@ -49,7 +49,8 @@ class Entry:
         """Depth first, in schema order."""
         pending = self.children[::-1]
         while pending:
-            yield (entry := pending.pop())
+            entry = pending.pop()
+            yield entry
             pending += reversed(entry.children)
 
 
@@ -144,11 +145,9 @@ class Expander:
     def _contents_of(self, shape: MergedSchema, entered: frozenset[Subschema]) -> Contents:
         if not shape.children:
             return _EMPTY
-        key = (
-            id(shape.children),
-            id(shape.required or None),
-            entered,
-        )  # alike for references to one definition
+        # By identity, which references to one definition share. The cache keeps the objects alive.
+        required = shape.required or None
+        key = id(shape.children), id(required), entered
         if key not in self._contents:
             self._contents[key] = shape, self._gather(shape, entered)
         return self._contents[key][1]

@@ -111,7 +111,8 @@ class SubschemaGraph:
             bound = {name for document, base in scope for name in document.dynamic_anchors[base]}
             wider = (*scope, (place.document, place.base))
             if anchors.keys() - bound and (wider in self._scopes or len(self._scopes) < _MAX_SCOPES):
-                self._scopes.add(scope := wider)
+                scope = wider
+                self._scopes.add(scope)
         key = id(place.value), place.base, scope
         if (node := self._nodes.get(key)) is None:
             node = self._nodes[key] = Subschema(place)
@@ -155,9 +156,8 @@ class SubschemaGraph:
                 for name, part in named.items()
                 if part or name not in CHECKED or held.value[name] is None
             }
-        self._misfit(
-            node, held, "a list of schemas" if keyword in SCHEMA_LISTS else "an object of schemas", True
-        )
+        expected = "a list of schemas" if keyword in SCHEMA_LISTS else "an object of schemas"
+        self._misfit(node, held, expected, hides_fields=True)
         return None
 
     def _part(self, node: Subschema, held: Place, scope: DynamicScope) -> Subschema | None:

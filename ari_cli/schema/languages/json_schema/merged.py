@@ -54,8 +54,10 @@ NULL = MergedSchema(frozenset({"null"}), frozenset({"null"}))
 def all_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
     """Earlier shapes word the notes. Where they contradict each other, the first is believed."""
     parts = [shape for shape in dict.fromkeys(shapes) if shape is not ANYTHING]
-    if NOTHING in parts or len(parts) < 2:
-        return NOTHING if NOTHING in parts else next(iter(parts), ANYTHING)
+    if NOTHING in parts:
+        return NOTHING
+    if len(parts) < 2:
+        return next(iter(parts), ANYTHING)
     merged = MergedSchema(
         required=_union([part.required for part in parts]), children=_children(parts, "all")
     )

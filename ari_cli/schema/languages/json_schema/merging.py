@@ -192,5 +192,5 @@ def _children(node: Subschema) -> dict[Step, Child]:
         if found := [
             Child(part, owners) for part in candidates if part and isinstance(part.place.value, dict)
         ]:
-            children[wildcard] = Child(found, owners, "any") if found[1:] else found[0]
+            children[wildcard] = Child(found, owners, "any") if len(found) > 1 else found[0]
     return children

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from ari_cli.records.utf8 import decoded
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Document, Place, join_uri, parse
 from ari_cli.schema.languages.json_schema.reachable_files import Neighbourhood
 from ari_cli.schema.recognition import declares_itself, is_schema
@@ -82,8 +83,8 @@ class Resolver:
             why = f"reference {address} {loaded}"
             if loaded == _UNREADABLE:  # a namesake elsewhere must not stand in for it
                 raise Unresolved(why)
-        for document in self._copies(uri, address, referrer, has_fragment):
-            return self._adopt(document).resources.get(uri, document.root)
+        if copy := next(self._copies(uri, address, referrer, has_fragment), None):
+            return self._adopt(copy).resources.get(uri, copy.root)
         raise Unresolved(why)
 
     def _copies(self, uri: str, address: str, referrer: Document, has_fragment: bool) -> Iterator[Document]:
@@ -114,7 +115,7 @@ class Resolver:
                     if path.is_file() and (size := path.stat().st_size) <= budget and self._is_allowed(path):
                         budget -= size
                         for identifier in set(_IDENTIFIER.findall(path.read_bytes())):
-                            name = _last_segment(identifier.decode(errors="replace"))
+                            name = _last_segment(decoded(identifier))
                             self._mentions.setdefault(name, []).append(path)
         return self._mentions.get(_last_segment(uri), [])
 

@@ -65,7 +65,7 @@ def choices(document: Document, wanted: str = "") -> str:
 
     wanted = (wanted or Path(document.name).stem).casefold()
     names.sort(key=lambda name: -fuzz.ratio(wanted, name.casefold()))
-    more = f" and {len(names) - _MOST_LISTED:,} more" if names[_MOST_LISTED:] else ""
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     listed = ", ".join(names[:_MOST_LISTED])
     return f"choose a definition, as in '{document.name}#{names[0]}': {listed}{more}"
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from ari_cli.schema.languages.json_schema.documents import NotYaml
 from ari_cli.schema.languages.json_schema.numbers import parse_real
 from ari_cli.support.errors import AriError
 
@@ -48,7 +49,7 @@ def parse_yaml(text: str, name: str, max_depth: int) -> Any:
     except yaml.YAMLError as error:
         line = mark.line if (mark := getattr(error, "problem_mark", None)) else line
         cause = getattr(error, "problem", "it holds a control character")
-        raise AriError(f"{name}, line {line + 1}: not YAML ({cause}); correct it and run again") from None
+        raise NotYaml(f"{name}, line {line + 1}: not YAML ({cause}); correct it and run again") from None
     except _Fault as fault:
         raise AriError(f"{name}, line {line + 1}: {fault}") from None
     documents = [document for document in builder.documents if document is not None]

@@ -1,14 +1,18 @@
 """CSV and TSV files as spreadsheets save them."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 
-from ari_cli.records.headers import faint_sign_of_data, plain_sign_of_data
+from ari_cli.records.byte_source import ByteSource
+from ari_cli.records.formats.headers import faint_sign_of_data, plain_sign_of_data
+from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat
 from ari_cli.records.raw import MAX_RECORD_BYTES, RawRecord
+from ari_cli.records.utf8 import NOT_UTF8, decoded, is_damaged, printable
 from ari_cli.support.errors import AriError
 
 _DELIMITERS = ",\t;|"
@@ -16,41 +20,48 @@ _HEAD_LINES = 60
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d]")
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 csv.field_size_limit(MAX_RECORD_BYTES)
 
 
-class Table:
-    """Its header is read at once, and its rows on demand."""
+def _read(source: ByteSource, options: ReadOptions) -> Contents:
+    """The header is read at once, and the rows on demand."""
+    name, delimiter = source.name, options.delimiter
+    texts = (decoded(chunk.content) for chunk in source.chunks())
+    lines = chain.from_iterable(io.StringIO(text, newline="") for text in texts)
+    head = list(islice(lines, _HEAD_LINES))
+    if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
+        head[0], delimiter = "\n", delimiter or hint[1]
+    delimiter = _named_delimiter(delimiter) if delimiter else _likeliest_delimiter(head, name)
+    rows = _rows(chain(head, lines), name, delimiter, _is_padded(head, delimiter))
 
-    def __init__(self, lines: Iterator[str], name: str, delimiter: str | None) -> None:
-        head = list(islice(lines, _HEAD_LINES))
-        if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
-            head[0], delimiter = "\n", delimiter or hint[1]
-        delimiter = _named_delimiter(delimiter) if delimiter else _likeliest_delimiter(head, name)
-        rows = _rows(chain(head, lines), name, delimiter, _is_padded(head, delimiter))
-        first = list(islice(rows, _HEAD_LINES))
-        start = _header_position([row.value for row in first])
-        header, *below = first[start:] or [RawRecord(1, "", [])]
-        cells_below = [row.value for row in below if row.value != header.value]
-        self.columns = _columns(header, cells_below, name)
-        self.warnings = [f"{name}: line {header.line} is read as the header, under a title"] if start else []
-        if sign := faint_sign_of_data(self.columns, cells_below):
-            self.warnings.append(
-                f"{name}, line {header.line}: is read as the header, but looks like a record ({sign}); "
-                "if it is one, add a header row, or its values become field names"
-            )
-        repeated = header.value if len(self.columns) > 1 else None  # as in joined exports
-        self._rows = (row for row in chain(below, rows) if row.value != repeated)
+    first = list(islice(rows, _HEAD_LINES))
+    start = _header_position([row.value for row in first])
+    header, *below = first[start:] or [RawRecord(1, "", [])]
+    cells_below = [row.value for row in below if row.value != header.value]
+    columns = _columns(header, cells_below, name)
+    warnings = [f"{name}: line {header.line} is read as the header, under a title"] if start else []
+    if sign := faint_sign_of_data(columns, cells_below):
+        warnings.append(
+            f"{name}, line {header.line}: is read as the header, but looks like a record ({sign}); "
+            "if it is one, add a header row, or its values become field names"
+        )
 
-    def records(self) -> Iterator[RawRecord]:
-        """Each row as its column names and their cells, as text."""
-        for row, following in pairwise(chain(self._rows, [None])):
-            if row and not following and _is_total(row.value):
-                yield RawRecord(row.line, row.text, None, "a row of totals, not a record; delete it")
-            elif row:
-                yield _record(row, self.columns)
+    repeated = header.value if len(columns) > 1 else None  # as in joined exports
+    body = (row for row in chain(below, rows) if row.value != repeated)
+    return Contents(_records(body, columns), columns, warnings)
+
+
+CSV = RecordFormat("csv", (".csv", ".tsv", ".tab", ".psv"), _read)
+
+
+def _records(rows: Iterator[RawRecord], columns: list[str]) -> Iterator[RawRecord]:
+    """Each row as its column names and their cells, as text."""
+    for row, following in pairwise(chain(rows, [None])):
+        if row and not following and _is_total(row.value):
+            yield RawRecord(row.line, row.text, None, "a row of totals, not a record; delete it")
+        elif row:
+            yield _record(row, columns)
 
 
 def _named_delimiter(name: str) -> str:
@@ -82,8 +93,8 @@ def _likeliest_delimiter(head: list[str], name: str) -> str:
 
 def _is_padded(head: list[str], delimiter: str) -> bool:
     """Whether a space follows the separators, as people type them, and so is no part of the cells."""
-    lines = [line for line in head if delimiter in line]
-    return all(line.count(delimiter) == line.count(f"{delimiter} ") for line in lines[:1])
+    first = next((line for line in head if delimiter in line), "")
+    return first.count(delimiter) == first.count(f"{delimiter} ")
 
 
 def _rows(lines: Iterable[str], name: str, delimiter: str, is_padded: bool) -> Iterator[RawRecord]:
@@ -133,8 +144,8 @@ def _header_position(rows: list[list[str]]) -> int:
 
 def _columns(header: RawRecord, rows: list[list[str]], name: str) -> list[str]:
     place = f"{name}, line {header.line}"
-    if _NOT_UTF8.search(header.text):
-        raise AriError(f"{place}: not UTF-8 text; save the file as UTF-8")
+    if is_damaged(header.text):
+        raise AriError(f"{place}: {NOT_UTF8}")
     columns = [cell.strip() for cell in header.value]
     if sign := plain_sign_of_data(columns, rows):
         raise AriError(f"{place}: holds values where column names are expected ({sign}); add a header row")
@@ -146,9 +157,8 @@ def _columns(header: RawRecord, rows: list[list[str]], name: str) -> list[str]:
 
 def _record(row: RawRecord, columns: list[str]) -> RawRecord:
     cells = row.value
-    if not row.text.isascii() and _NOT_UTF8.search(row.text):
-        text = row.text.encode(errors="surrogateescape").decode(errors="backslashreplace")
-        return RawRecord(row.line, text, None, "not UTF-8 text; save the file as UTF-8")
+    if not row.text.isascii() and is_damaged(row.text):
+        return RawRecord(row.line, printable(row.text), None, NOT_UTF8)
     if len(cells) != len(columns) and (any(columns[len(cells) :]) or _filled(cells[len(columns) :])):
         problem = f"{len(cells)} cells under {len(columns)} columns; check its separators and quotes"
         return RawRecord(row.line, row.text, None, problem)

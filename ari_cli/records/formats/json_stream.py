@@ -4,7 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
-from ari_cli.records.raw import MAX_RECORD_BYTES, RawRecord, decode_record
+from ari_cli.records.byte_source import ByteSource
+from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat
+from ari_cli.records.raw import MAX_RECORD_BYTES, RawRecord, decode_record, record_too_long
+from ari_cli.records.utf8 import decoded_pieces, original_bytes
 from ari_cli.support.errors import AriError
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -47,7 +50,7 @@ class JsonStream:
                     raise self._fault(error.msg) from None
             except RecursionError:
                 raise self._fault("a value is nested too deep") from None
-        record = decode_record(self._line, self._text[self._position : end].encode(errors="surrogateescape"))
+        record = decode_record(self._line, original_bytes(self._text[self._position : end]))
         self._advance(end)
         return record
 
@@ -70,7 +73,8 @@ class JsonStream:
             raise record_too_long(self._name, self._line)
         for piece in self._pieces:
             more.append(piece)
-            if (size := size + len(piece)) > len(pending):
+            size += len(piece)
+            if size > len(pending):
                 break
         if size:
             self._text, self._position = "".join([pending, *more]), 0
@@ -80,8 +84,8 @@ class JsonStream:
         return AriError(f"{self._name}, line {self._line}: not JSON ({cause}); correct it and run again")
 
 
-def record_too_long(name: str, line: int) -> AriError:
-    return AriError(
-        f"{name}, line {line}: a record is longer than {MAX_RECORD_BYTES >> 20} MB; "
-        "give the records as JSONL or as one JSON array"
-    )
+def _read(source: ByteSource, options: ReadOptions) -> Contents:
+    return Contents(JsonStream(decoded_pieces(source.pieces()), source.name).records())
+
+
+JSON = RecordFormat("json", (".json",), _read)
