@@ -28,8 +28,9 @@ from ari_cli.mapping.decisions import (
     with_earlier_lines,
     with_pins_noted,
 )
-from ari_cli.mapping.edits import with_repointed_accepted, word_similarity
-from ari_cli.migration.suggest.date_formats import with_sampled_dates
+from ari_cli.mapping.edits import with_repointed_accepted
+from ari_cli.meaning.date_formats import with_sampled_dates
+from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.schema.fields import SIDES
 from ari_cli.schema.reader import Schema, read_schema

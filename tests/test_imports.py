@@ -14,6 +14,7 @@ LAYERS = [
     "api batch",
     "pipeline review checking export training",
     "features guidance mapping migration scoring solving",
+    "meaning",
     "language",
     "artifacts",
     "schema",

@@ -134,13 +134,17 @@ class Conversion(Record, frozen=True):
     pick: Pick | None = None
     omit_null: bool = False
     split: Split | None = None
-    invert: bool = False  # true becomes false, and false becomes true
+    invert: bool | None = None  # turns a flag round; false says so where the names suggest it
     lookup: dict[str, JsonValue] | None = None  # numbers and booleans are looked up by their JSON text
     date: Dates | None = None
     scale: Decimal | None = None
     cast: Literal["string", "integer", "number", "boolean"] | None = None
     join: Join | None = None
     default: JsonValue = optional_value()
+
+    @property
+    def says_what_values_mean(self) -> bool:
+        return any(step is not None for step in (self.invert, self.lookup, self.date, self.scale))
 
     @pydantic.field_validator("scale")
     @classmethod

@@ -1,6 +1,7 @@
 """phi(s, t): the one place that gathers the evidence and owns the order of its columns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from ari_cli.features.pairs import Columns, Pairs
 from ari_cli.features.schema_views import SchemaViews, views_of
 from ari_cli.language.encoder import Encoder
 from ari_cli.language.lexicon import Lexicon
+from ari_cli.meaning.neutral_names import named_alike
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema
 from ari_cli.support.arrays import Indexes
@@ -42,7 +44,9 @@ def describe_pairs(
     memory: Sequence[Sequence[PathPair]] = (),
 ) -> Features:
     """Unlabelled features of the candidates, among which are the `given` pairs."""
-    sides = views_of(source, target, lexicon, encoder)
+    sides = views_of(
+        replace(source, fields=named_alike(source.fields, target.fields)), target, lexicon, encoder
+    )
     recalled = Memory(memory, (source.fields, target.fields), lexicon) if memory else None
     candidates = find_candidates(
         *sides, np.concatenate([given, recalled.candidates()]) if recalled else given

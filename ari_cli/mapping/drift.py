@@ -5,7 +5,8 @@ from typing import Literal
 
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
 from ari_cli.artifacts.mapping import Match, Shape
-from ari_cli.migration.suggest.code_tables import crosswalk
+from ari_cli.meaning.reading import Meaning
+from ari_cli.migration.suggest.code_tables import code_table
 from ari_cli.schema.fields import Field, type_in_words
 from ari_cli.support.wording import some
 from ari_cli.values.scalars import JsonType, admits, to_text
@@ -72,7 +73,11 @@ def _stranded(convert: Conversion, source: Field, target: Field) -> list[str]:
     if not source.enum or convert.split or convert.join:
         return []
     if convert.lookup is None:
-        found = crosswalk(source, target, {}, guess=False, similarity=None) if target.enum else None
+        found = (
+            code_table(Meaning(source), Meaning(target), {}, guess=False, similarity=None)
+            if target.enum
+            else None
+        )
         return list(found.open) if found else []
     allowed = {None, *map(to_text, target.enum)}
     texts = (text for value in source.enum if value is not None and (text := to_text(value)) is not None)

@@ -5,20 +5,11 @@ from dataclasses import replace
 
 from ari_cli.artifacts.conversions import CodeCrosswalk, Conversion
 from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Unmatched
-from ari_cli.language.words import split_words
 from ari_cli.mapping.decisions import fields_of, is_held
 from ari_cli.mapping.drift import as_it_was
+from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.schema.fields import Field
-from ari_cli.support.arrays import Floats
-
-
-def word_similarity(sources: Sequence[str], targets: Sequence[str]) -> Floats:
-    """The encoder loads on the first call, which few runs need."""
-    from ari_cli.language.encoder import bundled_encoder
-
-    left, right = (bundled_encoder().embed(list(map(split_words, texts))) for texts in (sources, targets))
-    return left @ right.T
 
 
 def with_repointed_accepted(mapping: Mapping) -> Mapping:

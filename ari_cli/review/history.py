@@ -7,7 +7,7 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, StatusRow
 from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import ends, with_earlier_lines
-from ari_cli.mapping.edits import word_similarity
+from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.review.answers import open_rows, with_accepted, with_answer
 from ari_cli.review.questions import by_worth

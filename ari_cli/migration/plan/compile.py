@@ -11,6 +11,7 @@ from ari_cli.migration.plan.nodes import Node
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
 from ari_cli.migration.run.audit import Claim, Fate, route_claims
+from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
@@ -88,7 +89,11 @@ def _untrusted(origins: Sequence[Origin], trust: Trust) -> str:
 
 def _warnings(draft: Draft) -> Iterator[str]:
     doubts = [f"{route.origin}: {route.doubt}" for route in draft.routes if route.doubt]
+    reinterpreted = [
+        f"{route.origin}: {as_json(route.conversion)}" for route in draft.routes if route.is_reinterpreted
+    ]
     for what, rows in (
+        ('converted as the schemas say; to copy instead, add "scale":1 or "invert":false', reinterpreted),
         ("left out, as they are marked needs-review", draft.left_out),
         ("some values may have no conversion", doubts),
         ("not dropped, as a parent is copied whole; match the fields to keep instead", draft.carried_anyway),

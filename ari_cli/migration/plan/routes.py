@@ -11,6 +11,7 @@ from ari_cli.migration.plan.nodes import Choice, Operation, SourceSteps
 from ari_cli.migration.plan.problems import Problem, Rule
 from ari_cli.migration.plan.value_steps import item_of, operations
 from ari_cli.migration.suggest.conversions import suggest
+from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.fields import Field, Side, is_list
 from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path
 from ari_cli.schema.tree import FieldTree
@@ -55,6 +56,7 @@ class Route:
     operations: tuple[Operation, ...] = ()
     filler: Any = ABSENT  # the constant or the default
     doubt: str | None = None
+    is_reinterpreted: bool = False  # it scales or inverts by what the schemas say, though its row does not
 
 
 def ancestors(paths: Iterable[Steps]) -> set[Steps]:
@@ -105,12 +107,8 @@ def match_route(
     elif surplus > 0 and is_list(wanted) and not is_list(given) and not whole:
         target, wanted = (*target, Wildcard.ITEMS), item_of(wanted)
 
-    doubt = None
-    if conversion.lookup is None and not (conversion.date or conversion.scale or conversion.cast or whole):
-        derived = suggest(given, wanted, guess=False)
-        doubt = derived.doubt
-        if found := derived.conversion:
-            conversion = conversion.model_copy(update={"lookup": found.lookup, "date": found.date})
+    stated = conversion
+    conversion, doubt = _with_certain_steps(stated, given, wanted)
     omit_null = conversion.omit_null or (omit_nulls and not admits(wanted.types, "null"))
     return Route(
         origin,
@@ -120,7 +118,27 @@ def match_route(
         operations=operations(conversion, given, wanted, omit_null=omit_null),
         filler=_fitted(conversion.default, wanted),
         doubt=doubt,
+        is_reinterpreted=(conversion.scale, conversion.invert) != (stated.scale, stated.invert),
     )
+
+
+def _with_certain_steps(stated: Conversion, source: Field, target: Field) -> tuple[Conversion, str | None]:
+    """A row that says nothing about its values gets what is certain. Also returns any doubt that is left."""
+    if stated.says_what_values_mean or stated.split or stated.join:
+        return stated, None
+    found = suggest(source, target, guess=False)
+    derived = found.conversion or NO_CONVERSION
+    advice = found.doubt
+    if found.is_guess:
+        advice = f'{found.doubt}; if this is right, add "convert":{as_json(derived)}'
+    if found.forbids_copy:
+        raise ValueError(f'{advice}. To copy the values as they are, add "scale":1')
+    if stated.cast and not (derived.scale or derived.invert):
+        return stated, None
+    if found.is_guess:
+        return stated, advice
+    steps = {key: getattr(derived, key) for key in ("invert", "lookup", "date", "scale")}
+    return stated.model_copy(update=steps), advice if found.rejects_values else None
 
 
 def _fitted(value: Any, target: Field) -> Any:

@@ -51,6 +51,9 @@ def _on_each_value(
     conversion: Conversion, given: set[JsonType], wanted: set[JsonType]
 ) -> tuple[Operation, ...]:
     steps: list[Operation] = []
+    if conversion.invert:
+        steps += [Cast(("boolean",)), Lookup({"true": False, "false": True})]
+        given = {"boolean"}
     if conversion.lookup is not None:
         steps.append(Lookup(exact(conversion.lookup)))
         given = {json_type(value) for value in conversion.lookup.values()} - {"null"}

@@ -6,11 +6,12 @@ from typing import Any
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, StatusRow
+from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.suggest.code_tables import Similarity
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.schema.paths import Steps
+from ari_cli.migration.suggest.structure import StructureDoubts
+from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
 
@@ -28,58 +29,85 @@ def propose_conversions(
     A conversion that is already on a row stays. An accepted row stays too, unless it is one of the
     hints' `pins`, which get what their `codes` say.
     """
-    trees = sources, targets
-    rows = list(mapping.rows)
+    rows = [_with_conversion(row, sources, targets, similarity, codes, pins) for row in mapping.rows]
+    structure = StructureDoubts([row for row in rows if isinstance(row, Match)], sources, targets)
     for index, row in enumerate(rows):
-        if not isinstance(row, Match) or row.convert is not None:
-            continue
-        source, target = trees[0].steps_of(row.source), trees[1].steps_of(row.target)
-        if source is None or target is None or trees[1].next_steps(target):
-            continue
-        fields = trees[0].at[source], trees[1].at[target]
-        hinted = _hinted(codes, source, target, *trees)
-        if row.status != "accepted":
-            found = suggest(*fields, guess=True, hinted=hinted, similarity=similarity)
-            row = row.model_copy(update={"convert": found.conversion}) if found.conversion else row
-            rows[index] = _doubted(row, found.doubt) if found.doubt else row
-        elif hinted and (row.source, row.target) in pins:
-            conversion = suggest(*fields, guess=False, hinted=hinted).conversion
-            rows[index] = row.model_copy(update={"convert": conversion})
+        if isinstance(row, Match) and row.status != "accepted" and not (row.convert and row.convert.pick):
+            source, target = sources.get(row.source), targets.get(row.target)
+            if source and target and (doubt := structure.about(source, target)):
+                rows[index] = doubted(row, doubt)
+    return with_problems_marked(replace(mapping, rows=tuple(rows)), sources, targets)
 
-    def mark_problems(trust: Trust) -> bool:
-        before = list(rows)
-        for problem in Draft(replace(mapping, rows=tuple(rows)), *trees, trust=trust).problems:
-            if problem.row is None or (problem.rule == "required-unfilled" and trust != "all"):
-                continue
-            if not isinstance(row := rows[problem.row], Rejected) and row.status != "accepted":
-                rows[problem.row] = _doubted(row, problem.advice)
-        return rows != before
 
-    mark_problems("all")
+def _with_conversion(
+    row: MappingRow,
+    sources: FieldTree,
+    targets: FieldTree,
+    similarity: Similarity | None,
+    codes: Sequence[CodeCrosswalk],
+    pins: Collection[PathPair],
+) -> MappingRow:
+    if not isinstance(row, Match) or row.convert is not None:
+        return row
+    source, target = sources.get(row.source), targets.get(row.target)
+    if source is None or target is None or targets.children(target.path):
+        return row
+    hinted = hinted_codes(codes, source, target, sources, targets)
+    if row.status == "accepted":
+        if hinted and (row.source, row.target) in pins:
+            conversion = suggest(source, target, guess=False, hinted=hinted).conversion
+            return row.model_copy(update={"convert": conversion})
+        return row
+    found = suggest(source, target, guess=True, hinted=hinted, similarity=similarity)
+    if found.conversion:
+        row = row.model_copy(update={"convert": found.conversion})
+    return doubted(row, found.doubt) if found.doubt else row
+
+
+def with_problems_marked(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> Mapping:
+    """Each proposal that `apply` would refuse needs review."""
+    mapping = _marked(mapping, sources, targets, "all")
     # The confident rows must also stand alone, though a doubtful row may have told how their lists line up.
-    while any(isinstance(row, Match) and row.status == "needs-review" for row in rows) and mark_problems(
-        "confident"
-    ):
-        pass
+    # Marking one of them can leave another without its list, so this repeats until nothing changes.
+    while any(row.status == "needs-review" for row in mapping.matches):
+        before, mapping = mapping, _marked(mapping, sources, targets, "confident")
+        if mapping.rows == before.rows:
+            break
+    return mapping
+
+
+def _marked(mapping: Mapping, sources: FieldTree, targets: FieldTree, trust: Trust) -> Mapping:
+    rows = list(mapping.rows)
+    for problem in Draft(mapping, sources, targets, trust=trust).problems:
+        if problem.row is None or (problem.rule == "required-unfilled" and trust != "all"):
+            continue
+        row = rows[problem.row]
+        if not isinstance(row, Rejected) and row.status != "accepted":
+            rows[problem.row] = doubted(row, problem.advice)
     return replace(mapping, rows=tuple(rows))
 
 
-def _doubted(row: StatusRow, doubt: str) -> StatusRow:
-    note = doubt if row.note is None else row.note if doubt in row.note else f"{row.note}; {doubt}"
+def doubted(row: StatusRow, doubt: str) -> StatusRow:
+    """The same thing is not said twice."""
+    if row.note is None or row.note in doubt:
+        note = doubt
+    elif doubt in row.note:
+        note = row.note
+    else:
+        note = f"{row.note}; {doubt}"
     return row.model_copy(update={"status": "needs-review", "note": note})
 
 
-def _hinted(
-    codes: Sequence[CodeCrosswalk], source: Steps, target: Steps, sources: FieldTree, targets: FieldTree
+def hinted_codes(
+    codes: Sequence[CodeCrosswalk], source: Field, target: Field, sources: FieldTree, targets: FieldTree
 ) -> dict[str, Any]:
     """A crosswalk that names a field overrides one that does not."""
-    both_list_values = sources.at[source].enum and targets.at[target].enum
     hinted: dict[str, Any] = {}
     for code in sorted(codes, key=lambda code: bool(code.source) + bool(code.target)):
         if (
-            (code.source or code.target or both_list_values)
-            and (code.source is None or sources.steps_of(code.source) == source)
-            and (code.target is None or targets.steps_of(code.target) == target)
+            (code.source or code.target or (source.enum and target.enum))
+            and (code.source is None or sources.get(code.source) is source)
+            and (code.target is None or targets.get(code.target) is target)
         ):
             hinted |= code.values
     return hinted

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ari_cli.schema.fields import Field
-from ari_cli.schema.languages.json_schema.expansion import RECURSIVE, UNRESOLVED, Entry, Expander
+from ari_cli.schema.fields import RECURSIVE, Field
+from ari_cli.schema.languages.json_schema.expansion import UNRESOLVED, Entry, Expander
 from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, number_facts
 from ari_cli.schema.languages.json_schema.merged import MOST_EXAMPLES, MergedSchema
 from ari_cli.schema.languages.json_schema.numbers import with_floats

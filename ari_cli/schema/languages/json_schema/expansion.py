@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
+from ari_cli.schema.fields import RECURSIVE
 from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.languages.json_schema.merged import NOTHING, Child, MergedSchema
 from ari_cli.schema.languages.json_schema.merging import Merger
@@ -14,7 +15,6 @@ from ari_cli.support.errors import AriError
 
 DEFAULT_MAX_FIELDS = 20_000
 MAX_DEPTH = 32
-RECURSIVE = "recursive"
 UNRESOLVED = "unresolved reference"
 _OVER_BUDGET = "over the budget"
 _MOST_ALTERNATIVES = 20

@@ -5,15 +5,16 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from ari_cli.artifacts.conversions import Dates
 from ari_cli.schema.fields import Field, value_types
 from ari_cli.schema.tree import FieldTree
-from ari_cli.values.dates import EPOCH_DIGITS, MICROSOFT_JSON, has_offset, read_date, write_date
+from ari_cli.values.dates import EPOCH_DAYS, EPOCH_UNITS, MICROSOFT_JSON, read_date, write_date
 from ari_cli.values.scalars import exact, to_number, to_text
 
+SMALL_NUMBERS = "small-numbers"  # in place of a format: as a count of time, all values would fall in 1970
 _DECLARED = {
     "date": "date",
     "full-date": "date",
@@ -39,19 +40,32 @@ _SPELLED = re.compile(
 )
 _DIRECTIVES = {"yyyy": "%Y", "ccyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "m": "%m", "mm": "%m"}
 _has_digits = re.compile(r"\d{4}").search  # as every common format has
-_EPOCH_WORDS = re.compile(r"epoch|unix|posix|since.{0,20}1970")
+_EPOCH_WORDS = re.compile(r"epoch|unix|posix|(?:since|from).{0,20}1970")
+_OTHER_ORIGIN = re.compile(
+    r"(?:since|from|epoch of).{0,20}\b(?!1970)(?:1[6-9]|20)\d\d\b|since midnight|excel|julian"
+)
 _REPEATED_GROUP = re.compile(r"\)[*+{]")  # matching could take exponential time, and no date needs it
-_UNITS = {
+# Looser than units.py, since they are only asked about a field that faces a date.
+_UNIT_WORDS = {
+    "epoch-nanoseconds": re.compile(r"nanos|(?<![a-z])ns(?![a-z])"),
     "epoch-microseconds": re.compile(r"micros"),
     "epoch-milliseconds": re.compile(r"millis|(?:(?<![a-z])|at|time|stamp|date)ms(?![a-z])"),
-    "epoch-seconds": re.compile(r"secs|(?<!nano)seconds"),
+    "epoch-seconds": re.compile(r"secs|seconds"),
+    EPOCH_DAYS: re.compile(r"days(?![a-z])|(?:epoch|unix)[ _-]?day"),
 }
+_USUAL_UNITS = ("epoch-seconds", "epoch-milliseconds", "epoch-microseconds")
+# Where the latest of a field's values plausibly lies, in seconds: from 1973 to 2286. Days run from 1980 to
+# 2069 only, so that neither a year nor a spreadsheet's day number passes for one.
+_PLAUSIBLE_SECONDS = 10**8, 10**10
+_PLAUSIBLE_DAYS = 3652, 36_500
+_SECONDS_OF_1970 = 365 * 86_400
 
 
 @dataclass(frozen=True)
-class _Reading:
-    formats: tuple[str, ...]  # all that fit, the likeliest first
+class DateFormats:
+    formats: tuple[str, ...]  # all that fit, the likeliest first; none, if `doubt` says why
     is_date: bool = True  # false: a date only if the other field is one
+    doubt: str | None = None  # about the field, as in "counts from another day than 1970-01-01"
 
 
 def with_sampled_dates(fields: FieldTree) -> FieldTree:
@@ -63,81 +77,76 @@ def with_sampled_dates(fields: FieldTree) -> FieldTree:
     )
 
 
-def suggest_dates(source: Field, target: Field) -> tuple[Dates | None, str | None, bool]:
-    """The conversion, what a person should check about it, and whether it is a guess."""
-    if (read := _reading(source)) is None or (write := _reading(target)) is None:
-        return None, None, False
-    if not (read.is_date or write.is_date) or read.formats == write.formats:
-        return None, None, False
-    first, second = read.formats[0], write.formats[0]
-    if first in EPOCH_DIGITS and second in EPOCH_DIGITS and len(read.formats + write.formats) > 2:
-        return None, None, False  # two counts of time, with no sign that their units differ
-    zone = "UTC" if has_offset(second) and not has_offset(first) else None
-    guesses = [
-        f"the {side} could be {' or '.join(reading.formats[:3])}"
-        for side, reading in (("source", read), ("target", write))
-        if len(reading.formats) > 1
-    ]
-    guesses += ["the source has no time zone, so UTC is a guess"] * (zone is not None)
-    guesses += ["the source has no century"] * ("%y" in first)
-    try:
-        dates = Dates(read=first, write=second, zone=zone)
-    except ValueError:
-        return None, None, False
-    if guesses:
-        return dates, "; ".join(guesses), True
-    if _has_time(first) and not _has_time(second):
-        return dates, 'a time of day rejects its record, unless the date gets "drop_time": true', False
-    return dates, None, False
-
-
-def _has_time(date_format: str) -> bool:
-    return has_offset(date_format) or "%H" in date_format
-
-
-def _reading(field: Field) -> _Reading | None:
+def date_formats(field: Field, sampled: Sequence[str]) -> DateFormats | None:
+    """`sampled` are the formats that all samples of the field have."""
     if field.format in _DECLARED:
-        return _Reading((_DECLARED[field.format],))
+        return DateFormats((_DECLARED[field.format],))
     types = value_types(field)
     if field.enum or (types and not types & {"string", "integer", "number"}):
         return None
     text = f"{field.format or ''} {field.title} {field.description}"
     examples = [exact(example) for example in field.examples if example not in (None, "")]
-    shown = field.sampled_dates or _formats_of(examples)
+    shown = sampled or _formats_of(examples)
 
     def fits(known: str) -> bool:
-        if field.sampled_dates and known in _COMMON:
+        if sampled and known in _COMMON:
             return known in shown
         return all(read_date(example, known) for example in examples)
 
     # Values outrank a description, which often tells how a date is shown to people.
     if spelled := tuple(known for known in _spelled(text) if not shown or fits(known)):
-        return _Reading(spelled)
-    allowed = _fitting(field.pattern) if field.pattern else _COMMON if shown else ()
+        return DateFormats(spelled)
+    allowed: Sequence[str] = _COMMON if shown else ()
+    if field.pattern:
+        allowed = _fitting(field.pattern)
     fitting = tuple(filter(fits, allowed))
     if fitting and (shown or len(fitting) <= 4):
-        return _Reading(fitting, is_date=not str(write_date(_PROBE, fitting[0])).isdigit())
-    said = _EPOCH_WORDS.search(f"{field.name} {text}".lower()) is not None
-    counts = [to_number(example) for example in examples]
-    if not (said or (types and "string" not in types)) or None in counts:
-        return None
-    named = [unit for unit, words in _UNITS.items() if words.search(f"{field.name} {text}".lower())][:1]
-    return _Reading(
-        tuple(named or [unit for unit in shown if unit in EPOCH_DIGITS] or EPOCH_DIGITS), is_date=said
-    )
+        return DateFormats(fitting, is_date=not str(write_date(_PROBE, fitting[0])).isdigit())
+    words = f"{field.name} {text}".lower()
+    may_be_count = _EPOCH_WORDS.search(words) or (types and "string" not in types)
+    if may_be_count and all(to_number(example) is not None for example in examples):
+        return _count_of_time(field, words, shown)
+    return None
+
+
+def _count_of_time(field: Field, words: str, shown: Sequence[str]) -> DateFormats:
+    is_date = _EPOCH_WORDS.search(words) is not None
+    if _OTHER_ORIGIN.search(words):
+        return DateFormats((), is_date=False, doubt="does not count from 1970")
+    named = next((unit for unit, spellings in _UNIT_WORDS.items() if spellings.search(words)), None)
+    seen = [unit for unit in shown if unit in EPOCH_UNITS]
+    if named == EPOCH_DAYS and is_date and seen in ([], [EPOCH_DAYS]):
+        return DateFormats((EPOCH_DAYS,))  # small counts of days are real dates
+    if seen and named not in (None, *seen):
+        doubt = f"is said to hold {named}, but its values look like {seen[0]}"
+        return DateFormats((seen[0],), is_date, doubt)
+    units = [named] if named else seen or _USUAL_UNITS
+    if field.maximum is not None:
+        units = [unit for unit in units if field.maximum >= _SECONDS_OF_1970 / EPOCH_UNITS[unit]]
+    if not units or SMALL_NUMBERS in shown:
+        return DateFormats((), is_date, "holds numbers that would all fall in 1970 as a Unix time")
+    if units[0] == EPOCH_DAYS and not is_date:
+        return DateFormats((EPOCH_DAYS,), is_date, "may count days from another date than 1970-01-01")
+    return DateFormats(tuple(units), is_date)
 
 
 def _formats_of(values: Sequence[Any]) -> tuple[str, ...]:
-    """The common formats and the units of time in which all of these values are plausible dates."""
-    if not values or not all(_has_digits(to_text(value) or "") for value in values):
-        return ()
+    """The common formats and the units of time in which these values are plausible dates."""
+    formats = []
+    if values and all(_has_digits(to_text(value) or "") for value in values):
+        formats = [known for known in _COMMON if all(read_date(value, known) for value in values)]
     counts = [to_number(value) for value in values]
-    units = (
-        unit
-        for unit, digits in EPOCH_DIGITS.items()
-        if all(count and 10 ** (8 + digits) <= count < 10 ** (10 + digits) for count in counts)
-    )
-    return (*(known for known in _COMMON if all(read_date(value, known) for value in values)), *units)
+    # A zero often stands for no date at all.
+    largest = max((abs(Decimal(count)) for count in counts if count), default=None)
+    if largest is None or None in counts:
+        return tuple(formats)
+    for unit, seconds in EPOCH_UNITS.items():
+        least, most = _PLAUSIBLE_DAYS if unit == EPOCH_DAYS else (n / seconds for n in _PLAUSIBLE_SECONDS)
+        if least <= largest < most:
+            formats.append(unit)
+    if not formats and largest < _SECONDS_OF_1970:
+        formats.append(SMALL_NUMBERS)
+    return tuple(formats)
 
 
 def _spelled(text: str) -> tuple[str, ...]:

@@ -1,0 +1,205 @@
+"""The unit that a name, a title or a description states."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ari_cli.language.lexicon import PhraseTable
+from ari_cli.language.words import Words, sentences, split_words
+from ari_cli.meaning.vocabulary import phrases, vocabulary
+
+_LONGEST_LABEL = 4  # words; a description this short is read like a name
+# What introduces a unit in a sentence. "Within 30 days" and "the last two weeks" state none.
+_LEAD = re.compile(
+    r"^|[(\[]|[,;:]|(?<!not )\b(?:in|as|(?<!last )number of|units? (?:is|are)|units?\s*=)\s", re.IGNORECASE
+)
+_BEFORE_UNIT = frozenset({"a", "an", "whole", "total", "degrees", "deg", "decimal", "integer"})
+# A field so named holds a unit's name at most: "currency, such as EUR".
+_NO_QUANTITIES = frozenset({"currency", "unit", "uom", "code", "id", "name", "label", "type", "url", "zone"})
+_LOOSE_MONEY = re.compile(r"(?:smallest|lowest|minor) (?:\w+ ){0,2}(?:unit|denomination)")
+_FRACTION = re.compile(
+    r"\b0(?:\.0+)?\s*(?:to|and|-|\u2013|\.\.)\s*1(?:\.0+)?(?![\w%]|[.,]\d)|\[0(?:\.0)?, ?1(?:\.0)?\]"
+    r"|\b0\.\d+ (?:for|=|is|means|represents) \d+(?:\.\d+)? ?%"
+)
+_PERCENT = re.compile(r"\bpercent(?:age)?\b|(?:\bin |\bas |\()%(?!\w)")
+_SIGNS = {"%": " percent ", "°": " degrees ", "/": " slash ", "$": " usd ", "€": " eur ", "£": " gbp "}
+_SIGN = re.compile(r"[°/€£]|[%$](?![\w{])")  # `%s` and `$ref` hold no unit
+_SPLIT_PREFIX = re.compile(r"(?<=[KMGT])iB")  # or `sizeMiB` would split into mi and b
+
+
+@dataclass(frozen=True)
+class Unit:
+    dimension: str
+    name: str  # empty for an unstated amount per something, as in `price_per_kg`
+    currency: str | None = None
+    per: "Unit | None" = None
+
+    def __str__(self) -> str:
+        name = self.name.replace("_", " ")
+        if self.currency:
+            name = self.currency if self.name == "major_unit" else f"{self.currency} {name}"
+        return name if self.per is None else f"{name} per {self.per}".strip()
+
+
+FRACTION, PERCENT = Unit("proportion", "fraction"), Unit("proportion", "percent")
+MINOR_UNIT = Unit("money", "minor_unit")
+
+
+class _Spelling(NamedTuple):
+    unit: Unit
+    kind: str  # words, short, doubtful or per: see data/meaning.toml
+
+
+class _Mention(NamedTuple):
+    unit: Unit
+    start: int
+    end: int
+
+
+@lru_cache(maxsize=1 << 16)
+def stated_units(name: str, title: str, description: str) -> tuple[Unit, ...]:
+    """More than one means that the texts disagree, or leave a choice."""
+    labels = [_words(name), _words(title)]
+    if labels[0] and labels[0][-1] in _NO_QUANTITIES and {"per", "minor", "major"}.isdisjoint(labels[0]):
+        return ()
+    prose = " ".join(sentences(description))
+    if len(split_words(prose)) <= _LONGEST_LABEL:
+        labels.append(_words(prose))
+    context = frozenset((*labels[0], *labels[1], *split_words(sentences(description)[0])))
+    units = [mention.unit for label in labels for mention in _in_label(label, context)]
+    return _reconciled([*units, *_in_prose(prose, context)])
+
+
+def subject_of(name: str) -> Words:
+    """The words of a name without its unit: `timeout_in_ms` is about a timeout."""
+    words = _words(name)
+    for mention in reversed(list(_in_label(words, frozenset(words)))):
+        words = words[: mention.start] + words[mention.end :]
+    return tuple(word for word in words if word not in ("in", "degrees"))
+
+
+def _words(text: str) -> Words:
+    return split_words(_SIGN.sub(lambda sign: _SIGNS[sign[0]], _SPLIT_PREFIX.sub("ib", text)))
+
+
+def _in_label(words: Words, context: frozenset[str]) -> Iterator[_Mention]:
+    for mention in _mentions(words, context, is_introduced=False):
+        follows_a_count = mention.start > 0 and words[mention.start - 1].isdigit()  # as in `last_30_days`
+        if not follows_a_count:
+            yield mention
+
+
+def _in_prose(prose: str, context: frozenset[str]) -> Iterator[Unit]:
+    for lead in _LEAD.finditer(prose):
+        clause = re.split(r"[,;:()\[\]]|\.\s", prose[lead.end() :], maxsplit=1)[0]
+        words = _words(clause)
+        while words and words[0] in _BEFORE_UNIT:
+            words = words[1:]
+        is_introduced = lead[0][-1:].isspace()
+        reach = 0
+        for mention in _mentions(words, context, is_introduced=is_introduced):
+            if words[reach : mention.start] not in ((), ("or",), ("of",), ("us",), ("slash",)):
+                break
+            yield mention.unit
+            reach = mention.end
+    lowered = prose.lower()
+    if _LOOSE_MONEY.search(lowered) and not context.isdisjoint(("currency", *_subjects()["money"])):
+        yield MINOR_UNIT
+    if _FRACTION.search(lowered):
+        yield FRACTION
+    elif _PERCENT.search(lowered.partition(". ")[0]) and "basis point" not in lowered:
+        yield PERCENT
+
+
+def _mentions(words: Words, context: frozenset[str], *, is_introduced: bool) -> Iterator[_Mention]:
+    """A short spelling counts at the end of the words or, once introduced, at their start."""
+    pieces = _spellings().scan(words)
+    end = 0
+    while pieces:
+        piece, spellings = pieces.pop(0)
+        start, end = end, end + len(piece)
+        per = _per(pieces, after_unit=bool(spellings))
+        if per is not None:
+            end += 1 + len(pieces[1][0])
+            del pieces[:2]
+        may_be_short = end == len(words) or (is_introduced and start == 0)
+        unit = _chosen(spellings or [], context - set(piece), may_be_short, has_per=per is not None)
+        if unit is not None:
+            yield _Mention(unit if per is None else replace(unit, per=per), start, end)
+        elif per is not None and "per" in words[start:end]:
+            yield _Mention(Unit("", "", per=per), start + len(piece), end)
+
+
+def _per(following: Sequence[tuple[Words, list[_Spelling] | None]], *, after_unit: bool) -> Unit | None:
+    """The unit after "per", or after the slash of "km/h". That of "cents/pence" only offers a choice."""
+    if len(following) < 2 or following[0][0] not in (("per",), ("slash",)):
+        return None
+    if following[0][0] == ("slash",) and not after_unit:
+        return None
+    return next((unit for unit, _ in following[1][1] or () if unit.dimension != "money"), None)
+
+
+def _chosen(
+    spellings: Sequence[_Spelling], context: frozenset[str], may_be_short: bool, *, has_per: bool
+) -> Unit | None:
+    """A spelling that fits the subject comes first: `wind_speed_ms` is in no milliseconds."""
+    for unit, kind in spellings:
+        if kind == "doubtful" and may_be_short and not context.isdisjoint(_subjects()[unit.dimension]):
+            return unit
+    for unit, kind in spellings:
+        if kind == "words" or (kind == "short" and may_be_short):
+            return unit
+        if kind == "doubtful" and has_per and unit.dimension == "length":  # m/s
+            return unit
+    return None
+
+
+def _reconciled(units: Sequence[Unit]) -> tuple[Unit, ...]:
+    """Several statements may make one unit, as in "minor units (cents)", or "in EUR" and "per kg"."""
+    money = [unit for unit in units if unit.dimension == "money"]
+    others = [unit for unit in units if unit.dimension != "money"]
+    names = {unit.name for unit in money}
+    currencies = {unit.currency for unit in money} - {None}
+    if len(currencies) <= 1 and not {"cent", "micro"} <= names and money:
+        finest = next(name for name in ("micro", "cent", "minor_unit", "major_unit") if name in names)
+        per = next((unit.per for unit in money if unit.per), None)
+        money = [Unit("money", finest, next(iter(currencies), None), per)]
+    found = list(dict.fromkeys([*money, *others]))
+    amounts, bare = [unit for unit in found if unit.name], [unit for unit in found if not unit.name]
+    if len(amounts) == 1 and len(bare) == 1 and amounts[0].per in (None, bare[0].per):
+        return (replace(amounts[0], per=bare[0].per),)
+    return tuple(sorted(found, key=str))
+
+
+@cache
+def _subjects() -> dict[str, frozenset[str]]:
+    return {name: frozenset(table["subjects"].split()) for name, table in vocabulary()["units"].items()}
+
+
+@cache
+def _spellings() -> PhraseTable[list[_Spelling]]:
+    entries = {
+        _unit(dimension, name): entry
+        for dimension, table in vocabulary()["units"].items()
+        for name, entry in table.items()
+        if name != "subjects"
+    }
+    for code, entry in vocabulary()["currencies"].items():
+        entries[Unit("money", "major_unit", code)] = entry
+    found = defaultdict(list)
+    for unit, entry in entries.items():
+        for kind in "words", "short", "doubtful", "per":
+            for phrase in phrases(entry.get(kind, "")):
+                found[phrase].append(_Spelling(unit, kind))
+    return PhraseTable(dict(found))
+
+
+def _unit(dimension: str, name: str) -> Unit:
+    """A speed is a length per time, so that `mph` and "miles per hour" are one unit."""
+    amount, _, per = name.partition("/")
+    if not per:
+        return Unit(dimension, name)
+    return Unit("length" if dimension == "speed" else "size", amount, per=Unit("time", per))

@@ -1,0 +1,70 @@
+"""The time zone that a name or a description states."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+from zoneinfo import available_timezones
+
+from ari_cli.language.lexicon import PhraseTable
+from ari_cli.language.words import sentences, split_words
+from ari_cli.meaning.vocabulary import phrases, vocabulary
+
+LOCAL = "local time"  # of a place that is not named
+_OFFSET = re.compile(r"\b(?:UTC|GMT) ?(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?\b")
+_IANA_NAME = re.compile(r"\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:/[\w-]+)+")
+_PLACE = r"([A-Z][a-z]+(?: [A-Z][a-z]+)?)"
+_CITY = re.compile(rf"\b[Tt]ime(?: ?zone)? (?:in|of|at) {_PLACE}|{_PLACE} (?:local )?time\b")
+_ORDINARY_WORDS = frozenset({"Center", "Christmas", "Easter", "Midway", "North", "South", "Wake", "West"})
+_EXAMPLE = re.compile(r"e\.g\.|example|such as|default")
+_LOCAL = re.compile(
+    r"\blocal (?:\w+ ){0,2}(?:date)?time|\b(?:time|at|date) local\b|\bin the .{0,30}time ?zone"
+)
+
+
+class Zone(NamedTuple):
+    name: str  # as a conversion takes it, or LOCAL
+    is_certain: bool = True
+
+
+@lru_cache(maxsize=1 << 14)
+def stated_zone(name: str, text: str) -> Zone | None:
+    prose = " ".join(sentences(text))
+    words = split_words(name) + split_words(re.sub(r"(?i)\bnot (?:in )?(?:UTC|GMT)", "", prose))
+    exact = _exact_zones(prose)
+    if offset := _OFFSET.search(prose):
+        exact.append(f"{offset['sign']}{int(offset['hours']):02}:{offset['minutes'] or '00'}")
+    elif not {"utc", "gmt", "zulu"}.isdisjoint(words):
+        exact.append("UTC")
+    loose = [zone for _, zone in _loose_names().scan(words) if zone]
+    is_local = _LOCAL.search(" ".join(words)) is not None
+    if exact:
+        is_contradicted = len(set(exact)) > 1 or (exact == ["UTC"] and (is_local or bool(loose)))
+        is_example = exact != ["UTC"] and _EXAMPLE.search(prose.lower()) is not None
+        return Zone(exact[0], is_certain=not (is_contradicted or is_example))
+    if loose:
+        return Zone(loose[0], is_certain=False)
+    return Zone(LOCAL, is_certain=False) if is_local else None
+
+
+def _exact_zones(prose: str) -> list[str]:
+    places = [(first or second).replace(" ", "_") for first, second in _CITY.findall(prose)]
+    places += [place.rpartition("_")[2] for place in places]  # "In Tokyo time" holds two capitals
+    return list(
+        dict.fromkeys(_zones()[name] for name in (*_IANA_NAME.findall(prose), *places) if name in _zones())
+    )
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By their full names and by their cities. Listing them takes a moment, so it waits for a likely name."""
+    names = sorted(name for name in available_timezones() if _IANA_NAME.fullmatch(name))
+    cities = {name.rpartition("/")[2]: name for name in names if not name.startswith("US/")}
+    return {city: name for city, name in cities.items() if city not in _ORDINARY_WORDS} | {
+        n: n for n in names
+    }
+
+
+@cache
+def _loose_names() -> PhraseTable[str]:
+    zones = vocabulary()["zones"]
+    return PhraseTable({phrase: zone for zone, text in zones.items() for phrase in phrases(text)})

@@ -1,0 +1,87 @@
+"""Structures that only look alike, and that no conversion bridges."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from ari_cli.artifacts.mapping import Match
+from ari_cli.language.words import split_words
+from ari_cli.schema.fields import RECURSIVE, Field, is_list, own_types
+from ari_cli.schema.paths import ROOT, Wildcard
+from ari_cli.schema.tree import FieldTree
+
+_KEY_WORDS = frozenset({"key", "name", "k"})
+_VALUE_WORDS = frozenset({"value", "values", "val", "v"})
+_MOST_PAIR_FIELDS = 3  # a key, a value, and perhaps its type
+
+
+class StructureDoubts:
+    def __init__(self, matches: Sequence[Match], sources: FieldTree, targets: FieldTree) -> None:
+        self._sources, self._targets = sources, targets
+        self._matches = {row.source: row for row in matches}
+        self._copies_as_is = cache(self._is_copied_as_is)
+
+    def about(self, source: Field, target: Field) -> str | None:
+        return (
+            _pairs_against_object(source, self._sources, target, self._targets)
+            or _pairs_against_object(target, self._targets, source, self._sources)
+            or self._unseen_names(source, target)
+        )
+
+    def _unseen_names(self, source: Field, target: Field) -> str | None:
+        """A field with nothing listed below it is copied whole, under its old names."""
+        if source.unexpanded is None or not (target.unexpanded or self._targets.children(target.path)):
+            return None
+        if source.unexpanded != RECURSIVE:
+            is_same_definition = source.definition != "" and source.definition == target.definition
+            return None if is_same_definition else "it is copied whole, and its inner names were not compared"
+        if target.unexpanded == RECURSIVE and self._copies_as_is(
+            _reentered(source, self._sources), _reentered(target, self._targets)
+        ):
+            return None
+        return (
+            "it is recursive and is copied whole, so its inner levels would keep their old names and values"
+        )
+
+    def _is_copied_as_is(self, source_top: str, target_top: str) -> bool:
+        """Whether the rows below two containers rename, convert and drop nothing."""
+        for field in self._sources.descendants(source_top):
+            row = self._matches.get(field.path)
+            if row is None or row.convert or row.note:
+                return False
+            if _below(row.source, source_top) != _below(row.target, target_top):
+                return False
+        return True
+
+
+def _below(path: str, top: str) -> str:
+    return path.removeprefix(top).removeprefix(Wildcard.ITEMS.value)
+
+
+def _reentered(field: Field, fields: FieldTree) -> str:
+    """The path of the container that a recursive field repeats."""
+    same = (above for above in fields.ancestors(field.path) if above.definition == field.definition != "")
+    return next((above.path for above in same), ROOT)
+
+
+def _pairs_against_object(field: Field, own: FieldTree, other: Field, theirs: FieldTree) -> str | None:
+    """`[{"key": "env", "value": "prod"}]` is not `{"env": "prod"}`, either way round."""
+    lists_objects = is_list(field) and (bool(own.children(field.path)) or "object" in field.item_types)
+    is_map = own_types(other) == {"object"} and not any(
+        isinstance(step, str) for step in theirs.next_steps(theirs.steps_of(other.path) or ())
+    )
+    if lists_objects and is_map:
+        return "one is a list of objects and the other a map, and no conversion turns one into the other"
+    holder = field if lists_objects else own.get(field.parent) if field.parent != ROOT else None
+    if holder is None or not _is_pair_list(holder, own):
+        return None
+    if any(map(is_list, (other, *theirs.ancestors(other.path)))):
+        return None
+    return f'{holder.path} is a list of keys and values, so only one of its elements belongs here; see "pick"'
+
+
+def _is_pair_list(field: Field, fields: FieldTree) -> bool:
+    children = fields.children(field.path)
+    if not is_list(field) or len(children) > _MOST_PAIR_FIELDS:
+        return False
+    heads = {word for child in children for word in split_words(child.name)[-1:]}
+    return bool(heads & _KEY_WORDS and heads & _VALUE_WORDS)

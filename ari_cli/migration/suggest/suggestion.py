@@ -1,0 +1,18 @@
+"""What ari would put on a row."""
+
+from dataclasses import dataclass
+
+from ari_cli.artifacts.conversions import Conversion
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    conversion: Conversion | None = None
+    doubt: str | None = None  # what a person should check
+    is_guess: bool = False  # the conversion may be wrong, so it only counts once it stands on a row
+    rejects_values: bool = False  # the doubt is that some values will have no conversion
+    forbids_copy: bool = False  # a plain copy is known to be wrong, and there is no certain conversion
+
+
+def as_json(conversion: Conversion) -> str:
+    return conversion.model_dump_json(exclude_defaults=True)
