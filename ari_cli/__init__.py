@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ari_cli.api.applying import ApplyOptions, apply_mapping
+    from ari_cli.api.batching import run_batch
     from ari_cli.api.checking import check
+    from ari_cli.api.evaluating import evaluate
     from ari_cli.api.exporting import export_mapping
-    from ari_cli.api.matching import evaluate, map_schemas
-    from ari_cli.api.saved_mapping import PlanOptions
+    from ari_cli.api.matching import map_schemas
+    from ari_cli.api.saved_mapping import PlanOptions, write_mapping
     from ari_cli.api.training import synthesize, train_encoder, train_model
-    from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
-    from ari_cli.batch.run import run_batch
+    from ari_cli.artifacts.mapping import Mapping, read_mapping
     from ari_cli.schema.reader import read_schema
     from ari_cli.support.errors import AriError
     from ari_cli.training.options import TrainOptions
@@ -37,14 +38,15 @@ __all__ = [
 ]
 _HOMES = {
     "api.checking": ("check",),
-    "api.matching": ("evaluate", "map_schemas"),
-    "artifacts.mapping": ("Mapping", "read_mapping", "write_mapping"),
-    "batch.run": ("run_batch",),
+    "api.evaluating": ("evaluate",),
+    "api.matching": ("map_schemas",),
+    "artifacts.mapping": ("Mapping", "read_mapping"),
+    "api.batching": ("run_batch",),
     "support.errors": ("AriError",),
     "api.exporting": ("export_mapping",),
     "api.training": ("synthesize", "train_encoder", "train_model"),
     "api.applying": ("ApplyOptions", "apply_mapping"),
-    "api.saved_mapping": ("PlanOptions",),
+    "api.saved_mapping": ("PlanOptions", "write_mapping"),
     "schema.reader": ("read_schema",),
     "training.options": ("TrainOptions",),
 }

@@ -38,7 +38,7 @@ from ari_cli.scoring.options import TOP_K
 from ari_cli.solving import proposal
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError, Warn
-from ari_cli.support.files import STANDARD_STREAM, FileName, refuse_overwriting, refuse_sharing_stdin
+from ari_cli.support.files import STANDARD_STREAM, FileName, refuse_sharing_stdin
 from ari_cli.support.progress import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -86,7 +86,6 @@ def featurize(
     files = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder
     refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *files, *inputs.memory, keep)
     source, target = read_schemas(inputs, read, warn)
-    refuse_overwriting(replacing, *source.files, *target.files, *files)
     guidance = _guidance(inputs, source, target)
     carried, present = Carried(codes=guidance.codes), guidance.present
     if keep is not None:
@@ -145,8 +144,6 @@ def map_schemas(
     progress: Progress = no_progress,
 ) -> Mapping:
     """`replacing` is the file that the mapping will be written to; its decisions are kept too."""
-    if isinstance(model, str | os.PathLike):
-        refuse_overwriting(replacing, model)
     loaded = _model(model)
     progress("Comparing fields", 0, 3)
     features = featurize(inputs, keep=keep, replacing=replacing, read=read, warn=warn)

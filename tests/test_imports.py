@@ -11,7 +11,8 @@ PACKAGE = ROOT / "ari_cli"
 LAYERS = [
     "__init__ __main__",
     "cli",
-    "api batch",
+    "api",
+    "batch",
     "pipeline review checking export training",
     "features guidance mapping migration scoring solving",
     "meaning",

@@ -1,1 +1,1 @@
-"""One function a command. This is the layer that takes file names."""
+"""One function a command: it takes file names, asks the guard, does the work and writes the result."""

@@ -1,18 +1,15 @@
 """Stream a file of records through a mapping."""
 
-import os
-import stat
-import sys
 import warnings
 from collections import Counter
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
-from ari_cli.api.saved_mapping import MigrationInputs, PlanOptions
+from ari_cli.api.guard import OutputGuard
+from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.migrator import Batch, Migrator, MigratorSetup
@@ -28,8 +25,6 @@ from ari_cli.support.files import (
     STANDARD_STREAM,
     FileName,
     display_name,
-    open_output,
-    refuse_overwriting,
     refuse_sharing_stdin,
 )
 from ari_cli.support.progress import Progress, no_progress
@@ -99,19 +94,20 @@ def apply_mapping(
     progress: Progress = no_progress,
 ) -> Summary:
     """Write the migrated records as JSONL. Without `rejects`, the first one raises RecordRejected."""
-    inputs = _inputs(mapping, records, options, warn)
-    job = _job(inputs, inputs.plan(), options, stop_at_reject=rejects is None)
-    migrator = Migrator(job)
-    _refuse_clashes(records, output, rejects, inputs.files())
+    output = STANDARD_STREAM if output is None else output
+    guard = OutputGuard(output, rejects, reads=[records])
+    saved = _saved(mapping, records, options, warn, guard)
+    setup = _setup(saved, saved.plan(), options, stop_at_reject=rejects is None)
+    migrator = Migrator(setup)
     summary = Summary()
     with ExitStack() as stack:
         opened = stack.enter_context(
             open_records(records, format=options.format, delimiter=options.delimiter)
         )
-        written = _open_writer(stack, output, job.target_schema)
+        written = _open_writer(stack, guard, output, setup.target_schema)
         # Entered last, so closed first: the output never appears without its rejects.
-        set_aside = None if rejects is None else _open_writer(stack, rejects, {})
-        for batch in stack.enter_context(closing(_batches(opened, inputs, migrator, job, options.jobs))):
+        set_aside = None if rejects is None else _open_writer(stack, guard, rejects, {})
+        for batch in stack.enter_context(closing(_batches(opened, saved, migrator, setup, options.jobs))):
             _write(written, batch.output, output)
             if batch.rejects:
                 if set_aside is None:
@@ -131,14 +127,14 @@ def preview_mapping(
     warn: Warn = warnings.warn,
 ) -> list[Preview]:
     """The first records before and after. Nothing is written, so rows need not be accepted."""
-    inputs = _inputs(mapping, records, options, warn)
-    plan = inputs.plan("all" if options.trust == "accepted" else options.trust)
+    saved = _saved(mapping, records, options, warn, OutputGuard())
+    plan = saved.plan("all" if options.trust == "accepted" else options.trust)
     if options.trust == "accepted" and plan.has_proposals:
         warn("this preview uses rows that are not accepted; a real run needs `ari review` or --trust")
-    migrator = Migrator(_job(inputs, plan, options, stop_at_reject=False))
+    migrator = Migrator(_setup(saved, plan, options, stop_at_reject=False))
     previews = []
     with open_records(records, format=options.format, delimiter=options.delimiter) as opened:
-        for raw in map(replayed, islice(_typed_records(opened, inputs), count)):
+        for raw in map(replayed, islice(_typed_records(opened, saved), count)):
             batch = migrator.run([raw])
             before = raw.value if raw.problem is None else raw.text
             after = decode_exactly(batch.output) if batch.written else None
@@ -148,42 +144,40 @@ def preview_mapping(
     return previews
 
 
-def _inputs(
-    mapping: Mapping | FileName, records: FileName, options: ApplyOptions, warn: Warn
-) -> MigrationInputs:
+def _saved(
+    mapping: Mapping | FileName, records: FileName, options: ApplyOptions, warn: Warn, guard: OutputGuard
+) -> SavedMapping:
     refuse_sharing_stdin(mapping, records, options.source, options.target)
-    return MigrationInputs(mapping, options, warn)
+    return SavedMapping(mapping, options, warn, guard)
 
 
-def _job(
-    inputs: MigrationInputs, plan: Plan, options: ApplyOptions, *, stop_at_reject: bool
-) -> MigratorSetup:
-    name = display_name(inputs.schema_argument("target") or "")
-    return MigratorSetup(plan, inputs.target.standalone(), name, options.drop_unmapped, stop_at_reject)
+def _setup(saved: SavedMapping, plan: Plan, options: ApplyOptions, *, stop_at_reject: bool) -> MigratorSetup:
+    name = display_name(saved.schema_argument("target") or "")
+    return MigratorSetup(plan, saved.target.standalone(), name, options.drop_unmapped, stop_at_reject)
 
 
-def _typed_records(opened: RecordFile, inputs: MigrationInputs) -> Iterator[RawRecord]:
+def _typed_records(opened: RecordFile, saved: SavedMapping) -> Iterator[RawRecord]:
     records, columns, found_warnings = opened.contents
     for warning in found_warnings:
-        inputs.warn(warning)
+        saved.warn(warning)
     if columns is None:
         return records
-    typed = RowReader(inputs.source.fields, columns).record
+    typed = RowReader(saved.source.fields, columns).record
     return (raw if raw.problem else RawRecord(raw.line, raw.text, typed(raw.value)) for raw in records)
 
 
 def _batches(
-    opened: RecordFile, inputs: MigrationInputs, migrator: Migrator, job: MigratorSetup, jobs: int
+    opened: RecordFile, saved: SavedMapping, migrator: Migrator, setup: MigratorSetup, jobs: int
 ) -> Generator[Batch, None, None]:
     if opened.format != "jsonl":
-        yield from map(migrator.run, _grouped(_typed_records(opened, inputs)))
+        yield from map(migrator.run, _grouped(_typed_records(opened, saved)))
         return
     chunks = opened.chunks(_CHUNK_BYTES)
     yield from map(migrator.run, islice(chunks, _CHUNKS_BEFORE_WORKERS if jobs > 1 else None))
     if first := next(chunks, None):
         from ari_cli.migration.run.workers import run_in_workers
 
-        yield from run_in_workers(chain([first], chunks), job, jobs)
+        yield from run_in_workers(chain([first], chunks), setup, jobs)
 
 
 def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:
@@ -196,8 +190,8 @@ def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:
     yield group
 
 
-def _open_writer(stack: ExitStack, file: FileName | None, schema: dict[str, Any]) -> WriteBatch:
-    return stack.enter_context(lines_writer(stack.enter_context(open_output(file)), schema))
+def _open_writer(stack: ExitStack, guard: OutputGuard, file: FileName, schema: dict[str, Any]) -> WriteBatch:
+    return stack.enter_context(lines_writer(stack.enter_context(guard.open(file)), schema))
 
 
 def _write(write: WriteBatch, content: bytes, file: FileName | None) -> None:
@@ -208,25 +202,3 @@ def _write(write: WriteBatch, content: bytes, file: FileName | None) -> None:
     except OSError as error:
         name = "standard output" if file in (None, STANDARD_STREAM) else file
         raise AriError(f"{name}: cannot be written ({error.strerror}); choose another place") from None
-
-
-def _refuse_clashes(
-    records: FileName, output: FileName | None, rejects: FileName | None, others: list[FileName | None]
-) -> None:
-    for file in (output, rejects):
-        refuse_overwriting(file, records, *others)
-    output = STANDARD_STREAM if output is None else output
-    read = _identity(records, sys.stdin)
-    if read and read in (_identity(output, sys.stdout), rejects and _identity(rejects, sys.stdout)):
-        raise AriError(f"{display_name(records)}: is also an output; write to another file")
-    if rejects is not None and rejects != os.devnull and Path(rejects).resolve() == Path(output).resolve():
-        raise AriError(f"{rejects}: cannot hold both the output and the rejects; give each its own file")
-
-
-def _identity(file: FileName, redirected: Any) -> tuple[int, int] | None:
-    """Which regular file this is, also when the shell opened it."""
-    with suppress(OSError, ValueError, AttributeError):
-        status = os.fstat(redirected.fileno()) if file == STANDARD_STREAM else Path(file).stat()
-        if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
-    return None

@@ -1,18 +1,17 @@
 """`ari check`, for one mapping or for folders of them."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ari_cli.api.saved_mapping import MigrationInputs, PlanOptions
+from ari_cli.api.guard import OutputGuard, UnsafeOutput
+from ari_cli.api.saved_mapping import PlanOptions, SavedMapping, SchemaNotNamed
 from ari_cli.artifacts.folders import mappings_in
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.checking.check import Finding, check_mapping
-from ari_cli.schema.fields import Side
-from ari_cli.schema.reader import Schema
-from ari_cli.support.errors import AriError, Warn
-from ari_cli.support.files import FileName, display_name, file_names, refuse_overwriting
+from ari_cli.support.errors import AriError, Warn, once_each
+from ari_cli.support.files import FileName, display_name, file_names
 
 
 def check(
@@ -24,7 +23,7 @@ def check(
     warn: Warn = warnings.warn,
 ) -> list[Finding]:
     """`ari check`, for one mapping."""
-    return _findings(MigrationInputs(mapping, PlanOptions(source, target, file_names(ref_dirs)), warn))
+    return _findings(SavedMapping(mapping, PlanOptions(source, target, file_names(ref_dirs)), warn))
 
 
 @dataclass(frozen=True)
@@ -34,48 +33,46 @@ class Checked:
     error: str | None = None  # why it could not be checked
 
 
-class _SharingInputs(MigrationInputs):
-    """Many mappings lead to one schema, which is then read once."""
-
-    def __init__(
-        self, file: FileName, options: PlanOptions, warn: Warn, recent: dict[Side, tuple[object, Schema]]
-    ) -> None:
-        super().__init__(file, options, warn)
-        self._recent = recent
-
-    def _schema(self, side: Side) -> Schema:
-        header = self.mapping.header
-        request = self.schema_argument(side), header.ref_dirs, header.max_fields, header.delimiter
-        if side not in self._recent or self._recent[side][0] != request:
-            self._recent[side] = request, super()._schema(side)
-        return self._recent[side][1]
-
-
 def check_files(
-    names: Sequence[FileName], options: PlanOptions, warn: Warn, output: FileName | None = None
+    names: Sequence[FileName],
+    output: FileName,
+    render: Callable[[Sequence[Checked]], Iterable[str]],
+    *,
+    options: PlanOptions,
+    warn: Warn = warnings.warn,
 ) -> list[Checked]:
-    """Mappings, or folders of them. One that cannot be read does not hide the others."""
+    """Mappings, or folders of them. What `render` makes of the results is written to `output`."""
+    guard = OutputGuard(output, reads=[*names, options.source, options.target])
     results = []
-    recent: dict[Side, tuple[object, Schema]] = {}
+    warn = once_each(warn)  # many mappings may lead to one schema
     for name in dict.fromkeys(names):
         files: list[FileName] = [*mappings_in(name, needs_header=True)] if Path(name).is_dir() else [name]
         if not files:
             results.append(
                 Checked(str(name), error=f"{name}: holds no mapping; `ari map -o FILE` writes one")
             )
-        for file in files:
-            try:
-                inputs = _SharingInputs(file, options, warn, recent)
-                findings = _findings(inputs)
-            except AriError as error:
-                named = str(error) if display_name(file) in str(error) else f"{display_name(file)}: {error}"
-                results.append(Checked(display_name(file), error=named))
-            else:
-                refuse_overwriting(output, *inputs.files())
-                results.append(Checked(display_name(file), findings))
+        results += (_checked(file, options, warn, guard) for file in files)
+    guard.write(output, render(results))
     return results
 
 
-def _findings(inputs: MigrationInputs) -> list[Finding]:
-    file = "the mapping" if inputs.file is None else display_name(inputs.file)
-    return check_mapping(inputs.mapping, inputs.source.fields, inputs.target.fields, file)
+def _checked(file: FileName, options: PlanOptions, warn: Warn, guard: OutputGuard) -> Checked:
+    """A mapping that cannot be checked does not hide the others."""
+    name = display_name(file)
+    try:
+        saved = SavedMapping(file, options, warn, guard)
+    except UnsafeOutput:
+        raise
+    except AriError as error:
+        return Checked(name, error=str(error))
+    try:
+        return Checked(name, _findings(saved))
+    except SchemaNotNamed as error:
+        return Checked(name, error=str(error))
+    except AriError as error:  # about a schema, so it does not say which mapping led there
+        return Checked(name, error=f"{name}: {error}")
+
+
+def _findings(saved: SavedMapping) -> list[Finding]:
+    file = "the mapping" if saved.file is None else display_name(saved.file)
+    return check_mapping(saved.mapping, saved.source.fields, saved.target.fields, file)

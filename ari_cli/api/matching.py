@@ -1,18 +1,18 @@
-"""The commands as functions, where no stage's own function already takes the command's arguments."""
+"""`ari map`."""
 
-import os
 import warnings
 from collections.abc import Sequence
 
 from ari_cli import pipeline
-from ari_cli.artifacts.common import Inputs
-from ari_cli.artifacts.gold import Judged, gold_of
-from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
-from ari_cli.checking import evaluation
+from ari_cli.api.guard import OutputGuard
+from ari_cli.api.inputs import inputs_of
+from ari_cli.api.mapping_file import make_and_save
+from ari_cli.artifacts.mapping import Mapping
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
-from ari_cli.support.errors import Warn
-from ari_cli.support.files import FileName, file_names
+from ari_cli.support.errors import Warn, once_each
+from ari_cli.support.files import FileName, remembering_pipes
+from ari_cli.support.progress import Progress, no_progress
 
 
 def map_schemas(
@@ -36,39 +36,38 @@ def map_schemas(
     max_fields: int | None = None,
     delimiter: str | None = None,
     warn: Warn = warnings.warn,
+    progress: Progress = no_progress,
 ) -> Mapping:
-    """`ari map`. The mapping is also written to `output`, if given, whose decisions are kept."""
+    """The mapping is also written to `output`, if given, whose decisions are kept."""
     options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
-    inputs = Inputs(
-        source_schema=_name(source),
-        target_schema=_name(target),
-        source_samples=_name(source_samples),
-        target_samples=_name(target_samples),
-        ref_dirs=file_names(ref_dirs),
+    inputs = inputs_of(
+        source,
+        target,
+        source_samples=source_samples,
+        target_samples=target_samples,
+        hints=hints,
+        memory=memory,
+        encoder=encoder,
+        ref_dirs=ref_dirs,
         max_fields=max_fields,
         delimiter=delimiter,
-        hints=_name(hints),
-        memory=file_names(memory),
-        encoder=_name(encoder),
     )
-    mapping = pipeline.map_schemas(
-        inputs, options, model=model, top_k=top_k, keep=keep, replacing=output, warn=warn
-    )
-    if output is not None:
-        write_mapping(mapping, output)
-    return mapping
+    guard, warn = OutputGuard(output, reads=[model], writes_mapping=True), once_each(warn)
+    guard.protect_named(inputs)
 
+    def make() -> Mapping:
+        return pipeline.map_schemas(
+            inputs,
+            options,
+            model=model,
+            top_k=top_k,
+            keep=keep,
+            replacing=output,
+            read=guard.schemas.read,
+            warn=warn,
+            progress=progress,
+        )
 
-def evaluate(
-    mapping: Mapping | FileName, gold: Mapping | FileName, *, judged: Judged = "all"
-) -> evaluation.Evaluation:
-    """`ari evaluate`."""
-    return evaluation.evaluate(_mapping(mapping), gold_of(_mapping(gold), judged))
-
-
-def _mapping(mapping: Mapping | FileName) -> Mapping:
-    return mapping if isinstance(mapping, Mapping) else read_mapping(mapping)
-
-
-def _name(file: FileName | None) -> str | None:
-    return None if file is None else os.fspath(file)
+    # For a second attempt. The schemas and their samples are in the guard's cache by then.
+    with remembering_pipes(hints, keep, model, encoder, *inputs.memory):
+        return make_and_save(make, output, guard)

@@ -2,32 +2,26 @@
 
 from pathlib import Path
 
-from ari_cli.artifacts.folders import refuse_replacing_mapping
+from ari_cli.api.guard import OutputGuard
+from ari_cli.api.mapping_file import WatchedFile
+from ari_cli.api.saved_mapping import PlanOptions
 from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import STANDARD_STREAM, refuse_overwriting
 
 
 class ReviewFile:
-    """`inputs` are further files that the review reads."""
-
-    def __init__(self, name: str, output: str | None, *inputs: str | None) -> None:
+    def __init__(self, name: str, output: str | None, schemas: PlanOptions, model: str | None) -> None:
         self.destination, self.is_saved = output or name, False
-        self._seen = self._content()
+        self._watched = WatchedFile(self.destination)
         self.mapping = read_mapping(name)
         if Path(self.destination).resolve() != Path(name).resolve():
-            header = self.mapping.header
-            named = *inputs, header.source_schema, header.target_schema
-            files = (each.partition("#")[0] for each in named if each)
-            refuse_overwriting(output, *files, header.hints, header.source_samples, header.target_samples)
-            refuse_replacing_mapping(output)
+            # Not `writes_mapping`: unlike `map`, a review does not take in the decisions that it finds there.
+            guard = OutputGuard(output, reads=[model])
+            guard.protect_header(self.mapping.header, schemas.source, schemas.target, schemas.ref_dirs)
 
     def save(self, mapping: Mapping) -> None:
-        if self._content() != self._seen:
-            raise AriError(f"{self.destination}: was changed elsewhere; quit, and run `ari review` again")
-        write_mapping(mapping, self.destination)
-        self._seen, self.is_saved = self._content(), True
-
-    def _content(self) -> bytes | None:
-        file = Path(self.destination)
-        return file.read_bytes() if self.destination != STANDARD_STREAM and file.is_file() else None
+        with self._watched.locked():
+            if self._watched.has_other_content():
+                raise AriError(f"{self.destination}: was changed elsewhere; quit, and run `ari review` again")
+            write_mapping(mapping, self.destination)
+            self._watched, self.is_saved = WatchedFile(self.destination), True

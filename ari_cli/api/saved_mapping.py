@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ari_cli.api.guard import OutputGuard
+from ari_cli.api.mapping_file import WatchedFile
+from ari_cli.artifacts import mapping as mapping_artifact
 from ari_cli.artifacts.mapping import Mapping, read_mapping
 from ari_cli.migration.plan.compile import Plan, compile_plan
 from ari_cli.migration.plan.draft import Trust
 from ari_cli.schema.fields import Side
-from ari_cli.schema.reader import Schema, read_schema
+from ari_cli.schema.reader import Schema
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
 
@@ -23,18 +26,37 @@ class PlanOptions:
     drop_unmapped: bool = False  # drop values that no trusted row decides on
 
 
-class MigrationInputs:
-    """The schemas are read when they are first needed."""
+class SchemaNotNamed(AriError):
+    """Neither the mapping's header nor an option names this schema."""
 
-    def __init__(self, mapping: Mapping | FileName, options: PlanOptions, warn: Warn) -> None:
+
+def write_mapping(mapping: Mapping, file: FileName | None) -> None:
+    """It replaces another mapping, decisions and all, but no file that its own header names."""
+    OutputGuard(file, writes_mapping=True).protect_header(mapping.header)
+    with WatchedFile(file or STANDARD_STREAM).locked():
+        mapping_artifact.write_mapping(mapping, file)
+
+
+class SavedMapping:
+    """The schemas are read when they are first needed. `guard` learns of every file behind the mapping."""
+
+    def __init__(
+        self, mapping: Mapping | FileName, options: PlanOptions, warn: Warn, guard: OutputGuard | None = None
+    ) -> None:
         self.file = None if isinstance(mapping, Mapping) else mapping
-        self.mapping = mapping if isinstance(mapping, Mapping) else read_mapping(mapping)
         self.options = options
         self.warn = warn
+        self.guard = guard or OutputGuard()
+        self.guard.protect(self.file)
+        self.mapping = mapping if isinstance(mapping, Mapping) else read_mapping(mapping)
+        self.guard.protect_header(self.mapping.header, options.source, options.target, options.ref_dirs)
 
     def schema_argument(self, side: Side) -> FileName | None:
-        named = getattr(self.mapping.header, f"{side}_schema")
-        return getattr(self.options, side) or (None if named == STANDARD_STREAM else named) or None
+        if given := self._given(side):
+            return given
+        header = self.mapping.header
+        named = header.source_schema if side == "source" else header.target_schema
+        return None if named in ("", STANDARD_STREAM) else named
 
     @cached_property
     def source(self) -> Schema:
@@ -58,26 +80,23 @@ class MigrationInputs:
             self.warn(warning)
         return plan
 
-    def files(self) -> list[FileName | None]:
-        """Those that no output may replace."""
-        schemas = [getattr(self, side) for side in ("source", "target") if side in vars(self)]
-        named = [self.schema_argument("source"), self.schema_argument("target")]
-        return [self.file, *named, *(file for schema in schemas for file in schema.files)]
+    def _given(self, side: Side) -> FileName | None:
+        return self.options.source if side == "source" else self.options.target
 
     def _schema(self, side: Side) -> Schema:
         argument, header = self.schema_argument(side), self.mapping.header
         if argument is None:
             name = "the mapping" if self.file is None else display_name(self.file)
-            raise AriError(f"{name}: names no {side} schema; pass --source SCHEMA and --target SCHEMA")
+            raise SchemaNotNamed(f"{name}: names no {side} schema; pass --source SCHEMA and --target SCHEMA")
         try:
-            schema = read_schema(
+            schema = self.guard.schemas.read(
                 argument,
                 ref_dirs=[*self.options.ref_dirs, *header.ref_dirs],
                 max_fields=header.max_fields,
                 delimiter=header.delimiter,
             )
         except AriError as error:
-            if getattr(self.options, side):
+            if self._given(side):
                 raise
             raise AriError(f"{error} (the mapping's header names this schema; --{side} overrides)") from None
         for warning in schema.warnings:

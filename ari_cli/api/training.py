@@ -7,10 +7,11 @@ from pathlib import Path
 from random import Random
 
 from ari_cli import pipeline
+from ari_cli.api.guard import OutputGuard
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.encoder import write_word_table
 from ari_cli.artifacts.features import Features, read_features
-from ari_cli.artifacts.folders import artifact_of, holds_mapping, refuse_replacing_mapping
+from ari_cli.artifacts.folders import artifact_of, holds_mapping
 from ari_cli.artifacts.gold import UNJUDGED, gold_of
 from ari_cli.artifacts.mapping import read_mapping
 from ari_cli.artifacts.model import write_model
@@ -19,7 +20,7 @@ from ari_cli.schema.reader import read_roots
 from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.model_choice import load_model
 from ari_cli.support.errors import AriError, Warn
-from ari_cli.support.files import FileName, display_name, refuse_overwriting
+from ari_cli.support.files import FileName, display_name
 from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.corpus import write_case
 from ari_cli.training.data.gathering import read_examples
@@ -55,28 +56,33 @@ def train_model(
     }
     if not any(layers.values()):
         raise AriError("nothing to train on; pass --gold, --pre or --feedback")
-    refuse_overwriting(output, *pre, *gold, *feedback, *negatives, encoder)
-    refuse_replacing_mapping(output)
+    guard = OutputGuard(output, reads=[base])
+    guard.protect_whole(*pre, *gold, *feedback, *negatives, encoder)
     start = load_model(base) if base is not None or not (pre or gold) else None
     examples, remembering = read_examples(
-        layers, load_encoder(encoder), lambda name: _labelled(name, warn), options.seed, progress
+        layers, load_encoder(encoder), lambda name: _labelled(name, warn, guard), options.seed, progress
     )
     trained = adapt(start, examples, options) if start else train(examples, options, remembering, progress)
+    guard.confirm()
     write_model(trained.model, output)
     return trained
 
 
-def _labelled(file: FileName, warn: Warn) -> Features:
+def _labelled(file: FileName, warn: Warn, guard: OutputGuard) -> Features:
     """A features file, or a reviewed mapping, which is featurized as its header says."""
     if holds_mapping(file):
         mapping = read_mapping(file)
         inputs = Inputs(**mapping.header.model_dump(include=set(Inputs.model_fields) - {"memory"}))
         if None in (inputs.source_schema, inputs.target_schema):
             raise AriError(f"{file}: names no schemas; run `ari featurize SOURCE TARGET --gold {file}` first")
+        guard.protect_named(mapping.header)
         # Kept, so that the pairs which a person had to search for are candidates too.
-        features = pipeline.featurize(inputs, keep=file, gold=gold_of(mapping), warn=warn)
+        features = pipeline.featurize(
+            inputs, keep=file, gold=gold_of(mapping), read=guard.schemas.read, warn=warn
+        )
     else:
         features = read_features(file)
+        guard.protect_origins(features.header.inputs)
     if (features.labels == UNJUDGED).all():
         raise AriError(f"{display_name(file)}: holds no labels; review it, or featurize with --gold")
     return features
@@ -92,8 +98,7 @@ def train_encoder(
     progress: Progress = no_progress,
 ) -> None:
     """`ari train-encoder`. Each input is a features file or a schema."""
-    refuse_overwriting(output, *inputs)
-    refuse_replacing_mapping(output)
+    guard = OutputGuard(output, reads=[*inputs, base])
     start = load_encoder(base)
     if not isinstance(start, StaticEncoder):
         raise AriError(f"{base}: a transformer cannot be trained here; give an encoder file as --base")
@@ -101,12 +106,15 @@ def train_encoder(
     for name in inputs:
         if artifact_of(name) == "features":
             features = read_features(name)
+            guard.protect_origins(features.header.inputs)
             schemas += features.sources, features.targets
         else:
-            schemas += (schema.fields for schema in read_roots(name, max_fields=10 * MOST_FIELDS))
-    write_word_table(
-        train_word_table(start.table, sibling_texts(schemas, start), steps, seed, progress), output
-    )
+            for schema in read_roots(name, max_fields=10 * MOST_FIELDS):
+                guard.protect(*schema.files)
+                schemas.append(schema.fields)
+    table = train_word_table(start.table, sibling_texts(schemas, start), steps, seed, progress)
+    guard.confirm()
+    write_word_table(table, output)
 
 
 def synthesize(
@@ -131,15 +139,25 @@ def synthesize(
             warn(f"skipped {error}")
             continue
         family = re.sub(r"\W+", "-", Path(name).name.partition(".")[0]).strip("-") or "schema"
-        family += f"-{number}" * (family.casefold() in families)
+        if family.casefold() in families:
+            family += f"-{number}"
         families.add(family.casefold())
         random = Random(f"{seed}{family}")
         large = [root for root in roots if len(root.fields) >= FEWEST_FIELDS] or roots
         for case, root in enumerate(random.choices(large, k=pairs) if large else (), 1):
             source, target = synthetic_pair(outline_of(root.fields, root.name), random)
             if corresponding(source, target):
-                write_case(Path(folder, family, str(case)), source, target)
+                case_folder = Path(folder, family, str(case))
+                _guard_case(case_folder, [*schemas, *root.files])
+                write_case(case_folder, source, target)
                 written += 1
     if not written:
         raise AriError("no pair could be made; give schemas that declare fields")
     return written
+
+
+def _guard_case(folder: Path, inputs: Sequence[FileName]) -> None:
+    """The bare rows in gold.jsonl are an earlier run's, but a header there means that someone has mapped."""
+    gold = folder / "gold.jsonl"
+    OutputGuard(*folder.glob("*.json"), reads=inputs)
+    OutputGuard(gold, reads=inputs, writes_mapping=artifact_of(gold) is None)

@@ -1,43 +1,39 @@
-"""Finding the mappings in a folder, among records, manifests and other artifacts."""
+"""Telling mappings from records, manifests and other artifacts, and finding those in a folder."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-from ari_cli.support.errors import AriError
 from ari_cli.support.files import STANDARD_STREAM, FileName, open_input
 
 _SUFFIXES = (".jsonl", ".ndjson")
 _HEAD_BYTES = 1 << 16
-_ARTIFACT = re.compile(rb'"artifact"\s*:\s*"(\w+)"')
-_OTHER_ROW = re.compile(rb'"kind"\s*:\s*"(?!match"|unmatched"|rejected")')
-_ROW = re.compile(rb'"(?:source|target)"\s*:\s*"\$[.\[]|"pair"\s*:\s*\[\s*"\$')
-
-
-def _head(file: FileName) -> bytes:
-    if file == STANDARD_STREAM or not os.path.isfile(file):  # noqa: PTH113 - Path raises on an impossible name
-        return b""
-    with open_input(file) as stream:
-        return stream.read(_HEAD_BYTES).replace(b"\0", b"")  # one saved as UTF-16 is damaged, not foreign
+_LONGEST_LINE = 1 << 22
+_ROW_KINDS = "match", "unmatched", "rejected"
+# What people write on a bare row. The last few are no keys of ours, but a row that has one is still work.
+_ROW_KEYS = "source target status confidence convert constant note from compute comment reason why".split()  # noqa: SIM905
+_PATH = re.compile(r"\$[.\[]")
+_OBJECT_START = re.compile(r"^[ \t,\[]*(?=\{)", re.MULTILINE)
+_TEXT_MEMBER = re.compile(r'"(kind|artifact|source|target)"\s*:\s*"([^"]*)"')
 
 
 def artifact_of(file: FileName) -> str | None:
-    header = _ARTIFACT.search(_head(file))
-    return header[1].decode() if header else None
+    """What the file's header says that it is."""
+    return _artifact(_head(file))
 
 
 def holds_mapping(file: FileName, *, needs_header: bool = False) -> bool:
     """By its opening, so that a damaged mapping is still known as one."""
-    if header := _ARTIFACT.search(head := _head(file)):
-        return header[1] == b"mapping"
-    is_other_file = _OTHER_ROW.search(head.lstrip().partition(b"\n")[0])
-    return not (needs_header or is_other_file) and _ROW.search(head) is not None
-
-
-def refuse_replacing_mapping(output: FileName | None) -> None:
-    if output is not None and holds_mapping(output):
-        raise AriError(f"{output}: is a mapping, and may hold decisions; write to another file")
+    head = _head(file)
+    if artifact := _artifact(head):
+        return artifact == "mapping"
+    if needs_header or '"$' not in head:
+        return False
+    return any(map(_is_mapping_row, _objects(head)))
 
 
 def mappings_in(folder: FileName, *, needs_header: bool = False) -> Iterator[Path]:
@@ -47,3 +43,45 @@ def mappings_in(folder: FileName, *, needs_header: bool = False) -> Iterator[Pat
         for file in (Path(parent, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES)):
             if holds_mapping(file, needs_header=needs_header):
                 yield file
+
+
+def _head(file: FileName) -> str:
+    """The ASCII of the first lines, which is all that counts here, in whatever encoding they were saved."""
+    if file == STANDARD_STREAM or not os.path.isfile(file):  # noqa: PTH113 - Path raises on an impossible name
+        return ""
+    with open_input(file) as stream:
+        head = stream.read(_HEAD_BYTES) + stream.readline(_LONGEST_LINE)
+    return head.replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore")
+
+
+def _objects(head: str) -> Iterator[dict[str, Any]]:
+    """Each object that starts a line. Of a broken one, the members that can be made out on that line."""
+    decoder, position = json.JSONDecoder(), 0
+    while start := _OBJECT_START.search(head, position):
+        try:
+            found, position = decoder.raw_decode(head, start.end())
+        except (ValueError, RecursionError):
+            line = head[start.end() :].partition("\n")[0]
+            found, position = dict(reversed(_TEXT_MEMBER.findall(line))), start.end() + len(line)
+        yield found
+
+
+def _artifact(head: str) -> str | None:
+    if '"artifact"' not in head:
+        return None
+    headers = (found for found in _objects(head) if found.get("kind") == "header" and "artifact" in found)
+    return next((str(header["artifact"]) for header in headers), None)
+
+
+def _is_mapping_row(found: dict[str, Any]) -> bool:
+    """A record may have a "source" too, but hardly one that is a field path, and then not only our keys."""
+    ends = (
+        found["pair"] if isinstance(found.get("pair"), list) else [found.get("source"), found.get("target")]
+    )
+    if not any(isinstance(end, str) and _PATH.match(end) for end in ends):
+        return False
+    if "kind" in found:
+        return found["kind"] in _ROW_KINDS
+    if found.get("status") in ("accepted", "confident", "needs-review"):
+        return True
+    return all(get_close_matches(key, _ROW_KEYS, cutoff=0.8) for key in found)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any
 
-from ari_cli.batch.jobs import Job, Outcome, run_job
+from ari_cli.batch.jobs import PairJob, PairOutcome, run_job
 from ari_cli.batch.packing import Packed
 from ari_cli.support.errors import AriError
 
@@ -28,15 +28,15 @@ class ClusterWorkers:
         self._stored = lru_cache(32)(partial(client.submit, bytes, pure=False))
         self._deserted_since: float | None = None
 
-    def submit(self, lane: int, packed: Packed) -> Future[Outcome]:
+    def submit(self, lane: int, packed: Packed) -> Future[PairOutcome]:
         self._refuse_disconnected()
         contents = (
             part if len(part) < _LARGE_PARCEL else self._stored(part) for part in packed.parcels.values()
         )
-        future: Future[Outcome] = self._executor.submit(_run, packed.job, [*packed.parcels], *contents)
+        future: Future[PairOutcome] = self._executor.submit(_run, packed.job, [*packed.parcels], *contents)
         return future
 
-    def outcome(self, future: Future[Outcome]) -> Outcome | None:
+    def outcome(self, future: Future[PairOutcome]) -> PairOutcome | None:
         from distributed import KilledWorker
 
         if future.cancelled():
@@ -69,7 +69,7 @@ class ClusterWorkers:
         return AriError(f"{self._address}: the scheduler went away; run again to do the pairs that are left")
 
 
-def _run(job: Job, names: list[str], *contents: bytes) -> Outcome:
+def _run(job: PairJob, names: list[str], *contents: bytes) -> PairOutcome:
     return run_job(job, dict(zip(names, contents, strict=True)))
 
 

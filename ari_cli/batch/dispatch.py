@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Protocol
 
-from ari_cli.batch.jobs import Outcome
+from ari_cli.batch.jobs import PairOutcome
 from ari_cli.batch.manifest import Request
 from ari_cli.batch.packing import Packed
 
@@ -17,16 +17,18 @@ class Workers(Protocol):
     @property
     def lanes(self) -> int: ...
 
-    def submit(self, lane: int, packed: Packed) -> Future[Outcome]: ...
+    def submit(self, lane: int, packed: Packed) -> Future[PairOutcome]: ...
 
-    def outcome(self, future: Future[Outcome]) -> Outcome | None:
+    def outcome(self, future: Future[PairOutcome]) -> PairOutcome | None:
         """None if the job was lost with its worker, perhaps for another job's fault."""
 
     def check(self) -> None:
         """Raises if there is nothing left to wait for."""
 
 
-LOST = Outcome(error="its worker died, perhaps for lack of memory; run again, with fewer --jobs if it recurs")
+LOST = PairOutcome(
+    error="its worker died, perhaps for lack of memory; run again, with fewer --jobs if it recurs"
+)
 
 
 def by_shared_schema(requests: dict[str, Request]) -> list[str]:
@@ -41,7 +43,7 @@ def by_shared_schema(requests: dict[str, Request]) -> list[str]:
 
 def outcomes(
     names: list[str], prepare: Callable[[str], Packed | None], workers: Workers
-) -> Iterator[tuple[str, Outcome]]:
+) -> Iterator[tuple[str, PairOutcome]]:
     """As they finish. A pair that `prepare` has settled itself gets no job."""
     suspects = []
     for name, outcome in _dispatch(names, prepare, workers):
@@ -56,10 +58,10 @@ def outcomes(
 
 def _dispatch(
     names: list[str], prepare: Callable[[str], Packed | None], workers: Workers
-) -> Iterator[tuple[str, Outcome | None]]:
+) -> Iterator[tuple[str, PairOutcome | None]]:
     count = min(workers.lanes, len(names))
     lanes = [deque(names[len(names) * at // count : len(names) * (at + 1) // count]) for at in range(count)]
-    running: dict[Future[Outcome], tuple[int, str]] = {}
+    running: dict[Future[PairOutcome], tuple[int, str]] = {}
 
     def feed(lane: int) -> None:
         while longest := lanes[lane] or max(lanes, key=len):

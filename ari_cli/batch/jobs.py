@@ -19,7 +19,7 @@ SCHEMAS = "source.schema", "target.schema"
 
 
 @dataclass(frozen=True)
-class Job:
+class PairJob:
     request: Request  # its file names are those of parcels
     replacing: str | None
     originals: dict[str, str]  # what the user calls each parcel
@@ -27,20 +27,20 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PairOutcome:
     mapping: Mapping | None = None
     error: str | None = None
     warnings: tuple[str, ...] = ()
 
 
-def failure(error: Exception) -> Outcome:
+def failure(error: Exception) -> PairOutcome:
     if isinstance(error, AriError):
-        return Outcome(error=str(error))
+        return PairOutcome(error=str(error))
     if isinstance(error, OSError):
-        return Outcome(
+        return PairOutcome(
             error=f"{error.filename or 'a file'}: {error.strerror}; check its name and permissions"
         )
-    return Outcome(error=f"{type(error).__name__}: {error}; run `ari map` on this pair to see more")
+    return PairOutcome(error=f"{type(error).__name__}: {error}; run `ari map` on this pair to see more")
 
 
 @cache
@@ -52,14 +52,16 @@ def installation() -> str:
     return f"{version('ari-schema-mapper')} with data {digest.hexdigest()[:12]}"
 
 
-def run_job(job: Job, parcels: Parcels) -> Outcome:
+def run_job(job: PairJob, parcels: Parcels) -> PairOutcome:
     """What every worker runs, local or not."""
     if job.installation != installation():
-        return Outcome(error=f"a worker has ari {installation()}, not {job.installation}; install the same")
+        return PairOutcome(
+            error=f"a worker has ari {installation()}, not {job.installation}; install the same"
+        )
     with TemporaryDirectory(prefix="ari-") as name:
         folder, warnings = Path(name), list[str]()
         try:
-            outcome = Outcome(_map(job, parcels, folder, warnings))
+            outcome = PairOutcome(_map(job, parcels, folder, warnings))
         except Exception as error:  # whatever it is, it costs this pair alone
             outcome = failure(error)
 
@@ -72,7 +74,7 @@ def run_job(job: Job, parcels: Parcels) -> Outcome:
     return replace(outcome, error=error_text, warnings=tuple(map(in_users_names, warnings)))
 
 
-def _map(job: Job, parcels: Parcels, folder: Path, warnings: list[str]) -> Mapping:
+def _map(job: PairJob, parcels: Parcels, folder: Path, warnings: list[str]) -> Mapping:
     from ari_cli.pipeline import map_schemas  # the client never needs it
 
     def path(parcel: str | None) -> str | None:

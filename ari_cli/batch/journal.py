@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from ari_cli.support.files import open_output
 
-_NAME = ".ari-batch"
+JOURNAL_NAME = ".ari-batch"
 
 
 class Journal:
@@ -24,7 +24,7 @@ class Journal:
 
 @contextmanager
 def open_journal(folder: Path) -> Iterator[Journal]:
-    file = folder / _NAME
+    file = folder / JOURNAL_NAME
     fingerprints: dict[str, str] = {}
     for line in file.read_bytes().splitlines() if file.is_file() else ():
         with suppress(ValueError, TypeError):

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 
 from ari_cli.batch.dispatch import LOST
-from ari_cli.batch.jobs import Outcome
+from ari_cli.batch.jobs import PairOutcome
 from ari_cli.batch.packing import Packed
 from ari_cli.support.cores import usable_cores
 
@@ -29,7 +29,7 @@ class _Worker:
         self._lock = threading.Lock()
         self._thread = ThreadPoolExecutor(1)
 
-    def submit(self, packed: Packed) -> Future[Outcome]:
+    def submit(self, packed: Packed) -> Future[PairOutcome]:
         return self._thread.submit(self._run, packed)
 
     def close(self) -> None:
@@ -39,7 +39,7 @@ class _Worker:
         self._thread.shutdown(cancel_futures=True)
         self._bury()
 
-    def _run(self, packed: Packed) -> Outcome:
+    def _run(self, packed: Packed) -> PairOutcome:
         with self._lock:
             if self._closed:
                 return LOST
@@ -54,7 +54,7 @@ class _Worker:
         try:
             pickle.dump((packed.job, packed.parcels), process.stdin)
             process.stdin.flush()
-            outcome: Outcome = pickle.load(process.stdout)
+            outcome: PairOutcome = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             with self._lock:
                 self._kill()
@@ -82,12 +82,12 @@ class LocalWorkers:
         self.started: dict[int, _Worker] = {}
         self._environment = environment
 
-    def submit(self, lane: int, packed: Packed) -> Future[Outcome]:
+    def submit(self, lane: int, packed: Packed) -> Future[PairOutcome]:
         if lane not in self.started:
             self.started[lane] = _Worker(self._environment)
         return self.started[lane].submit(packed)
 
-    def outcome(self, future: Future[Outcome]) -> Outcome:
+    def outcome(self, future: Future[PairOutcome]) -> PairOutcome:
         return future.result()
 
     def check(self) -> None:

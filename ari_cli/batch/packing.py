@@ -5,18 +5,19 @@ import json
 import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ari_cli.artifacts.common import HUB, Inputs
 from ari_cli.artifacts.hints import read_hints
 from ari_cli.artifacts.model import read_model
-from ari_cli.batch.jobs import SCHEMAS, Job, Parcels, installation
+from ari_cli.batch.jobs import SCHEMAS, PairJob, Parcels, installation
 from ari_cli.batch.manifest import Request
 from ari_cli.guidance.memory import read_memory
+from ari_cli.schema.cache import SchemaCache
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES
-from ari_cli.schema.reader import read_schema
+from ari_cli.schema.reader import Schema
 from ari_cli.support.errors import Warn
 from ari_cli.support.files import STANDARD_STREAM, FileName, open_input, relative_name
 
@@ -25,7 +26,7 @@ _ENCODER_FILES = "tokenizer.json", "model.onnx", "onnx/model.onnx"
 
 @dataclass(frozen=True)
 class Packed:
-    job: Job
+    job: PairJob
     parcels: Parcels
     fingerprint: str  # of all that decides the mapping, but the decisions already in it
     warnings: tuple[str, ...]
@@ -55,7 +56,7 @@ class Packer:
 
     def __init__(self, warn: Warn) -> None:
         self._warn = warn
-        self._schema = lru_cache(512)(_schema)
+        self.schemas = SchemaCache(512, keep=_parcel_of)
         self._file = lru_cache(16)(_file)
         self._memory = lru_cache(16)(self._read_memory)
 
@@ -69,10 +70,15 @@ class Packer:
 
     def pack(self, request: Request, output: Path) -> Packed:
         inputs, files = request.inputs, self.files(request)
-        reading = inputs.ref_dirs, inputs.max_fields, inputs.delimiter
+        read = partial(
+            self.schemas.read,
+            ref_dirs=inputs.ref_dirs,
+            max_fields=inputs.max_fields,
+            delimiter=inputs.delimiter,
+        )
         arguments = str(inputs.source_schema), str(inputs.target_schema)
-        source = self._schema(arguments[0], inputs.source_samples, *reading)
-        target = self._schema(arguments[1], inputs.target_samples, *reading)
+        source = read(arguments[0], samples=inputs.source_samples)
+        target = read(arguments[1], samples=inputs.target_samples)
         parcels = dict(zip(SCHEMAS, (source.parcel, target.parcel), strict=True))
         originals = dict(zip(SCHEMAS, arguments, strict=True))
         for file in files.values():
@@ -88,11 +94,12 @@ class Packer:
         )
         remote = replace(request, inputs=shipped, model=names.get("model"), keep=names.get("keep"))
         # The header names these files, so it must follow when one moves.
-        named = *originals.values(), inputs.source_samples, inputs.target_samples, *inputs.memory, *reading[0]
+        samples = inputs.source_samples, inputs.target_samples
+        named = *originals.values(), *samples, *inputs.memory, *inputs.ref_dirs
         places = [name and relative_name(name, output.parent) for name in named]
         digests = source.digest, target.digest, *(file.digest for file in files.values())
-        facts = repr((installation(), remote, reading[1:], places, digests))
-        job = Job(remote, None, originals, installation())
+        facts = repr((installation(), remote, (inputs.max_fields, inputs.delimiter), places, digests))
+        job = PairJob(remote, None, originals, installation())
         return Packed(job, parcels, _digest([facts.encode()]), source.warnings + target.warnings)
 
     def _read_memory(self, names: tuple[str, ...]) -> _Shipment:
@@ -104,16 +111,7 @@ class Packer:
         return _Shipment({}, parcels, _digest(parcels.values()))
 
 
-def _schema(
-    argument: str,
-    samples: str | None,
-    ref_dirs: tuple[str, ...],
-    max_fields: int | None,
-    delimiter: str | None,
-) -> _Parsed:
-    schema = read_schema(
-        argument, ref_dirs=ref_dirs, samples=samples, max_fields=max_fields, delimiter=delimiter
-    )
+def _parcel_of(schema: Schema) -> _Parsed:
     # No schema is longer, and samples are the first records of their file.
     digest = _digest(_content(file, MAX_FILE_BYTES) for file in schema.files)
     return _Parsed(pickle.dumps(replace(schema, warnings=(), files=(), root=None)), digest, schema.warnings)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from ari_cli.support.files import STANDARD_STREAM
 from ari_cli.support.progress import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -28,6 +29,15 @@ def warn(message: str) -> None:
 
 def wants_table(output: object = None) -> bool:
     return output is None and sys.stdout.isatty()
+
+
+def destination(output: str | None) -> str:
+    return STANDARD_STREAM if output is None else output
+
+
+def destination_unless_table(output: str | None) -> str | None:
+    """None when a person is watching, who gets a table and no JSONL."""
+    return None if wants_table(output) else destination(output)
 
 
 def cell(text: str, style: str = "") -> "Text":

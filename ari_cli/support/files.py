@@ -1,9 +1,11 @@
 """Reading inputs, and writing outputs that appear whole or not at all."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +14,8 @@ from ari_cli.support.partials import replacing
 
 STANDARD_STREAM = "-"
 FileName = str | os.PathLike[str]
+
+_pipes: ContextVar[dict[str, bytes | None]] = ContextVar("pipes")  # None until a pipe has been read
 
 
 def display_name(file: FileName) -> str:
@@ -33,7 +37,32 @@ def relative_name(file: FileName, folder: FileName = os.curdir) -> str:
 
 
 @contextmanager
+def remembering_pipes(*files: FileName | None) -> Iterator[None]:
+    """Within the block, those of `files` that are pipes can be read again. Each is held whole in memory."""
+    names = (os.fspath(file) for file in files if file is not None)
+    pipes = (name for name in names if name == STANDARD_STREAM or not os.path.isfile(name))  # noqa: PTH113
+    earlier = _pipes.set(dict.fromkeys(pipes))
+    try:
+        yield
+    finally:
+        _pipes.reset(earlier)
+
+
+@contextmanager
 def open_input(file: FileName) -> Iterator[BinaryIO]:
+    pipes, name = _pipes.get({}), os.fspath(file)
+    if name not in pipes:
+        with _opened(file) as stream:
+            yield stream
+        return
+    if (content := pipes[name]) is None:
+        with _opened(file) as stream:
+            content = pipes[name] = stream.read()
+    yield io.BytesIO(content)
+
+
+@contextmanager
+def _opened(file: FileName) -> Iterator[BinaryIO]:
     if file == STANDARD_STREAM:
         if sys.stdin is None or sys.stdin.isatty():
             raise AriError("no input: name a file, or pipe one in")
@@ -93,11 +122,3 @@ def open_output(file: FileName | None) -> Iterator[BinaryIO]:
 def refuse_sharing_stdin(*inputs: object) -> None:
     if inputs.count(STANDARD_STREAM) > 1:
         raise AriError("only one input can come from standard input; name files for the others")
-
-
-def refuse_overwriting(output: FileName | None, *inputs: FileName | None) -> None:
-    if output is None or output == STANDARD_STREAM or not Path(output).is_file():
-        return
-    for file in inputs:
-        if file is not None and Path(file).is_file() and Path(file).samefile(output):
-            raise AriError(f"{output}: is also an input; write to another file")

@@ -6,7 +6,9 @@ _SHOWN = 20
 
 
 def listing(items: Sequence[object]) -> str:
-    lines = [*map(str, items[:_SHOWN]), *[f"and {len(items) - _SHOWN:,} more"] * (len(items) > _SHOWN)]
+    lines = [str(item) for item in items[:_SHOWN]]
+    if len(items) > _SHOWN:
+        lines.append(f"and {len(items) - _SHOWN:,} more")
     return "".join(f"\n  {line}" for line in lines)
 
 
@@ -15,4 +17,7 @@ def some(values: Sequence[str]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    ending = "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{ending}"

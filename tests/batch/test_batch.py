@@ -10,10 +10,12 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from ari_cli.api import batching
+from ari_cli.api.batching import run_batch
 from ari_cli.artifacts.model import read_model, write_model
-from ari_cli.batch import packing, run
+from ari_cli.batch import packing
 from ari_cli.batch.jobs import run_job
-from ari_cli.batch.run import run_batch
+from ari_cli.schema import cache
 from ari_cli.scoring.model_choice import BUNDLED_MODEL
 from ari_cli.solving.options import SolveOptions
 from tests.batch.project import GUIDED, PLAIN, append_row, contents, statuses, write_manifest, write_project
@@ -45,7 +47,7 @@ class Inline:
 @pytest.fixture
 def batch(project, tmp_path, monkeypatch):
     """Runs a manifest in this process, and gives the summaries by id."""
-    monkeypatch.setattr(run, "local_workers", lambda _: nullcontext(Inline()))
+    monkeypatch.setattr(batching, "local_workers", lambda _: nullcontext(Inline()))
 
     def summaries(pairs, **options):
         return {row.id: row for row in run_batch(write_manifest(project, pairs), tmp_path / "out", **options)}
@@ -211,6 +213,23 @@ def test_an_edit_made_during_the_run_is_not_lost(batch, tmp_path, monkeypatch):
     assert "just now" in mapping.read_text("utf-8")
 
 
+def test_a_decision_saved_during_the_run_is_taken_in(batch, tmp_path, monkeypatch):
+    mapping, finish = tmp_path / "out/a.jsonl", Inline.outcome
+    batch({"a": PLAIN})
+
+    def edit_then_finish(workers, future):
+        append_row(mapping, {"source": "$.f1", "target": "$.tier", "note": "just now"})
+        monkeypatch.setattr(Inline, "outcome", finish)
+        return finish(workers, future)
+
+    monkeypatch.setattr(Inline, "outcome", edit_then_finish)
+    summary = batch({"a": PLAIN}, top_k=2)["a"]
+    assert (summary.status, summary.accepted) == ("mapped", 1)
+    header, *rows = rows_of(mapping.read_text("utf-8"))
+    assert header["options"]["top_k"] == 2
+    assert [row["target"] for row in rows if row.get("note") == "just now"] == ["$.tier"]
+
+
 def test_a_journal_that_was_cut_off_costs_only_its_last_pair(batch, tmp_path):
     pairs, journal = dict.fromkeys("ab", PLAIN), tmp_path / "out/.ari-batch"
     batch(pairs)
@@ -219,9 +238,9 @@ def test_a_journal_that_was_cut_off_costs_only_its_last_pair(batch, tmp_path):
 
 
 def test_a_shared_schema_is_read_once_and_progress_counts_pairs(batch, monkeypatch):
-    read, arguments, steps = packing.read_schema, [], []
+    read, arguments, steps = cache.read_schema, [], []
     monkeypatch.setattr(
-        packing, "read_schema", lambda name, **rest: arguments.append(name) or read(name, **rest)
+        cache, "read_schema", lambda name, **rest: arguments.append(name) or read(name, **rest)
     )
     batch(dict.fromkeys("abc", PLAIN), progress=lambda _, *step: steps.append(step))
     assert len(arguments) == 2

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from ari_cli.batch.dispatch import LOST, outcomes
-from ari_cli.batch.jobs import Outcome
+from ari_cli.batch.jobs import PairOutcome
 from ari_cli.scoring.model_choice import BUNDLED_MODEL
 from tests.batch.project import GUIDED, contents, statuses, write_manifest, write_project
 from tests.solving.processes import wait_for
@@ -74,10 +74,10 @@ def test_a_pair_that_kills_its_workers_does_not_take_its_neighbours_along():
 
         def outcome(self, future):
             self.queue.remove(name := future.result())
-            return None if name == "fatal" or "fatal" in self.queue else Outcome(warnings=(name,))
+            return None if name == "fatal" or "fatal" in self.queue else PairOutcome(warnings=(name,))
 
     names = ["a", "b", "fatal", "c", "d", "e"]
-    expected = {name: Outcome(warnings=(name,)) for name in names} | {"fatal": LOST}
+    expected = {name: PairOutcome(warnings=(name,)) for name in names} | {"fatal": LOST}
     assert dict(outcomes(names, str, Crowded())) == expected
 
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ari_cli.cli.mapping_options import (
+from ari_cli.cli.options.common import Delimiter, Output, RefDirs
+from ari_cli.cli.options.saved_mapping import (
     DropUnmapped,
     MappingFile,
     OmitNulls,
@@ -13,7 +14,6 @@ from ari_cli.cli.mapping_options import (
     TargetSchema,
     TrustLevel,
 )
-from ari_cli.cli.options import Delimiter, Output, RefDirs
 from ari_cli.cli.terminal import cell, print_table, say, showing_progress, wants_table, warn
 from ari_cli.support.cores import usable_cores
 from ari_cli.support.files import STANDARD_STREAM
@@ -79,7 +79,7 @@ def run(
     if dry_run:
         previews = preview_mapping(mapping, records, options=options, warn=warn)
         _show_previews(previews)
-        raise typer.Exit(any(preview.reject for preview in previews))
+        raise typer.Exit(1 if any(preview.reject for preview in previews) else 0)
     try:
         with showing_progress(unless=wants_table(output)) as progress:
             summary = apply_mapping(

@@ -6,13 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ari_cli.cli import match_options as match
-from ari_cli.cli.options import Delimiter, MaxFields, RefDirs
-from ari_cli.cli.solver_options import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
-from ari_cli.cli.terminal import cell, print_table, say, showing_progress, wants_table, warn
+from ari_cli.cli.options import matching
+from ari_cli.cli.options.common import Delimiter, MaxFields, RefDirs
+from ari_cli.cli.options.solving import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
+from ari_cli.cli.terminal import (
+    cell,
+    destination_unless_table,
+    print_table,
+    say,
+    showing_progress,
+    wants_table,
+    warn,
+)
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import SolveOptions
-from ari_cli.support.files import refuse_overwriting
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -46,11 +53,11 @@ def run(
         str | None,
         typer.Option("--scheduler", metavar="ADDRESS", help="Map on this Dask cluster, not on this machine."),
     ] = None,
-    hints: match.HintsOption = None,
-    memory: match.MemoryOption = None,
-    encoder: match.EncoderOption = None,
-    model: match.ModelOption = None,
-    top_k: match.TopKOption = TOP_K,
+    hints: matching.HintsOption = None,
+    memory: matching.MemoryOption = None,
+    encoder: matching.EncoderOption = None,
+    model: matching.ModelOption = None,
+    top_k: matching.TopKOption = TOP_K,
     hierarchy: HierarchyOption = SolveOptions.hierarchy,
     cardinality: CardinalityOption = SolveOptions.cardinality,
     time_limit: TimeLimitOption = None,
@@ -63,22 +70,18 @@ def run(
 
     Example: ari batch pairs.csv --out-dir mappings
     """
-    from ari_cli.artifacts.common import Inputs
-    from ari_cli.artifacts.folders import refuse_replacing_mapping
-    from ari_cli.artifacts.jsonl import write_rows
-    from ari_cli.batch.run import run_batch
+    from ari_cli.api.batching import run_batch
+    from ari_cli.api.inputs import inputs_of
 
     options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
-    shared = Inputs(
-        ref_dirs=tuple(ref_dirs or ()),
+    shared = inputs_of(
+        hints=hints,
+        memory=memory,
+        encoder=encoder,
+        ref_dirs=ref_dirs,
         max_fields=max_fields,
         delimiter=delimiter,
-        hints=hints,
-        memory=tuple(memory or ()),
-        encoder=encoder,
     )
-    refuse_overwriting(output, manifest, hints, encoder, model)
-    refuse_replacing_mapping(output)
     logging.disable()  # what matters of Dask's complaints becomes a message of ours
     with showing_progress() as progress:
         summaries = run_batch(
@@ -86,6 +89,7 @@ def run(
             out_dir,
             shared,
             options,
+            output=destination_unless_table(output),
             model=model,
             top_k=top_k,
             jobs=jobs,
@@ -93,13 +97,11 @@ def run(
             warn=warn,
             progress=progress,
         )
-    refuse_replacing_mapping(output)  # it may be one of the new ones
     if wants_table(output):
         _show(summaries)
-    else:
-        write_rows(summaries, output)
     _report(summaries)
-    raise typer.Exit(any(summary.status == "failed" for summary in summaries))
+    if any(summary.status == "failed" for summary in summaries):
+        raise typer.Exit(1)
 
 
 def _show(summaries: list["PairSummary"]) -> None:

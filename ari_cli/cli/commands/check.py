@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from ari_cli.checking.rules import failing_rules
-from ari_cli.cli.mapping_options import SourceSchema, TargetSchema
-from ari_cli.cli.options import Output, RefDirs
-from ari_cli.cli.terminal import say, wants_table, warn
+from ari_cli.cli.options.common import Output, RefDirs
+from ari_cli.cli.options.saved_mapping import SourceSchema, TargetSchema
+from ari_cli.cli.terminal import destination, say, wants_table, warn
 from ari_cli.cli.views.findings import FORMATS, Format
-from ari_cli.support.files import STANDARD_STREAM, open_output
+from ari_cli.support.files import STANDARD_STREAM
 
 
 def run(
@@ -44,21 +44,24 @@ def run(
     """
     from ari_cli.api.checking import check_files
     from ari_cli.api.saved_mapping import PlanOptions
-    from ari_cli.artifacts.folders import refuse_replacing_mapping
     from ari_cli.support.wording import counted
 
     failing = failing_rules(fail_on or ["warning"])
-    refuse_replacing_mapping(output)
+    report = FORMATS[style or ("text" if wants_table(output) else "jsonl")]
     results = check_files(
-        mappings or [STANDARD_STREAM], PlanOptions(source, target, ref_dirs or ()), warn, output
+        mappings or [STANDARD_STREAM],
+        destination(output),
+        lambda results: report(results, failing),
+        options=PlanOptions(source, target, ref_dirs or ()),
+        warn=warn,
     )
-    with open_output(output) as stream:
-        report = FORMATS[style or ("text" if wants_table(output) else "jsonl")](results, failing)
-        stream.writelines(text.encode() for text in report)
     errors = [result.error for result in results if result.error]
     findings = [finding for result in results for finding in result.findings]
     for error in errors:
         say(f"ari: {error}")
     if checked := len(results) - len(errors):
         say(f"Checked {counted(checked, 'mapping')}: {counted(len(findings), 'finding')}.")
-    raise typer.Exit(2 if errors else int(any(finding.id in failing for finding in findings)))
+    if errors:
+        raise typer.Exit(2)
+    if any(finding.id in failing for finding in findings):
+        raise typer.Exit(1)

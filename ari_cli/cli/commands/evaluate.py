@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ari_cli.cli.options import JudgedOption, Output
-from ari_cli.cli.terminal import print_table, say, wants_table
+from ari_cli.cli.options.common import JudgedOption, Output
+from ari_cli.cli.terminal import destination_unless_table, print_table, say, wants_table
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import refuse_overwriting, refuse_sharing_stdin
 
 if TYPE_CHECKING:
     from ari_cli.checking.evaluation import Evaluation
@@ -28,20 +27,13 @@ def run(
 
     Example: ari evaluate mapping.jsonl gold.jsonl --min-f1 0.9
     """
-    from ari_cli.artifacts.gold import read_gold
-    from ari_cli.artifacts.jsonl import write_rows
-    from ari_cli.artifacts.mapping import read_mapping
-    from ari_cli.checking.evaluation import evaluate
+    from ari_cli.api.evaluating import evaluate
 
     if not 0 <= min_f1 <= 1:
         raise AriError(f"--min-f1 {min_f1:g} is no F1; give a number from 0 to 1, as in 0.9")
-    refuse_sharing_stdin(mapping, gold)
-    refuse_overwriting(output, mapping, gold)
-    evaluation = evaluate(read_mapping(mapping), read_gold(gold, judged))
+    evaluation = evaluate(mapping, gold, destination_unless_table(output), judged=judged)
     if wants_table(output):
         _show(evaluation)
-    else:
-        write_rows([evaluation.metrics, *evaluation.errors], output)
     if evaluation.metrics.f1 < min_f1:
         say(f"ari: F1 is {evaluation.metrics.f1:.4f}, below --min-f1 {min_f1:g}")
         raise typer.Exit(1)

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ari_cli.cli.mapping_options import MappingFile, SourceSchema, TargetSchema
-from ari_cli.cli.match_options import ModelOption
-from ari_cli.cli.options import Output, RefDirs
-from ari_cli.cli.terminal import printable, showing_progress, wants_table, warn
-from ari_cli.support.files import open_output, refuse_overwriting
+from ari_cli.cli.options.common import Output, RefDirs
+from ari_cli.cli.options.matching import ModelOption
+from ari_cli.cli.options.saved_mapping import MappingFile, SourceSchema, TargetSchema
+from ari_cli.cli.terminal import destination_unless_table, printable, showing_progress, wants_table, warn
 
 if TYPE_CHECKING:
     from ari_cli.review.explanation import Explanation
@@ -40,30 +39,36 @@ def run(
 
     Example: ari explain mapping.jsonl '$.customer.email'
     """
-    from ari_cli.api.reopening import reopened
+    from ari_cli.api.explaining import explain_field
     from ari_cli.api.saved_mapping import PlanOptions
-    from ari_cli.artifacts.folders import refuse_replacing_mapping
-    from ari_cli.artifacts.mapping import read_mapping
-    from ari_cli.review.answers import find_subject
+    from ari_cli.review.explanation import Explanation
 
-    refuse_replacing_mapping(output)
-    saved = read_mapping(mapping)
-    with showing_progress() as progress:
-        grounds = reopened(saved, PlanOptions(source, target, ref_dirs or ()), model, warn, progress)
-    evidence = grounds.evidence
-    refuse_overwriting(output, model, saved.header.hints, *evidence.source.files, *evidence.target.files)
-    subject = find_subject((evidence.source.fields, evidence.target.fields), path, side, "PATH")
-    explanation = grounds.explainer(saved).in_full(subject)
     as_text = style == "text" if style else wants_table(output)
-    text = "".join(f"{printable(line)}\n" for line in _lines(explanation)) if as_text else explanation.line()
-    with open_output(output) as stream:
-        stream.write(text.encode())
+    render = _text if as_text else Explanation.line
+    on_screen = wants_table(output)  # then it is printed below, once the progress bar has gone
+    with showing_progress() as progress:
+        explanation = explain_field(
+            mapping,
+            path,
+            destination_unless_table(output),
+            side=side,
+            options=PlanOptions(source, target, ref_dirs or ()),
+            model=model,
+            render=render,
+            warn=warn,
+            progress=progress,
+        )
+    if on_screen:
+        print(render(explanation), end="")
+
+
+def _text(explanation: "Explanation") -> str:
+    return "".join(f"{printable(line)}\n" for line in _lines(explanation))
 
 
 def _lines(explanation: "Explanation") -> Iterator[str]:
     from ari_cli.review.explanation import account_lines, figures
 
-    other = int(explanation.side == "source")
     yield f"{explanation.path}, in the {explanation.side}"
     yield explanation.summary
     for heading, accounts, most in (
@@ -71,7 +76,9 @@ def _lines(explanation: "Explanation") -> Iterator[str]:
         ("Runner-up", explanation.runners_up, _REASONS_OF_A_RUNNER_UP),
     ):
         for account in accounts:
-            yield f"\n{heading}: {account.pair[other]} ({figures(account)})"
+            source, target = account.pair
+            counterpart = target if explanation.side == "source" else source
+            yield f"\n{heading}: {counterpart} ({figures(account)})"
             if account.ruled_out:
                 yield f"  Ruled out: {account.ruled_out}"
             yield from (

@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from ari_cli.cli.mapping_options import (
+from ari_cli.cli.options.common import Output, RefDirs
+from ari_cli.cli.options.matching import ModelOption
+from ari_cli.cli.options.saved_mapping import (
     DropUnmapped,
     MappingFile,
     OmitNulls,
@@ -12,10 +14,7 @@ from ari_cli.cli.mapping_options import (
     TargetSchema,
     TrustLevel,
 )
-from ari_cli.cli.match_options import ModelOption
-from ari_cli.cli.options import Output, RefDirs
-from ari_cli.cli.terminal import showing_progress, wants_table, warn
-from ari_cli.support.files import STANDARD_STREAM
+from ari_cli.cli.terminal import destination, showing_progress, wants_table, warn
 
 
 def run(
@@ -43,6 +42,7 @@ def run(
     from ari_cli.api.saved_mapping import PlanOptions
 
     options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls, drop_unmapped)
-    destination = output or STANDARD_STREAM
     with showing_progress(unless=wants_table(output)) as progress:
-        export_mapping(mapping, to, destination, options=options, model=model, warn=warn, progress=progress)
+        export_mapping(
+            mapping, to, destination(output), options=options, model=model, warn=warn, progress=progress
+        )

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.cli import match_options as match
-from ari_cli.cli.options import Delimiter, JudgedOption, MaxFields, Output, RefDirs
-from ari_cli.cli.terminal import showing_progress, warn
+from ari_cli.cli.options import matching
+from ari_cli.cli.options.common import Delimiter, JudgedOption, MaxFields, Output, RefDirs
+from ari_cli.cli.terminal import destination, showing_progress, wants_table, warn
 
 
 def run(
-    source: match.SourceArgument,
-    target: match.TargetArgument,
+    source: matching.SourceArgument,
+    target: matching.TargetArgument,
     output: Output = None,
     gold: Annotated[
         str | None,
@@ -24,12 +24,12 @@ def run(
             "--family", metavar="NAME", help="Training weighs and validates the pairs of a family as one."
         ),
     ] = None,
-    hints: match.HintsOption = None,
-    memory: match.MemoryOption = None,
-    keep: match.KeepOption = None,
-    source_samples: match.SourceSamplesOption = None,
-    target_samples: match.TargetSamplesOption = None,
-    encoder: match.EncoderOption = None,
+    hints: matching.HintsOption = None,
+    memory: matching.MemoryOption = None,
+    keep: matching.KeepOption = None,
+    source_samples: matching.SourceSamplesOption = None,
+    target_samples: matching.TargetSamplesOption = None,
+    encoder: matching.EncoderOption = None,
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
     delimiter: Delimiter = None,
@@ -38,27 +38,29 @@ def run(
 
     Example: ari featurize source.schema.json target.schema.json --gold gold.jsonl -o features.jsonl
     """
-    from ari_cli.artifacts.common import Inputs
-    from ari_cli.artifacts.features import write_features
-    from ari_cli.artifacts.folders import refuse_replacing_mapping
-    from ari_cli.artifacts.gold import read_gold
-    from ari_cli.pipeline import featurize
+    from ari_cli.api.inputs import inputs_of
+    from ari_cli.api.stages import featurize_schemas
 
-    inputs = Inputs(
-        source_schema=source,
-        target_schema=target,
+    inputs = inputs_of(
+        source,
+        target,
         source_samples=source_samples,
         target_samples=target_samples,
-        ref_dirs=tuple(ref_dirs or ()),
+        hints=hints,
+        memory=memory,
+        encoder=encoder,
+        ref_dirs=ref_dirs,
         max_fields=max_fields,
         delimiter=delimiter,
-        hints=hints,
-        memory=tuple(memory or ()),
-        encoder=encoder,
     )
-    refuse_replacing_mapping(output)
-    answers = None if gold is None else read_gold(gold, judged)
-    with showing_progress() as progress:
-        progress("Comparing fields", 0, None)
-        features = featurize(inputs, keep=keep, gold=answers, family=family, replacing=output, warn=warn)
-    write_features(features, output)
+    with showing_progress(unless=wants_table(output)) as progress:
+        featurize_schemas(
+            inputs,
+            destination(output),
+            keep=keep,
+            gold=gold,
+            judged=judged,
+            family=family,
+            warn=warn,
+            progress=progress,
+        )

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ari_cli.cli.options import Delimiter, MaxFields, Output, RefDirs
-from ari_cli.cli.terminal import print_table, wants_table, warn
-from ari_cli.support.files import STANDARD_STREAM, open_output, refuse_overwriting
+from ari_cli.cli.options.common import Delimiter, MaxFields, Output, RefDirs
+from ari_cli.cli.terminal import destination_unless_table, print_table, wants_table, warn
+from ari_cli.support.files import STANDARD_STREAM
 
 if TYPE_CHECKING:
     from ari_cli.schema.fields import Field
@@ -25,19 +25,19 @@ def run(
 
     Example: ari fields 'openapi.yaml#Invoice'
     """
-    from ari_cli.schema.reader import read_schema
+    from ari_cli.api.schemas import list_fields
 
-    found = read_schema(schema, ref_dirs=ref_dirs or (), max_fields=max_fields, delimiter=delimiter)
-    refuse_overwriting(output, *found.files)
-    for warning in found.warnings:
-        warn(warning)
+    found = list_fields(
+        schema,
+        destination_unless_table(output),
+        ref_dirs=ref_dirs or (),
+        max_fields=max_fields,
+        delimiter=delimiter,
+        warn=warn,
+    )
     if wants_table(output):
         title = f"{found.name or 'Fields'} ({len(found.fields):,})"
         print_table(title, ["Path", "Type", "Required", "Notes"], map(_table_row, found.fields))
-        return
-    with open_output(output) as stream:
-        for field in found.fields:
-            stream.write(field.model_dump_json(exclude_defaults=True).encode() + b"\n")
 
 
 def _table_row(field: "Field") -> list[str]:

@@ -1,13 +1,12 @@
 """`ari infer`: the schema that ari sees in a file of records."""
 
-import json
 from typing import Annotated
 
 import typer
 
-from ari_cli.cli.options import Delimiter, Output
-from ari_cli.cli.terminal import warn
-from ari_cli.support.files import STANDARD_STREAM, open_output, refuse_overwriting
+from ari_cli.cli.options.common import Delimiter, Output
+from ari_cli.cli.terminal import destination, warn
+from ari_cli.support.files import STANDARD_STREAM
 
 
 def run(
@@ -21,12 +20,6 @@ def run(
 
     Example: ari infer customers.csv -o customers.schema.json
     """
-    from ari_cli.schema.inference import infer_schema, inference_warnings
-    from ari_cli.schema.samples import read_sample
+    from ari_cli.api.schemas import infer_from_records
 
-    refuse_overwriting(output, records)
-    sample = read_sample(records, delimiter=delimiter)
-    for warning in inference_warnings(sample):
-        warn(warning)
-    with open_output(output) as stream:
-        stream.write(json.dumps(infer_schema(sample), indent=2, ensure_ascii=False).encode() + b"\n")
+    infer_from_records(records, destination(output), delimiter=delimiter, warn=warn)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ari_cli.cli.mapping_options import MappingFile, SourceSchema, TargetSchema
-from ari_cli.cli.match_options import ModelOption
-from ari_cli.cli.options import RefDirs
+from ari_cli.cli.options.common import RefDirs
+from ari_cli.cli.options.matching import ModelOption
+from ari_cli.cli.options.saved_mapping import MappingFile, SourceSchema, TargetSchema
 from ari_cli.cli.terminal import print_table, say, showing_progress, wants_table, warn
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import STANDARD_STREAM
@@ -73,8 +73,9 @@ def run(
 
     lists = accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen
     script = Script(accept_confident, *(texts or () for texts in lists))
-    file = ReviewFile(mapping, output, source, target, model)
-    schemas, result = PlanOptions(source, target, ref_dirs or ()), file.mapping
+    schemas = PlanOptions(source, target, ref_dirs or ())
+    file = ReviewFile(mapping, output, schemas, model)
+    result = file.mapping
     if list_rows and script and file.destination == STANDARD_STREAM:
         raise AriError("the mapping and the list cannot both go to standard output; add -o FILE")
 
@@ -140,11 +141,11 @@ def _sum_up(mapping: "Mapping", file: "ReviewFile", schemas: "PlanOptions") -> N
 
 
 def _warn_of_refusals(mapping: "Mapping", schemas: "PlanOptions") -> None:
-    from ari_cli.api.saved_mapping import MigrationInputs
+    from ari_cli.api.saved_mapping import SavedMapping
     from ari_cli.migration.plan.compile import plan_problems
     from ari_cli.support.wording import listing
 
-    inputs = MigrationInputs(mapping, schemas, warn=lambda message: None)
+    inputs = SavedMapping(mapping, schemas, warn=lambda message: None)
     with suppress(AriError):  # accepting needs no schemas
         if problems := plan_problems(mapping, inputs.source.fields, inputs.target.fields):
             rows = [f"{problem.subject}: {problem.advice}" for problem in problems]

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.cli.match_options import ModelOption, TopKOption
-from ari_cli.cli.options import Output
+from ari_cli.cli.options.common import Output
+from ari_cli.cli.options.matching import ModelOption, TopKOption
+from ari_cli.cli.terminal import destination
 from ari_cli.scoring.options import TOP_K
-from ari_cli.support.files import STANDARD_STREAM, refuse_overwriting
+from ari_cli.support.files import STANDARD_STREAM
 
 
 def run(
@@ -22,11 +23,6 @@ def run(
 
     Example: ari score features.jsonl --top-k 5 -o scores.jsonl
     """
-    from ari_cli.artifacts.features import read_features
-    from ari_cli.artifacts.folders import refuse_replacing_mapping
-    from ari_cli.artifacts.scores import write_scores
-    from ari_cli.pipeline import score
+    from ari_cli.api.stages import score_file
 
-    refuse_overwriting(output, features, model)
-    refuse_replacing_mapping(output)
-    write_scores(score(read_features(features), model, top_k), output)
+    score_file(features, destination(output), model=model, top_k=top_k)

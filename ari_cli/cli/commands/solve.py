@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.cli.options import Output
-from ari_cli.cli.solver_options import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
-from ari_cli.cli.terminal import showing_progress, warn
+from ari_cli.cli.options.common import Output
+from ari_cli.cli.options.solving import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
+from ari_cli.cli.terminal import destination_unless_table, showing_progress, warn
 from ari_cli.solving.options import SolveOptions
-from ari_cli.support.files import STANDARD_STREAM, refuse_overwriting
+from ari_cli.support.files import STANDARD_STREAM
 
 
 def run(
@@ -25,14 +25,10 @@ def run(
 
     Example: ari solve scores.jsonl --cardinality one-to-many -o mapping.jsonl
     """
-    from ari_cli.artifacts.scores import read_scores
-    from ari_cli.cli.views.mapping_tables import emit_mapping
-    from ari_cli.pipeline import solve
+    from ari_cli.api.stages import solve_file
+    from ari_cli.cli.views.mapping_tables import report_mapping
 
     options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
-    refuse_overwriting(output, scores)
-    problem = read_scores(scores)
     with showing_progress() as progress:
-        progress("Solving", 0, None)
-        mapping = solve(problem, options, replacing=output, warn=warn)
-    emit_mapping(mapping, output)
+        mapping = solve_file(scores, destination_unless_table(output), options, warn=warn, progress=progress)
+    report_mapping(mapping, output)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.cli.options import RefDirs, Seed
+from ari_cli.cli.options.common import RefDirs, Seed
 from ari_cli.cli.terminal import say, showing_progress, warn
 from ari_cli.training.options import PAIRS_A_FILE
 

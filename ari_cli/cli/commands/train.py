@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ari_cli.cli.match_options import EncoderOption
-from ari_cli.cli.options import Output, Seed
+from ari_cli.cli.options.common import Output, Seed
+from ari_cli.cli.options.matching import EncoderOption
 from ari_cli.cli.terminal import say, showing_progress, warn
 from ari_cli.scoring.options import PairwiseKind, UnaryKind
 from ari_cli.training.options import TrainOptions

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.cli.options import Output, Seed
+from ari_cli.cli.options.common import Output, Seed
 from ari_cli.cli.terminal import showing_progress
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from shlex import quote
 
-from ari_cli.artifacts.mapping import Mapping, Match, SolverReport, Status, Unmatched, write_mapping
+from ari_cli.artifacts.mapping import Mapping, Match, SolverReport, Status, Unmatched
 from ari_cli.cli.terminal import cell, print_table, say, wants_table, warn
 from ari_cli.support.files import STANDARD_STREAM, FileName
 
@@ -18,11 +18,9 @@ _STOPS = {
 }
 
 
-def emit_mapping(mapping: Mapping, output: FileName | None) -> None:
+def report_mapping(mapping: Mapping, output: FileName | None) -> None:
     if wants_table(output):
         _show(mapping)
-    else:
-        write_mapping(mapping, output)
     if output not in (None, STANDARD_STREAM) and sys.stderr.isatty():
         say(f"{_tally(mapping)}\nSaved {output}. Decide its rows with `ari review {quote(str(output))}`.")
     if mapping.header.solver is not None:

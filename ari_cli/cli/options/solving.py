@@ -12,7 +12,8 @@ HierarchyOption = Annotated[
     Hierarchy,
     typer.Option(
         "--hierarchy",
-        help="anchored: prefer matches below matched containers. strict: parents must match each other.",
+        help="anchored: a match outside matched containers pays the model's penalty, which is 0 in the "
+        "bundled model. strict: parents must match each other. off: no penalty.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -39,7 +40,7 @@ NodeLimitOption = Annotated[
     typer.Option(
         "--node-limit",
         metavar="N",
-        help="Stop the search after this many nodes: the same place on every run.",
+        help="Stop the search after this many nodes: the same place on every run with one build of CBC.",
         rich_help_panel=_PANEL,
     ),
 ]

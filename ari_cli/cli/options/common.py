@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""The output, the reading of schemas, and other options that belong to no one stage."""
 
 from typing import Annotated, Literal
 

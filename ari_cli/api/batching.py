@@ -1,4 +1,4 @@
-"""A batch from its manifest to its mappings."""
+"""`ari batch`: from a manifest to its mappings."""
 
 import warnings
 from contextlib import AbstractContextManager
@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from os import fspath
 from pathlib import Path
 
+from ari_cli.api.guard import OutputGuard
+from ari_cli.api.mapping_file import ATTEMPTS, WatchedFile, kept_changing
 from ari_cli.artifacts.common import Inputs
-from ari_cli.artifacts.mapping import read_mapping, write_mapping
+from ari_cli.artifacts.mapping import read_mapping
 from ari_cli.batch.cluster import cluster_workers
 from ari_cli.batch.dispatch import Workers, by_shared_schema, outcomes
-from ari_cli.batch.jobs import Outcome, failure
-from ari_cli.batch.journal import Journal, open_journal
+from ari_cli.batch.jobs import PairOutcome, failure
+from ari_cli.batch.journal import JOURNAL_NAME, Journal, open_journal
 from ari_cli.batch.local import local_workers
 from ari_cli.batch.manifest import Manifest, Request, read_manifest
 from ari_cli.batch.packing import Packed, Packer
@@ -29,6 +31,7 @@ def run_batch(
     shared: Inputs | None = None,
     options: SolveOptions | None = None,
     *,
+    output: FileName | None = None,
     model: FileName | None = None,
     top_k: int = TOP_K,
     jobs: int | None = None,
@@ -40,23 +43,30 @@ def run_batch(
 
     `shared`, `options`, `model` and `top_k` hold wherever a row does not say otherwise. A pair that
     fails says so in its summary; AriError means that the batch as a whole could not run.
+    The summaries are also written to `output`, if given.
     """
     if jobs is not None and jobs < 1:
         raise AriError(f"{jobs} is no number of jobs; give 1 or more")
     request = Request(shared or Inputs(), options or SolveOptions(), fspath(model) if model else None, top_k)
+    guard = OutputGuard(output, reads=[manifest, Path(out_dir, JOURNAL_NAME)])
     pairs, packer = read_manifest(manifest, request, warn), Packer(warn)
     requests = {name: row for name, row in pairs.items() if isinstance(row, Request)}
     if not requests:
         raise AriError(str(next(iter(pairs.values()))))
+    for each in request, *requests.values():
+        guard.protect(each.model, each.keep)
+        guard.protect_named(each.inputs)
     packer.files(request)  # a fault in these would fail every pair
     pool: AbstractContextManager[Workers] = (
         local_workers(jobs) if scheduler is None else cluster_workers(scheduler, jobs)
     )
     with pool as workers, open_journal(Path(out_dir)) as journal:
         batch = _Batch(pairs, Path(out_dir), packer, journal, progress)
-        for name, outcome in outcomes(by_shared_schema(requests), batch.prepare, workers):
-            batch.finish(name, outcome)
-    return [batch.summaries[name] for name in pairs]
+        batch.run(by_shared_schema(requests), workers)
+    summaries = [batch.summaries[name] for name in pairs]
+    guard.protect(*packer.schemas.files)
+    guard.write(output, (summary.line() for summary in summaries))
+    return summaries
 
 
 @dataclass(frozen=True)
@@ -64,7 +74,7 @@ class _Started:
     request: Request
     fingerprint: str
     warnings: tuple[str, ...]
-    earlier: bytes  # the mapping that was there
+    output: WatchedFile
 
 
 class _Batch:
@@ -80,24 +90,32 @@ class _Batch:
             if isinstance(row, AriError):
                 self._fail(name, failure(row))
 
-    def prepare(self, name: str) -> Packed | None:
+    def run(self, names: list[str], workers: Workers) -> None:
+        """A pair whose file was saved meanwhile is mapped again, with those decisions."""
+        for _ in range(ATTEMPTS):
+            for name, outcome in outcomes(names, self._prepare, workers):
+                self._finish(name, outcome)
+            names = [name for name in names if name not in self.summaries]
+        for name in names:
+            self._fail(name, failure(kept_changing(self._output(name))))
+
+    def _prepare(self, name: str) -> Packed | None:
         try:
             return self._pack(name)
         except Exception as error:  # whatever it is, it costs this pair alone
             self._fail(name, failure(error))
             return None
 
-    def finish(self, name: str, outcome: Outcome) -> None:
+    def _finish(self, name: str, outcome: PairOutcome) -> None:
         started = self._started.pop(name)
         outcome = replace(outcome, warnings=started.warnings + outcome.warnings)
         if outcome.mapping is None:
             return self._fail(name, outcome)
         header = outcome.mapping.header.model_copy(update=vars(started.request.inputs))
         try:
-            if _content(output := self._output(name)) != started.earlier:
-                raise AriError(f"{output}: was edited while its pair was being mapped; run again")
             self._journal.record(name, "")  # in case the run is killed between the next two steps
-            write_mapping(replace(outcome.mapping, header=header), output)
+            if not started.output.replace_unless_written(replace(outcome.mapping, header=header)):
+                return None
             self._journal.record(name, started.fingerprint)
         except (AriError, OSError) as error:
             return self._fail(name, failure(error))
@@ -107,7 +125,11 @@ class _Batch:
         request, output = self._pairs[name], self._output(name)
         assert isinstance(request, Request)
         packed = self._packer.pack(request, output)
-        if earlier := _content(output):
+        # Not the memory: a batch may well remember a mapping that is one of its pairs.
+        guard = OutputGuard(output, reads=[request.model], writes_mapping=True)
+        guard.protect_named(request.inputs.model_copy(update={"memory": ()}))
+        watched = WatchedFile(output)
+        if watched.content:
             try:
                 mapping = read_mapping(output)
             except AriError as error:
@@ -115,8 +137,8 @@ class _Batch:
             if self._journal.fingerprints.get(name) == packed.fingerprint:
                 self._settle(PairSummary.of(name, "unchanged", mapping, packed.warnings))
                 return None
-            packed = packed.replacing(output, earlier)
-        self._started[name] = _Started(request, packed.fingerprint, packed.warnings, earlier)
+            packed = packed.replacing(output, watched.content)
+        self._started[name] = _Started(request, packed.fingerprint, packed.warnings, watched)
         return packed
 
     def _output(self, name: str) -> Path:
@@ -125,7 +147,7 @@ class _Batch:
             raise AriError(f"{output}: a link leads it outside {self._folder}; choose another id")
         return output
 
-    def _fail(self, name: str, outcome: Outcome) -> None:
+    def _fail(self, name: str, outcome: PairOutcome) -> None:
         self._settle(PairSummary(id=name, status="failed", error=outcome.error, warnings=outcome.warnings))
 
     def _settle(self, summary: PairSummary) -> None:
@@ -135,7 +157,3 @@ class _Batch:
     def _show_progress(self) -> None:
         done, total = len(self.summaries), len(self._pairs)
         self._progress(f"{done:,} of {total:,} pairs", done, total)
-
-
-def _content(file: Path) -> bytes:
-    return file.read_bytes() if file.is_file() else b""

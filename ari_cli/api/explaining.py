@@ -1,0 +1,36 @@
+"""`ari explain`."""
+
+import warnings
+from collections.abc import Callable
+
+from ari_cli.api.guard import OutputGuard
+from ari_cli.api.reopening import reopened
+from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
+from ari_cli.review.answers import find_subject
+from ari_cli.review.explanation import Explanation
+from ari_cli.schema.fields import Side
+from ari_cli.support.errors import Warn
+from ari_cli.support.files import FileName
+from ari_cli.support.progress import Progress, no_progress
+
+
+def explain_field(
+    file: FileName,
+    path: str,
+    output: FileName | None = None,
+    *,
+    side: Side | None = None,
+    options: PlanOptions,
+    model: FileName | None = None,
+    render: Callable[[Explanation], str] = Explanation.line,
+    warn: Warn = warnings.warn,
+    progress: Progress = no_progress,
+) -> Explanation:
+    """Why a field got its match, or none. What `render` makes of it is written to `output`, if given."""
+    guard = OutputGuard(output, reads=[model])
+    mapping = SavedMapping(file, options, warn, guard).mapping
+    grounds = reopened(mapping, options, model, warn, progress, guard.schemas.read)
+    fields = grounds.evidence.source.fields, grounds.evidence.target.fields
+    explanation = grounds.explainer(mapping).in_full(find_subject(fields, path, side, "PATH"))
+    guard.write(output, [render(explanation)])
+    return explanation

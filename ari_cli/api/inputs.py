@@ -1,0 +1,38 @@
+"""From the options of a command, or the keywords of a function, to `Inputs`."""
+
+import os
+from collections.abc import Sequence
+
+from ari_cli.artifacts.common import Inputs
+from ari_cli.support.files import FileName, file_names
+
+
+def inputs_of(
+    source: FileName | None = None,
+    target: FileName | None = None,
+    *,
+    source_samples: FileName | None = None,
+    target_samples: FileName | None = None,
+    hints: FileName | None = None,
+    memory: FileName | Sequence[FileName] | None = None,
+    encoder: FileName | None = None,
+    ref_dirs: FileName | Sequence[FileName] | None = None,
+    max_fields: int | None = None,
+    delimiter: str | None = None,
+) -> Inputs:
+    return Inputs(
+        source_schema=_name(source),
+        target_schema=_name(target),
+        source_samples=_name(source_samples),
+        target_samples=_name(target_samples),
+        ref_dirs=file_names(ref_dirs or ()),
+        max_fields=max_fields,
+        delimiter=delimiter,
+        hints=_name(hints),
+        memory=file_names(memory or ()),
+        encoder=_name(encoder),
+    )
+
+
+def _name(file: FileName | None) -> str | None:
+    return None if file is None else os.fspath(file)
