@@ -122,10 +122,10 @@ class _Reading:
             self._graphs[marks] = SubschemaGraph(self._document, self._ref_dirs, marks)
         graph = self._graphs[marks]
         graph.warnings.clear()
-        node = graph.reach(place)
-        _refuse_unresolved(node)
         expander = Expander(self._max_fields)
         try:
+            node = graph.reach(place)
+            _refuse_unresolved(node)
             root = expander.expand(node)
         except RecursionError:
             raise AriError(f"{place}: its allOf and unions nest too deep; start lower down") from None

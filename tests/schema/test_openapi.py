@@ -162,6 +162,14 @@ def test_a_subtype_that_holds_its_parent_ends(api):
     assert not validator(schema)({"kind": "Tow", "load": {"kind": "Van"}})
 
 
+def test_a_parent_that_holds_itself_recurs_whole_in_a_subtype(api):
+    schemas = vehicles("kind")
+    schemas["Vehicle"]["properties"]["trailer"] = to("Vehicle")
+    schema = api("Bike", **schemas)
+    assert paths(schema) == ["$.kind", "$.trailer", "$.gears"]
+    assert by_path(schema)["$.trailer"].unexpanded == "recursive"
+
+
 def test_a_mapping_that_leads_nowhere_is_a_warning(api):
     schema = api("Vehicle", **vehicles({"propertyName": "kind", "mapping": {"bus": "#/SCHEMAS/Bus"}}))
     [warning] = schema.warnings

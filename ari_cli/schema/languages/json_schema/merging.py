@@ -110,7 +110,8 @@ class Merger:
                 own = replace(own, children={})
         if node.subtypes:  # a record may be of any of them, or of none
             either = any_of([ANYTHING, *map(self.shape, node.subtypes.values())])
-            parts.append(MergedSchema(children=either.children, alternatives=either.alternatives))
+            added = MergedSchema(children=either.children, alternatives=either.alternatives)
+            parts.append(inside(added, node.parts["$ref"]))  # where the parent recurs, they recur with it
         shape = all_of([own, *parts]) if parts else own
         return any_of([shape, NULL]) if node.is_nullable else shape
 

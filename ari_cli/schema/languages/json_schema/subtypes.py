@@ -1,6 +1,7 @@
 """The subtypes that a `discriminator` brings in where their parent is used."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -30,7 +31,11 @@ def is_inheritance(reference: Place) -> bool:
 class Families:
     def __init__(self, main: Document, resolver: Resolver, warn: Warn) -> None:
         self._main, self._resolver, self._warn = main, resolver, warn
+        self._definitions: dict[Document, dict[str, Place]] = {}
+        self._descendants: dict[Document, dict[int, dict[str, Place]]] = {}
+        # Each int is the identity of a schema's value, since one schema is reached by many places.
         self._families: dict[int, Family | None] = {}
+        self._mappings: dict[int, dict[str, Place]] = {}
         self._lineages: dict[int, dict[int, Place]] = {}
 
     def headed_by(self, parent: Place) -> Family | None:
@@ -53,22 +58,39 @@ class Families:
         holders = [place for place in self._lineage(parent).values() if _tag_property(place.value)]
         if not holders or _lists_subtypes(holders[0].value):
             return None
-        named = {place.keys[-1]: place for place in definitions(self._main) + definitions(parent.document)}
-        subtypes = {}
-        for name, place in named.items():
-            subtype = self.behind_aliases(place)
-            if self._descends(subtype, parent):
-                own_tags = (str(subtype.value[key]) for key in _OWN_TAGS if key in subtype.value)
-                subtypes[next(own_tags, name)] = subtype
-        mapped = dict(self._mapped(holders[0], named))
+        subtypes = dict(self._named_subtypes(parent.document).get(id(parent.value), {}))
+        mapped = self._mapped(holders[0])
         # A subtype may repeat its parent's mapping, and then the other entries are its siblings.
         is_top = len(holders) == 1 and holders[0].value is parent.value
         is_top = is_top and all(place.value is not parent.value for place in mapped.values())
         subtypes |= {tag: place for tag, place in mapped.items() if is_top or self._descends(place, parent)}
         return Family(_tag_property(holders[0].value), subtypes) if subtypes else None
 
-    def _mapped(self, holder: Place, named: dict[str, Place]) -> Iterator[tuple[str, Place]]:
+    def _named(self, document: Document) -> dict[str, Place]:
+        """A parent in a file of its own has its subtypes in the main document."""
+        if document not in self._definitions:
+            places = definitions(self._main) + definitions(document)
+            self._definitions[document] = {place.keys[-1]: place for place in places}
+        return self._definitions[document]
+
+    def _named_subtypes(self, document: Document) -> dict[int, dict[str, Place]]:
+        """For each schema, the named ones that descend from it, by their tags."""
+        if document not in self._descendants:
+            descendants = self._descendants[document] = defaultdict(dict)
+            for name, place in self._named(document).items():
+                subtype = self.behind_aliases(place)
+                for ancestor in self._lineage(subtype).keys() - {id(subtype.value)}:
+                    descendants[ancestor][_own_tag(subtype.value) or name] = subtype
+        return self._descendants[document]
+
+    def _mapped(self, holder: Place) -> dict[str, Place]:
+        if id(holder.value) not in self._mappings:
+            self._mappings[id(holder.value)] = dict(self._read_mapping(holder))
+        return self._mappings[id(holder.value)]
+
+    def _read_mapping(self, holder: Place) -> Iterator[tuple[str, Place]]:
         """A mapping's values are the names of schemas, or references."""
+        named = self._named(holder.document)
         discriminator = holder.value["discriminator"]
         mapping = discriminator.get("mapping") if isinstance(discriminator, dict) else None
         if not isinstance(mapping, dict):
@@ -111,6 +133,10 @@ class Families:
 
 def _is_alias(schema: Any) -> bool:
     return isinstance(schema, dict) and "$ref" in schema and not schema.keys() & {"properties", "allOf"}
+
+
+def _own_tag(schema: dict[str, Any]) -> str:
+    return next((str(schema[key]) for key in _OWN_TAGS if key in schema), "")
 
 
 def _tag_property(schema: dict[str, Any]) -> str:
