@@ -23,6 +23,7 @@ from tests.solving.processes import wait_for
 from tests.support import object_schema, rows_of, write_json
 
 BATCH = "batch", "in/pairs.jsonl", "--out-dir", "out"
+WORKER = "ari_cli.support.worker_process"
 
 
 @pytest.fixture
@@ -72,7 +73,7 @@ def started(folder, *options):
     ) as process:
         yield (
             process,
-            wait_for(lambda: [p for p in process.children() if "ari_cli.batch.worker" in p.cmdline()])[0],
+            wait_for(lambda: [p for p in process.children() if WORKER in p.cmdline()])[0],
         )
 
 
