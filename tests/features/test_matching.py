@@ -19,6 +19,9 @@ from tests.support import FIXTURES, VOCABULARY, object_schema
 
 CROSSWALKS = sorted(VOCABULARY.glob("*.txt"))
 NONE_GIVEN = np.empty((0, 2), np.intp)
+MISSES_CREATED_BY = pytest.mark.xfail(
+    strict=True, raises=AssertionError, reason="the bundled model leaves created_by unmatched"
+)
 
 
 def features(source, target, memory=()):
@@ -81,6 +84,19 @@ def test_equal_codes_with_other_titles_go_by_their_titles():
     [
         ("CUST_NM SHIP_ADDR INV_AMT", "customerName shippingAddress invoiceAmount"),
         ("firstname lastname dateofbirth", "given_name surname dob"),
+        pytest.param(
+            "created_at created_by updated_at", "creationDate creator lastModified", marks=MISSES_CREATED_BY
+        ),
+        pytest.param(
+            "created_at created_by updated_at",
+            "creationDate createdByUser lastModified",
+            marks=MISSES_CREATED_BY,
+        ),
+        pytest.param(
+            "created_at created_by updated_at",
+            "createdDate createdByUser modifiedDate",
+            marks=MISSES_CREATED_BY,
+        ),
         ("created_at created_by updated_at", "createdDate createdBy modifiedDate"),
         (
             "billing_zip shipping_zip min_price max_price",
@@ -110,7 +126,7 @@ def test_unrelated_schemas_give_almost_no_confident_rows():
     assert sum(row.status == "confident" for row in found) <= 1
 
 
-def test_swapping_the_schemas_swaps_the_answer():
+def test_the_orders_example_maps_alike_in_both_directions():
     source, target = (read_schema(FIXTURES / f"orders/{side}.schema.json") for side in ("source", "target"))
     assert pairs(source, target) == {pair[::-1] for pair in pairs(target, source)}
 
@@ -136,11 +152,14 @@ class TestMemory:
         ]
         assert pairs(self.source, self.target, list(zip(*legs, strict=True))) == self.answer
 
+    similar = tuple((source.replace("$.", "$.head.").upper(), target) for source, target in sorted(answer))
+
+    @pytest.mark.xfail(strict=True, raises=AssertionError, reason="the solved mapping lacks werks -> pilot")
     def test_a_similar_pair(self):
-        earlier = [
-            (source.replace("$.", "$.head.").upper(), target) for source, target in sorted(self.answer)
-        ]
-        scores = pipeline.score(features(self.source, self.target, [earlier]))
+        assert pairs(self.source, self.target, [self.similar]) == self.answer
+
+    def test_a_similar_pair_makes_the_right_pairs_the_likely_ones(self):
+        scores = pipeline.score(features(self.source, self.target, [self.similar]))
         likely = scores.candidates[scores.unary > 0].tolist()
         assert {(scores.sources[s].path, scores.targets[t].path) for s, t in likely} == self.answer
 
