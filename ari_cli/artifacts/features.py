@@ -1,14 +1,15 @@
 """Features: the candidate pairs of two schemas, each with its vector and, given gold, its label."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ari_cli.artifacts.carried import Carried
+from ari_cli.artifacts.columns import Column
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
@@ -23,7 +24,7 @@ DECIMALS = 3
 
 class FeaturesHeader(Header, frozen=True):
     artifact: Literal["features"]
-    feature_set: str
+    feature_set: str  # a digest of the names of the columns
     encoder: str  # digest
     columns: tuple[str, ...]
     family: str | None = None  # pairs that share schemas; training weighs and validates them as one
@@ -64,12 +65,15 @@ class Features:
     values: NDArray[np.float32]  # (n, columns), to DECIMALS places
     labels: NDArray[np.int8]
     rejected: NDArray[np.bool_]
+    declared: Mapping[str, Column] = field(default_factory=dict)  # by name; a file holds only the names
 
-    @property
-    def has_memory(self) -> bool:
-        return self.header.columns[-1].startswith("memory.")
+    def has(self, name: str) -> bool:
+        return name in self.header.columns
 
     def column(self, name: str) -> NDArray[np.float32]:
+        """A column that these features lack is missing evidence for every pair."""
+        if not self.has(name):
+            return np.full(len(self.candidates), np.nan, np.float32)
         return self.values[:, self.header.columns.index(name)]
 
     def among(self, pairs: Iterable[PathPair]) -> Flags:
@@ -78,8 +82,13 @@ class Features:
         return np.isin(pair_keys(*self.candidates.T), pair_keys(*known.T))
 
     def subset(self, rows: Indexes) -> Self:
-        arrays = ("candidates", "values", "labels", "rejected")
-        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+        return replace(
+            self,
+            candidates=self.candidates[rows],
+            values=self.values[rows],
+            labels=self.labels[rows],
+            rejected=self.rejected[rows],
+        )
 
 
 def pair_positions(sources: FieldTree, targets: FieldTree, pairs: Iterable[PathPair]) -> Indexes:
@@ -88,8 +97,9 @@ def pair_positions(sources: FieldTree, targets: FieldTree, pairs: Iterable[PathP
     return np.array([pair for pair in found if None not in pair], np.intp).reshape(-1, 2)
 
 
-def feature_set_name(revision: int, columns: Sequence[str]) -> str:
-    return f"{revision}-{hashlib.sha256(' '.join(columns).encode()).hexdigest()[:8]}"
+def feature_set_name(columns: Sequence[str]) -> str:
+    """For people, and for ari 0.1, which refuses a model whose name for the set is another."""
+    return f"1-{hashlib.sha256(' '.join(columns).encode()).hexdigest()[:8]}"
 
 
 def write_features(features: Features, file: FileName | None) -> None:

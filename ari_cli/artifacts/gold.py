@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, Match, Rejected, read_mapping
-from ari_cli.schema.fields import Side
+from ari_cli.schema.fields import SIDES, Side
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
@@ -61,30 +61,31 @@ def gold_of(mapping: Mapping, judged: Judged = "all") -> Gold:
     if judged not in get_args(Judged):
         raise AriError(f"unknown judged {judged!r}; use one of {', '.join(get_args(Judged))}")
     pairs, rejected, complete = set(), set(), True
-    listed: tuple[set[str], set[str]] = set(), set()
-    places: tuple[dict[str, str], dict[str, str]] = {}, {}
+    listed: dict[Side, set[str]] = {"source": set(), "target": set()}
+    places: dict[Side, dict[str, str]] = {"source": {}, "target": {}}
     for place, row in mapping.placed_rows():
         if isinstance(row, Rejected):
             rejected.add(row.pair)
+            for side, path in zip(SIDES, row.pair, strict=True):
+                places[side].setdefault(path, place)
         elif row.status != "accepted":
             complete = False
-            continue
-        elif isinstance(row, Match):
-            pairs.add((row.source, row.target))
-        for side, path in enumerate(row.pair if isinstance(row, Rejected) else (row.source, row.target)):
-            if path is not None:
-                places[side].setdefault(path, place)
-                if not isinstance(row, Rejected):
-                    listed[side].add(path)
+        else:
+            if isinstance(row, Match):
+                pairs.add((row.source, row.target))
+            for side, end in zip(SIDES, (row.source, row.target), strict=True):
+                if end is not None:
+                    places[side].setdefault(end, place)
+                    listed[side].add(end)
     return Gold(
         pairs=frozenset(pairs),
         rejected=frozenset(rejected),
-        sources=frozenset(listed[0]),
-        targets=frozenset(listed[1]),
+        sources=frozenset(listed["source"]),
+        targets=frozenset(listed["target"]),
         judged=judged,
         complete=complete,
-        source_places=places[0],
-        target_places=places[1],
+        source_places=places["source"],
+        target_places=places["target"],
     )
 
 

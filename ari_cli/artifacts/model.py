@@ -15,10 +15,35 @@ from ari_cli.support.files import FileName, display_name
 Stage = Literal["first", "second", "memory"]
 Weights = dict[str, list[list[float]]]
 
+# What a potentials row reads unless it says otherwise. Stored models depend on these, so they never change.
+DEFAULT_NODE_COLUMNS = (
+    "lexical.best_words",
+    "lexical.path_ratio",
+    "embedding.label_cosine",
+    "embedding.whole_cosine",
+    "embedding.context_cosine",
+    "ontology.same_type",
+    "structural.containers",
+)
+DEFAULT_RELATIONS = (
+    "parent",
+    "grandparent",
+    "siblings",
+    "same_order",
+    "reversed_order",
+    "top_level",
+    "first_word_both",
+    "first_word_one",
+    "last_word_both",
+    "last_word_one",
+    "concept_both",
+    "concept_one",
+)
+
 
 class ModelHeader(Header, frozen=True):
     artifact: Literal["model"]
-    feature_set: str
+    feature_set: str  # of the features that it learned from; it scores others too
     encoder: str  # digest
     # Weights on how alike two schemas are as a whole. One sum is added to every score, one to its confidence.
     offset: dict[str, float] = {}  # noqa: RUF012 - pydantic copies defaults
@@ -47,6 +72,8 @@ class NetworkRow(Row, frozen=True):
 class PotentialsRow(Row, frozen=True):
     kind: Literal["potentials"] = "potentials"
     model: Literal["crf", "cross-encoder", "gnn"]
+    columns: tuple[str, ...] = DEFAULT_NODE_COLUMNS  # what it reads of each candidate, after its score
+    relations: tuple[str, ...] = DEFAULT_RELATIONS  # what it reads of each edge
     weights: Weights
 
 
@@ -62,7 +89,7 @@ class Model:
 
     @property
     def rows(self) -> tuple[Row, ...]:
-        return *self.passes, *filter(None, [self.potentials])
+        return self.passes if self.potentials is None else (*self.passes, self.potentials)
 
     @cached_property
     def checksum(self) -> str:

@@ -1,13 +1,13 @@
 """C(s): the pairs worth describing, found block by block so that no |S| x |T| matrix is ever whole."""
 
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
+from ari_cli.features.hashing import gram_vectors
 from ari_cli.features.schema_views import SchemaViews
-from ari_cli.language.encoder import word_counts
+from ari_cli.schema.tree import TOP
 from ari_cli.support.arrays import Floats, Indexes, unique_pairs, unit_rows
 
 _BLOCK_CELLS = 2_000_000
@@ -21,20 +21,6 @@ _SEARCHES: list[tuple[dict[str, float], int]] = [
 ]
 
 
-def gram_vectors(names: Sequence[str], dimensions: int = 256) -> Floats:
-    """Character trigrams, hashed with signs so that collisions cancel on average."""
-    grams: dict[str, int] = {}
-    padded = [f"^{name}$" for name in names]
-    counts = word_counts([[name[i : i + 3] for i in range(len(name) - 2)] for name in padded], grams)
-    hashes = np.array([zlib.crc32(gram.encode(errors="replace")) for gram in grams], np.intp)
-    counts.data *= np.where(hashes >> 16 & 1, 1, -1)[counts.indices]
-    hashed = type(counts)(
-        (counts.data, hashes[counts.indices] % dimensions, counts.indptr),
-        (len(names), dimensions),
-    )
-    return unit_rows(hashed.toarray())
-
-
 def search_vectors(side: SchemaViews) -> list[Floats]:
     labels = ["".join(label) for label in side.words["label"]]
     views = side.vectors | {"grams": gram_vectors(labels, side.vectors["label"].shape[1])}
@@ -46,16 +32,18 @@ def search_vectors(side: SchemaViews) -> list[Floats]:
 
 def find_candidates(source: SchemaViews, target: SchemaViews, given: Indexes) -> Indexes:
     """Sorted, unique (source, target) positions, among them all the `given` ones."""
-    sizes = len(source.fields), len(target.fields)
+    source_size, target_size = len(source.fields), len(target.fields)
     found = [given, _same_paths(source, target)]
     for left, right, (_, count) in zip(
         search_vectors(source), search_vectors(target), _SEARCHES, strict=True
     ):
-        found += nearest(left, right, _share(count, *sizes))
-        found += (pairs[:, ::-1] for pairs in nearest(right, left, _share(count, *sizes[::-1])))
+        found += nearest(left, right, _share(count, source_size, target_size))
+        backwards = nearest(right, left, _share(count, target_size, source_size))
+        found += [np.fliplr(pairs) for pairs in backwards]
     pairs = unique_pairs(np.concatenate(found))
+    # Two containers are a candidate too when several pairs of their children are.
     parents = np.column_stack([source.parents[pairs[:, 0]], target.parents[pairs[:, 1]]])
-    parents = parents[(parents >= 0).all(axis=1)]
+    parents = parents[(parents != TOP).all(axis=1)]
     return unique_pairs(np.concatenate([pairs, unique_pairs(parents, fewest=3)]))
 
 
@@ -66,6 +54,7 @@ def _share(count: int, own_size: int, other_size: int) -> int:
 
 
 def nearest(queries: Floats, others: Floats, count: int, pull: float = _POSITION_PULL) -> Iterator[Indexes]:
+    """Blocks of (position in `queries`, position in `others`): `count` of them for each query."""
     rows = max(1, _BLOCK_CELLS // len(others))
     queries, others = _with_position(queries, pull), _with_position(others, pull)
     for start in range(0, len(queries), rows):
@@ -75,6 +64,7 @@ def nearest(queries: Floats, others: Floats, count: int, pull: float = _POSITION
 
 
 def _with_position(vectors: Floats, pull: float) -> Floats:
+    """Two more dimensions, which add up to `pull` to the product of vectors at like places in their lists."""
     angles = np.linspace(0, np.pi, len(vectors), dtype=np.float32)[:, None]
     return np.hstack([vectors, pull**0.5 * np.hstack([np.cos(angles), np.sin(angles)])])
 

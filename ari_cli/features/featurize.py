@@ -1,10 +1,12 @@
 """phi(s, t): the one place that gathers the evidence and owns the order of its columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
+from ari_cli.artifacts.columns import Column, Columns, of_kind
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import DECIMALS, Features, FeaturesHeader, Readings, feature_set_name
 from ari_cli.artifacts.gold import UNJUDGED
@@ -16,16 +18,16 @@ from ari_cli.features.evidence.memory import Memory
 from ari_cli.features.evidence.ontology import broader_concepts, ontology_columns
 from ari_cli.features.evidence.structural import structural_columns
 from ari_cli.features.evidence.values import value_columns
-from ari_cli.features.pairs import Columns, Pairs
+from ari_cli.features.pairs import Pairs
 from ari_cli.features.schema_views import SchemaViews, views_of
-from ari_cli.language.encoder import Encoder
-from ari_cli.language.lexicon import Lexicon
+from ari_cli.language.encoder import Encoder, bundled_encoder
+from ari_cli.language.lexicon import Lexicon, built_in_lexicon
 from ari_cli.meaning.neutral_names import named_alike
 from ari_cli.schema.fields import Side
-from ari_cli.schema.reader import Schema
+from ari_cli.schema.reader import Schema, schema_from_document
 from ari_cli.support.arrays import Indexes
 
-_REVISION = 1  # raise it when a column keeps its name and changes its meaning
+# The kinds of evidence that every pair has. The first pass reads them all.
 KINDS = {
     "lexical": lexical_columns,
     "structural": structural_columns,
@@ -44,47 +46,58 @@ def describe_pairs(
     memory: Sequence[Sequence[PathPair]] = (),
 ) -> Features:
     """Unlabelled features of the candidates, among which are the `given` pairs."""
-    sides = views_of(
-        replace(source, fields=named_alike(source.fields, target.fields)), target, lexicon, encoder
-    )
-    recalled = Memory(memory, (source.fields, target.fields), lexicon) if memory else None
-    candidates = find_candidates(
-        *sides, np.concatenate([given, recalled.candidates()]) if recalled else given
-    )
-    pairs = Pairs(*sides, candidates[:, 0].copy(), candidates[:, 1].copy(), lexicon)
-    columns = {
-        name: values for kind, measure in KINDS.items() for name, values in _stored(kind, measure(pairs))
-    }
-    feature_set = feature_set_name(_REVISION, list(columns))  # the same with memory or without
+    renamed = replace(source, fields=named_alike(source.fields, target.fields))
+    source_views, target_views = views_of(renamed, target, lexicon, encoder)
+    recalled = Memory(memory, source.fields, target.fields, lexicon) if memory else None
     if recalled:
-        columns.update(_stored("memory", recalled.columns(candidates)))
+        given = np.concatenate([given, recalled.candidates()])
+    candidates = find_candidates(source_views, target_views, given)
+    pairs = Pairs(source_views, target_views, candidates[:, 0].copy(), candidates[:, 1].copy(), lexicon)
+    columns: Columns = {}
+    for kind, measure in KINDS.items():
+        columns |= _stored(kind, measure(pairs))
+    feature_set = feature_set_name([column.name for column in columns])  # the same with memory or without
+    if recalled:
+        columns |= _stored("memory", recalled.columns(candidates))
+    declared = {column.name: column for column in columns}
     header = FeaturesHeader(
         artifact="features",
         version=VERSION,
         feature_set=feature_set,
         encoder=encoder.digest,
-        columns=tuple(columns),
+        columns=tuple(declared),
     )
     # Column by column, so that the values are never held twice.
     values = np.empty((len(candidates), len(columns)), np.float32, order="F")
-    for position, name in enumerate(header.columns):
-        values[:, position] = columns.pop(name)
+    for position, column in enumerate(declared.values()):
+        values[:, position] = columns.pop(column)
     return Features(
         header,
         source.fields,
         target.fields,
-        (_readings("source", sides[0], lexicon), _readings("target", sides[1], lexicon)),
+        (_readings("source", source_views, lexicon), _readings("target", target_views, lexicon)),
         candidates,
         values,
         labels=np.full(len(candidates), UNJUDGED, np.int8),
         rejected=np.zeros(len(candidates), bool),
+        declared=declared,
     )
 
 
-def _stored(kind: str, columns: Columns) -> Iterator[tuple[str, np.typing.NDArray[np.float32]]]:
+@cache
+def declared_columns() -> Mapping[str, Column]:
+    """Every column by its name. Describing one pair finds them, so there is no second list to keep."""
+    schema = schema_from_document({"properties": {"id": {}}})
+    given, memory = np.empty((0, 2), np.intp), [[("$.id", "$.id")]]
+    return describe_pairs(schema, schema, bundled_encoder(), built_in_lexicon(), given, memory).declared
+
+
+def _stored(kind: str, columns: Columns) -> Columns:
     """Rounded as in a features file, so that `map` and the stages agree."""
-    for name, values in columns.items():
-        yield f"{kind}.{name}", np.round(values.astype(np.float64), DECIMALS).astype(np.float32)
+    return {
+        column: np.round(values.astype(np.float64), DECIMALS).astype(np.float32)
+        for column, values in of_kind(kind, columns).items()
+    }
 
 
 def _readings(side: Side, views: SchemaViews, lexicon: Lexicon) -> Readings:

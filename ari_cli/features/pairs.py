@@ -1,16 +1,14 @@
-"""The candidate pairs of two profiles, and the shapes that evidence about them takes."""
+"""The candidate pairs of two schemas, and the ways of measuring them that all evidence shares."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ari_cli.artifacts.columns import Column, Columns, low_and_high
 from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.support.arrays import Floats, Indexes, best_rival
-
-# Missing evidence is NaN, never zero.
-Columns = dict[str, Floats]
 
 _CHUNK = 2048
 
@@ -19,7 +17,7 @@ _CHUNK = 2048
 class Pairs:
     source: SchemaViews
     target: SchemaViews
-    sources: Indexes
+    sources: Indexes  # the position of each pair's source field
     targets: Indexes
     lexicon: Lexicon
 
@@ -28,27 +26,34 @@ class Pairs:
         left, right = (np.asarray(measure(side), np.float32) for side in (self.source, self.target))
         return left[self.sources], right[self.targets]
 
+    def gap(self, measure: Callable[[SchemaViews], np.typing.ArrayLike]) -> Floats:
+        """How far the two ends differ in a measure; for a yes or no, 1 where only one end has it."""
+        left, right = self.each(measure)
+        return np.abs(left - right)
+
+    def total(self, measure: Callable[[SchemaViews], np.typing.ArrayLike]) -> Floats:
+        """The sum of a measure over the two ends; for a yes or no, how many of them have it."""
+        left, right = self.each(measure)
+        return left + right
+
     def equal(self, key: Callable[[SchemaViews], Sequence[Hashable]]) -> Floats:
         """1 or 0; NaN where either key is empty."""
         numbers: dict[Hashable, int] = {}
-        left, right = self.each(
-            lambda side: [numbers.setdefault(value, len(numbers)) if value else np.nan for value in key(side)]
-        )
-        return 1 - np.minimum(np.abs(left - right), 1)
+
+        def numbered(side: SchemaViews) -> list[float]:
+            return [numbers.setdefault(value, len(numbers)) if value else np.nan for value in key(side)]
+
+        return 1 - np.minimum(self.gap(numbered), 1)
 
     def inner(self, left: Floats, right: Floats) -> Floats:
         return inner_products(left, right, self.sources, self.targets)
 
-    def margins(self, name: str, values: Floats) -> Columns:
+    def leads(self, column: Column, values: Floats) -> Columns:
         """How far each pair leads the best rival for its source, and for its target."""
         known = np.nan_to_num(values)
-        leads = (values - best_rival(ends, known, 0.0) for ends in (self.sources, self.targets))
-        return low_and_high(f"{name}_lead", *leads)
-
-
-def low_and_high(name: str, one: Floats, other: Floats) -> Columns:
-    """Low and high, not source and target, so that swapping the schemas changes nothing."""
-    return {f"{name}_low": np.minimum(one, other), f"{name}_high": np.fmax(one, other)}
+        in_source = values - best_rival(self.sources, known, 0.0)
+        in_target = values - best_rival(self.targets, known, 0.0)
+        return low_and_high(column.suffixed("lead"), in_source, in_target)
 
 
 def inner_products(left: Floats, right: Floats, ones: Indexes, others: Indexes) -> Floats:

@@ -1,7 +1,7 @@
 """A schema as the features see it: each field's words under several views, and its place in the tree."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,14 +15,14 @@ from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.spelling import Speller
 from ari_cli.language.words import Words, sentences, split_words, squashed
 from ari_cli.schema.reader import Schema
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.support.arrays import Floats, Indexes, unit_rows
 
 _NAMESPACE = re.compile(r"^[a-z]{2,4}:(?=\w)")
 _EMBEDDED_VIEWS = ("label", "gloss", "text", "parent", "context", "path", "children")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # hashed by identity, so that what is derived from one can be cached
 class SchemaViews:
     """The views of a field:
 
@@ -36,9 +36,9 @@ class SchemaViews:
     """
 
     fields: FieldTree
-    parents: Indexes
-    words: dict[str, list[Words]]
-    vectors: dict[str, Floats]
+    parents: Indexes  # those of `fields`, as an array
+    words: dict[str, list[Words]]  # by view, a phrase for each field
+    vectors: dict[str, Floats]  # by view, (fields, dimensions)
     rarity: dict[str, float]  # low for a word that many of this schema's fields have
     plain_names: list[str]
     plain_paths: list[str]
@@ -63,6 +63,7 @@ def _prose(title: str, description: str) -> tuple[Words, Words, Words]:
 
 
 def _distinct(*phrases: Iterable[str], most: int) -> Words:
+    """The first words of these phrases, each once."""
     return tuple(dict.fromkeys(chain(*phrases)))[:most]
 
 
@@ -74,16 +75,18 @@ def _schema_views(schema: Schema, speller: Speller, encoder: Encoder) -> SchemaV
     plain_names = [squashed(field.name) for field in fields]
     plain_paths: list[str] = []
     legibility: list[float] = []
-    children: list[list[str]] = [[] for _ in range(len(fields) + 1)]
+    labels_below: dict[int, list[str]] = defaultdict(list)
     for field, parent, plain_name in zip(fields, parents, plain_names, strict=True):
         title, sentence, rest = map(spell_text, _prose(field.title, field.description))
         written = split_words(_NAMESPACE.sub("", field.name))
         name = spell_name(written, (title or sentence)[:12])[-12:]
-        gloss = _distinct(title if title and title != name else sentence or title, most=14)
+        title_says_more = bool(title) and title != name
+        gloss = _distinct(title if title_says_more else (sentence or title), most=14)
         legibility.append(_legibility(spell_text(written), speller))
         caption = title or (sentence if len(sentence) <= 8 else ())
         label = _distinct(caption if caption and legibility[-1] < 0.5 else name, most=12)
-        above = rows[parent] if parent >= 0 else {"label": (), "path": ()}
+        above = rows[parent] if parent != TOP else {"label": (), "path": ()}
+        # From the end, so that a long path keeps its nearest words.
         path = _distinct(reversed(label), reversed(above["path"]), most=16)[::-1]
         kind = spell_text(split_words(field.definition))[-4:]
         text = _distinct(title, sentence, rest, most=24)
@@ -104,10 +107,11 @@ def _schema_views(schema: Schema, speller: Speller, encoder: Encoder) -> SchemaV
                 "values": _distinct(*values, most=12),
             }
         )
-        children[parent] += label
-        plain_paths.append(f"{plain_paths[parent] if parent >= 0 else ''}/{plain_name}")
+        labels_below[parent] += label
+        parent_path = "" if parent == TOP else plain_paths[parent]
+        plain_paths.append(f"{parent_path}/{plain_name}")
     views = {view: [row[view] for row in rows] for view in rows[0]}
-    views["children"] = [_distinct(words, most=20) for words in children[:-1]]
+    views["children"] = [_distinct(labels_below[position], most=20) for position in range(len(fields))]
     rarity = _rarity(views["all"])
     vectors = _embedded({view: views[view] for view in _EMBEDDED_VIEWS}, rarity, encoder)
     vectors["meaning"] = unit_rows(vectors["label"] + 0.5 * vectors["gloss"] + 0.5 * vectors["text"])
@@ -131,12 +135,14 @@ def _lineage(own: Floats, parents: Sequence[int]) -> Floats:
     """Each field with its ancestors, which count less the further up they are."""
     summed = own.copy()
     for position, parent in enumerate(parents):
-        if parent >= 0:
+        if parent != TOP:
             summed[position] += 0.6 * summed[parent]
     return unit_rows(summed)
 
 
 def _embedded(views: dict[str, list[Words]], rarity: dict[str, float], encoder: Encoder) -> dict[str, Floats]:
-    numbers = {phrase: number for number, phrase in enumerate(Counter(chain(*views.values())))}
+    """Many fields and views share a phrase, so each is embedded once."""
+    distinct = dict.fromkeys(chain(*views.values()))
+    numbers = {phrase: number for number, phrase in enumerate(distinct)}
     vectors = encoder.embed(list(numbers), {word: share**0.5 for word, share in rarity.items()})
     return {view: vectors[[numbers[phrase] for phrase in phrases]] for view, phrases in views.items()}

@@ -45,6 +45,7 @@ class Lexicon:
     concepts: PhraseTable[str]
     broader: Mapping[str, str]
     disjoint: Sequence[Sequence[str]]
+    code_synonyms: Sequence[Words]  # values of enums that mean the same
 
     @cached_property
     def rewrites(self) -> PhraseTable[Words]:
@@ -80,6 +81,10 @@ def _lines(text: str, separator: str) -> list[list[Words]]:
     return [[tuple(part.split()) for part in line.split(separator)] for line in text.strip().splitlines()]
 
 
+def _word_lines(text: str) -> list[Words]:
+    return [tuple(line.split()) for line in text.strip().splitlines()]
+
+
 @cache
 def built_in_lexicon() -> Lexicon:
     data = tomllib.loads((DATA / "lexicon.toml").read_text("utf-8"))
@@ -88,11 +93,12 @@ def built_in_lexicon() -> Lexicon:
         stop_words=frozenset(data["stop_words"].split()),
         negations=frozenset(data["negations"].split()),
         equivalents=_lines(data["equivalents"], ","),
-        related=[line[0] for line in _lines(data["related"], ",")],
+        related=_word_lines(data["related"]),
         roles=_lines(data["roles"], "|"),
         concepts=PhraseTable(
             {phrase: concept for concept, text in named.items() for phrase in _lines(text, ",")[0]}
         ),
         broader={concept: broader for broader, group in data["concepts"].items() for concept in group},
         disjoint=[[name for (name,) in line] for line in _lines(data["disjoint"], ",")],
+        code_synonyms=_word_lines(data["codes"]["synonyms"]),
     )

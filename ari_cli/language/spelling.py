@@ -64,7 +64,9 @@ class Speller:
                 spelled.append(word)
             else:
                 spelled += _explained(word, explanation) or self._expand(word)
-        return self._lexicon.rewritten((*spelled, *(["by"] if words[1:][-1:] == ("by",) else [])))
+        if len(words) > 1 and words[-1] == "by":  # a stop word, but it tells `created_by` from `created`
+            spelled.append("by")
+        return self._lexicon.rewritten(tuple(spelled))
 
     def is_word(self, word: str) -> bool:
         return (len(word) > 2 and self._dictionary_cost(word) is not None) or word in _SHORT_WORDS
@@ -94,6 +96,7 @@ class Speller:
             return tuple(part for piece in self._joined[word] for part in self._split(piece))
         if not 4 < len(word) < 50 or not word.isalpha() or word in self._dictionary.positions:
             return (word,)
+        # For each prefix of the word, its cheapest cut into pieces and what that costs.
         best: list[tuple[float, Words]] = [(0.0, ())]
         for end in range(1, len(word) + 1):
             starts = range(max(0, end - _LONGEST_WORD), end)

@@ -61,7 +61,8 @@ class TransformerEncoder:
                 ids = np.array([sequences[row] for row in rows[start : start + _BATCH]], np.int64)
                 feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
                 pooled.append(self._session.run(None, {key: feed[key] for key in wanted})[0].mean(axis=1))
-        return unit_rows(np.concatenate(pooled)[np.argsort(np.argsort(lengths, kind="stable"))])
+        as_pooled = np.argsort(lengths, kind="stable")
+        return unit_rows(np.concatenate(pooled)[np.argsort(as_pooled)])  # back in the order given
 
 
 def _in_folder(folder: Path) -> tuple[Path, Path]:

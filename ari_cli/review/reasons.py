@@ -1,49 +1,20 @@
 """The model's contributions to a pair's score, summed by topic and put in plain words."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ari_cli.artifacts.columns import Column, Topic
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.features import Features
+from ari_cli.artifacts.features import Features, Readings
 from ari_cli.artifacts.jsonl import Record
 from ari_cli.artifacts.model import Model
 from ari_cli.schema.fields import Field, type_in_words
 from ari_cli.schema.paths import ROOT
+from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.contributions import contributions
-
-# For each kind of column: its topic, and other topics with the words in a column's name that point to them.
-# The first that fits wins.
-_WORDING = {
-    "children": "children",
-    "values": "values value",
-    "descriptions": "text gloss",
-    "paths": "path parent context",
-    "neighbours": "siblings",
-}
-_TOPICS: dict[str, tuple[str, dict[str, str]]] = {
-    "lexical": ("names", _WORDING),
-    "embedding": ("meaning", _WORDING),
-    "structural": ("position", {"children": "children", "types": "containers required"}),
-    "ontology": (
-        "types",
-        {"concepts": "concept concepts time identifier", "roles": "role roles negated digits"},
-    ),
-    "value": ("values", {}),
-    "context": (
-        "habits",
-        {
-            "parents": "parent parents anchor",
-            "children": "children",
-            "neighbours": "family clan top next nearby crossed siblings",
-            "habits": "all label type prefix head",
-            "rivals": "first lead share rank taken belief level",
-        },
-    ),
-    "memory": ("memory", {}),
-}
 
 
 class Reason(Record, frozen=True):
@@ -60,57 +31,53 @@ class _End:
     has_children: bool
 
 
-def topic_of(column: str) -> str:
-    kind, _, name = column.partition(".")
-    fallback, topics = _TOPICS.get(kind, (kind, {}))
-    words = set(name.split("_"))
-    return next((topic for topic, signs in topics.items() if not words.isdisjoint(signs.split())), fallback)
-
-
 def weigh(
     features: Features, model: Model, pairs: Sequence[PathPair], top_k: int
 ) -> dict[PathPair, tuple[Reason, ...]]:
     """Each pair's reasons, the heaviest first. With a start that all pairs share, they sum to its score."""
-    sides = features.sources, features.targets
-    sources, targets = sides
+    sources, targets = features.sources, features.targets
+    source_readings, target_readings = features.readings
     positions = [(sources.positions[source], targets.positions[target]) for source, target in pairs]
     found = contributions(features, model, np.array(positions, np.intp).reshape(-1, 2), top_k)
-    topics = {column: topic_of(column) for row in model.passes for column in row.columns}
-    containers = [{field.parent for field in fields} for fields in sides]
-    reasons = {}
-    for pair, position, parts in zip(pairs, positions, found, strict=True):
-        source, target = (
-            _End(fields[at], readings.labels[at], readings.concepts[at], fields[at].path in parents)
-            for fields, readings, parents, at in zip(
-                sides, features.readings, containers, position, strict=True
-            )
-        )
-        weights: dict[str, float] = defaultdict(float)
-        stand_ins, texts = _stand_ins(source, target), _texts(source, target)
-        for column, part in parts.items():
-            weights[stand_ins.get(topics[column], topics[column])] += part
-        reasons[pair] = tuple(
-            Reason(topic=topic, text=texts.get(topic, f"{topic} evidence"), weight=round(weight, 2))
-            for topic, weight in sorted(weights.items(), key=lambda item: -abs(item[1]))
-        )
-    return reasons
-
-
-def _stand_ins(*ends: _End) -> dict[str, str]:
-    """Where neither field has a thing to compare, its columns speak of something else."""
-    lacking = {
-        ("descriptions", "meaning"): not any(end.field.description or end.field.title for end in ends),
-        ("paths", "names"): all(end.field.parent == ROOT for end in ends),
-        ("children", "types"): not any(end.has_children for end in ends),
-        ("concepts", "types"): not any(end.concept for end in ends),
-        ("values", "types"): not any(
-            end.field.enum or end.field.examples or end.field.samples for end in ends
-        ),
+    return {
+        pair: _reasons(_end(sources, source_readings, source), _end(targets, target_readings, target), parts)
+        for pair, (source, target), parts in zip(pairs, positions, found, strict=True)
     }
-    return dict(topics for topics, lacks in lacking.items() if lacks)
 
 
-def _texts(source: _End, target: _End) -> dict[str, str]:
+def _end(fields: FieldTree, readings: Readings, position: int) -> _End:
+    has_children = fields.child_counts[position] > 0
+    return _End(fields[position], readings.labels[position], readings.concepts[position], has_children)
+
+
+def _reasons(source: _End, target: _End, parts: Mapping[Column, float]) -> tuple[Reason, ...]:
+    stand_ins, texts = _stand_ins(source, target), _texts(source, target)
+    weights: dict[Topic, float] = defaultdict(float)
+    for column, part in parts.items():
+        weights[stand_ins.get(column.topic, column.topic)] += part
+    heaviest_first = sorted(weights, key=lambda topic: -abs(weights[topic]))
+    return tuple(
+        Reason(topic=topic, text=texts[topic], weight=round(weights[topic], 2)) for topic in heaviest_first
+    )
+
+
+def _stand_ins(*ends: _End) -> dict[Topic, Topic]:
+    """Where neither field has a thing to compare, its columns speak of something else."""
+    stand_ins: dict[Topic, Topic] = {}
+    if not any(end.field.description or end.field.title for end in ends):
+        stand_ins["descriptions"] = "meaning"
+    if all(end.field.parent == ROOT for end in ends):
+        stand_ins["paths"] = "names"
+    if not any(end.has_children for end in ends):
+        stand_ins["children"] = "types"
+    if not any(end.concept for end in ends):
+        stand_ins["concepts"] = "types"
+    if not any(end.field.enum or end.field.examples or end.field.samples for end in ends):
+        stand_ins["values"] = "types"
+    return stand_ins
+
+
+def _texts(source: _End, target: _End) -> dict[Topic, str]:
     """What each topic compares. The weight tells how it came out, so no wording can contradict it."""
 
     def both(read: Callable[[_End], str]) -> str:
@@ -139,4 +106,5 @@ def _texts(source: _End, target: _End) -> dict[str, str]:
         "rivals": "how the pair stands among the other candidates of both fields",
         "habits": "how these two schemas name their other matches",
         "memory": "earlier mappings",
+        "other": "evidence that the model was trained with and this version of ari does not measure",
     }

@@ -77,6 +77,25 @@ class FieldTree(tuple[Field, ...]):
         return [self.positions.get(field.parent, TOP) for field in self]
 
     @cached_property
+    def grandparents(self) -> list[int]:
+        """The position of the parent of each field's parent, or TOP."""
+        return [TOP if parent == TOP else self.parents[parent] for parent in self.parents]
+
+    @cached_property
+    def previous_siblings(self) -> list[int]:
+        """The position of the sibling just before each field, or TOP for a first child."""
+        previous = []
+        latest_child: dict[int, int] = {}
+        for position, parent in enumerate(self.parents):
+            previous.append(latest_child.get(parent, TOP))
+            latest_child[parent] = position
+        return previous
+
+    @cached_property
+    def child_counts(self) -> list[int]:
+        return [len(self.children(field.path)) for field in self]
+
+    @cached_property
     def _children(self) -> dict[str, list[Field]]:
         children = defaultdict(list)
         for field in self:

@@ -20,12 +20,17 @@ def load_model(file: FileName | None) -> Model:
     return bundled_model() if file is None else read_model(file)
 
 
-def refuse_mismatch(features: FeaturesHeader, other: ModelHeader | FeaturesHeader, other_name: str) -> None:
-    if features.feature_set != other.feature_set:
-        raise AriError(
-            f"these features are of set {features.feature_set}, and {other_name} of set {other.feature_set}; "
-            "featurize and train with one version of ari"
-        )
+def refuse_unfit(features: FeaturesHeader, model: Model, model_name: str) -> None:
+    refuse_other_encoder(features, model.header, model_name)
+    read = {name for row in model.passes for name in row.columns}
+    if read.isdisjoint(features.columns):
+        raise AriError(f"these features have no column that {model_name} reads; run `ari featurize` again")
+
+
+def refuse_other_encoder(
+    features: FeaturesHeader, other: ModelHeader | FeaturesHeader, other_name: str
+) -> None:
+    """Columns may differ, since they are read by name. Cosines of two encoders cannot be compared."""
     if features.encoder != other.encoder:
         raise AriError(
             f"these features come from encoder {features.encoder}, and {other_name} from encoder "

@@ -24,14 +24,18 @@ def _crf(weights: Arrays, graph: CandidateGraph) -> Any:
 
 def _cross_encoder(weights: Arrays, graph: CandidateGraph) -> Any:
     """Reads how s relates to t, s' to t', s to s' and t to t', all at once."""
-    joint = np.hstack([graph.relations, *(graph.nodes[end] for end in graph.edges.T)])
+    first, second = graph.edges.T
+    joint = np.hstack([graph.relations, graph.nodes[first], graph.nodes[second]])  # a row for each edge
     return _crf(weights, graph) + relu(joint @ weights["joint"]) @ weights["output"]
 
 
 def _message_passing(weights: Arrays, graph: CandidateGraph) -> Any:
+    """Twice, each candidate hears the mean of its neighbours. An edge then scores how its two ends agree."""
     first, second = graph.edges.T
-    state, gates = relu(graph.nodes @ weights["nodes"]), graph.relations @ weights["gates"]
-    neighbours = 1 + sum(graph.gathered(np.ones((len(first), 1)), end) for end in (0, 1))
+    state = relu(graph.nodes @ weights["nodes"])  # (nodes, width)
+    gates = graph.relations @ weights["gates"]  # (edges, width): how much of a state passes along each edge
+    ones = np.ones((len(first), 1))
+    neighbours = 1 + graph.gathered(ones, 0) + graph.gathered(ones, 1)  # (nodes, 1)
     for step in "near", "far":
         heard = graph.gathered(state[second] * gates, 0) + graph.gathered(state[first] * gates, 1)
         state = state + relu((heard / neighbours) @ weights[step])

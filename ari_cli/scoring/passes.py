@@ -1,21 +1,31 @@
 """The unary score as a sum of passes, each of which corrects those before it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from ari_cli.artifacts.columns import Column, Columns
 from ari_cli.artifacts.features import Features
-from ari_cli.artifacts.model import Model, PassRow, Stage
-from ari_cli.features.pairs import Columns
+from ari_cli.artifacts.model import PassRow, Stage
 from ari_cli.scoring.context.rivals import context_columns, rival_columns
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.unary import unary_model
 from ari_cli.support.arrays import Flags, Floats, Indexes, group_rank
 
+SURE = 10.0
+_HOPELESS = -7.0
 _SHORTLIST = 12
-_HOPELESS, SURE = -7.0, 10.0
+# Memory has joined fields like these two; or it has at least met a field like one of them.
+_JOINED = (
+    "memory.path_path",
+    "memory.path_like",
+    "memory.name_name",
+    "memory.like_like",
+    "memory.chained_like",
+)
+_MET = "memory.familiar_known_like", "memory.other_known_like"
 
 
 @dataclass(frozen=True)
@@ -34,71 +44,115 @@ class Scored:
         return group_rank(sources, self.scores), group_rank(targets, self.scores)
 
 
-@dataclass(frozen=True)
-class PassInput:
-    """What one pass reads."""
-
-    scored: Scored
-    derived: Columns
-    applies: Flags | bool = True
-
-    def names(self, kinds: Collection[str]) -> list[str]:
-        return [
-            name
-            for name in (*self.scored.features.header.columns, *self.derived)
-            if name.split(".")[0] in kinds
-        ]
-
-    def table(self, names: Sequence[str], rows: Indexes | slice = slice(None)) -> Floats:
-        features = self.scored.features
-        if tuple(names) == features.header.columns:
-            return features.values[rows]
-        known = dict(zip(features.header.columns, features.values.T, strict=True)) | self.derived
-        return np.array([known[name][rows] for name in names], np.float32).T
-
-    def after(self, row: PassRow) -> Scored:
-        change = row.bias + unary_model(row).predict(self.table(row.columns))
-        return replace(self.scored, scores=self.scored.scores + change * self.applies)
-
-
 def unscored(features: Features) -> Scored:
     return Scored(features, np.zeros(len(features.candidates)))
 
 
-def passes_for(features: Features, model: Model) -> list[PassRow]:
-    return [row for row in model.passes if row.stage != "memory" or features.has_memory]
+@dataclass(frozen=True)
+class PassInput:
+    """What one pass reads: some candidates, their features, and columns derived from the scores so far."""
+
+    scored: Scored
+    derived: Columns
+    applies: Flags  # the pairs whose scores the pass may change
+
+    def columns(self, kinds: Collection[str]) -> list[Column]:
+        features = self.scored.features
+        stored = [features.declared.get(name, Column(name)) for name in features.header.columns]
+        return [column for column in (*stored, *self.derived) if column.kind in kinds]
+
+    def table(self, names: Sequence[str], rows: Indexes | slice = slice(None)) -> Floats:
+        """(pairs, names). A name that no column has is missing evidence."""
+        features = self.scored.features
+        if tuple(names) == features.header.columns:
+            return features.values[rows]
+        derived = {column.name: values for column, values in self.derived.items()}
+        columns = [derived[name] if name in derived else features.column(name) for name in names]
+        return np.array([values[rows] for values in columns], np.float32).T
+
+    def rescored(self, row: PassRow) -> Scored:
+        change = row.bias + unary_model(row).predict(self.table(row.columns))
+        return replace(self.scored, scores=self.scored.scores + np.where(self.applies, change, 0))
+
+
+@dataclass(frozen=True)
+class Pass:
+    """What the code knows about a stage. The weights are a row of the model."""
+
+    read: Callable[[Scored, int], PassInput]  # from the scores so far and top k
+    needs: tuple[str, ...] = ()  # columns of optional evidence; with none of them the pass is left out
+
+    def runs_on(self, features: Features) -> bool:
+        return not self.needs or any(features.has(name) for name in self.needs)
+
+
+def _every_candidate(scored: Scored, _top_k: int) -> PassInput:
+    return PassInput(scored, {}, applies=np.ones(len(scored.scores), bool))
+
+
+def _shortlist_in_context(scored: Scored, top_k: int) -> PassInput:
+    shortlist = _shortlist(scored, top_k)
+    features, constraints = shortlist.features, shortlist.features.header.constraints
+    # A person's decision is the best guide to its neighbours.
+    pinned, banned = features.among(constraints.pins), features.among(constraints.bans)
+    scores = np.select([pinned, banned], [SURE, -SURE], shortlist.scores)
+    return PassInput(shortlist, context_columns(features, scores), applies=np.ones(len(scores), bool))
+
+
+def _shortlist_in_memory(scored: Scored, top_k: int) -> PassInput:
+    shortlist = _shortlist(scored, top_k)
+    features = shortlist.features
+    # Memory leaves alone the pairs of which it knows nothing, so that an unrelated one does no harm.
+    recognized = _remembered(features) | _any_above(features, _MET, 0.15)
+    return PassInput(shortlist, rival_columns(features.candidates, shortlist.scores), applies=recognized)
+
+
+PASSES: dict[Stage, Pass] = {
+    "first": Pass(_every_candidate),
+    "second": Pass(_shortlist_in_context),
+    "memory": Pass(_shortlist_in_memory, needs=_JOINED),
+}
 
 
 def input_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> PassInput:
-    """The first pass reads every candidate, and the later ones a shortlist."""
-    if stage == "first":
-        return PassInput(scored, {})
-    features, (in_source, in_target) = scored.features, scored.ranks()
-    constraints, ranks = features.header.constraints, np.minimum(in_source, in_target)
-    keep = (in_source < top_k) | (ranks < 2) | ((ranks < _SHORTLIST) & (scored.scores > _HOPELESS))
-    keep |= (
-        features.among(constraints.pins) | _remembered(features) | (features.column("lexical.same_path") == 1)
-    )
-    shortlist = scored.subset(keep)
-    features, scores = shortlist.features, shortlist.scores
-    if stage == "memory":
-        return PassInput(shortlist, rival_columns(features.candidates, scores), applies=_recognized(features))
-    # A person's decision is the best guide to its neighbours.
-    decided = features.among(constraints.pins), features.among(constraints.bans)
-    return PassInput(shortlist, context_columns(features, np.select(decided, [SURE, -SURE], scores)))
+    return PASSES[stage].read(scored, top_k)
+
+
+def run_passes(
+    features: Features, rows: Iterable[PassRow], top_k: int
+) -> Iterator[tuple[PassRow, PassInput, Scored]]:
+    """Each pass that runs, with what it read and the scores that it left."""
+    scored = unscored(features)
+    for row in rows:
+        if PASSES[row.stage].runs_on(features):
+            seen = input_for(row.stage, scored, top_k)
+            scored = seen.rescored(row)
+            yield row, seen, scored
+
+
+def scored_by(features: Features, rows: Iterable[PassRow], top_k: int = TOP_K) -> Scored:
+    final = unscored(features)
+    for _row, _seen, scored in run_passes(features, rows, top_k):
+        final = scored
+    return final
+
+
+def _shortlist(scored: Scored, top_k: int) -> Scored:
+    features = scored.features
+    in_source, in_target = scored.ranks()
+    best_rank = np.minimum(in_source, in_target)
+    keep = (in_source < top_k) | (best_rank < 2) | ((best_rank < _SHORTLIST) & (scored.scores > _HOPELESS))
+    keep |= features.among(features.header.constraints.pins)
+    keep |= _remembered(features) | (features.column("lexical.same_path") == 1)
+    return scored.subset(keep)
 
 
 def _remembered(features: Features) -> Flags:
-    return _any_above(features, ("path_path", "path_like", "name_name", "like_like", "chained_like"), 0.05)
-
-
-def _recognized(features: Features) -> Flags:
-    """Memory leaves alone the pairs of which it knows nothing, so that an unrelated one does no harm."""
-    return _any_above(features, ("familiar_known_like", "other_known_like"), 0.15) | _remembered(features)
+    return _any_above(features, _JOINED, 0.05)
 
 
 def _any_above(features: Features, names: Sequence[str], least: float) -> Flags:
     found = np.zeros(len(features.candidates), bool)
-    for name in names if features.has_memory else ():
-        found |= features.column(f"memory.{name}") > least
+    for name in names:
+        found |= features.column(name) > least
     return found

@@ -12,7 +12,8 @@ _LEVELS, _SIZES, _TYPICAL_SIZE = (-1.0, 4.0), (10, 400), 50
 
 
 def overlap_measures(scored: Scored) -> dict[str, float]:
-    best = scored.scores[np.maximum(*scored.ranks()) == 0]
+    in_source, in_target = scored.ranks()
+    best = scored.scores[(in_source == 0) & (in_target == 0)]  # the pairs that both of their fields prefer
     chance, size = sigmoid(best), min(len(scored.features.sources), len(scored.features.targets))
     return {
         "constant": 1.0,
@@ -22,5 +23,5 @@ def overlap_measures(scored: Scored) -> dict[str, float]:
     }
 
 
-def weighed(likeness: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    return sum(value * weights.get(name, 0) for name, value in likeness.items())
+def weighed(measures: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return sum(value * weights.get(name, 0) for name, value in measures.items())

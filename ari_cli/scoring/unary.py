@@ -61,7 +61,7 @@ class Trees:
         return np.asarray(self._booster.predict(values, raw_score=True, num_threads=threads))
 
     def contributions(self, values: Floats) -> Floats:
-        return np.asarray(self._booster.predict(values, pred_contrib=True))[:, :-1]
+        return np.asarray(self._booster.predict(values, pred_contrib=True))[:, :-1]  # less the constant
 
 
 class Network:
@@ -71,7 +71,7 @@ class Network:
         self._arrays = arrays
 
     def inputs(self, values: Floats) -> Floats:
-        """Each column standardized, then a mark for each that is missing."""
+        """(rows, 2 * columns): each column standardized, then a mark for each that is missing."""
         standard = (values - self._arrays["centre"]) / self._arrays["scale"]
         missing = np.isnan(values)
         return np.hstack([np.where(missing, 0, standard.clip(-5, 5)), missing], dtype=np.float32)
@@ -91,15 +91,17 @@ class Network:
 
     def contributions(self, values: Floats) -> Floats:
         arrays, inputs = self._arrays, self.inputs(values)
-        slopes = arrays["direct"].T
+        slopes = arrays["direct"].T  # of the output, by input
         if "hidden" in arrays:
             # Each unit's change from rest is shared out among its inputs.
-            change, rest = inputs @ arrays["hidden"], arrays["hidden_bias"]
+            change, rest = inputs @ arrays["hidden"], arrays["hidden_bias"]  # (rows, units), (1, units)
             gain = (relu(change + rest) - relu(rest)) / np.where(change == 0, 1, change)
             slopes = slopes + (gain * arrays["output"].T) @ arrays["hidden"].T
-        parts: Floats = np.add(*np.split(inputs * slopes, 2, axis=1))
+        of_values, of_missing_marks = np.split(inputs * slopes, 2, axis=1)
+        parts: Floats = of_values + of_missing_marks
         return parts
 
 
 def relu(values: Any) -> Any:
+    """Without np.maximum, so that autograd can follow it."""
     return (values + abs(values)) / 2

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ari_cli.schema.fields import own_types
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Flags, Indexes
 
@@ -16,4 +17,4 @@ def incompatible(sources: FieldTree, targets: FieldTree, pairs: Indexes) -> Flag
 
 
 def _only(fields: FieldTree, json_type: str) -> Flags:
-    return np.array([set(field.types) - {"null"} == {json_type} for field in fields], dtype=bool)
+    return np.array([own_types(field) == {json_type} for field in fields], dtype=bool)

@@ -15,7 +15,8 @@ _NO_RIVAL = -8.0  # log-odds below which a rival no longer matters
 def evidence(scores: Scores, solution: Solution) -> dict[str, Floats]:
     """Each kind of evidence, over all candidates."""
     owner, neighbour = both_ways(scores.edges)
-    support = sum_by(owner, np.tile(scores.pairwise, 2) * solution.chosen[neighbour], len(scores.unary))
+    earned = np.where(solution.chosen[neighbour], np.tile(scores.pairwise, 2), 0.0)
+    support = sum_by(owner, earned, len(scores.unary))
     total = scores.unary + support
     as_rival = np.where(solution.allowed, total, _NO_RIVAL)
     source, target = scores.candidates.T

@@ -51,7 +51,7 @@ def resolve_rules(scores: Scores, options: SolveOptions) -> Rules:
     exclusions = [pairs(exclusion, "exclusion") for exclusion in stated.exclusions]
     scored = scores.candidates[scores.exclusions]
     if scores.header.model is not None:  # a person's word overrides a model's
-        scored = scored[(locate(scored.reshape(-1, 2), _sorted(origins)) < 0).reshape(-1, 2).any(axis=1)]
+        scored = scored[~_both_among(scored, _sorted(origins))]
     rules = Rules(
         pins=_sorted(pins),
         required=_sorted(origins),
@@ -78,6 +78,11 @@ def allowed_pairs(scores: Scores, options: SolveOptions, rules: Rules, pairs: In
 
 def _sorted(pairs: Iterable[Pair]) -> Indexes:
     return np.array(sorted(set(pairs)), dtype=np.intp).reshape(-1, 2)
+
+
+def _both_among(exclusions: Indexes, pairs: Indexes) -> Flags:
+    """Which exclusions have both of their pairs among the sorted `pairs`."""
+    return (locate(exclusions[:, 0], pairs) >= 0) & (locate(exclusions[:, 1], pairs) >= 0)
 
 
 def _spelled(scores: Scores, pair: Pair) -> str:
@@ -115,8 +120,9 @@ def _refuse_contradictions(
     for source, target in rules.bans.tolist():
         if (source, target) in origins:
             raise contradiction(f"{named((source, target))} is also forbidden")
-    is_required = (locate(rules.exclusions.reshape(-1, 2), rules.required) >= 0).reshape(-1, 2)
-    for first, second in rules.exclusions[is_required.all(axis=1)].tolist():
+    broken = rules.exclusions[_both_among(rules.exclusions, rules.required)]
+    if len(broken):
+        first, second = broken[0].tolist()
         raise contradiction(f"{named(tuple(first))} and {named(tuple(second))} exclude each other")
     # Pins may share a field whatever the cardinality, and may use a closed one. Their parent pairs may not.
     sides = (
@@ -126,8 +132,9 @@ def _refuse_contradictions(
     for side, (fields, closed, may_share) in enumerate(sides):
         holders: dict[int, Pair] = {}
         for pair, pin in origins.items():
-            holder, path = holders.setdefault(pair[side], pair), fields[pair[side]].path
-            if pair != pin and closed[pair[side]]:
+            position = pair[side]
+            holder, path = holders.setdefault(position, pair), fields[position].path
+            if pair != pin and closed[position]:
                 raise contradiction(f"{named(pair)} uses {path}, which is settled without it")
             if pair not in (pin, holder) and not may_share:
                 raise contradiction(f"{named(holder)} and {named(pair)} both use {path}")

@@ -41,8 +41,11 @@ def both_ways(pairs: Indexes) -> tuple[Indexes, Indexes]:
 def components(pairs: Indexes, size: int) -> Indexes:
     """For each of `size` nodes, the lowest node that `pairs` connect it to."""
     labels = np.arange(size)
-    while (ends := labels[pairs]).size and (ends[:, 0] != ends[:, 1]).any():
+    while True:
+        ends = labels[pairs]
+        if (ends[:, 0] == ends[:, 1]).all():
+            return labels
+        # The higher label of each pair points to the lower one, and every node follows the pointers down.
         np.minimum.at(labels, ends.max(axis=1), ends.min(axis=1))
         while (labels[labels] != labels).any():
             labels = labels[labels]
-    return labels

@@ -16,10 +16,9 @@ def anchor_links(
     The two roots count as matched, so a pair that they anchor needs no other.
     """
     needy = np.full(len(pairs), hierarchy != "off")
-    generations = 1 if hierarchy == "strict" else 2
-    target_ancestors = _ancestors(targets, pairs[:, 1], generations)
+    target_ancestors = _ancestors(targets, pairs[:, 1], hierarchy)
     links = []
-    for source in _ancestors(sources, pairs[:, 0], generations):
+    for source in _ancestors(sources, pairs[:, 0], hierarchy):
         for target in target_ancestors:
             needy &= (source != TOP) | (target != TOP)
             anchors = locate(np.column_stack([source, target]), among)
@@ -34,9 +33,7 @@ def anchored(sources: FieldTree, targets: FieldTree, pairs: Indexes, matches: In
     return ~needy | marked(links[:, 0], len(pairs))
 
 
-def _ancestors(fields: FieldTree, positions: Indexes, generations: int) -> list[Indexes]:
-    parents = np.array([*fields.parents, TOP])  # so the root, at -1, is its own parent
-    lineage = [positions]
-    for _ in range(generations):
-        lineage.append(parents[lineage[-1]])
-    return lineage[1:]
+def _ancestors(fields: FieldTree, positions: Indexes, hierarchy: Hierarchy) -> list[Indexes]:
+    """Only parents anchor under a strict hierarchy. Otherwise a level may be skipped."""
+    generations = [fields.parents] if hierarchy == "strict" else [fields.parents, fields.grandparents]
+    return [np.array(above, np.intp)[positions] for above in generations]

@@ -70,7 +70,8 @@ def _settle(problem: MatchingProblem, taken: Flags, dropped: Flags) -> tuple[Mat
     """The problem given that `taken` are chosen and `dropped` are not, and which candidates it keeps."""
     size = len(problem)
     owner, neighbour = both_ways(problem.edges)
-    weight = problem.weight + sum_by(owner, np.tile(problem.pairwise, 2) * taken[neighbour], size)
+    earned = np.where(taken[neighbour], np.tile(problem.pairwise, 2), 0.0)
+    weight = problem.weight + sum_by(owner, earned, size)
     owner, excluded = both_ways(problem.exclusions)
     weight[owner[taken[excluded] | (owner == excluded)]] = -inf
     sides = []

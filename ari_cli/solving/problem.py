@@ -43,7 +43,10 @@ class MatchingProblem:
     @property
     def cliques(self) -> Indexes:
         """A number for each candidate, such that at most one of each number can be chosen."""
-        return next((fields for fields, cost in self.sides if cost == inf), np.arange(len(self)))
+        for fields, fan_cost in self.sides:
+            if fan_cost == inf:
+                return fields
+        return np.arange(len(self))
 
 
 def build_problem(scores: Scores, options: SolveOptions, rules: Rules) -> tuple[MatchingProblem, Indexes]:
@@ -55,10 +58,13 @@ def build_problem(scores: Scores, options: SolveOptions, rules: Rules) -> tuple[
     live_edges = (edges >= 0).all(axis=1) & (scores.pairwise != 0)
     needy, links = anchor_links(scores.sources, scores.targets, pairs, pairs, options.hierarchy)
     penalties = scores.header.penalties
+    weight = np.zeros(len(pairs))  # a pin that is no candidate weighs nothing
+    positions = locate(pairs, scores.candidates)
+    weight[positions >= 0] = scores.unary[positions[positions >= 0]]
     problem = MatchingProblem(
         source=pairs[:, 0],
         target=pairs[:, 1],
-        weight=np.append(scores.unary, 0.0)[locate(pairs, scores.candidates)],  # an added pin weighs nothing
+        weight=weight,
         forced=locate(pairs, rules.required) >= 0,
         unanchored_cost=np.where(needy, inf if options.hierarchy == "strict" else penalties.hierarchy, 0.0),
         links=links,

@@ -9,10 +9,10 @@ import numpy as np
 from ari_cli.artifacts.jsonl import VERSION
 from ari_cli.artifacts.model import Model, ModelHeader, PassRow, Stage
 from ari_cli.artifacts.scores import Penalties
-from ari_cli.features.featurize import KINDS
-from ari_cli.scoring.model_choice import bundled_model, refuse_mismatch
+from ari_cli.features.featurize import KINDS, declared_columns
+from ari_cli.scoring.model_choice import bundled_model, refuse_unfit
 from ari_cli.scoring.options import TOP_K
-from ari_cli.scoring.passes import PassInput, Scored, input_for, unscored
+from ari_cli.scoring.passes import PassInput, Scored, input_for, scored_by, unscored
 from ari_cli.scoring.schema_overlap import weighed
 from ari_cli.scoring.score import pruned
 from ari_cli.support.errors import AriError
@@ -34,12 +34,12 @@ class Trained:
 
 
 @dataclass(frozen=True)
-class _Pass:
+class _FittedPass:
     whole: PassRow
     without: dict[str, PassRow]  # by the family that it never saw
 
-    def held_out(self, example: Example, evidence: PassInput) -> Scored:
-        return evidence.after(self.without.get(example.family, self.whole))
+    def held_out(self, example: Example, seen: PassInput) -> Scored:
+        return seen.rescored(self.without.get(example.family, self.whole))
 
 
 def train(
@@ -78,17 +78,15 @@ def train(
 def adapt(base: Model, examples: Sequence[Example], options: TrainOptions) -> Trained:
     """The base model with one more pass, which corrects it on these examples."""
     examples = _usable(examples, options)
-    refuse_mismatch(examples[0].features.header, base.header, "the base model")
+    refuse_unfit(examples[0].features.header, base, "the base model")
     earlier = [row for row in base.passes if row.stage != "memory"]
-    scored = [unscored(example.features) for example in examples]
-    for row in earlier:
-        scored = [input_for(row.stage, each).after(row) for each in scored]
+    scored = [scored_by(example.features, earlier) for example in examples]
     added, scored = _cross_fitted("second", examples, scored, (*KINDS, "context"), options)
     model = replace(base, passes=(*earlier, added.whole, *base.passes[len(earlier) :]))
     examples, scored = _judges(examples, scored)
     outcomes = [
-        o.at_offset(weighed(o.overlap, base.header.offset))
-        for o in _outcomes(examples, scored, model, options)
+        outcome.at_offset(weighed(outcome.overlap, base.header.offset))
+        for outcome in _outcomes(examples, scored, model, options)
     ]
     return Trained(model, _validation(examples, outcomes, added))
 
@@ -97,7 +95,14 @@ def _usable(examples: Sequence[Example], options: TrainOptions) -> list[Example]
     usable = [example for example in examples if layer_weights(options)[example.layer]]
     if not any(example.found for example in usable if example.layer != "negatives"):
         raise AriError("no right pair to learn from; featurize with --gold, and give its layer a weight")
-    return usable
+    return [_with_declarations(example) for example in usable]
+
+
+def _with_declarations(example: Example) -> Example:
+    """A features file holds only the names of its columns, and trees need their directions."""
+    if example.features.declared:
+        return example
+    return replace(example, features=replace(example.features, declared=declared_columns()))
 
 
 def _cross_fitted(
@@ -106,10 +111,10 @@ def _cross_fitted(
     scored: Sequence[Scored],
     kinds: Collection[str],
     options: TrainOptions,
-) -> tuple[_Pass, list[Scored]]:
+) -> tuple[_FittedPass, list[Scored]]:
     """A pass over these kinds of column, and each example as scored without its family."""
-    evidence = [input_for(stage, each) for each in scored]
-    table = labelled_rows(examples, evidence, evidence[0].names(kinds), options)
+    inputs = [input_for(stage, each) for each in scored]
+    table = labelled_rows(examples, inputs, kinds, options)
     whole, folds = fit_pass(stage, table, options), family_folds(examples, _FOLDS)
     without: dict[str, PassRow] = {}
     for fold in range(_FOLDS):
@@ -117,27 +122,24 @@ def _cross_fitted(
         if fold in folds and rest.targets.right.any():
             families = (example.family for example, at in zip(examples, folds, strict=True) if at == fold)
             without |= dict.fromkeys(families, fit_pass(stage, rest, options))
-    fitted = _Pass(whole, without)
-    return fitted, list(map(fitted.held_out, examples, evidence))
+    fitted = _FittedPass(whole, without)
+    return fitted, list(map(fitted.held_out, examples, inputs))
 
 
 def _memory_passes(
-    examples: Sequence[Example], earlier: Sequence[_Pass], options: TrainOptions
+    examples: Sequence[Example], earlier: Sequence[_FittedPass], options: TrainOptions
 ) -> list[PassRow]:
-    if not examples:
-        return [row for row in bundled_model().passes if row.stage == "memory"]
-    evidence = []
+    inputs = []
     for example in examples:
         scored = unscored(example.features)
         for each in earlier:
             scored = each.held_out(example, input_for(each.whole.stage, scored))
-        evidence.append(input_for("memory", scored))
-    table = labelled_rows(examples, evidence, evidence[0].names(("memory", "context")), options)
-    return (
-        [fit_pass("memory", table, options)]
-        if table.targets.right.any()
-        else _memory_passes((), earlier, options)
-    )
+        inputs.append(input_for("memory", scored))
+    if examples:
+        table = labelled_rows(examples, inputs, ("memory", "context"), options)
+        if table.targets.right.any():
+            return [fit_pass("memory", table, options)]
+    return [row for row in bundled_model().passes if row.stage == "memory"]
 
 
 def _judges(examples: Sequence[Example], scored: Sequence[Scored]) -> tuple[list[Example], list[Scored]]:
@@ -158,7 +160,7 @@ def _outcomes(
 
 
 def _validation(
-    examples: Sequence[Example], outcomes: Sequence[SolvedExample], last: _Pass
+    examples: Sequence[Example], outcomes: Sequence[SolvedExample], last: _FittedPass
 ) -> dict[str, float]:
     figures: dict[str, list[float]] = {}
     for example, outcome in zip(examples, outcomes, strict=True):

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -150,7 +151,10 @@ def with_header(text, **changes):
         (lambda text: text[: len(text) // 2], "not JSON"),
         (lambda text: with_header(text, artifact="scores"), "found a scores file"),
         (lambda text: with_header(text, version=2), "upgrade ari"),
-        (lambda text: with_header(text, feature_set="0-other"), "of set 0-other"),
+        (
+            lambda text: re.sub(r'"(lexical|structural|ontology|embedding|value)\.', r'"x\1.', text),
+            "no column",
+        ),
         (lambda text: with_header(text, encoder="other"), "encoder other"),
     ],
 )

@@ -1,9 +1,7 @@
-import pytest
-
 import ari_cli
 from ari_cli import pipeline
 from ari_cli.api.reopening import Reopened
-from ari_cli.review.reasons import topic_of
+from ari_cli.scoring.contributions import contributions
 from tests.review.customers import RIGHT, mapped
 from tests.support import object_schema, rows_of, write_json, write_jsonl
 
@@ -76,16 +74,12 @@ def test_types_and_a_strict_hierarchy_are_named_too(tmp_path):
     assert explainer.explain((0, "$.email")).summary.startswith("It has no counterpart")
 
 
-@pytest.mark.parametrize(
-    ("column", "topic"),
-    [
-        ("lexical.name_ratio_lead_low", "names"),
-        ("embedding.gloss_cosine", "descriptions"),
-        ("context.family_share_low", "neighbours"),
-        ("context.share_high", "rivals"),
-        ("ontology.something_new", "types"),
-        ("newkind.anything", "newkind"),
-    ],
-)
-def test_any_column_has_a_topic(column, topic):
-    assert topic_of(column) == topic
+def test_every_column_that_the_model_reads_has_its_topic(tmp_path):
+    _, evidence = explainer_of(mapped(tmp_path))
+    (parts,) = contributions(evidence.features, evidence.model, evidence.scores.candidates[:1], top_k=8)
+    topics = {column.name: column.topic for column in parts}
+    assert "other" not in topics.values()
+    assert topics["lexical.name_ratio_lead_low"] == "names"
+    assert topics["embedding.text_cosine"] == "descriptions"
+    assert topics["context.family_share_low"] == "neighbours"
+    assert topics["context.lead_high"] == "rivals"

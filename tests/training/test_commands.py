@@ -98,6 +98,7 @@ def test_an_adapted_encoder_learns_a_users_jargon_and_needs_its_own_model(ari, t
         (("--gold", "unlabelled.jsonl"), "holds no labels"),
         (("--gold", "unlabelled.jsonl", "--contrastive", 0, "--hard-negative", 0), "ranking alone"),
         (("--gold", "unlabelled.jsonl", "--alpha", "inf"), "alpha is inf"),
+        (("--gold", "unlabelled.jsonl", "--alpha", "nan"), "--alpha"),
     ],
 )
 def test_bad_training_input_is_named(ari, tmp_path, arguments, cause):

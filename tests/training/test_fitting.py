@@ -1,18 +1,17 @@
 from dataclasses import replace
 from functools import cache
+from random import Random
 
 import numpy as np
 import pytest
 
-from ari_cli import pipeline
+from ari_cli import AriError, pipeline
 from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import bundled_encoder
 from ari_cli.scoring.contributions import contributions
-from ari_cli.scoring.passes import input_for, unscored
 from ari_cli.training.data.crosswalks import crosswalk_cases
 from ari_cli.training.data.layers import Example, family_folds
-from ari_cli.training.fit.labelled_rows import labelled_rows
-from ari_cli.training.fit.unary_pass import fit_pass
+from ari_cli.training.data.sampled import with_samples
 from ari_cli.training.options import TrainOptions
 from ari_cli.training.train import train
 from tests.support import VOCABULARY
@@ -34,45 +33,62 @@ def examples():
     ]
 
 
+@cache
+def trained(**options):
+    return train(examples(), TrainOptions(**options)).model
+
+
 @pytest.mark.parametrize(
-    ("unary", "pairwise"), [("gbdt", "crf"), ("linear", "cross-encoder"), ("mlp", "gnn")]
+    ("unary", "pairwise"), [("gbdt", "crf"), ("linear", "cross-encoder"), ("mlp", "gnn"), ("gbdt", "none")]
 )
 def test_each_kind_of_model_maps_an_unseen_pair_and_accounts_for_its_scores(unary, pairwise):
-    model = train(examples()[:2], TrainOptions(unary, pairwise)).model
-    features = cases()[-1].features(bundled_encoder())
+    features, model = cases()[-1].features(bundled_encoder()), trained(unary=unary, pairwise=pairwise)
     scores = pipeline.score(features, model)
-    assert evaluate(pipeline.solve(scores), cases()[-1].gold).metrics.f1 > 0.5
-    assert len(scores.edges) > 0
+    assert evaluate(pipeline.solve(scores), cases()[-1].gold).metrics.f1 > 0.6
+    assert bool(len(scores.edges)) == (pairwise != "none")
     parts = contributions(features, model, scores.candidates, scores.header.top_k)
     assert np.ptp(scores.unary - [sum(each.values()) for each in parts]) < 0.01
 
 
-def trees(given=None, **options):
-    """One pass alone, which is quick."""
-    given, options = given or examples(), TrainOptions(**options)
-    evidence = [input_for("first", unscored(example.features)) for example in given]
-    table = labelled_rows(given, evidence, evidence[0].names(["embedding"]), options)
-    return fit_pass("second", table, options).text
-
-
 @pytest.mark.parametrize(
-    "name", ["alpha", "beta", "gamma", "delta", "contrastive", "hard_negative", "ranking", "seed"]
+    "name", ["alpha", "beta", "gamma", "delta", "contrastive", "hard_negative", "ranking"]
 )
-def test_each_weight_and_the_seed_change_the_trees(name):
-    assert trees() != trees(**{name: 3})
+def test_each_weight_changes_the_trees(name):
+    usual, changed = trained(pairwise="none"), trained(pairwise="none", **{name: 3.0})
+    assert usual.passes[1].kind == "trees"
+    assert usual.passes[1].text != changed.passes[1].text
 
 
 def test_a_seed_fixes_the_model():
+    again = train(examples(), TrainOptions(pairwise="none")).model
+    assert again.digest == trained(pairwise="none").digest != trained(pairwise="none", seed=1).digest
+
+
+def test_a_seed_fixes_the_potentials_too():
     one, other = (train(examples()[:1], TrainOptions()).model for _ in range(2))
     assert one.digest == other.digest
+
+
+def test_invented_samples_do_not_depend_on_the_order_of_the_gold():
+    case = cases()[0]
+    pairs = [(field.path, case.target.fields[0].path) for field in case.source.fields]
+    one, other = (
+        with_samples(replace(case, gold=replace(case.gold, pairs=order)), Random(0))
+        for order in (pairs, pairs[::-1])
+    )
+    assert one.target.fields[0].samples == other.target.fields[0].samples != ()
 
 
 def test_the_right_pairs_of_the_negatives_layer_are_not_learned():
     *others, negatives = examples()
     unlabelled = np.where(negatives.features.labels == 1, -1, negatives.features.labels)
+    with pytest.raises(AriError, match="no right pair"):
+        train([negatives], TrainOptions())
     assert (unlabelled != negatives.features.labels).any()
     features = replace(negatives.features, labels=unlabelled)
-    assert trees([*others, replace(negatives, features=features, gold_size=negatives.right)]) == trees()
+    changed = replace(negatives, features=features, gold_size=negatives.right)
+    model = train([*others, changed], TrainOptions(pairwise="none")).model
+    assert model.digest == trained(pairwise="none").digest
 
 
 def test_a_family_stays_in_one_fold():

@@ -1,15 +1,16 @@
 """Ontology evidence: types, formats, enums, bounds, concepts, and roles that must agree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
 import numpy as np
 
-from ari_cli.features.pairs import Columns, Pairs, low_and_high
+from ari_cli.artifacts.columns import Column, Columns, low_and_high
+from ari_cli.features.pairs import Pairs
 from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import Words
-from ari_cli.schema.fields import Field
+from ari_cli.schema.fields import Field, own_types
 from ari_cli.support.arrays import Floats
 
 _FORMAT_CONCEPTS = {
@@ -38,27 +39,33 @@ def value_type(field: Field) -> str:
 
 
 def _type_columns(pairs: Pairs) -> Columns:
-    def differ(name: str) -> Floats:
-        ends = pairs.each(
-            lambda side: [kind == name if (kind := value_type(f)) else np.nan for f in side.fields]
-        )
-        return np.abs(ends[0] - ends[1])
+    def same(key: Callable[[Field], Hashable]) -> Floats:
+        return pairs.equal(lambda side: [key(field) for field in side.fields])
 
-    def bounds(field: Field) -> tuple[object, ...]:
-        stated = field.minimum, field.maximum, field.min_length, field.max_length, field.pattern
-        return stated if any(bound is not None for bound in stated) else ()
+    def only_one(test: Callable[[Field], float]) -> Floats:
+        return pairs.gap(lambda side: [test(field) for field in side.fields])
 
-    lists = pairs.each(lambda side: ["array" in field.types for field in side.fields])
     return {
-        "same_type": pairs.equal(lambda side: [value_type(field) for field in side.fields]),
-        "same_declared_type": pairs.equal(lambda side: [frozenset(f.types) - {"null"} for f in side.fields]),
-        "same_format": pairs.equal(lambda side: [field.format for field in side.fields]),
-        "same_bounds": pairs.equal(lambda side: [bounds(field) for field in side.fields]),
-        "one_boolean": differ("boolean"),
-        "one_object": differ("object"),
-        "one_list": np.abs(lists[0] - lists[1]),
-        "enums": np.add(*pairs.each(lambda side: [bool(field.enum) for field in side.fields])),
+        Column("same_type", "types", "raises"): same(value_type),
+        Column("same_declared_type", "types", "raises"): same(lambda field: frozenset(own_types(field))),
+        Column("same_format", "types", "raises"): same(lambda field: field.format),
+        Column("same_bounds", "types", "raises"): same(_bounds),
+        Column("one_boolean", "types", "lowers"): only_one(lambda field: _holds(field, "boolean")),
+        Column("one_object", "types", "lowers"): only_one(lambda field: _holds(field, "object")),
+        Column("one_list", "types", "lowers"): only_one(lambda field: "array" in field.types),
+        Column("enums", "types", "either"): pairs.total(lambda side: [bool(f.enum) for f in side.fields]),
     }
+
+
+def _holds(field: Field, json_type: str) -> float:
+    """1 or 0; NaN where the field has no one type."""
+    found = value_type(field)
+    return float(found == json_type) if found else np.nan
+
+
+def _bounds(field: Field) -> tuple[object, ...]:
+    stated = field.minimum, field.maximum, field.min_length, field.max_length, field.pattern
+    return stated if any(bound is not None for bound in stated) else ()
 
 
 def named_concepts(words: Words, lexicon: Lexicon) -> list[str]:
@@ -68,10 +75,15 @@ def named_concepts(words: Words, lexicon: Lexicon) -> list[str]:
 def field_concepts(side: SchemaViews, lexicon: Lexicon) -> list[str]:
     """What each field holds: its tag, else the last concept that its label names, else its format's."""
     named = cache(lambda words: named_concepts(words, lexicon))
-    return [
-        field.concept or (named(label) or [_FORMAT_CONCEPTS.get(field.format or "", "")])[-1]
-        for field, label in zip(side.fields, side.words["label"], strict=True)
-    ]
+    concepts = []
+    for field, label in zip(side.fields, side.words["label"], strict=True):
+        if field.concept:
+            concepts.append(field.concept)
+        elif named(label):
+            concepts.append(named(label)[-1])
+        else:
+            concepts.append(_FORMAT_CONCEPTS.get(field.format or "", ""))
+    return concepts
 
 
 def broader_concepts(side: SchemaViews, lexicon: Lexicon) -> list[str]:
@@ -79,23 +91,31 @@ def broader_concepts(side: SchemaViews, lexicon: Lexicon) -> list[str]:
 
 
 def _concept_columns(pairs: Pairs) -> Columns:
-    lexicon = pairs.lexicon
-    concepts = {id(side): field_concepts(side, lexicon) for side in (pairs.source, pairs.target)}
-    names = {concept: number for number, concept in enumerate(lexicon.broader)}
+    lexicon, source, target = pairs.lexicon, pairs.source, pairs.target
+    concepts = cache(lambda side: field_concepts(side, lexicon))
+    numbers = {concept: number for number, concept in enumerate(lexicon.broader)}
 
-    def mentions(side: SchemaViews, view: str) -> Floats:
-        marks = np.zeros((len(side.fields), len(names)), np.float32)
-        named = cache(lambda words: [names[c] for c in named_concepts(words, lexicon)])
-        for row, words in enumerate(side.words[view]):
+    def mentioned(side: SchemaViews) -> Floats:
+        """(fields, concepts): 1 for each concept that any of the field's words name."""
+        marks = np.zeros((len(side.fields), len(numbers)), np.float32)
+        named = cache(lambda words: [numbers[concept] for concept in named_concepts(words, lexicon)])
+        for row, words in enumerate(side.words["all"]):
             marks[row, named(words)] = 1
         return marks
 
-    def own(side: SchemaViews) -> Floats:
-        numbers = np.array([names.get(concept, -1) for concept in concepts[id(side)]])
-        return np.asarray(numbers[:, None] == np.arange(len(names)), np.float32)
+    def held(side: SchemaViews) -> Floats:
+        """(fields, concepts): 1 for the concept that the field holds."""
+        own = np.array([numbers.get(concept, -1) for concept in concepts(side)])
+        return np.asarray(own[:, None] == np.arange(len(numbers)), np.float32)
 
     def broader(side: SchemaViews) -> list[str]:
-        return [lexicon.broader.get(concept, concept) for concept in concepts[id(side)]]
+        return [lexicon.broader.get(concept, concept) for concept in concepts(side)]
+
+    def has_concept(side: SchemaViews) -> list[bool]:
+        return [bool(concept) for concept in concepts(side)]
+
+    def is_identifier(side: SchemaViews) -> list[bool]:
+        return [kind == "identifier" for kind in broader(side)]
 
     def is_time(side: SchemaViews) -> list[bool]:
         return [
@@ -103,19 +123,16 @@ def _concept_columns(pairs: Pairs) -> Columns:
             for kind, field in zip(broader(side), side.fields, strict=True)
         ]
 
-    source, target = pairs.source, pairs.target
     return {
-        "same_concept": pairs.equal(lambda side: concepts[id(side)]),
-        "same_broader_concept": pairs.equal(broader),
-        "concepts": np.add(*pairs.each(lambda side: [bool(concept) for concept in concepts[id(side)]])),
-        "one_time": np.abs(np.subtract(*pairs.each(is_time))),
-        "one_identifier": np.abs(
-            np.subtract(*pairs.each(lambda side: [k == "identifier" for k in broader(side)]))
-        ),
+        Column("same_concept", "concepts", "raises"): pairs.equal(concepts),
+        Column("same_broader_concept", "concepts", "raises"): pairs.equal(broader),
+        Column("concepts", "concepts", "either"): pairs.total(has_concept),
+        Column("one_time", "concepts", "lowers"): pairs.gap(is_time),
+        Column("one_identifier", "concepts", "lowers"): pairs.gap(is_identifier),
         **low_and_high(
-            "concept_mentioned",
-            pairs.inner(own(source), mentions(target, "all")),
-            pairs.inner(mentions(source, "all"), own(target)),
+            Column("concept_mentioned", "concepts", "raises"),
+            pairs.inner(held(source), mentioned(target)),
+            pairs.inner(mentioned(source), held(target)),
         ),
     }
 
@@ -123,35 +140,41 @@ def _concept_columns(pairs: Pairs) -> Columns:
 def _role_columns(pairs: Pairs) -> Columns:
     roles = [role for rivals in pairs.lexicon.roles for role in rivals]
     groups = np.array([number for number, rivals in enumerate(pairs.lexicon.roles) for _ in rivals])
+    # (roles, roles): 1 for two different roles of one group, such as billing and shipping.
     rivalry = ((groups[:, None] == groups) & ~np.eye(len(roles), dtype=bool)).astype(np.float32)
-    numbers: dict[str, list[int]] = {}
+    roles_of_word: dict[str, list[int]] = {}
     for number, role in enumerate(roles):
         for word in role:
-            numbers.setdefault(word, []).append(number)
+            roles_of_word.setdefault(word, []).append(number)
 
-    def marks(phrases: Sequence[Words]) -> Floats:
-        found = [
-            (row, n) for row, words in enumerate(phrases) for word in words for n in numbers.get(word, ())
-        ]
-        marked = np.zeros((len(phrases), len(roles)), np.float32)
-        marked[*np.array(found, np.intp).reshape(-1, 2).T] = 1
-        return marked
+    def played(phrases: Sequence[Words]) -> Floats:
+        """(fields, roles): 1 for each role that the field's phrase names."""
+        marks = np.zeros((len(phrases), len(roles)), np.float32)
+        for row, words in enumerate(phrases):
+            for word in words:
+                for number in roles_of_word.get(word, ()):
+                    marks[row, number] = 1
+        return marks
 
-    def opposed(marked: Floats) -> Floats:
-        return np.asarray(np.minimum(marked @ rivalry, 1) * (1 - marked))
+    def opposed(marks: Floats) -> Floats:
+        """(fields, roles): 1 for the rivals of a field's roles, unless it plays those too."""
+        return np.asarray(np.minimum(marks @ rivalry, 1) * (1 - marks))
+
+    def is_negated(side: SchemaViews) -> list[bool]:
+        return [not pairs.lexicon.negations.isdisjoint(label) for label in side.words["label"]]
+
+    def digits(side: SchemaViews) -> list[Words]:
+        return [tuple(word.lstrip("0") for word in label if word.isdigit()) for label in side.words["label"]]
 
     columns: Columns = {}
     for view in ("label", "path"):
-        left, right = marks(pairs.source.words[view]), marks(pairs.target.words[view])
+        left, right = played(pairs.source.words[view]), played(pairs.target.words[view])
         shared = np.nan_to_num(pairs.inner(left, right))
-        clashes = pairs.inner(left, opposed(right)), pairs.inner(opposed(left), right)
-        columns[f"{view}_roles_shared"] = shared
-        columns[f"{view}_roles_clash"] = np.nan_to_num(np.minimum(*clashes))
-        columns[f"{view}_roles_alone"] = left.sum(1)[pairs.sources] + right.sum(1)[pairs.targets] - 2 * shared
-    negations = pairs.lexicon.negations
-    negated = pairs.each(lambda side: [not negations.isdisjoint(words) for words in side.words["label"]])
-    columns["one_negated"] = np.abs(negated[0] - negated[1])
-    columns["same_digits"] = pairs.equal(
-        lambda side: [tuple(w.lstrip("0") for w in words if w.isdigit()) for words in side.words["label"]]
-    )
+        clashes = np.minimum(pairs.inner(left, opposed(right)), pairs.inner(opposed(left), right))
+        named = left.sum(axis=1)[pairs.sources] + right.sum(axis=1)[pairs.targets]
+        columns[Column(f"{view}_roles_shared", "roles", "raises")] = shared
+        columns[Column(f"{view}_roles_clash", "roles", "lowers")] = np.nan_to_num(clashes)
+        columns[Column(f"{view}_roles_alone", "roles", "lowers")] = named - 2 * shared
+    columns[Column("one_negated", "roles", "lowers")] = pairs.gap(is_negated)
+    columns[Column("same_digits", "roles", "raises")] = pairs.equal(digits)
     return columns

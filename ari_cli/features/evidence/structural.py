@@ -4,41 +4,49 @@ from collections import Counter
 
 import numpy as np
 
-from ari_cli.features.pairs import Columns, Pairs, low_and_high
+from ari_cli.artifacts.columns import Column, Columns, low_and_high
+from ari_cli.features.pairs import Pairs
 from ari_cli.features.schema_views import SchemaViews
 from ari_cli.support.arrays import Floats, group_rank
 
 
 def structural_columns(pairs: Pairs) -> Columns:
-    def apart(ends: tuple[Floats, Floats]) -> Floats:
-        return np.abs(ends[0] - ends[1])
-
-    depths = pairs.each(lambda side: [path.count("/") for path in side.plain_paths])
-    children = pairs.each(_child_counts)
+    children = pairs.each(lambda side: side.fields.child_counts)
     return {
-        "depth_gap": apart(depths),
-        "array_gap": apart(pairs.each(lambda side: [field.path.count("[*]") for field in side.fields])),
-        "position_gap": apart(
-            pairs.each(lambda side: (np.arange(len(side.fields)) + 0.5) / len(side.fields))
-        ),
-        "sibling_position_gap": apart(pairs.each(_position_among_siblings)),
-        "containers": np.sign(children[0]) + np.sign(children[1]),
-        "required": np.add(*pairs.each(lambda side: [field.required for field in side.fields])),
-        **low_and_high("depth", *depths),
-        **low_and_high("children", *children),
-        **low_and_high("namesakes", *pairs.each(_namesakes)),
-        **low_and_high("namesake_order", *pairs.each(_namesake_order)),
-        **low_and_high("extra_depth", *pairs.each(_extra_depth)),
+        Column("depth_gap", "position", "lowers"): pairs.gap(_depths),
+        Column("array_gap", "position", "lowers"): pairs.gap(_lists_above),
+        Column("position_gap", "position", "lowers"): pairs.gap(_position_in_schema),
+        Column("sibling_position_gap", "position", "lowers"): pairs.gap(_position_among_siblings),
+        Column("containers", "types", "either"): np.sign(children[0]) + np.sign(children[1]),
+        Column("required", "types", "either"): pairs.total(_is_required),
+        **low_and_high(Column("depth", "position", "either"), *pairs.each(_depths)),
+        **low_and_high(Column("children", "children", "either"), *children),
+        **low_and_high(Column("namesakes", "position", "either"), *pairs.each(_namesakes)),
+        **low_and_high(Column("namesake_order", "position", "either"), *pairs.each(_namesake_order)),
+        **low_and_high(Column("extra_depth", "position", "lowers"), *pairs.each(_extra_depth)),
     }
 
 
-def _child_counts(side: SchemaViews) -> Floats:
-    return np.bincount(side.parents + 1, minlength=len(side.fields) + 1)[1:].astype(np.float32)
+def _depths(side: SchemaViews) -> list[int]:
+    return [path.count("/") for path in side.plain_paths]
+
+
+def _lists_above(side: SchemaViews) -> list[int]:
+    return [field.path.count("[*]") for field in side.fields]
+
+
+def _is_required(side: SchemaViews) -> list[bool]:
+    return [field.required for field in side.fields]
+
+
+def _position_in_schema(side: SchemaViews) -> Floats:
+    return (np.arange(len(side.fields)) + 0.5) / len(side.fields)
 
 
 def _position_among_siblings(side: SchemaViews) -> Floats:
-    family = side.parents + 1
-    return (group_rank(family, np.zeros(len(family))) + 0.5) / np.bincount(family)[family]
+    family = side.parents + 1  # so that TOP is a group too
+    place = group_rank(family, np.zeros(len(family)))  # ties go to the earlier field
+    return (place + 0.5) / np.bincount(family)[family]
 
 
 def _namesakes(side: SchemaViews) -> list[int]:
@@ -57,7 +65,7 @@ def _namesake_order(side: SchemaViews) -> list[int]:
 
 def _extra_depth(side: SchemaViews) -> list[int]:
     """How much deeper a field lies than its shallowest namesake."""
-    depths = [path.count("/") for path in side.plain_paths]
+    depths = _depths(side)
     least: dict[tuple[str, ...], int] = {}
     for label, depth in zip(side.words["label"], depths, strict=True):
         least[label] = min(depth, least.get(label, depth))

@@ -1,16 +1,16 @@
 """Value evidence, from samples and from a schema's own enums, examples and defaults."""
 
 import re
-import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ari_cli.features.pairs import Columns, Pairs
-from ari_cli.features.schema_views import SchemaViews
+from ari_cli.artifacts.columns import Column, Columns
+from ari_cli.features.hashing import hashed_vectors
+from ari_cli.features.pairs import Pairs
 from ari_cli.language.words import squashed
 from ari_cli.schema.fields import Field
-from ari_cli.support.arrays import Floats, unit_rows
+from ari_cli.support.arrays import Floats
 
 _MOST_VALUES = 60
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d+)?")
@@ -19,33 +19,40 @@ _RUNS = (re.compile(r"[^\W\d_A-Z]+"), "a"), (re.compile(r"[A-Z]+"), "A"), (re.co
 
 def value_columns(pairs: Pairs) -> Columns:
     """Samples get columns of their own too, since sharing them says far more than sharing an enum."""
-    known = _compared(pairs, "value", lambda field: (*field.samples, *field.enum, *field.examples))
-    sampled = _compared(pairs, "sample", lambda field: field.samples)
-    return known | sampled | pairs.margins("sample_shapes", sampled["sample_shapes"])
+    columns = _compared(pairs, "value", lambda field: (*field.samples, *field.enum, *field.examples))
+    columns |= _compared(pairs, "sample", lambda field: field.samples)
+    return columns | pairs.leads(_shapes_column("sample"), columns[_shapes_column("sample")])
+
+
+def _shapes_column(name: str) -> Column:
+    return Column(f"{name}_shapes", "values", "raises")
 
 
 def _compared(pairs: Pairs, name: str, read: Callable[[Field], Sequence[object]]) -> Columns:
-    values = {
-        id(side): [_texts(read(field)) for field in side.fields] for side in (pairs.source, pairs.target)
-    }
+    left = [_texts(read(field)) for field in pairs.source.fields]
+    right = [_texts(read(field)) for field in pairs.target.fields]
 
-    def overlap(key: Callable[[str], str], buckets: int) -> Floats:
-        left, right = (_hashed([map(key, texts) for texts in side], buckets) for side in values.values())
-        return pairs.inner(left, right)
+    def overlap(key: Callable[[str], str], dimensions: int) -> Floats:
+        if not any(left) or not any(right):
+            return np.full(len(pairs.sources), np.nan, np.float32)
+        ones = hashed_vectors([[key(text) for text in texts] for texts in left], dimensions)
+        others = hashed_vectors([[key(text) for text in texts] for texts in right], dimensions)
+        return pairs.inner(ones, others)
 
     def gap(measure: Callable[[list[str]], float]) -> Floats:
-        def measured(side: SchemaViews) -> list[float]:
-            return [measure(texts) if texts else np.nan for texts in values[id(side)]]
+        ones = np.array([measure(texts) if texts else np.nan for texts in left], np.float32)
+        others = np.array([measure(texts) if texts else np.nan for texts in right], np.float32)
+        gaps: Floats = np.abs(ones[pairs.sources] - others[pairs.targets])
+        return gaps
 
-        return np.abs(np.subtract(*pairs.each(measured)))
-
+    shared = Column(f"{name}_overlap", "values", "raises")
     columns = {
-        f"{name}_overlap": overlap(squashed, 512),
-        f"{name}_shapes": overlap(_shape, 64),
-        f"{name}_length_gap": gap(lambda texts: np.log1p(sum(map(len, texts)) / len(texts))),
-        f"{name}_range_gap": gap(_magnitude),
+        shared: overlap(squashed, 512),
+        _shapes_column(name): overlap(_shape, 64),
+        Column(f"{name}_length_gap", "values", "lowers"): gap(_length),
+        Column(f"{name}_range_gap", "values", "lowers"): gap(_magnitude),
     }
-    return columns | pairs.margins(f"{name}_overlap", columns[f"{name}_overlap"])
+    return columns | pairs.leads(shared, columns[shared])
 
 
 def _texts(values: Sequence[object]) -> list[str]:
@@ -55,20 +62,17 @@ def _texts(values: Sequence[object]) -> list[str]:
 
 
 def _shape(text: str) -> str:
+    """`INV-2041` has the shape `A-9`."""
     for run, mark in _RUNS:
         text = run.sub(mark, text)
     return text[:10]
 
 
+def _length(texts: list[str]) -> float:
+    return float(np.log1p(sum(map(len, texts)) / len(texts)))
+
+
 def _magnitude(texts: list[str]) -> float:
+    """Of the median, where most of the texts are numbers."""
     numbers = sorted(float(text) for text in texts if _NUMBER.fullmatch(text))
     return float(np.arcsinh(numbers[len(numbers) // 2])) if 2 * len(numbers) > len(texts) else np.nan
-
-
-def _hashed(bags: list[Iterable[str]], buckets: int) -> Floats:
-    """Signed hashing, so that the inner product of two bags estimates their cosine."""
-    found = [(row, zlib.crc32(key.encode(errors="replace"))) for row, bag in enumerate(bags) for key in bag]
-    rows, hashes = np.array(found, np.intp).reshape(-1, 2).T
-    vectors = np.zeros((len(bags), buckets if found else 1), np.float32)
-    np.add.at(vectors, (rows, hashes % buckets), np.where(hashes >> 16 & 1, 1, -1))
-    return unit_rows(vectors)

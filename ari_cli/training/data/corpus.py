@@ -57,13 +57,10 @@ def read_corpus(folder: Path) -> list[Case]:
             about = validate(_About, json.loads(read_text(case / "case.json")), str(case / "case.json"))
         except json.JSONDecodeError as error:
             raise AriError(f"{case / 'case.json'}: not JSON ({error}); correct it and run again") from None
-        source, target = (
-            read((case / schema).resolve(), samples=samples and case / samples)
-            for schema, samples in (
-                (about.source, about.source_samples),
-                (about.target, about.target_samples),
-            )
-        )
+        source_samples = case / about.source_samples if about.source_samples else None
+        target_samples = case / about.target_samples if about.target_samples else None
+        source = read((case / about.source).resolve(), samples=source_samples)
+        target = read((case / about.target).resolve(), samples=target_samples)
         gold = read_gold(case / "gold.jsonl", about.judged)
         cases.append(Case(case.parent.name, f"{case.parent.name}/{case.name}", source, target, gold))
     if not cases:
@@ -90,9 +87,11 @@ def thinned(case: Case) -> Case | None:
     """The case with half of its counterparts removed, so that "none" is right for their partners."""
     gold, thins_source = case.gold, case.gold.judged == "targets"
     schema, listed = (case.source, gold.sources) if thins_source else (case.target, gold.targets)
-    leaves = listed - {field.parent for field in schema.fields}
+    leaves = {path for path in listed if not schema.fields.children(path)}
     gone = {path for path in leaves if zlib.crc32(f"{case.name}{path}".encode()) % 2}
-    pairs = frozenset(pair for pair in gold.pairs if pair[0 if thins_source else 1] not in gone)
+    pairs = frozenset(
+        (one, other) for one, other in gold.pairs if (one if thins_source else other) not in gone
+    )
     if not pairs:
         return None
     schema = replace(schema, fields=FieldTree(field for field in schema.fields if field.path not in gone))

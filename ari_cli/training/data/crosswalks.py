@@ -43,14 +43,16 @@ def read_crosswalk(file: Path) -> list[Outline]:
             continue
         if not systems or "|" not in line:
             raise AriError(f"{file}: not a crosswalk; give a folder of FAMILY/CASE/gold.jsonl instead")
-        key, path, kind, description, values, *_ = *line.split("|"), "", "", ""
+        parts = [*line.split("|"), "", "", ""]  # the last three may be left out
+        key, path, kind, description, values = parts[:5]
         node = systems[-1]
         for step in path.split("."):
             name = step.replace("[]", "")
             if name not in node.named_children():
                 node.children.append(Outline(name, is_list=name != step))
             node = node.named_children()[name]
-        node.meaning, node.keywords = None if key == "-" else key, _keywords(kind, description, values)
+        node.meaning = None if key == "-" else key
+        node.keywords = _keywords(kind, description, values)
     return systems
 
 

@@ -7,7 +7,7 @@ from random import Random
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.language.encoder import Encoder
-from ari_cli.scoring.model_choice import refuse_mismatch
+from ari_cli.scoring.model_choice import refuse_other_encoder
 from ari_cli.support.files import FileName
 from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.corpus import Case, read_corpus, thinned
@@ -34,7 +34,7 @@ def read_examples(
             if not Path(name).is_dir():
                 features = read_file(name)
                 examples.append(Example(features, layer, features.header.family or str(name)))
-                refuse_mismatch(
+                refuse_other_encoder(
                     features.header, examples[0].features.header, f"{examples[0].family}, unlike {name},"
                 )
                 continue
@@ -43,7 +43,9 @@ def read_examples(
                 progress(f"Featurizing {name}", number, len(cases))
                 examples += case_examples(case, layer, encoder)
                 remembering += memory_examples(case, cases, layer, encoder, seed)
-            refuse_mismatch(examples[-1].features.header, examples[0].features.header, examples[0].family)
+            refuse_other_encoder(
+                examples[-1].features.header, examples[0].features.header, examples[0].family
+            )
     return examples, remembering
 
 
@@ -58,7 +60,10 @@ def case_examples(
     """Gold seldom lists a field with no counterpart, so it is also used thinned."""
     if layer == "pre" and (random := Random(case.name)).random() < _SAMPLED:
         case = with_samples(case, random)
-    for variant in filter(None, [case, thinned(case) if layer == "gold" else None]):
+    variants = [case]
+    if layer == "gold" and (thin := thinned(case)):
+        variants.append(thin)
+    for variant in variants:
         yield Example(variant.features(encoder, memory), layer, case.family, len(variant.gold.pairs))
 
 
@@ -68,7 +73,7 @@ def memory_examples(
     """With one of the memories that users bring: related pairs, many or few, or this one as it once was."""
     random = Random(f"{seed}{case.name}")
     if case.memories:
-        memory = random.choice([*case.memories, *[()] * 2])
+        memory = random.choice([*case.memories, (), ()])  # some get none
     elif layer == "gold":
         related = [
             sorted(other.gold.pairs) for other in cases if other.family == case.family and other is not case
@@ -79,4 +84,5 @@ def memory_examples(
         memory = random.choices([related, few, [part], [moved]], [14, 2, 2, 2])[0]
     else:
         return []
-    return list(case_examples(case, layer, encoder, list(filter(None, memory)))) if any(memory) else []
+    mappings = [mapping for mapping in memory if mapping]
+    return list(case_examples(case, layer, encoder, mappings)) if mappings else []

@@ -44,7 +44,7 @@ class Outline:
             path = child_path(prefix, name)
             if child.meaning is not None:
                 found[child.meaning] = path
-            found |= child.meanings(path + "[*]" * child.is_list)
+            found |= child.meanings(f"{path}[*]" if child.is_list else path)
         return found
 
 

@@ -42,7 +42,7 @@ def rival_roles() -> dict[str, list[str]]:
 
 
 class Dialect:
-    """One system's habits. A word is always spelled the same way within it."""
+    """One system's way of naming. A word is always spelled the same way within it."""
 
     def __init__(self, random: Random) -> None:
         self._random = random

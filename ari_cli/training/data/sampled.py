@@ -28,16 +28,18 @@ def with_samples(case: Case, random: Random) -> Case:
     """Corresponding fields get values of one kind, in half of the pairs the very same ones."""
     same_records, hidden, count = random.random() < 0.5, random.random() < 0.5, random.choice([5, 20, 50])
     sources = {field.path: field for field in case.source.fields}
-    models = {target: sources[source] for source, target in case.gold.pairs}
+    models = {target: sources[source] for source, target in sorted(case.gold.pairs)}
 
     def sampled(schema: Schema, is_target: bool) -> Schema:
-        containers, fields = {field.parent for field in schema.fields}, []
+        fields = []
         for number, field in enumerate(schema.fields):
             model = models.get(field.path) if is_target else field
             kind = f"{case.name}{(model or field).path}{model is None}"
             draws = Random(f"{kind}{is_target and not same_records}")
             values = [_value(model or field, Random(kind), draws) for _ in range(count)]
-            changes: dict[str, object] = {"samples": () if field.path in containers else tuple(values)}
+            changes: dict[str, object] = {"samples": tuple(values)}
+            if schema.fields.children(field.path):
+                changes["samples"] = ()
             if is_target and hidden:  # as in a file with no real header
                 changes |= {"name": f"c{number}", "title": "", "description": ""}
             fields.append(field.model_copy(update=changes))

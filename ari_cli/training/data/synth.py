@@ -33,7 +33,10 @@ def synthetic_pair(original: Outline, random: Random) -> tuple[Outline, Outline]
 
 def _drop(tree: Outline, random: Random, share: float) -> None:
     for node in tree.walk():
-        kept = [child for child in node.children if random.random() > share / (1 + bool(child.children))]
+        # A container goes half as often, since it takes its fields with it.
+        kept = [
+            child for child in node.children if random.random() > (share / 2 if child.children else share)
+        ]
         node.children = kept or node.children[:1]
 
 
@@ -73,8 +76,9 @@ def _reshape(tree: Outline, random: Random) -> None:
 
 
 def _flattened(container: Outline, keeps_prefix: bool) -> list[Outline]:
-    for child in container.children if keeps_prefix else ():
-        child.name = f"{container.name}_{child.name}"
+    if keeps_prefix:
+        for child in container.children:
+            child.name = f"{container.name}_{child.name}"
     return container.children
 
 
@@ -89,7 +93,9 @@ def _nested(children: list[Outline]) -> list[Outline]:
         if len(members) > 1:
             for member in members:
                 member.name = "_".join(split_words(member.name)[1:])
-        nested += [Outline(str(word), children=members)] if len(members) > 1 else members
+            nested.append(Outline(str(word), children=members))
+        else:
+            nested += members
     return nested
 
 
@@ -113,13 +119,19 @@ def _rename(tree: Outline, random: Random) -> None:
 
 def _change_notes(tree: Outline, random: Random) -> None:
     """Only versions of one system share their descriptions."""
-    described, typed, valued = random.random() < 0.1, random.random() < 0.8, random.random() < 0.5
+    lost_everywhere = {"examples"}
+    if random.random() >= 0.1:
+        lost_everywhere.add("description")
+    if random.random() >= 0.8:
+        lost_everywhere |= {"type", "format"}
+    if random.random() >= 0.5:
+        lost_everywhere.add("enum")
     for node in tree.walk():
-        lost = ["description"] * (not described) + ["type", "format"] * (not typed) + ["enum"] * (not valued)
+        lost = set(lost_everywhere)
         if node.keywords.get("type") in _OTHER_TYPES and random.random() < 0.1:
             node.keywords["type"] = _OTHER_TYPES[node.keywords["type"]]
-            lost += ["format", "enum"]
-        node.keywords = {key: value for key, value in node.keywords.items() if key not in (*lost, "examples")}
+            lost |= {"format", "enum"}
+        node.keywords = {key: value for key, value in node.keywords.items() if key not in lost}
 
 
 def _respell(tree: Outline, random: Random) -> None:

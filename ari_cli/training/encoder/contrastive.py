@@ -56,21 +56,23 @@ def sibling_texts(schemas: Iterable[FieldTree], base: StaticEncoder) -> Lesson:
 
 def contrastive_gradient(left: Floats, right: Floats, rivals: Floats) -> tuple[float, Floats, Floats]:
     """Symmetric InfoNCE on cosines, and its gradient for both sides. `rivals` is 0 for a false negative."""
-    units = unit_rows(left), unit_rows(right)
-    odds = np.exp((units[0] @ units[1].T - 1) / _TEMPERATURE) * rivals
+    left_unit, right_unit = unit_rows(left), unit_rows(right)  # (batch, dimensions)
+    # (left row, right row), with the true pairs on the diagonal. Less 1, so that exp cannot overflow.
+    odds = np.exp((left_unit @ right_unit.T - 1) / _TEMPERATURE) * rivals
     by_row, by_column = odds / odds.sum(1, keepdims=True), odds / odds.sum(0, keepdims=True)
     loss = -float(np.log(by_row.diagonal() * by_column.diagonal()).mean())
     slope = (by_row + by_column - 2 * np.eye(len(left), dtype=left.dtype)) / (len(left) * _TEMPERATURE)
 
     def through_norm(gradient: Floats, unit: Floats, raw: Floats) -> Floats:
+        """From the gradient of a unit vector to that of the raw one, whose length changes nothing."""
         along = (gradient * unit).sum(1, keepdims=True) * unit
         result: Floats = (gradient - along) / np.maximum(np.linalg.norm(raw, axis=1, keepdims=True), 1e-9)
         return result
 
     return (
         loss,
-        through_norm(slope @ units[1], units[0], left),
-        through_norm(slope.T @ units[0], units[1], right),
+        through_norm(slope @ right_unit, left_unit, left),
+        through_norm(slope.T @ left_unit, right_unit, right),
     )
 
 
@@ -95,10 +97,12 @@ def train_word_table(
         rows, counts = _token_counts([*names, *texts], encoder)
         weights = np.exp(log_weights[rows, None])
         weighted = vectors[rows] * weights
-        left, right = np.split(counts @ weighted, 2)
+        left, right = np.split(counts @ weighted, 2)  # the names and the texts, each (batch, dimensions)
+        # The text of an equal name is no wrong answer.
         numbered = np.unique([" ".join(name) for name in names], return_inverse=True)[1]
         rivals = (numbered[:, None] != numbered) | np.eye(len(names), dtype=bool)
-        gradient = counts.T @ np.concatenate(contrastive_gradient(left, right, rivals.astype(np.float32))[1:])
+        _, of_left, of_right = contrastive_gradient(left, right, rivals.astype(np.float32))
+        gradient = counts.T @ np.concatenate([of_left, of_right])  # of `weighted`: (tokens, dimensions)
         pace = 1 - step / steps
         weight_steps.step((gradient * weighted).sum(1), rows, pace)
         vector_steps.step(gradient * weights, rows, pace)
@@ -124,7 +128,7 @@ def _batch(lesson: Lesson, generator: np.random.Generator) -> list[TextPair]:
 def _token_counts(
     phrases: Sequence[Words], encoder: StaticEncoder
 ) -> tuple[np.typing.NDArray[np.intp], sparse.csr_array]:
-    """The tokens that occur, and each phrase's share of each."""
+    """The tokens that occur, and (phrases, those tokens): each phrase's share of each."""
     entries = [
         (row, token, len(pieces) ** -0.5)
         for row, phrase in enumerate(phrases)

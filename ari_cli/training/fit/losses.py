@@ -38,7 +38,10 @@ def contrastive(scores: Floats, targets: Targets, groups: Indexes) -> Loss:
     """A softmax over a field's candidates and "no counterpart", whose score is 0."""
     odds, weight = _odds(scores, targets), targets.weight
     total = 1 + group_sum(groups, odds)
-    share, wanted = odds / total, targets.right / np.maximum(group_sum(groups, targets.right * 1.0), 1)
+    share = odds / total
+    right = targets.right.astype(float)
+    wanted = right / np.maximum(group_sum(groups, right), 1)  # a field's right candidates share equally
+    # The log of the total belongs to the field, so it is spread over the field's rows.
     value = weight @ (np.log(total) / np.bincount(groups)[groups] - wanted * scores)
     return Loss(float(value), weight * (share - wanted), weight * share * (1 - share / targets.count))
 
@@ -46,10 +49,11 @@ def contrastive(scores: Floats, targets: Targets, groups: Indexes) -> Loss:
 def ranking(scores: Floats, targets: Targets, groups: Indexes) -> Loss:
     """Each right candidate must outscore all the wrong ones of its field together."""
     odds, right, weight = _odds(scores, targets), targets.right, targets.weight
-    wrong = group_sum(groups, odds * ~right)
-    upset = right * wrong / (wrong + odds)
-    pull = ~right * odds / np.maximum(wrong, 1e-300) * group_sum(groups, upset)
-    value = weight @ (right * np.log1p(wrong / odds))
+    wrong_odds = np.where(right, 0, odds)
+    wrong = group_sum(groups, wrong_odds)
+    upset = np.where(right, wrong / (wrong + odds), 0)  # the chance that a right row loses to the wrong ones
+    pull = wrong_odds / np.maximum(wrong, 1e-300) * group_sum(groups, upset)  # a wrong row's part in that
+    value = weight @ np.where(right, np.log1p(wrong / odds), 0)
     return Loss(float(value), weight * (pull - upset), weight * (upset * (1 - upset) + pull))
 
 
@@ -67,8 +71,15 @@ class Objective:
     ranking: float
 
     def __call__(self, scores: Floats, targets: Targets) -> Loss:
-        terms = [(self.hard_negative, hard_negative(scores, targets))] if self.hard_negative else []
+        terms = []
+        if self.hard_negative:
+            terms.append((self.hard_negative, hard_negative(scores, targets)))
+        # These two compare a field's candidates: half among those of a source, half among those of a target.
         for weight, loss in (self.contrastive, contrastive), (self.ranking, ranking):
             if weight:
                 terms += [(weight / 2, loss(scores, targets, groups)) for groups in targets.groups.T]
-        return Loss(*(sum(weight * loss[part] for weight, loss in terms) for part in range(3)))  # type: ignore[arg-type]
+        return Loss(
+            sum(weight * loss.value for weight, loss in terms),
+            np.sum([weight * loss.gradient for weight, loss in terms], axis=0),
+            np.sum([weight * loss.curvature for weight, loss in terms], axis=0),
+        )

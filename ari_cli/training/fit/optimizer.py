@@ -15,7 +15,8 @@ class Adam:
 
     def step(self, gradient: Floats, rows: Indexes | slice = slice(None), pace: float = 1.0) -> None:
         self._steps += 1
-        self._mean[rows] = mean = 0.9 * self._mean[rows] + 0.1 * gradient
-        self._square[rows] = square = 0.999 * self._square[rows] + 0.001 * gradient**2
+        mean = 0.9 * self._mean[rows] + 0.1 * gradient
+        square = 0.999 * self._square[rows] + 0.001 * gradient**2
+        self._mean[rows], self._square[rows] = mean, square
         rate = pace * self._rate * (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
         self._values[rows] -= rate * mean / (np.sqrt(square) + 1e-8)

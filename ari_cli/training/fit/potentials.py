@@ -10,7 +10,7 @@ from autograd import grad
 from autograd.extend import defvjp, primitive
 
 from ari_cli.artifacts.gold import RIGHT, UNJUDGED
-from ari_cli.artifacts.model import PotentialsRow
+from ari_cli.artifacts.model import DEFAULT_NODE_COLUMNS, DEFAULT_RELATIONS, PotentialsRow
 from ari_cli.scoring.candidate_graph import CandidateGraph, candidate_graph
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
 from ari_cli.scoring.passes import Scored
@@ -22,7 +22,10 @@ from ari_cli.training.options import TrainOptions
 
 _INFERENCE_ROUNDS, _STEPS, _RATE, _DECAY = 2, 80, 0.03, 0.002
 _LIVE = -4.0
+# What a new model reads. Its file names them, so they may be changed here.
+_COLUMNS, _RELATIONS = DEFAULT_NODE_COLUMNS, DEFAULT_RELATIONS
 
+# The gradient of a sum over groups: each row gets that of its group.
 _summed = primitive(CandidateGraph.summed)
 defvjp(_summed, lambda _result, _values, groups, _size: lambda slope: slope[groups])
 
@@ -32,12 +35,12 @@ class _Differentiable(CandidateGraph):
 
 
 @dataclass(frozen=True)
-class _Field:
-    """Every example's candidates as one random field. Arrays over candidates are columns."""
+class _RandomField:
+    """Every example's candidates as one random field. The arrays over them are (candidates, 1)."""
 
     graph: CandidateGraph
     scores: Floats
-    needy: Floats
+    needy: Floats  # 1 for a candidate that wants an anchor
     links: Indexes  # (dependent, anchor)
     right: Floats
     weight: Floats
@@ -52,7 +55,7 @@ def fit_potentials(
     generator = np.random.default_rng(options.seed)
     shapes = model.shapes(field.graph.nodes.shape[1], field.graph.relations.shape[1]) if model else {}
     arrays = {
-        name: generator.standard_normal(shape) * (0 if shape[1] == 1 else shape[0] ** -0.5)
+        name: _starting_weights(shape, generator)
         for name, shape in (shapes | {"hierarchy": (1, 1), "bias": (1, 1), "scale": (1, 1)}).items()
     }
 
@@ -64,44 +67,67 @@ def fit_potentials(
     steppers = {name: Adam(values, _RATE) for name, values in arrays.items()}
     for step in range(_STEPS):
         for name, gradient in grad(loss)(arrays).items():
-            steppers[name].step(gradient + _DECAY * arrays[name] * (name in shapes), pace=1 - step / _STEPS)
+            decay = _DECAY if name in shapes else 0
+            steppers[name].step(gradient + decay * arrays[name], pace=1 - step / _STEPS)
         arrays["hierarchy"].clip(0, out=arrays["hierarchy"])
     hierarchy = round(arrays["hierarchy"].item(), 2)
     if options.pairwise == "none":
         return None, hierarchy
-    return PotentialsRow(
-        model=options.pairwise, weights=as_weights({n: arrays[n] for n in shapes})
-    ), hierarchy
+    kept = as_weights({name: arrays[name] for name in shapes})
+    row = PotentialsRow(model=options.pairwise, columns=_COLUMNS, relations=_RELATIONS, weights=kept)
+    return row, hierarchy
 
 
-def _inferred(arrays: Arrays, potentials: Any, field: _Field) -> Any:
-    graph, (first, second) = field.graph, field.graph.edges.T
+def _starting_weights(shape: tuple[int, int], generator: np.random.Generator) -> Floats:
+    """Those that give an output start at 0, so that the fit starts from no potentials at all."""
+    inputs, outputs = shape
+    spread = 0 if outputs == 1 else inputs**-0.5
+    weights: Floats = generator.standard_normal(shape) * spread
+    return weights
+
+
+def _inferred(arrays: Arrays, potentials: Any, field: _RandomField) -> Any:
+    """Each candidate's log-odds after mean-field rounds, in which a neighbour counts by the belief in it."""
+    graph = field.graph
+    first, second = graph.edges.T
+    dependent, anchor = field.links.T
     # The bias and scale are not kept. They stop the potentials from standing in for calibration.
-    log_odds = own = field.scores * (1 + arrays["scale"]) + arrays["bias"]
+    own = field.scores * (1 + arrays["scale"]) + arrays["bias"]
+    log_odds = own
     for _ in range(_INFERENCE_ROUNDS):
-        belief = 0.5 + 0.5 * anp.tanh(log_odds / 2)
-        support = graph.gathered(potentials * belief[second], 0) + graph.gathered(
-            potentials * belief[first], 1
-        )
-        anchored = anp.minimum(
-            graph.summed(belief[field.links[:, 1]], field.links[:, 0], len(field.scores)), 1
-        )
-        log_odds = own + support - arrays["hierarchy"] * field.needy * (1 - anchored)
+        belief = 0.5 + 0.5 * anp.tanh(log_odds / 2)  # the sigmoid
+        from_later = graph.gathered(potentials * belief[second], 0)
+        from_earlier = graph.gathered(potentials * belief[first], 1)
+        anchored = anp.minimum(graph.summed(belief[anchor], dependent, len(field.scores)), 1)
+        log_odds = own + (from_later + from_earlier) - arrays["hierarchy"] * field.needy * (1 - anchored)
     return log_odds
 
 
-def _joined(examples: Sequence[Scored], weights: Floats) -> _Field:
+def _joined(examples: Sequence[Scored], weights: Floats) -> _RandomField:
     parts, start = [], 0
     for scored, weight in zip(examples, weights, strict=True):
         features, pairs = scored.features, scored.features.candidates
-        graph = candidate_graph(features, scored.scores)
+        graph = candidate_graph(features, scored.scores, _COLUMNS, _RELATIONS)
         needy, links = anchor_links(features.sources, features.targets, pairs, pairs, "anchored")
-        labels = features.labels == RIGHT, weight * (features.labels != UNJUDGED)
         parts.append(
-            (graph.nodes, graph.edges + start, graph.relations, links + start, scored.scores, needy, *labels)
+            {
+                "nodes": graph.nodes,
+                "edges": graph.edges + start,
+                "relations": graph.relations,
+                "links": links + start,
+                "scores": scored.scores,
+                "needy": needy,
+                "right": features.labels == RIGHT,
+                "weight": np.where(features.labels == UNJUDGED, 0, weight),
+            }
         )
         start += len(pairs)
-    nodes, edges, relations, links, *columns = map(np.concatenate, zip(*parts, strict=True))
-    scores, in_need, right, shares = (column[:, None].astype(np.float64) for column in columns)
+    joined = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+
+    def upright(key: str) -> Floats:
+        return joined[key][:, None].astype(np.float64)
+
+    right, shares = upright("right"), upright("weight")
     shares /= max((shares * right).sum(), 1e-9)
-    return _Field(_Differentiable(nodes, edges, relations), scores, in_need, links, right, shares)
+    graph = _Differentiable(joined["nodes"], joined["edges"], joined["relations"])
+    return _RandomField(graph, upright("scores"), upright("needy"), joined["links"], right, shares)

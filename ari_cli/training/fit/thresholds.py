@@ -10,6 +10,7 @@ from scipy.optimize import minimize, minimize_scalar
 from ari_cli.artifacts.gold import RIGHT, UNJUDGED
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Calibration, Scores
+from ari_cli.schema.fields import Side
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.passes import Scored
 from ari_cli.scoring.schema_overlap import overlap_measures, weighed
@@ -17,7 +18,7 @@ from ari_cli.scoring.score import state_problem
 from ari_cli.solving.confidence import evidence
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
-from ari_cli.support.arrays import Flags, Floats, group_sum, sigmoid
+from ari_cli.support.arrays import Flags, Floats, sigmoid
 
 _GENEROUS = 3.5  # an offset at which the solver keeps every match that might pay
 _OFFSET_MEASURES = "constant", "level", "size"
@@ -71,8 +72,11 @@ def with_decisions(model: Model, outcomes: Sequence[SolvedExample]) -> tuple[Mod
     """Also the outcomes as the fitted model would leave them."""
     offset = _offset(outcomes)
     offsets = [weighed(outcome.overlap, offset) for outcome in outcomes]
-    outcomes = list(map(SolvedExample.at_offset, outcomes, offsets))
-    fans = {name: _fan_cost(outcomes, offsets, side) for side, name in enumerate(("fan_out", "fan_in"))}
+    outcomes = [outcome.at_offset(offset) for outcome, offset in zip(outcomes, offsets, strict=True)]
+    fans = {
+        "fan_out": _fan_cost(outcomes, offsets, "source"),
+        "fan_in": _fan_cost(outcomes, offsets, "target"),
+    }
     changes = {"offset": offset, "penalties": model.header.penalties.model_copy(update=fans)}
     if sum(outcome.right for outcome in outcomes) >= _FEWEST_TO_CALIBRATE:
         changes["calibration"], changes["assurance"] = _calibration(outcomes)
@@ -88,13 +92,14 @@ def _smooth_f1(outcomes: Sequence[SolvedExample], worths: Sequence[Floats]) -> C
         for o, worth in zip(outcomes, worths, strict=True)
     ]
     origin = np.repeat(np.arange(len(outcomes)), list(map(len, rows)))
-    worth = np.concatenate(list(map(np.take, worths, rows)))
+    worth = np.concatenate([each[at] for each, at in zip(worths, rows, strict=True)])
     right = np.concatenate([outcome.labels[at] == RIGHT for outcome, at in zip(outcomes, rows, strict=True)])
-    gold, weight = np.array([(outcome.right + 1e-9, outcome.weight) for outcome in outcomes]).T
+    gold = np.array([outcome.right + 1e-9 for outcome in outcomes])
+    weight = np.array([outcome.weight for outcome in outcomes])
 
     def f1(added: Floats) -> float:
-        kept = sigmoid(_SHARPNESS * (worth + added[origin]))
-        hits, matches = (np.bincount(origin, counted, len(gold)) for counted in (kept * right, kept))
+        kept = sigmoid(_SHARPNESS * (worth + added[origin]))  # a soft "worth more than 0", which has a slope
+        hits, matches = np.bincount(origin, kept * right, len(gold)), np.bincount(origin, kept, len(gold))
         return float(
             weight @ ((1 + _RECALL_WEIGHT) * hits / (matches + _RECALL_WEIGHT * gold)) / weight.sum()
         )
@@ -114,13 +119,15 @@ def _offset(outcomes: Sequence[SolvedExample]) -> dict[str, float]:
     return dict(zip(_OFFSET_MEASURES, minimize(cost, _USUAL_OFFSET).x.round(3).tolist(), strict=True))
 
 
-def _fan_cost(outcomes: Sequence[SolvedExample], offsets: Sequence[float], side: int) -> float:
+def _fan_cost(outcomes: Sequence[SolvedExample], offsets: Sequence[float], side: Side) -> float:
     """The cost that best admits the pairs which only their field on this side, being taken, keeps out."""
     worths = []
     for outcome in outcomes:
         chosen = outcome.solution.chosen
-        taken = [group_sum(ends, chosen * 1.0) > 0 for ends in outcome.scores.candidates.T]
-        worths.append(np.select([chosen, taken[side] & ~taken[1 - side]], [np.inf, outcome.worth], -np.inf))
+        sources, targets = outcome.scores.candidates.T
+        own, other = (sources, targets) if side == "source" else (targets, sources)
+        kept_out = np.isin(own, own[chosen]) & ~np.isin(other, other[chosen])
+        worths.append(np.select([chosen, kept_out], [np.inf, outcome.worth], -np.inf))
     f1 = _smooth_f1(outcomes, worths)
     return round(float(minimize_scalar(lambda cost: -f1(np.array(offsets) - cost), bounds=(0, 4)).x), 2)
 
@@ -143,13 +150,14 @@ def _calibration(outcomes: Sequence[SolvedExample]) -> tuple[Calibration, dict[s
 
 
 def _logistic(values: Floats, right: Flags, weight: Floats) -> Floats:
-    """Newton's method, with a little ridge."""
-    fitted = np.zeros(values.shape[1])
-    for _ in range(15):
-        chance = sigmoid(values @ fitted)
-        curvature = (values.T * weight * chance * (1 - chance)) @ values + np.eye(len(fitted))
-        fitted -= np.linalg.solve(curvature, values.T @ (weight * (chance - right)) + fitted)
-    return fitted
+    """Weighted logistic regression, with a little ridge."""
+
+    def cost_and_gradient(fitted: Floats) -> tuple[float, Floats]:
+        log_odds = values @ fitted
+        cost = weight @ np.logaddexp(0, np.where(right, -log_odds, log_odds)) + fitted @ fitted / 2
+        return float(cost), values.T @ (weight * (sigmoid(log_odds) - right)) + fitted
+
+    return np.asarray(minimize(cost_and_gradient, np.zeros(values.shape[1]), jac=True).x)
 
 
 def _least_confidence(confidence: Floats, right: Flags, weight: Floats) -> float:

@@ -1,10 +1,11 @@
 """Fitting one pass of the unary score to the whole objective."""
 
-import re
+from math import ceil
 
 import numpy as np
 from autograd import make_vjp
 
+from ari_cli.artifacts.columns import Direction
 from ari_cli.artifacts.model import NetworkRow, PassRow, Stage, TreesRow
 from ari_cli.scoring.unary import Arrays, Network, as_weights, import_lightgbm
 from ari_cli.support.arrays import Floats, Indexes
@@ -30,12 +31,7 @@ _BOOSTING = {
     "num_threads": 1,  # so that the trees are the same on every machine
     "verbose": -1,
 }
-# More likeness may never lower a score: that is what carries over to unseen domains.
-_FAVOURS = re.compile(
-    r"lexical\.(?!legibility|.*_size|.*_miss)|embedding\.|\.same_|_overlap|_shapes|shared|mentioned"
-    r"|context\.(?!first|rank|taken|crossed)|memory\.(?!.*known|.*_rate)"
-)
-_OPPOSES = re.compile(r"_miss|_gap|\.one_|clash|alone|context\.(rank|taken)|extra_depth")
+_MONOTONE: dict[Direction, int] = {"raises": 1, "lowers": -1, "either": 0}
 
 _HIDDEN, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 48, 3, 300, 1024, 0.004, 0.003
 
@@ -54,6 +50,7 @@ class _Fit:
         self._leniency = np.zeros(len(self._mass))
 
     def loss(self, change: Floats, rows: Indexes | slice, pace: float) -> Loss:
+        """The loss of these rows once `change` is added. It also moves the leniencies a step of `pace`."""
         table, leniency = self._table, self._leniency
         standards = table.standards[rows]
         scores = table.start[rows] + self._guess + change + leniency[standards]
@@ -68,18 +65,23 @@ class _Fit:
 def fit_pass(stage: Stage, table: LabelledRows, options: TrainOptions) -> PassRow:
     """Trees do not screen: over all candidates, a small network is as accurate and far quicker."""
     guess = _FIRST_GUESS if stage == "first" else 0.0
-    fit = _Fit(table, guess, options)
+    fit, names = _Fit(table, guess, options), tuple(column.name for column in table.columns)
     if options.unary == "gbdt" and stage != "first":
-        return TreesRow(stage=stage, columns=table.columns, text=_boosted(stage, table, fit, options.seed))
+        return TreesRow(stage=stage, columns=names, text=_boosted(stage, table, fit, options.seed))
     weights = as_weights(_descended(table, fit, options))
-    return NetworkRow(stage=stage, columns=table.columns, bias=guess, weights=weights)
+    return NetworkRow(stage=stage, columns=names, bias=guess, weights=weights)
 
 
 def _boosted(stage: Stage, table: LabelledRows, fit: _Fit, seed: int) -> str:
     lightgbm = import_lightgbm()
+
+    def objective(change: Floats, _dataset: object) -> tuple[Floats, Floats]:
+        loss = fit.loss(change, slice(None), pace=0.5)
+        return loss.gradient, loss.curvature
+
     settings = _BOOSTING | {
-        "objective": lambda change, _: fit.loss(change, slice(None), pace=0.5)[1:],
-        "monotone_constraints": [_direction(name) for name in table.columns],
+        "objective": objective,
+        "monotone_constraints": [_MONOTONE[column.direction] for column in table.columns],
         "learning_rate": _LEARNING_RATE[stage],
         "min_sum_hessian_in_leaf": min(3, len(table.start) / 2000),  # or one reviewed mapping changes nothing
         "seed": seed,
@@ -88,13 +90,10 @@ def _boosted(stage: Stage, table: LabelledRows, fit: _Fit, seed: int) -> str:
     return text.partition("\nfeature_importances:")[0]
 
 
-def _direction(column: str) -> int:
-    return -1 if _OPPOSES.search(column) else 1 if _FAVOURS.search(column) else 0
-
-
 def _descended(table: LabelledRows, fit: _Fit, options: TrainOptions) -> Arrays:
     generator, width = np.random.default_rng(options.seed), 2 * len(table.columns)
-    known = np.ma.masked_invalid(table.values[:: 1 + len(table.values) // 20_000])
+    stride = 1 + len(table.values) // 20_000  # so many rows tell the mean and the spread well enough
+    known = np.ma.masked_invalid(table.values[::stride])
     scaling = {"centre": known.mean(0).filled(0), "scale": known.std(0).filled(1) + 0.01}
     scaling = {name: values[None].astype(np.float32) for name, values in scaling.items()}
     shapes = {"direct": (width, 1), "bias": (1, 1)}
@@ -108,6 +107,7 @@ def _descended(table: LabelledRows, fit: _Fit, options: TrainOptions) -> Arrays:
     mean_weight = (table.targets.weight * table.targets.count).mean()
     for step, rows in enumerate(batches):
         pace = 1 - step / len(batches)
+        # The losses bring their own gradient, so autograd only carries it back through the network.
         pull_back, change = make_vjp(Network.forward)(arrays, network.inputs(table.values[rows]))
         slope = fit.loss(change, rows, pace=8 * pace).gradient / (len(rows) * mean_weight)
         for name, gradient in pull_back(slope.astype(np.float32)).items():
@@ -119,10 +119,9 @@ def _descended(table: LabelledRows, fit: _Fit, options: TrainOptions) -> Arrays:
 def _batches(table: LabelledRows, generator: np.random.Generator) -> list[Indexes]:
     """The losses compare a field's candidates, so these stay together: by source and by target in turn."""
     batches: list[Indexes] = []
-    count = -(-len(table.start) // _BATCH)
+    count = ceil(len(table.start) / _BATCH)
     for epoch in range(max(_EPOCHS, _FEWEST_STEPS // count)):
         fields = table.targets.groups[:, epoch % 2]
-        batches += np.array_split(
-            np.argsort(generator.permutation(fields.max() + 1)[fields], kind="stable"), count
-        )
+        shuffled = generator.permutation(fields.max() + 1)[fields]
+        batches += np.array_split(np.argsort(shuffled, kind="stable"), count)
     return batches
