@@ -6,8 +6,10 @@ from decimal import Context, Decimal, DecimalException, Inexact
 from fractions import Fraction
 from functools import lru_cache
 from math import floor
-from typing import Any, NamedTuple
+from typing import Any
 from zoneinfo import ZoneInfo
+
+import msgspec
 
 from ari_cli.values.scalars import MAX_DIGITS, to_number, to_text
 
@@ -41,7 +43,7 @@ _LONG_FRACTION = re.compile(r"[.,][0-9]{6}(?P<finer>[0-9]+)")
 _ADJOINING = re.compile("%[YymdHIMS]%[YymdHIMS]")
 
 
-class Moment(NamedTuple):
+class Moment(msgspec.Struct, frozen=True, gc=False):  # several times quicker to make than a named tuple
     """A `datetime`, and the two things that RFC 3339 can say and a `datetime` cannot."""
 
     clock: datetime
@@ -129,10 +131,13 @@ def _read_count(value: Any, unit: str) -> Moment | None:
     whole = floor(count)
     if unit == EPOCH_DAYS:
         return Moment(datetime(1970, 1, 1) + timedelta(days=whole)) if count == whole else None
-    exact_microseconds = _EXACT.divide(_EXACT.multiply(count, _NANOSECONDS_IN[unit]), 1000)
+    exact_microseconds = _EXACT.scaleb(_EXACT.multiply(count, _NANOSECONDS_IN[unit]), -3)
     microseconds = floor(exact_microseconds)
-    rest = _EXACT.normalize(_EXACT.subtract(exact_microseconds, microseconds))
-    return Moment(EPOCH + microseconds * _MICROSECOND, f"{rest:f}".partition(".")[2])
+    clock = EPOCH + microseconds * _MICROSECOND
+    if microseconds == exact_microseconds:
+        return Moment(clock)
+    rest = _EXACT.subtract(exact_microseconds, microseconds)
+    return Moment(clock, f"{rest:f}".removeprefix("0.").rstrip("0"))
 
 
 def _read_microsoft_json(text: str) -> Moment | None:
@@ -199,8 +204,8 @@ def write_moment(moment: Moment, date_format: str) -> str | int | Decimal:
 def _write_count(moment: Moment, unit: str) -> int | Decimal:
     nanoseconds = (moment.clock - EPOCH) // _MICROSECOND * 1000
     whole, rest = divmod(nanoseconds, _NANOSECONDS_IN[unit])
-    if not rest and not moment.finer_digits:
-        return whole
+    if not moment.finer_digits:
+        return Decimal(nanoseconds) / _NANOSECONDS_IN[unit] if rest else whole
     # Wide enough for every digit, however many the fraction has.
     context = Context(prec=_MOST_COUNT_DIGITS + len(moment.finer_digits))
     finer_nanoseconds = Decimal(f"0.{moment.finer_digits}e3")

@@ -1,11 +1,12 @@
 """Dates through `apply`: what is carried, and the reason for each rejection."""
 
 import json
+import random
 
 import pytest
 
 from ari_cli.artifacts.conversions import Dates
-from tests.migration.harness import REJECTED, Migration, row
+from tests.migration.harness import REJECTED, Migration, exact_rows, row, text
 from tests.support import object_schema as obj
 
 LOCAL = "%Y-%m-%d %H:%M:%S"
@@ -108,3 +109,22 @@ def test_a_rejection_gives_the_true_reason(read, write, more, before, reason, ad
 def test_a_row_that_cannot_work_is_refused(keys, message):
     with pytest.raises(ValueError, match=message):
         Dates(**keys)
+
+
+def test_the_target_schema_admits_a_leap_second_and_a_long_fraction(ari, tmp_path):
+    rows = [row("$.a", "$.b", date={"read": "date-time", "write": "date-time", "zone": "+01:00"})]
+    migration = Migration(tmp_path, obj(a="string"), obj(b=text(format="date-time")), rows)
+    done = ari("apply", *migration.arguments, stdin='{"a":"2016-12-31T23:59:60.123456789012Z"}\n')
+    assert exact_rows(done.stdout) == [{"b": "2017-01-01T00:59:60.123456789012+01:00"}]
+
+
+@pytest.mark.parametrize("unit", ["epoch-seconds", "epoch-milliseconds", "epoch-nanoseconds"])
+def test_any_fraction_comes_back_from_a_count(unit, tmp_path):
+    rng = random.Random(0)
+    texts = [
+        f"{rng.randint(1, 9999):04}-03-18T12:34:56.{rng.randrange(10 ** rng.randint(1, 40)):08}7Z"
+        for _ in range(200)
+    ]
+    there = migration_of(tmp_path, "date-time", unit, {}).apply([json.dumps({"a": each}) for each in texts])
+    back = migration_of(tmp_path, unit, "date-time", {}).apply([f'{{"a":{made["b"]}}}' for made in there])
+    assert back == [{"b": each} for each in texts]

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from math import floor
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from ari_cli.artifacts.conversions import Dates
 from ari_cli.values.dates import (
@@ -48,32 +49,32 @@ class _DateConverter:
         self._writes_offset, self._writes_time = has_offset(dates.write), has_time(dates.write)
         self._writes_count = dates.write in EPOCH_UNITS and dates.write != EPOCH_DAYS
         self._written_letters = directives(dates.write)
+        self._offset_that_needs_no_check = UTC if self._writes_offset else None
+        is_day_to_day = not has_time(dates.read) and written_zone is None and not self._writes_offset
+        self._always_fits = dates.write == "date-time" or is_day_to_day
 
     def convert(self, value: Any) -> Any:
         try:
-            return self._converted(value)
+            given = read_moment(value, self._read, self._century)
+            if given is None:
+                raise _UnconvertibleError(self._why_unread(value))
+            moment = given
+            if self._written_zone is not None:
+                moment = self._in_written_zone(moment)
+            if not self._writes_count and moment.clock.tzinfo is not self._offset_that_needs_no_check:
+                moment = self._with_writable_offset(moment)
+            if self._written_letters:
+                self._check_pattern_is_unambiguous(moment.clock)
+            result = write_moment(moment, self._write)
+            if self._drop_time:
+                return floor(result) if type(result) is Decimal else result
+            if not self._always_fits and not self._holds_in_full(result, moment):
+                raise _UnconvertibleError(self._why_unfit(value, given.clock, moment))
+            return result
         except _UnconvertibleError as reason:
             raise Rejection(f"{shown(value)} {reason}") from None
         except OverflowError:
             raise Rejection(f"{shown(value)} would fall outside the years 1 to 9999") from None
-
-    def _converted(self, value: Any) -> Any:
-        given = read_moment(value, self._read, self._century)
-        if given is None:
-            raise _UnconvertibleError(self._why_unread(value))
-        moment = given
-        if self._written_zone is not None:
-            moment = self._in_written_zone(moment)
-        if not self._writes_count:
-            moment = self._with_writable_offset(moment)
-        if self._written_letters:
-            self._check_pattern_is_unambiguous(moment.clock)
-        result = write_moment(moment, self._write)
-        if self._drop_time:
-            return floor(result) if type(result) is Decimal else result
-        if not self._holds_in_full(result, moment):
-            raise _UnconvertibleError(self._why_unfit(value, given.clock, moment))
-        return result
 
     def _in_written_zone(self, moment: Moment) -> Moment:
         clock = moment.clock
@@ -99,7 +100,7 @@ class _DateConverter:
         # Before standard time, a zone's offset had seconds. UTC names the same instant.
         if self._written_letters and "S" not in self._written_letters:
             raise _UnconvertibleError(f"has the offset {clock:%z}, whose seconds {self._write} cannot hold")
-        return moment._replace(clock=clock.astimezone(UTC))
+        return Moment(clock.astimezone(UTC), moment.finer_digits, moment.is_leap_second)
 
     def _check_offset_can_go(self, clock: datetime) -> None:
         if self._written_zone is None:
@@ -126,8 +127,6 @@ class _DateConverter:
             raise _UnconvertibleError("would become a time before noon, as %I has no %p; write %H, or add %p")
 
     def _holds_in_full(self, result: Any, moment: Moment) -> bool:
-        if self._write == "date-time":
-            return True
         if self._writes_count:
             return not moment.is_leap_second
         written = read_moment(result, self._write, self._century)
@@ -183,7 +182,9 @@ class _DateConverter:
 
 
 def _is_skipped_or_repeated(clock: datetime, zone: tzinfo | None) -> bool:
-    return clock.replace(tzinfo=zone, fold=0).utcoffset() != clock.replace(tzinfo=zone, fold=1).utcoffset()
+    if not isinstance(zone, ZoneInfo):  # a fixed offset
+        return False
+    return zone.utcoffset(clock) != zone.utcoffset(clock.replace(fold=1 - clock.fold))
 
 
 def _is_midnight_further_east(clock: datetime) -> bool:
