@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from decimal import Decimal
 from enum import Enum
 from typing import Annotated, Any, Literal, Self
@@ -25,7 +24,21 @@ Separator = Annotated[str, pydantic.Field(min_length=1)]
 Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
 Century = Annotated[int, pydantic.Field(ge=1000, le=9900)]
 
-_DATE_PARTS = dict(zip("YymbBdHIMSfzp", "YYmmmdHHMSfzp", strict=True))
+_DATE_PARTS = {  # what each letter of a pattern stands for
+    "Y": "year",
+    "y": "year",
+    "m": "month",
+    "b": "month",
+    "B": "month",
+    "d": "day",
+    "H": "hour",
+    "I": "hour",
+    "M": "minute",
+    "S": "second",
+    "f": "fraction",
+    "z": "offset",
+    "p": "half of the day",
+}
 
 
 def optional_value() -> Any:
@@ -41,8 +54,11 @@ def parse_number(text: str) -> float | Decimal:
 def _unrounded(value: Any) -> Any:
     if isinstance(value, Decimal) or (isinstance(value, float) and not math.isfinite(value)):
         raise ValueError("this number is out of range, or has too many digits; write it as text")
-    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _unrounded(part)
+    if isinstance(value, dict):
+        _unrounded(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            _unrounded(item)
     return value
 
 
@@ -52,8 +68,9 @@ JsonValue = Annotated[Any, pydantic.AfterValidator(_unrounded)]
 def _date_format(text: str) -> str:
     if text in NAMED_DATE_FORMATS:
         return text
-    parts = Counter(_DATE_PARTS.get(letter, "?") for letter in re.findall("%(.?)", text) if letter != "%")
-    if "?" in parts or not parts.keys() >= set("Ymd") or max(parts.values()) > 1:
+    parts = [_DATE_PARTS.get(letter) for letter in re.findall("%(.?)", text) if letter != "%"]
+    repeats_a_part = len(set(parts)) < len(parts)
+    if None in parts or repeats_a_part or not {"year", "month", "day"}.issubset(parts):
         raise ValueError(
             f"{text!r} is no date format; use {', '.join(NAMED_DATE_FORMATS)}, or a pattern with a year, "
             f"a month and a day, such as %d/%m/%Y (known: {' '.join('%' + key for key in _DATE_PARTS)})"

@@ -21,7 +21,7 @@ class _Code(str):
 
 
 def render_program(plan: Plan, language: Language) -> str:
-    writer = _Writer(language)
+    writer = _ProgramWriter(language)
     body = writer.program(plan)
     if writer.refusals:
         raise AriError(
@@ -31,7 +31,7 @@ def render_program(plan: Plan, language: Language) -> str:
     return language.program(body)
 
 
-class _Writer:
+class _ProgramWriter:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._place = ""  # of the row that was written last
@@ -39,11 +39,10 @@ class _Writer:
 
     def program(self, plan: Plan) -> str:
         root = self._node(plan.root, 0)
-        made = (
-            self._call("required", root)
-            if plan.blank is ABSENT
-            else self._call("otherwise", root, plan.blank)
-        )
+        if plan.blank is ABSENT:
+            made = self._call("required", root)
+        else:
+            made = self._call("otherwise", root, plan.blank)
         record = self._call("record", plan.record_types, self._function(_scope(0), made))
         return self._chain(record, ("exact",))
 
@@ -61,8 +60,8 @@ class _Writer:
                 texts = self._object(enumerate(part for _, part in parts), depth)
                 return self._chain(texts, ("joined", [separator for separator, _ in parts]))
             case nodes.Members(members, blanks):
-                completed = [("completed", blanks)] if blanks else []
-                return self._chain(self._object(members.items(), depth), ("nonempty",), *completed)
+                made = self._chain(self._object(members.items(), depth), ("nonempty",))
+                return self._chain(made, ("completed", blanks)) if blanks else made
             case nodes.Slots(slots):
                 return self._chain(self._object(enumerate(slots), depth), ("slots",))
             case nodes.Each():
@@ -77,31 +76,32 @@ class _Writer:
         assert_never(node)
 
     def _each(self, node: nodes.Each, depth: int) -> _Code:
-        read, blank = self._read(node.read), None if node.blank is ABSENT else node.blank
+        read = self._read(node.read)
+        blank = None if node.blank is ABSENT else node.blank
         item = self._function(_scope(depth + 1), self._node(node.item, depth + 1))
-        is_list = node.wildcard is Wildcard.ITEMS
-        made = self._chain(
-            read, ("each_item", item, blank) if is_list else ("each_value", item, blank, node.named_keys)
-        )
+        if node.wildcard is Wildcard.ITEMS:
+            made = self._chain(read, ("each_item", item, blank))
+        else:
+            made = self._chain(read, ("each_value", item, blank, node.named_keys))
         if node.keeps_null:
             made = self._call("otherwise", made, self._chain(read, ("remnant", ["null"])))
-        return (
-            self._call("spreading", made, self._object(enumerate(node.spread), depth))
-            if node.spread
-            else made
-        )
+        if node.spread:
+            made = self._call("spreading", made, self._object(enumerate(node.spread), depth))
+        return made
 
     def _read(self, read: Read) -> _Code:
         return self._chain(_scope(read.scope), *self._steps(read.steps))
 
     def _steps(self, steps: nodes.SourceSteps) -> Iterator[Call]:
         for step in steps:
-            if not isinstance(step, nodes.Choice):
-                yield "field" if isinstance(step, str) else "element", step
-                continue
-            for below, text in step.where:
-                yield "having", self._function("$value", self._chain("$value", *self._steps(below))), text
-            yield ("sole",) if step.position is None else ("element", step.position)
+            if isinstance(step, str):
+                yield "field", step
+            elif isinstance(step, nodes.Choice):
+                for below, text in step.where:
+                    yield "having", self._function("$value", self._chain("$value", *self._steps(below))), text
+                yield ("sole",) if step.position is None else ("element", step.position)
+            else:
+                yield "element", step
 
     def _operations(self, operations: Sequence[Operation]) -> Iterator[Call]:
         was_scaled = False
@@ -138,7 +138,12 @@ class _Writer:
                 return [("cast", list(dict.fromkeys([*cast_order(types), *types])))]
             case nodes.Items(operations, wrap):
                 each = self._function("$value", self._chain("$value", *self._operations(operations)))
-                return [*[("as_list",)] * wrap, *[("items", each)] * bool(operations)]
+                calls: list[Call] = []
+                if wrap:
+                    calls.append(("as_list",))
+                if operations:
+                    calls.append(("items", each))
+                return calls
             case nodes.JoinItems(separator):
                 return [("joined_items", separator)]
         assert_never(operation)
@@ -148,9 +153,10 @@ class _Writer:
         for key, member in members:
             if member is not None:
                 value = self._read(member) if isinstance(member, Read) else self._node(member, depth)
-                self._check({str(key): None})
+                self._check_key(str(key))
                 lines.append(self._language.member.format(key=json_text(str(key)), value=value))
-        return _Code(self._language.members.format(("\n" + ",\n".join(lines)).replace("\n", "\n  ") + "\n"))
+        indented = ",\n".join(lines).replace("\n", "\n  ")
+        return _Code(self._language.members.format(f"\n  {indented}\n"))
 
     def _chain(self, start: str, *calls: Call) -> _Code:
         return _Code(self._language.pipe.join([start, *(self._call(*call) for call in calls)]))
@@ -166,22 +172,31 @@ class _Writer:
             return value
         if isinstance(value, Pattern):
             return _Code(self._language.pattern(value.text))
-        self._check(value)
+        self._check_value(value)
         return _Code(json_text(value))
 
-    def _check(self, value: Any) -> None:
-        if isinstance(value, int | Decimal) and (
-            not -(2**53) < value < 2**53 or Decimal(repr(float(value))) != value
-        ):
+    def _check_value(self, value: Any) -> None:
+        if isinstance(value, dict):
+            for key, member in value.items():
+                self._check_key(key)
+                self._check_value(member)
+        elif isinstance(value, list):
+            for item in value:
+                self._check_value(item)
+        elif isinstance(value, int | Decimal) and not _fits_double(value):
             self._refuse(f"the number {value}, which would be rounded")
-        for key in value if isinstance(value, dict) else ():
-            if (prefix := self._language.reserved_prefix) and key.startswith(prefix):
-                self._refuse(f"a key that starts with {prefix}")
-        for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-            self._check(part)
+
+    def _check_key(self, key: str) -> None:
+        prefix = self._language.reserved_prefix
+        if prefix and key.startswith(prefix):
+            self._refuse(f"a key that starts with {prefix}")
 
     def _refuse(self, what: str) -> None:
         self.refusals[f"{self._place}: {what}"] = None
+
+
+def _fits_double(number: int | Decimal) -> bool:
+    return -(2**53) < number < 2**53 and Decimal(repr(float(number))) == number
 
 
 def _scope(depth: int) -> str:

@@ -20,10 +20,20 @@ _SSSOM_HEADER = """\
 # license: "https://w3id.org/sssom/license/unspecified"
 # mapping_tool: ari
 """
-_SSSOM_COLUMNS = (
-    *("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id", "object_label"),
-    *("mapping_justification", "subject_source", "object_source", "confidence", "comment"),
-)
+
+
+class _SssomRow(NamedTuple):
+    subject_id: str
+    subject_label: str
+    predicate_id: str
+    predicate_modifier: str
+    object_id: str
+    object_label: str
+    mapping_justification: str
+    subject_source: str
+    object_source: str
+    confidence: str
+    comment: str
 
 
 class _Cells(NamedTuple):
@@ -44,7 +54,7 @@ def render_csv(mapping: Mapping) -> str:
 
 def render_sssom(mapping: Mapping) -> str:
     rows = [_sssom_row(_cells(row)) for row in mapping.rows]
-    table = _table(_SSSOM_COLUMNS, rows, "\t", csv.QUOTE_MINIMAL)
+    table = _table(_SssomRow._fields, rows, "\t", csv.QUOTE_MINIMAL)
     return _SSSOM_HEADER.format(id=uuid.uuid5(uuid.NAMESPACE_OID, table)) + table
 
 
@@ -55,21 +65,29 @@ def _cells(row: MappingRow) -> _Cells:
         confidence = "" if row.confidence is None else str(row.confidence)
         convert = row.convert.model_dump_json(exclude_defaults=True) if row.convert else ""
     else:
-        confidence, convert = "", "" if row.constant is ABSENT else json_text({"constant": row.constant})
+        confidence = ""
+        convert = "" if row.constant is ABSENT else json_text({"constant": row.constant})
     return _Cells(
         row.source or "", row.target or "", row.kind, row.status, confidence, convert, row.note or ""
     )
 
 
-def _sssom_row(cells: _Cells) -> Sequence[str]:
+def _sssom_row(cells: _Cells) -> _SssomRow:
     """The comment starts with the status, so no spreadsheet reads it as a formula."""
     comment = "; ".join(filter(None, (cells.status, cells.convert, " ".join(cells.note.split()))))
-    return (
-        *(_curie("source", cells.source), cells.source),
-        *("skos:exactMatch", "Not" if cells.kind == "rejected" else ""),
-        *(_curie("target", cells.target), cells.target),
-        "semapv:ManualMappingCuration" if cells.status == "accepted" else "semapv:CompositeMatching",
-        *("source:schema", "target:schema", cells.confidence, comment),
+    is_accepted = cells.status == "accepted"
+    return _SssomRow(
+        subject_id=_curie("source", cells.source),
+        subject_label=cells.source,
+        predicate_id="skos:exactMatch",
+        predicate_modifier="Not" if cells.kind == "rejected" else "",
+        object_id=_curie("target", cells.target),
+        object_label=cells.target,
+        mapping_justification="semapv:ManualMappingCuration" if is_accepted else "semapv:CompositeMatching",
+        subject_source="source:schema",
+        object_source="target:schema",
+        confidence=cells.confidence,
+        comment=comment,
     )
 
 
@@ -79,11 +97,9 @@ def _curie(prefix: str, path: str) -> str:
 
 def _as_text(cell: str) -> str:
     """Keep a spreadsheet from running it. Paths need no guard, as they start with `$`."""
-    return (
-        "'" + cell
-        if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-        else cell
-    )
+    if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")):
+        return "'" + cell
+    return cell
 
 
 def _table(

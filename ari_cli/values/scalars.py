@@ -20,9 +20,10 @@ TYPES_OF_VALUES: dict[type, JsonType] = {
 }
 # No leading zeros or plus signs: 01234 is a code, and as a number it would lose a digit.
 _is_number = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
-TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
-    ("false", "f", "no", "n", "0"), False
-)
+TRUTHS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "1"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0"), False),
+}
 SCALAR_TYPES: tuple[JsonType, ...] = ("integer", "number", "boolean", "string")  # in the order of casting
 MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
 _EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
@@ -93,7 +94,9 @@ def to_integer(value: Any) -> int | None:
     number = to_number(value)
     if not isinstance(number, Decimal):
         return number
-    return int(number) if number.adjusted() < MAX_DIGITS and number == number.to_integral_value() else None
+    if number.adjusted() >= MAX_DIGITS or number != number.to_integral_value():
+        return None
+    return int(number)
 
 
 def to_boolean(value: Any) -> bool | None:

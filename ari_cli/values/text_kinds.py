@@ -23,14 +23,16 @@ _FORMATS = {
 }
 _KINDS = _TYPES | _FORMATS
 _ANY_KIND = re.compile("|".join(f"({pattern})" for pattern in _KINDS.values()), re.ASCII)
-_NAMES = ["", *_KINDS]
+_KIND_OF_GROUP = dict(enumerate(_KINDS, start=1))
 FORMATS = frozenset(_FORMATS)
 
 
 def kind_of(text: str) -> str:
     """A JSON type other than string, a format, or "text"."""
     found = _ANY_KIND.fullmatch(text) if len(text) <= 2000 else None
-    kind = _NAMES[found.lastindex or 0] if found else "text"
+    if found is None or found.lastindex is None:
+        return "text"
+    kind = _KIND_OF_GROUP[found.lastindex]
     if kind.startswith("date"):
         try:
             date.fromisoformat(text[:10])

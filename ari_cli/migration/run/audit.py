@@ -27,6 +27,7 @@ class Claim(NamedTuple):
 
 
 Audit = Callable[[Any, list[str]], None]  # a value, and where to note the path of each that is dropped
+_ClaimsByStep = dict[SourceStep, list[Claim]]
 _UNMAPPED = "the mapping neither carries nor drops this value; decide it there, or pass --drop-unmapped"
 
 
@@ -36,10 +37,10 @@ def route_claims(route: Route) -> Iterator[Claim]:
     split = route.conversion.split
     if split and split.position is not None:
         yield Claim(route.source, split)
+    elif OmitNull() in route.operations:
+        yield Claim(route.source, Fate.CARRIED_UNLESS_NULL)
     else:
-        yield Claim(
-            route.source, Fate.CARRIED_UNLESS_NULL if OmitNull() in route.operations else Fate.CARRIED
-        )
+        yield Claim(route.source, Fate.CARRIED)
     # To choose one element is to decide against the others.
     for depth, step in enumerate(route.source):
         if isinstance(step, Choice) and step != Choice():
@@ -64,104 +65,134 @@ def _audit(claims: Sequence[Claim], path: str, may_drop: bool) -> Audit | None:
     if Fate.CARRIED in fates:
         return None
     if Fate.CARRIED_UNLESS_NULL in fates:
-        return lambda value, dropped: dropped.append(path) if value is None else None
+        return _null_audit(path)
     may_drop = may_drop or Fate.DROPPED in fates
-    below: dict[SourceStep, list[Claim]] = defaultdict(list)
-    for steps, fate in claims:
-        if steps:
-            below[Wildcard.ITEMS if steps[0] == Choice() else steps[0]].append(Claim(steps[1:], fate))
-    if may_drop and not below and not set(fates) - {Fate.DROPPED, Fate.NAMED}:
+    in_objects, in_lists = _claims_by_first_step(claims)
+    has_claims_below = bool(in_objects or in_lists)
+    if may_drop and not has_claims_below and set(fates) <= {Fate.DROPPED, Fate.NAMED}:
         return lambda value, dropped: dropped.append(path)
-    splits = [fate for fate in fates if isinstance(fate, Split)]
+    # Each audit hands a value that is not of its type to the one before it.
+    audit = _leftover_audit(fates, path, may_drop, has_claims_below)
+    if in_lists:
+        audit = _list_audit(in_lists, path, may_drop, audit)
+    if in_objects:
+        audit = _object_audit(in_objects, path, may_drop, audit)
+    return audit
 
-    def leftover(value: Any, dropped: list[str]) -> None:
+
+def _claims_by_first_step(claims: Sequence[Claim]) -> tuple[_ClaimsByStep, _ClaimsByStep]:
+    """Those that go on into an object, and those that go on into a list, less that step."""
+    in_objects: _ClaimsByStep = defaultdict(list)
+    in_lists: _ClaimsByStep = defaultdict(list)
+    for steps, fate in claims:
+        if not steps:
+            continue
+        step = Wildcard.ITEMS if steps[0] == Choice() else steps[0]
+        if isinstance(step, str) or step is Wildcard.VALUES:
+            in_objects[step].append(Claim(steps[1:], fate))
+        else:
+            in_lists[step].append(Claim(steps[1:], fate))
+    return in_objects, in_lists
+
+
+def _null_audit(path: str) -> Audit:
+    def audit(value: Any, dropped: list[str]) -> None:
+        if value is None:
+            dropped.append(path)
+
+    return audit
+
+
+def _leftover_audit(
+    fates: Sequence[Fate | Split | JsonType], path: str, may_drop: bool, has_claims_below: bool
+) -> Audit:
+    """For a value into which no claim goes on."""
+    splits = [fate for fate in fates if isinstance(fate, Split)]
+    reason = f"no row takes one piece of this text: {_UNMAPPED}" if splits else _UNMAPPED
+
+    def audit(value: Any, dropped: list[str]) -> None:
         kind = json_type(value)
         if kind != "object" and (kind in fates or (kind == "integer" and "number" in fates)):
             return
-        if splits and (value is None or (kind == "string" and _covered(value, splits))):
+        if splits and (value is None or (kind == "string" and _all_pieces_are_taken(value, splits))):
             return
-        if below and kind in ("object", "array") and not value:
+        if has_claims_below and kind in ("object", "array") and not value:
             return
         # A null in the place of a container only says that the fields below it are absent.
-        if not may_drop and not (below and value is None):
-            raise Rejection(("no row takes one piece of this text: " if splits else "") + _UNMAPPED, path)
+        if not may_drop and not (has_claims_below and value is None):
+            raise Rejection(reason, path)
         dropped.append(path)
 
-    in_objects: dict[SourceStep, list[Claim]] = {
-        step: found for step, found in below.items() if isinstance(step, str) or step is Wildcard.VALUES
-    }
-    in_lists = {step: found for step, found in below.items() if step not in in_objects}
-    audit: Audit = leftover
-    if in_lists:
-        audit = _list_audit(in_lists, path, may_drop, audit)
-    return _object_audit(in_objects, path, may_drop, audit) if in_objects else audit
+    return audit
 
 
-def _covered(text: str, splits: Sequence[Split]) -> bool:
+def _all_pieces_are_taken(text: str, splits: Sequence[Split]) -> bool:
     for separator in {split.separator for split in splits}:
-        rows = [split for split in splits if split.separator == separator]
-        end = min((split.position or 0 for split in rows if split.rest), default=None)
-        taken = {split.position for split in rows}
-        if all(at in taken or not piece for at, piece in enumerate(text.split(separator)[:end])):
+        alike = [split for split in splits if split.separator == separator]
+        start_of_rest = min((split.position or 0 for split in alike if split.rest), default=None)
+        taken = {split.position for split in alike}
+        pieces = text.split(separator)[:start_of_rest]
+        if all(position in taken or not piece for position, piece in enumerate(pieces)):
             return True
     return False
 
 
-def _object_audit(below: dict[SourceStep, list[Claim]], path: str, may_drop: bool, other: Audit) -> Audit:
+def _object_audit(below: _ClaimsByStep, path: str, may_drop: bool, other: Audit) -> Audit:
     named = {
         step: _audit(claims, child_path(path, step), may_drop)
         for step, claims in below.items()
         if isinstance(step, str)
     }
-    are_known = frozenset(named).issuperset
-    inner = tuple((key, audit) for key, audit in named.items() if audit is not None)
-    values_path = child_path(path, Wildcard.VALUES)
-    is_map = Wildcard.VALUES in below
-    each = _audit(below[Wildcard.VALUES], values_path, may_drop) or _nothing if is_map else None
+    has_only_named_keys = frozenset(named).issuperset
+    partly_carried = tuple((key, audit) for key, audit in named.items() if audit is not None)
+    audit_map_value = None
+    if Wildcard.VALUES in below:
+        values_path = child_path(path, Wildcard.VALUES)
+        audit_map_value = _audit(below[Wildcard.VALUES], values_path, may_drop) or _nothing
 
     def audit(value: Any, dropped: list[str]) -> None:
         if type(value) is not dict:
             other(value, dropped)
             return
-        if not are_known(value):
+        if not has_only_named_keys(value):
             for key in value:
                 if key in named:
                     continue
-                if each is not None:
+                if audit_map_value is not None:
                     try:
-                        each(value[key], dropped)
+                        audit_map_value(value[key], dropped)
                     except Rejection as rejection:
                         raise locate(rejection, path, Wildcard.VALUES, key) from None
                 elif may_drop:
                     dropped.append(child_path(path, key))
                 else:
                     raise Rejection(_UNMAPPED, child_path(path, key))
-        if inner:
-            for key, member in inner:
+        if partly_carried:
+            for key, audit_member in partly_carried:
                 if key in value:
-                    member(value[key], dropped)
+                    audit_member(value[key], dropped)
 
     return audit
 
 
-def _list_audit(below: dict[SourceStep, list[Claim]], path: str, may_drop: bool, other: Audit) -> Audit:
+def _list_audit(below: _ClaimsByStep, path: str, may_drop: bool, other: Audit) -> Audit:
     common = below.get(Wildcard.ITEMS, [])
     special = [step for step in below if step is not Wildcard.ITEMS]
 
     @cache
-    def element(steps: tuple[SourceStep, ...]) -> Audit:
+    def element_audit(steps: tuple[SourceStep, ...]) -> Audit:
         """For an element that these positions and choices all lead to."""
         claims = [*common, *(claim for step in steps for claim in below[step])]
         slot = next((step for step in steps if isinstance(step, int)), Wildcard.ITEMS)
         return _audit(claims, child_path(path, slot), may_drop) or _nothing
 
-    plain = element(())
+    audit_plain_element = element_audit(())
 
     def audit(value: Any, dropped: list[str]) -> None:
         if type(value) is not list:
             other(value, dropped)
             return
-        reached: dict[object, tuple[SourceStep, ...]] = {}
+        reached: dict[object, tuple[SourceStep, ...]] = {}  # the steps that lead to each position
         if special:
             for step in special:
                 at = chosen_position(value, step, path) if isinstance(step, Choice) else step
@@ -169,7 +200,10 @@ def _list_audit(below: dict[SourceStep, list[Claim]], path: str, may_drop: bool,
         position = 0
         try:
             for item in value:
-                (element(reached[position]) if position in reached else plain)(item, dropped)
+                if position in reached:
+                    element_audit(reached[position])(item, dropped)
+                else:
+                    audit_plain_element(item, dropped)
                 position += 1
         except Rejection as rejection:
             raise locate(rejection, path, Wildcard.ITEMS, position) from None

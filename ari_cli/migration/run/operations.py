@@ -31,7 +31,7 @@ def converter(operations: Sequence[Operation]) -> Convert:
     if len(operations) == 1 and not isinstance(operations[0], OmitNull):
         step = _step(operations[0])
         return lambda value: None if value is None else step(value)
-    null = ABSENT if OmitNull() in operations else None
+    in_place_of_null = ABSENT if OmitNull() in operations else None
     steps = [_step(operation) for operation in operations if not isinstance(operation, OmitNull)]
 
     def convert(value: Any) -> Any:
@@ -39,7 +39,7 @@ def converter(operations: Sequence[Operation]) -> Convert:
             if value is None or value is ABSENT:
                 break
             value = step(value)
-        return null if value is None else value
+        return in_place_of_null if value is None else value
 
     return convert
 
@@ -85,13 +85,16 @@ def _split(split: Split, value: Any) -> Any:
 
 
 def _look_up(table: dict[str, Any], value: Any) -> Any:
-    if (key := value if type(value) is str else to_text(value)) in table:
+    key = value if type(value) is str else to_text(value)
+    if key in table:
         return table[key]
     raise Rejection(f'{shown(value)} has no counterpart; add it to the row\'s "lookup"')
 
 
 def _respell(table: dict[str, str], spelled_right: frozenset[str], value: Any) -> Any:
-    return table.get(folded(value), value) if type(value) is str and value not in spelled_right else value
+    if type(value) is not str or value in spelled_right:
+        return value
+    return table.get(folded(value), value)
 
 
 def _items(convert: Convert, wrap: bool, value: Any) -> Any:

@@ -25,19 +25,20 @@ def follow(value: Any, steps: SourceSteps, path: str) -> Any:
 
 
 def chosen_position(elements: list[Any], choice: Choice, path: str) -> int | None:
-    positions = [
-        position
-        for position, element in enumerate(elements)
-        if all(
-            (found := follow(element, steps, path)) is not ABSENT and to_text(found) == text
-            for steps, text in choice.where
-        )
-    ]
+    positions = [position for position, element in enumerate(elements) if _qualifies(element, choice, path)]
     if choice.position is not None:
         return positions[choice.position] if -len(positions) <= choice.position < len(positions) else None
     if len(positions) > 1:
         raise too_many(len(positions), path)
     return positions[0] if positions else None
+
+
+def _qualifies(element: Any, choice: Choice, path: str) -> bool:
+    for steps, text in choice.where:
+        found = follow(element, steps, path)
+        if found is ABSENT or to_text(found) != text:
+            return False
+    return True
 
 
 def too_many(count: int, path: str = "") -> Rejection:

@@ -1,13 +1,14 @@
 """Turn a plan's tree into nested functions, once, so that no record pays for reading the tree."""
 
 from collections.abc import Callable
-from itertools import filterfalse, groupby
-from typing import Any, assert_never
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, assert_never, final
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.nodes import Node, Read, SourceSteps
-from ari_cli.migration.run.operations import converter
+from ari_cli.migration.run.operations import Convert, converter
 from ari_cli.migration.run.reading import follow, locate
 from ari_cli.schema.paths import Wildcard, child_path
 from ari_cli.values.scalars import Rejection, admits, json_type
@@ -34,21 +35,46 @@ def maker(node: Node) -> Maker:
         case nodes.Merged():
             return _merged(node)
         case nodes.Otherwise():
-            first, second = maker(node.first), maker(node.second)
-            return lambda scopes: second(scopes) if (made := first(scopes)) is ABSENT else made
+            return _otherwise(node)
         case nodes.Guarded():
-            reads, inner = [_reader(read) for read in node.reads], maker(node.node)
-            return lambda scopes: (
-                inner(scopes) if any(read(scopes) is not ABSENT for read in reads) else ABSENT
-            )
+            return _guarded(node)
     assert_never(node)
 
 
 def _reader(read: Read) -> Maker:
     scope, steps, path = read.scope, read.steps, read.path
-    if len(steps) == 1 and isinstance(key := steps[0], str):
-        return lambda scopes: held.get(key, ABSENT) if type(held := scopes[scope]) is dict else ABSENT
-    return lambda scopes: follow(scopes[scope], steps, path)
+    if len(steps) != 1 or not isinstance(steps[0], str):
+        return lambda scopes: follow(scopes[scope], steps, path)
+    key = steps[0]
+
+    def read_member(scopes: list[Any]) -> Any:
+        holder = scopes[scope]
+        return holder.get(key, ABSENT) if type(holder) is dict else ABSENT
+
+    return read_member
+
+
+def _otherwise(node: nodes.Otherwise) -> Maker:
+    first, second = maker(node.first), maker(node.second)
+
+    def make(scopes: list[Any]) -> Any:
+        made = first(scopes)
+        return second(scopes) if made is ABSENT else made
+
+    return make
+
+
+def _guarded(node: nodes.Guarded) -> Maker:
+    reads = [_reader(read) for read in node.reads]
+    inner = maker(node.node)
+
+    def make(scopes: list[Any]) -> Any:
+        for read in reads:
+            if read(scopes) is not ABSENT:
+                return inner(scopes)
+        return ABSENT
+
+    return make
 
 
 def _value(node: nodes.Value) -> Maker:
@@ -80,43 +106,75 @@ def _joined(node: nodes.Joined) -> Maker:
     parts = [(separator, maker(part)) for separator, part in node.parts]
 
     def make(scopes: list[Any]) -> Any:
-        made = [(separator, part(scopes)) for separator, part in parts]
-        texts = [piece for part in made if type(part[1]) is str for piece in part]
-        if texts:
-            return "".join(texts[1:])
-        return None if any(value is None for _, value in made) else ABSENT
+        text, has_null = None, False
+        for separator, part in parts:
+            value = part(scopes)
+            if type(value) is str:
+                text = value if text is None else text + separator + value
+            elif value is None:
+                has_null = True
+        if text is not None:
+            return text
+        return None if has_null else ABSENT
 
     return make
 
 
-def _members(node: nodes.Members) -> Maker:
-    """The hot path. Plain copies cost no call of their own, and neighbours share the walk to their object."""
-    runs: list[tuple[int | None, SourceSteps, str, Any]] = []
-    for holder, run in groupby(node.members.items(), key=lambda member: _holder(member[1])):
+@dataclass(frozen=True, slots=True)
+class _CopiedMembers:
+    """Neighbouring members whose values lie in one source object, and so share the walk to it."""
+
+    scope: int
+    steps: SourceSteps  # to that object
+    path: str  # of the first member, for a rejection on the way there
+    copies: list[tuple[str, str, Convert | None]]  # the source key, the target key and the conversion
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class _BuiltMember:
+    name: str
+    make: Maker
+
+
+def _member_groups(node: nodes.Members) -> list[_CopiedMembers | _BuiltMember]:
+    """In the order of the target's keys."""
+    groups: list[_CopiedMembers | _BuiltMember] = []
+    for holder, neighbours in groupby(node.members.items(), key=lambda member: _holder(member[1])):
         if holder is None:
-            runs += [(None, (), name, maker(member)) for name, member in run]
+            groups += [_BuiltMember(name, maker(member)) for name, member in neighbours]
             continue
-        values = [(name, member) for name, member in run if isinstance(member, nodes.Value)]
-        copies = [
-            (value.read.steps[-1], name, converter(value.operations) if value.operations else None)
-            for name, value in values
-        ]
-        runs.append((*holder, values[0][1].read.path, copies))
+        values = {name: member for name, member in neighbours if isinstance(member, nodes.Value)}
+        copies = []
+        for name, value in values.items():
+            convert = converter(value.operations) if value.operations else None
+            copies.append((str(value.read.steps[-1]), name, convert))
+        scope, steps = holder
+        first = next(iter(values.values()))
+        groups.append(_CopiedMembers(scope, steps, first.read.path, copies))
+    return groups
+
+
+def _members(node: nodes.Members) -> Maker:
+    """The hot path, so a plain copy costs no call of its own."""
+    groups = _member_groups(node)
     paths = {name: value.read.path for name, value in node.members.items() if isinstance(value, nodes.Value)}
     blanks = node.blanks
 
     def make(scopes: list[Any]) -> Any:
         made = {}
-        for scope, steps, label, work in runs:
-            if scope is None:
-                if (value := work(scopes)) is not ABSENT:
-                    made[label] = value
+        for group in groups:
+            if type(group) is _BuiltMember:
+                if (value := group.make(scopes)) is not ABSENT:
+                    made[group.name] = value
                 continue
-            source = follow(scopes[scope], steps, label) if steps else scopes[scope]
+            source = scopes[group.scope]
+            if group.steps:
+                source = follow(source, group.steps, group.path)
             if type(source) is not dict:
                 continue
             try:
-                for key, name, convert in work:
+                for key, name, convert in group.copies:
                     if key in source:
                         if convert is None:
                             made[name] = source[key]
@@ -143,7 +201,7 @@ def _holder(node: Node) -> tuple[int, SourceSteps] | None:
 
 
 def _slots(node: nodes.Slots) -> Maker:
-    slots = [slot and maker(slot) for slot in node.slots]
+    slots = [None if slot is None else maker(slot) for slot in node.slots]
 
     def make(scopes: list[Any]) -> Any:
         made = [slot(scopes) if slot else ABSENT for slot in slots]
@@ -160,41 +218,54 @@ def _slots(node: nodes.Slots) -> Maker:
 
 
 def _each(node: nodes.Each) -> Maker:
-    read, item, blank, path = _reader(node.read), maker(node.item), node.blank, node.read.path
+    read, make_item = _reader(node.read), maker(node.item)
     spread = [(_reader(value), value.path) for value in node.spread]
-    is_map, named = node.wildcard is Wildcard.VALUES, frozenset(node.named_keys)
-    wanted = dict if is_map else list
-    hole = node.item.read.path if isinstance(node.item, nodes.Value) else child_path(path, node.wildcard)
+    is_map, named_keys = node.wildcard is Wildcard.VALUES, frozenset(node.named_keys)
+    container_type = dict if is_map else list
 
     def make(scopes: list[Any]) -> Any:
         source: Any = read(scopes)
+        if type(source) is not container_type:
+            check_nothing_is_spread(scopes)
+            return None if source is None and node.keeps_null else ABSENT
+        elements: Any = source
+        if is_map:
+            keys = [key for key in source if key not in named_keys]
+            elements = [source[key] for key in keys]
         made: list[Any] = []
-        keys = list(filterfalse(named.__contains__, source)) if is_map and type(source) is dict else ()
-        if type(source) is wanted:
-            inner = [*scopes, None]
-            try:
-                for inner[-1] in map(source.__getitem__, keys) if is_map else source:
-                    if (value := item(inner)) is ABSENT:
-                        value = None if inner[-1] is None else blank
-                        if value is ABSENT:
-                            raise Rejection(
-                                'it is absent, so later elements would shift; add a "default"', hole
-                            )
-                    made.append(value)
-            except Rejection as rejection:
-                raise locate(
-                    rejection, path, node.wildcard, keys[len(made)] if is_map else len(made)
-                ) from None
-        if not made:
-            for value, value_path in spread:
-                if value(scopes) is not ABSENT:
-                    reason = f"it goes into each element of {path}, and there is none"
-                    raise Rejection(f"{reason}; give its row another target, or none", value_path)
-            if type(source) is not wanted:
-                return None if source is None and node.keeps_null else ABSENT
+        inner_scopes = [*scopes, None]  # the last is each element in turn
+        try:
+            for element in elements:
+                inner_scopes[-1] = element
+                value = make_item(inner_scopes)
+                made.append(_stand_in(node, element) if value is ABSENT else value)
+        except Rejection as rejection:
+            place = keys[len(made)] if is_map else len(made)
+            raise locate(rejection, node.read.path, node.wildcard, place) from None
+        if spread and not made:
+            check_nothing_is_spread(scopes)
         return dict(zip(keys, made, strict=True)) if is_map else made
 
+    def check_nothing_is_spread(scopes: list[Any]) -> None:
+        for read_value, value_path in spread:
+            if read_value(scopes) is not ABSENT:
+                reason = f"it goes into each element of {node.read.path}, and there is none"
+                raise Rejection(f"{reason}; give its row another target, or none", value_path)
+
     return make
+
+
+def _stand_in(node: nodes.Each, element: Any) -> Any:
+    """What keeps the place of an element of which nothing is carried."""
+    if element is None:
+        return None
+    if node.blank is not ABSENT:
+        return node.blank
+    if isinstance(node.item, nodes.Value):
+        path = node.item.read.path
+    else:
+        path = child_path(node.read.path, node.wildcard)
+    raise Rejection('it is absent, so later elements would shift; add a "default"', path)
 
 
 def _merged(node: nodes.Merged) -> Maker:
