@@ -21,7 +21,6 @@ EPOCH_UNITS: dict[str, Fraction] = {  # seconds in one unit
     "epoch-microseconds": Fraction(1, 10**6),
     "epoch-nanoseconds": Fraction(1, 10**9),
 }
-EPOCH_DIGITS = {"epoch-seconds": 0, "epoch-milliseconds": 3, "epoch-microseconds": 6}  # below one second
 MICROSOFT_JSON = "microsoft-json"  # /Date(1700000000000+0000)/
 NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_UNITS, MICROSOFT_JSON)
 DEFAULT_CENTURY = 1969  # POSIX reads a two-digit year as one of 1969 to 2068
