@@ -40,7 +40,7 @@ OTHER_PATHS = "other paths"
 class ApplyOptions(PlanOptions):
     format: FormatName | None = None
     delimiter: str | None = None
-    jobs: int = 1  # more than one starts processes, so a script must guard its `__main__`
+    jobs: int = 1  # more than one starts processes
 
 
 @dataclass

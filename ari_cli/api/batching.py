@@ -110,16 +110,18 @@ class _Batch:
         started = self._started.pop(name)
         outcome = replace(outcome, warnings=started.warnings + outcome.warnings)
         if outcome.mapping is None:
-            return self._fail(name, outcome)
+            self._fail(name, outcome)
+            return
         header = outcome.mapping.header.model_copy(update=vars(started.request.inputs))
         try:
             self._journal.record(name, "")  # in case the run is killed between the next two steps
             if not started.output.replace_unless_written(replace(outcome.mapping, header=header)):
-                return None
+                return  # unsettled, so `run` maps it again
             self._journal.record(name, started.fingerprint)
         except (AriError, OSError) as error:
-            return self._fail(name, failure(error))
-        return self._settle(PairSummary.of(name, "mapped", outcome.mapping, outcome.warnings))
+            self._fail(name, failure(error))
+        else:
+            self._settle(PairSummary.of(name, "mapped", outcome.mapping, outcome.warnings))
 
     def _pack(self, name: str) -> Packed | None:
         request, output = self._pairs[name], self._output(name)

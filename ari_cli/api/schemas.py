@@ -3,14 +3,16 @@
 import json
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ari_cli.api.guard import OutputGuard
 from ari_cli.schema.inference import infer_schema, inference_warnings
-from ari_cli.schema.reader import Schema
 from ari_cli.schema.samples import read_sample
 from ari_cli.support.errors import Warn
 from ari_cli.support.files import FileName
+
+if TYPE_CHECKING:  # `infer` needs no schema reader
+    from ari_cli.schema.reader import Schema
 
 
 def list_fields(
@@ -21,7 +23,7 @@ def list_fields(
     max_fields: int | None = None,
     delimiter: str | None = None,
     warn: Warn = warnings.warn,
-) -> Schema:
+) -> "Schema":
     """The schema, whose fields are also written to `output`, if given."""
     guard = OutputGuard(output, reads=[argument])
     schema = guard.schemas.read(argument, ref_dirs=ref_dirs, max_fields=max_fields, delimiter=delimiter)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from ari_cli.support.files import STANDARD_STREAM, FileName, open_input
+from ari_cli.support.files import STANDARD_STREAM, FileName, ascii_of, open_input
 
 _SUFFIXES = (".jsonl", ".ndjson")
 _HEAD_BYTES = 1 << 16
@@ -51,7 +51,7 @@ def _head(file: FileName) -> str:
         return ""
     with open_input(file) as stream:
         head = stream.read(_HEAD_BYTES) + stream.readline(_LONGEST_LINE)
-    return head.replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore")
+    return ascii_of(head).replace("\r", "\n")
 
 
 def _objects(head: str) -> Iterator[dict[str, Any]]:

@@ -57,8 +57,11 @@ class ClusterWorkers:
             threads = self._client.nthreads()
         except OSError:
             raise self._disconnected() from None
-        self._deserted_since = None if threads else self._deserted_since or time.monotonic()
-        if self._deserted_since and time.monotonic() - self._deserted_since > _DESERTED_SECONDS:
+        if threads:
+            self._deserted_since = None
+        elif self._deserted_since is None:
+            self._deserted_since = time.monotonic()
+        elif time.monotonic() - self._deserted_since > _DESERTED_SECONDS:
             raise AriError(f"{self._address}: has no workers; start some with `dask worker`, and run again")
 
     def _refuse_disconnected(self) -> None:

@@ -51,27 +51,32 @@ def outcomes(
             suspects.append(name)
         else:
             yield name, outcome
+    if len(suspects) == 1:
+        yield suspects[0], LOST
+        return
     for suspect in suspects:  # run alone, only the pair that kills its workers is lost again
-        again = _dispatch([suspect], prepare, workers) if suspects[1:] else [(suspect, None)]
-        yield from ((name, outcome or LOST) for name, outcome in again)
+        for name, outcome in _dispatch([suspect], prepare, workers):
+            yield name, outcome or LOST
 
 
 def _dispatch(
     names: list[str], prepare: Callable[[str], Packed | None], workers: Workers
 ) -> Iterator[tuple[str, PairOutcome | None]]:
     count = min(workers.lanes, len(names))
-    lanes = [deque(names[len(names) * at // count : len(names) * (at + 1) // count]) for at in range(count)]
+    lanes = [_share_of(names, lane, count) for lane in range(count)]
     running: dict[Future[PairOutcome], tuple[int, str]] = {}
 
     def feed(lane: int) -> None:
-        while longest := lanes[lane] or max(lanes, key=len):
-            name = longest.popleft() if longest is lanes[lane] else longest.pop()
+        while any(lanes):
+            # A lane that has run dry takes from the far end of the longest one.
+            name = lanes[lane].popleft() if lanes[lane] else max(lanes, key=len).pop()
             if packed := prepare(name):
                 running[workers.submit(lane, packed)] = lane, name
                 return
 
-    for lane in [*range(count)] * _QUEUED:
-        feed(lane)
+    for _ in range(_QUEUED):
+        for lane in range(count):
+            feed(lane)
     while running:
         if not (finished := wait(running, _PATIENCE, FIRST_COMPLETED).done):
             workers.check()
@@ -79,3 +84,9 @@ def _dispatch(
             lane, name = running.pop(future)
             yield name, workers.outcome(future)
             feed(lane)
+
+
+def _share_of(names: list[str], lane: int, count: int) -> deque[str]:
+    """Neighbours stay together, since they share schemas."""
+    start, end = len(names) * lane // count, len(names) * (lane + 1) // count
+    return deque(names[start:end])

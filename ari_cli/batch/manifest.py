@@ -140,7 +140,9 @@ def _rows(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
             key = _OTHER_SPELLINGS.get(key, key)
             if key in row:
                 raise AriError(f"{place}: {key} is given twice; keep one")
-            if (value := value.strip(" \xa0\r\n") if isinstance(value, str) else value) not in ("", None):
+            if isinstance(value, str):
+                value = value.strip(" \xa0\r\n")
+            if value not in ("", None):
                 row[key] = value
         if row:
             yield place, row

@@ -126,8 +126,11 @@ def _file(key: str, name: str) -> _Shipment:
         read_hints(name)  # to refuse a broken file once, before any pair
     if key == "encoder" and name.startswith(HUB):  # each worker downloads it
         return _Shipment({}, {}, name)
-    parts = [part for part in _ENCODER_FILES if key == "encoder" and Path(name, part).is_file()]
-    parcels = {f"{parcel}/{part}": _content(Path(name, part)) for part in parts} or {parcel: _content(name)}
+    parts = [part for part in _ENCODER_FILES if Path(name, part).is_file()]
+    if key == "encoder" and parts:
+        parcels = {f"{parcel}/{part}": _content(Path(name, part)) for part in parts}
+    else:
+        parcels = {parcel: _content(name)}
     return _Shipment({parcel: name}, parcels, _digest(parcels.values()))
 
 

@@ -22,6 +22,7 @@ import pulp
 from ari_cli.solving.program import Program
 from ari_cli.support.arrays import Floats
 from ari_cli.support.errors import AriError
+from ari_cli.support.files import ascii_of
 
 Stop = Literal["node-limit", "time-limit", "solver-failure"]
 
@@ -121,7 +122,7 @@ def _output_of(command: list[str], folder: str, deadline: float) -> str:
         command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as process:
         try:
-            return process.communicate(timeout=deadline)[0].decode(errors="replace")
+            return ascii_of(process.communicate(timeout=deadline)[0])
         finally:
             process.kill()
             process.wait()
@@ -129,6 +130,6 @@ def _output_of(command: list[str], folder: str, deadline: float) -> str:
 
 def _read_values(solution: Path, values: Floats) -> None:
     if solution.exists():
-        for column, value in re.findall(r" X(\d+) +(\S+) ", solution.read_text("utf-8")):
+        for column, value in re.findall(r" X(\d+) +(\S+) ", ascii_of(solution.read_bytes())):
             if int(column) < len(values):
                 values[int(column)] = float(value)

@@ -94,6 +94,11 @@ def decode(content: bytes, name: str) -> str:
         raise not_utf8(name, error.object.count(b"\n", 0, error.start) + 1) from None
 
 
+def ascii_of(content: bytes) -> str:
+    """For a search for ASCII words in text of any encoding. All else is left out, UTF-16's zeros too."""
+    return content.replace(b"\0", b"").decode("ascii", "ignore")
+
+
 def read_text(file: FileName) -> str:
     with open_input(file) as stream:
         return decode(stream.read(), display_name(file))

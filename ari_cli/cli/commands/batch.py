@@ -114,10 +114,11 @@ def _show(summaries: list["PairSummary"]) -> None:
 
 def _report(summaries: list["PairSummary"]) -> None:
     # A shared schema's warning comes once, with the first pair that has it.
-    warned = {text: pair.id for pair in reversed(summaries) for text in pair.warnings}
+    warned = set()
     for pair in summaries:
-        for text in dict.fromkeys(pair.warnings):
-            if warned[text] == pair.id:
+        for text in pair.warnings:
+            if text not in warned:
+                warned.add(text)
                 warn(f"{pair.id}: {text}")
         if pair.optimal is False:
             warn(f"{pair.id}: its mapping is feasible but not proven optimal; its header says why")

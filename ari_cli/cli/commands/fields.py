@@ -43,7 +43,7 @@ def run(
 def _table_row(field: "Field") -> list[str]:
     from ari_cli.schema.fields import type_in_words
 
-    choices = ", ".join(map(str, field.enum[:4])) + (", ..." if field.enum[4:] else "")
+    choices = ", ".join(map(str, field.enum[:4])) + (", ..." if len(field.enum) > 4 else "")
     cut = field.unexpanded and f"not expanded: {field.unexpanded}"
     notes = "; ".join(filter(None, [field.definition, choices, cut]))
     return [field.path, type_in_words(field), "yes" if field.required else "", notes]
