@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from ari_cli.schema.fields import Field, value_types
+from ari_cli.schema.fields import Field, value_types, with_date_formats
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.dates import EPOCH_DAYS, EPOCH_UNITS, MICROSOFT_JSON, read_date, write_date
 from ari_cli.values.scalars import exact, to_number, to_text
@@ -72,7 +72,7 @@ def with_sampled_dates(fields: FieldTree) -> FieldTree:
     """Unlike the samples, their formats may be written to a file, and so reach `solve`."""
     formats = (_formats_of(exact([value for value in field.samples if value != ""])) for field in fields)
     return FieldTree(
-        field.model_copy(update={"sampled_dates": found}) if found else field
+        with_date_formats(field, found) if found else field
         for field, found in zip(fields, formats, strict=True)
     )
 

@@ -7,7 +7,7 @@ from ari_cli.meaning.date_formats import DateFormats, date_formats
 from ari_cli.meaning.senses import Sense, sense_of
 from ari_cli.meaning.units import FRACTION, PERCENT, Unit, stated_units
 from ari_cli.meaning.zones import Zone, stated_zone
-from ari_cli.schema.fields import Field, value_types
+from ari_cli.schema.fields import Field, sampled_date_formats, value_types
 from ari_cli.schema.paths import parse_path
 from ari_cli.values.scalars import TRUTHS, to_text
 
@@ -75,7 +75,7 @@ class Meaning:
 
     @cached_property
     def dates(self) -> DateFormats | None:
-        return date_formats(self.field, self.field.sampled_dates)
+        return date_formats(self.field, sampled_date_formats(self.field))
 
     @cached_property
     def stated_dates(self) -> DateFormats | None:

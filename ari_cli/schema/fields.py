@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from ari_cli.schema.paths import ROOT
+from ari_cli.schema.profiles import ValueProfile
 from ari_cli.support.deferred import Deferred
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import JsonType, to_text
@@ -70,9 +71,27 @@ class Field(Deferred, frozen=True):
     unique_items: bool = False
     pattern: str | None = None
     unexpanded: str | None = None  # why nothing is listed below it
-    sampled_dates: tuple[str, ...] = ()  # the date formats that all its samples have
+    profile: ValueProfile | None = None  # where a sample has values for it
     # Users' data, so never serialized or printed.
     samples: tuple[Any, ...] = pydantic.Field(default=(), exclude=True, repr=False)
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _read_older_key(cls, row: Any) -> Any:
+        """Older features and scores files hold the date formats under `sampled_dates`."""
+        if not isinstance(row, dict) or "sampled_dates" not in row:
+            return row
+        others = {key: value for key, value in row.items() if key != "sampled_dates"}
+        return {"profile": {"date_formats": row["sampled_dates"]}} | others
+
+
+def sampled_date_formats(field: Field) -> tuple[str, ...]:
+    return field.profile.date_formats if field.profile else ()
+
+
+def with_date_formats(field: Field, formats: tuple[str, ...]) -> Field:
+    profile = (field.profile or ValueProfile()).model_copy(update={"date_formats": formats})
+    return field.model_copy(update={"profile": profile})
 
 
 def own_types(field: Field) -> set[JsonType]:

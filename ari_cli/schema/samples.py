@@ -1,15 +1,18 @@
 """A bounded sample of users' records, and the values that it holds for each field."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ari_cli.records.files import RecordFile, open_records
 from ari_cli.records.raw import RawRecord
 from ari_cli.schema.columns import RowReader, cell_reader, fields_by_column
+from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
+from ari_cli.schema.profiles import profile_of
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
@@ -80,7 +83,7 @@ class ValueSorter:
 
     def __init__(self, paths_and_parents: Iterable[tuple[str, str]], most: int) -> None:
         self._most = most
-        self._found: dict[str, dict[Any, None]] = defaultdict(dict)
+        self._found: dict[str, Counter[Any]] = defaultdict(Counter)
         self._fields: set[str] = set()
         self._collections: set[str] = set()  # such as $.lines[*], on the way to a field
         for path, parent in paths_and_parents:
@@ -91,16 +94,20 @@ class ValueSorter:
                 self._collections.add(route)
 
     def at(self, path: str) -> tuple[Any, ...]:
-        return tuple(self._found.get(path, ()))
+        """The first distinct values."""
+        return tuple(islice(filter(_is_evidence, self._found.get(path, ())), self._most))
 
-    def add(self, value: Any, field: str, array_depth: int = 0) -> None:
+    def occurrences(self, path: str) -> Counter[Any]:
+        return self._found[path]
+
+    def add(self, value: Any, field: str, array_depth: int = 0, times: int = 1) -> None:
         pending = [(value, field + _ITEMS * array_depth, field)]
         while pending:
             value, path, field = pending.pop()
             if isinstance(value, dict | list):
                 pending += reversed(self._inside(value, path, field))
-            elif len(found := self._found[field]) < self._most and _is_evidence(value):
-                found[value] = None
+            else:
+                self._found[field][value] += times
 
     def _inside(
         self, holder: dict[str, Any] | list[Any], path: str, field: str
@@ -129,10 +136,14 @@ def with_samples(fields: FieldTree, sample: Sample) -> FieldTree:
         takes_elements = all(field.path.startswith(ROOT + _ITEMS) for field in fields)
         for record in sample.records:
             values.add(record, ROOT, array_depth=1 if takes_elements and isinstance(record, dict) else 0)
-    return FieldTree(
-        field.model_copy(update={"samples": found}) if (found := values.at(field.path)) else field
-        for field in fields
-    )
+    return FieldTree(_sampled(field, values) for field in fields)
+
+
+def _sampled(field: Field, values: ValueSorter) -> Field:
+    if not (occurrences := values.occurrences(field.path)):
+        return field
+    samples = values.at(field.path)
+    return field.model_copy(update={"samples": samples, "profile": profile_of(occurrences, samples)})
 
 
 def _add_cells(values: ValueSorter, fields: FieldTree, rows: list[dict[str, str]]) -> None:
@@ -140,6 +151,7 @@ def _add_cells(values: ValueSorter, fields: FieldTree, rows: list[dict[str, str]
     cells_by_column = values_by_name(rows)
     for column, (_, field) in fields_by_column(fields, list(cells_by_column)).items():
         read = cell_reader(field)
-        for cell in filter(None, dict.fromkeys(cells_by_column[column])):
+        for cell, times in Counter(cells_by_column[column]).items():
             typed = read(cell) if cell.lstrip().startswith(("[", "{")) else cell
-            values.add(typed if isinstance(typed, dict | list) else cell, field.path)
+            value = typed if isinstance(typed, dict | list) else cell or None
+            values.add(value, field.path, times=times)

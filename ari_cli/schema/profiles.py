@@ -1,0 +1,29 @@
+"""What a sample shows of a field's values. It holds no value, so artifacts may carry it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from ari_cli.support.deferred import Deferred
+from ari_cli.values.scalars import json_type
+from ari_cli.values.text_kinds import kind_of
+
+
+class ValueProfile(Deferred, frozen=True, extra="forbid"):
+    """For a list, it describes the items. A count of 0 means that the counts were not recorded."""
+
+    count: int = 0  # with the nulls
+    nulls: int = 0  # also the empty cells of a table
+    distinct: int = 0  # without null
+    kinds: tuple[str, ...] = ()  # of the field's `samples`: what each is or, if it is text, what it spells
+    date_formats: tuple[str, ...] = ()  # those that all of its `samples` have
+
+
+def profile_of(occurrences: Counter[Any], samples: Iterable[Any]) -> ValueProfile:
+    kinds = {kind_of(value) if isinstance(value, str) else json_type(value) for value in samples}
+    return ValueProfile(
+        count=occurrences.total(),
+        nulls=occurrences[None],
+        distinct=len(occurrences.keys() - {None}),
+        kinds=tuple(sorted(kinds)),
+    )
