@@ -24,6 +24,6 @@ def profile_of(occurrences: Counter[Any], samples: Iterable[Any]) -> ValueProfil
     return ValueProfile(
         count=occurrences.total(),
         nulls=occurrences[None],
-        distinct=len(occurrences.keys() - {None}),
+        distinct=len(occurrences) - 1 if None in occurrences else len(occurrences),
         kinds=tuple(sorted(kinds)),
     )

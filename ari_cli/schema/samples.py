@@ -10,12 +10,13 @@ from typing import Any
 from ari_cli.records.files import RecordFile, open_records
 from ari_cli.records.raw import RawRecord
 from ari_cli.schema.columns import RowReader, cell_reader, fields_by_column
-from ari_cli.schema.fields import Field
+from ari_cli.schema.fields import Field, own_types
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
 from ari_cli.schema.profiles import profile_of
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
+from ari_cli.values.scalars import admits
 
 MOST_RECORDS = 1000
 MOST_CHARACTERS = 4 << 20
@@ -100,14 +101,14 @@ class ValueSorter:
     def occurrences(self, path: str) -> Counter[Any]:
         return self._found[path]
 
-    def add(self, value: Any, field: str, array_depth: int = 0, times: int = 1) -> None:
+    def add(self, value: Any, field: str, array_depth: int = 0) -> None:
         pending = [(value, field + _ITEMS * array_depth, field)]
         while pending:
             value, path, field = pending.pop()
             if isinstance(value, dict | list):
                 pending += reversed(self._inside(value, path, field))
             else:
-                self._found[field][value] += times
+                self._found[field][value] += 1
 
     def _inside(
         self, holder: dict[str, Any] | list[Any], path: str, field: str
@@ -150,8 +151,11 @@ def _add_cells(values: ValueSorter, fields: FieldTree, rows: list[dict[str, str]
     """A cell is evidence as it is written, unless it holds a list or an object as JSON."""
     cells_by_column = values_by_name(rows)
     for column, (_, field) in fields_by_column(fields, list(cells_by_column)).items():
+        cells = cells_by_column[column]
+        if admits(field.types, "string") or own_types(field).isdisjoint(("array", "object")):
+            values.occurrences(field.path).update([cell or None for cell in cells])
+            continue
         read = cell_reader(field)
-        for cell, times in Counter(cells_by_column[column]).items():
-            typed = read(cell) if cell.lstrip().startswith(("[", "{")) else cell
-            value = typed if isinstance(typed, dict | list) else cell or None
-            values.add(value, field.path, times=times)
+        for cell in cells:
+            typed = read(cell)
+            values.add(typed if isinstance(typed, dict | list) else cell or None, field.path)

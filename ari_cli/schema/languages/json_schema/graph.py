@@ -126,8 +126,9 @@ class SubschemaGraph:
             self._warn(place, keyword, f"not valid in its dialect ({cause})")
         keywords = upgraded(place.value)
         node.keywords = usable(keywords)
-        if any(keywords.get(mark) is True for mark in self._one_way_marks):
-            node.is_one_way = self.has_one_way = True
+        for mark in self._one_way_marks:
+            if keywords.get(mark) is True:
+                node.is_one_way = self.has_one_way = True
         if "pattern" in keywords and not is_regex(keywords["pattern"]):
             node.keywords.pop("pattern", None)
             self._warn(place, "pattern", "not a regular expression, so values are not checked against it")

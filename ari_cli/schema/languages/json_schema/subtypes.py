@@ -55,6 +55,8 @@ class Families:
     def _family(self, parent: Place) -> Family | None:
         if not isinstance(parent.value, dict) or _is_alias(parent.value):
             return None
+        if parent.value.keys().isdisjoint(("discriminator", "allOf", "$ref")):
+            return None
         holders = [place for place in self._lineage(parent).values() if _tag_property(place.value)]
         if not holders or _lists_subtypes(holders[0].value):
             return None
