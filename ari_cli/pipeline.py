@@ -1,56 +1,203 @@
 """The stages in a row. `map`, `batch`, `review`, `explain` and the Python API all come through here."""
 
-import os
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from ari_cli.artifacts.carried import Carried
-from ari_cli.artifacts.common import Constraints, Inputs, PathPair
-from ari_cli.artifacts.features import Features, pair_positions
+from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.gold import Gold
-from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, read_mapping
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores
-from ari_cli.guidance.memory import read_memory
 from ari_cli.mapping.carry_over import Present, carry_over, keep_when_replacing
 from ari_cli.mapping.decisions import (
     constraints_of,
     ends,
     in_force,
     is_decision,
+    is_stale,
     refuse_shared_fields,
-    with_decided_rows,
-    with_earlier_lines,
-    with_pins_noted,
 )
-from ari_cli.mapping.edits import with_repointed_accepted
+from ari_cli.mapping.edits import warn_of_replaced, with_repointed_accepted
+from ari_cli.mapping.finishing import finished
+from ari_cli.mapping.reruns import inputs_behind, refuse_outdated, settings_of
 from ari_cli.meaning.date_formats import with_sampled_dates
-from ari_cli.migration.suggest.code_tables import word_similarity
-from ari_cli.migration.suggest.proposals import propose_conversions
-from ari_cli.schema.fields import SIDES
+from ari_cli.migration.suggest.trial import SampleTrial
 from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving import proposal
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError, Warn
-from ari_cli.support.files import STANDARD_STREAM, FileName, refuse_sharing_stdin
+from ari_cli.support.files import STANDARD_STREAM, refuse_sharing_stdin
 from ari_cli.support.progress import Progress, no_progress
 
-if TYPE_CHECKING:
-    from ari_cli.guidance.hinted import Guidance
-
-SchemaReader = Callable[..., Schema]  # called like read_schema, with arguments that `cache` can hash
+SchemaReader = Callable[..., Schema]  # called like read_schema
+Schemas = tuple[Schema, Schema]
 _DEFAULT_SOLVING = SolveOptions()
 
 
-def read_schemas(
-    inputs: Inputs, read: SchemaReader = read_schema, warn: Warn = warnings.warn
-) -> tuple[Schema, Schema]:
+def map_schemas(
+    inputs: Inputs,
+    options: SolveOptions = _DEFAULT_SOLVING,
+    *,
+    model: Model | None = None,
+    top_k: int = TOP_K,
+    keep: Mapping | None = None,
+    replacing: Mapping | None = None,
+    read: SchemaReader = read_schema,
+    warn: Warn = warnings.warn,
+    progress: Progress = no_progress,
+) -> Mapping:
+    """`replacing` is the mapping that this one will be written over; its decisions are kept too."""
+    progress("Comparing fields", 0, 3)
+    schemas = read_schemas(inputs, read, warn)
+    features = featurize(inputs, schemas=schemas, keep=keep, replacing=replacing, warn=warn)
+    progress("Scoring", 1, 3)
+    scores = score(features, model, top_k)
+    del features
+    progress("Solving", 2, 3)
+    return solve(scores, options, trial=SampleTrial(*schemas), warn=warn)
+
+
+def featurize(
+    inputs: Inputs,
+    *,
+    schemas: Schemas | None = None,
+    keep: Mapping | None = None,
+    replacing: Mapping | None = None,
+    gold: Gold | None = None,
+    family: str | None = None,
+    warn: Warn = warnings.warn,
+) -> Features:
+    """`gold` labels the candidates and adds none, or scores of them would flatter the model."""
+    from ari_cli.guidance.hinted import Guidance  # here, so that `solve` does not pay for the features
+
+    source, target = schemas or read_schemas(inputs, warn=warn)
+    guidance = Guidance(inputs, source, target, warn)
+    carried = Carried(codes=guidance.codes) if keep is None else carry_over(keep, guidance.present, warn)
+    features = guidance.features(
+        keep_when_replacing(replacing, carried, guidance.present, warn), family=family
+    )
+    if gold is None:
+        return features
+    labels = gold.labels(source.fields, target.fields, features.candidates)
+    return replace(features, labels=labels, rejected=features.among(gold.rejected))
+
+
+def score(
+    features: Features,
+    model: Model | None = None,
+    top_k: int = TOP_K,
+    *,
+    decisions: Sequence[MappingRow] | None = None,
+) -> Scores:
+    """`decisions` stand in for those that came with the features."""
+    from ari_cli.scoring.model_choice import bundled_model
+    from ari_cli.scoring.score import score_features
+
+    if top_k < 1:
+        raise AriError(f"{top_k} candidates a field are too few; give --top-k 1 or more")
+    header = features.header
+    decided = constraints_of(header.carried.decisions if decisions is None else decisions)
+    # Sums of floats depend on the layout, and features from a file must score as fresh ones do.
+    features = replace(features, values=np.asfortranarray(features.values))
+    return score_features(features, model or bundled_model(), top_k, header.constraints + decided)
+
+
+def solve(
+    scores: Scores,
+    options: SolveOptions = _DEFAULT_SOLVING,
+    *,
+    decisions: Sequence[MappingRow] | None = None,
+    replacing: Mapping | None = None,
+    trial: SampleTrial | None = None,
+    warn: Warn = warnings.warn,
+) -> Mapping:
+    """`decisions` stand in for those that came with the scores. Without `trial`, samples are read again."""
+    header = scores.header
+    hinted = header.constraints if header.inputs.hints else None
+    carried = header.carried
+    if decisions is not None:
+        carried = carried.with_rows(decisions)
+    present = Present(scores.sources, scores.targets, hinted, carried.codes)
+    carried = keep_when_replacing(replacing, carried, present, warn)
+    decided, pins = constraints_of(carried.decisions), hinted.pins if hinted else ()
+    refuse_shared_fields(pins, decided.pins, options)
+
+    solved = proposal.solve(scores, options, decided)
+    mapping = finished(
+        solved, scores.sources, scores.targets, carried, pins, trial or _trial_for(scores, warn)
+    )
+    warn_of_replaced(mapping, carried.proposals, warn)
+    return mapping
+
+
+class Reopened:
+    """What lies behind a mapping. `solve_again` takes that mapping, or a later state of it."""
+
+    def __init__(
+        self, mapping: Mapping, inputs: Inputs, model: Model, read: SchemaReader, warn: Warn
+    ) -> None:
+        from ari_cli.guidance.hinted import Guidance
+
+        self.model, (self.options, self.top_k) = model, settings_of(mapping.header)
+        self.source, self.target = read_schemas(inputs, read, warn)
+        if mapping.header.model not in (None, model.digest):
+            warn("another model made this mapping, so scores will differ; name it with --model")
+        guidance = Guidance(inputs, self.source, self.target, warn)
+        refuse_outdated(mapping, self.source.fields, self.target.fields)
+        self.scored_with = carry_over(mapping, guidance.present, warn).decisions
+        self._carried = {ends(row): row for row in self.scored_with if is_stale(row)}
+        carried = Carried(codes=guidance.codes).with_rows(self.scored_with)
+        self.features = guidance.features(
+            carried, wanted=[(row.source, row.target) for row in mapping.matches]
+        )
+        self.scores = score(self.features, model, self.top_k)
+        self._trial = SampleTrial(self.source, self.target)
+
+    def decisions(self, mapping: Mapping) -> tuple[MappingRow, ...]:
+        """Also the rows of format version 1 that may have been edited."""
+        rows = with_repointed_accepted(mapping).rows
+        found = (row if is_decision(row) else self._carried.get(ends(row)) for row in rows)
+        return in_force([row for row in found if row is not None])
+
+    def score_again(self, decisions: tuple[MappingRow, ...]) -> None:
+        if decisions != self.scored_with:
+            self.scores = score(self.features, self.model, self.top_k, decisions=decisions)
+            self.scored_with = decisions
+
+    def solve_again(self, mapping: Mapping) -> Mapping:
+        """The mapping's decisions as they are, and fresh proposals for all other fields."""
+        return solve(self.scores, self.options, decisions=self.decisions(mapping), trial=self._trial)
+
+
+def reopen(
+    mapping: Mapping,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    model: Model | None = None,
+    read: SchemaReader = read_schema,
+    warn: Warn = warnings.warn,
+) -> Reopened:
+    """Featurize and score again as the mapping's header says. `source` and `target` override its schemas."""
+    from ari_cli.scoring.model_choice import bundled_model
+
+    return Reopened(
+        mapping, inputs_behind(mapping.header, source, target), model or bundled_model(), read, warn
+    )
+
+
+def read_schemas(inputs: Inputs, read: SchemaReader = read_schema, warn: Warn = warnings.warn) -> Schemas:
+    others = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder, *inputs.memory
+    refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *others)
+
     def schema(argument: str | None, samples: str | None) -> Schema:
         found = read(
             STANDARD_STREAM if argument is None else argument,
@@ -69,211 +216,19 @@ def read_schemas(
     return source, schema(inputs.target_schema, inputs.target_samples)
 
 
-def featurize(
-    inputs: Inputs,
-    *,
-    keep: FileName | None = None,
-    gold: Gold | None = None,
-    family: str | None = None,
-    replacing: FileName | None = None,
-    read: SchemaReader = read_schema,
-    warn: Warn = warnings.warn,
-) -> Features:
-    """`replacing` is the file that the mapping will be written to; its decisions are kept too.
-
-    `gold` labels the candidates and adds none, or scores of them would flatter the model.
-    """
-    files = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder
-    refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *files, *inputs.memory, keep)
-    source, target = read_schemas(inputs, read, warn)
-    guidance = _guidance(inputs, source, target)
-    carried, present = Carried(codes=guidance.codes), guidance.present
-    if keep is not None:
-        carried = carry_over(read_mapping(keep), present, warn)
-    if not _same_file(keep, replacing):
-        carried = keep_when_replacing(replacing, carried, present, warn)
-    features = _describe(inputs, guidance, carried, warn)
-    features = replace(features, header=features.header.model_copy(update={"family": family}))
-    if gold is None:
-        return features
-    return replace(
-        features,
-        labels=gold.labels(source.fields, target.fields, features.candidates),
-        rejected=features.among(gold.rejected),
-    )
-
-
-def score(features: Features, model: Model | FileName | None = None, top_k: int = TOP_K) -> Scores:
-    from ari_cli.scoring.score import score_features
-
-    if top_k < 1:
-        raise AriError(f"{top_k} candidates a field are too few; give --top-k 1 or more")
-    header = features.header
-    settled = header.constraints + constraints_of(header.carried.decisions)
-    # Sums of floats depend on the layout, and features from a file must score as fresh ones do.
-    values = np.asfortranarray(features.values)
-    pinned = replace(features, header=header.model_copy(update={"constraints": settled}), values=values)
-    scores = score_features(pinned, _model(model), top_k)
-    return replace(scores, header=scores.header.model_copy(update={"constraints": header.constraints}))
-
-
-def solve(
-    scores: Scores,
-    options: SolveOptions = _DEFAULT_SOLVING,
-    *,
-    replacing: FileName | None = None,
-    warn: Warn = warnings.warn,
-) -> Mapping:
-    """`replacing` is the file that the mapping will be written to; its decisions are kept."""
-    header = scores.header
-    hinted = header.constraints if header.inputs.hints else None
-    present = Present(scores.sources, scores.targets, hinted, header.carried.codes)
-    return _solve(scores, options, keep_when_replacing(replacing, header.carried, present, warn))
-
-
-def map_schemas(
-    inputs: Inputs,
-    options: SolveOptions = _DEFAULT_SOLVING,
-    *,
-    model: Model | FileName | None = None,
-    top_k: int = TOP_K,
-    keep: FileName | None = None,
-    replacing: FileName | None = None,
-    read: SchemaReader = read_schema,
-    warn: Warn = warnings.warn,
-    progress: Progress = no_progress,
-) -> Mapping:
-    """`replacing` is the file that the mapping will be written to; its decisions are kept too."""
-    loaded = _model(model)
-    progress("Comparing fields", 0, 3)
-    features = featurize(inputs, keep=keep, replacing=replacing, read=read, warn=warn)
-    progress("Scoring", 1, 3)
-    scores = score(features, loaded, top_k)
-    del features
-    progress("Solving", 2, 3)
-    return solve(scores, options)
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What lies behind a mapping. Each method takes that mapping, or a later state of it."""
-
-    source: Schema
-    target: Schema
-    features: Features
-    model: Model
-    scores: Scores  # constrained by the hints alone
-    options: SolveOptions
-    edited: Sequence[Match]  # decisions that their rows' status does not show
-
-    def decisions(self, mapping: Mapping) -> tuple[MappingRow, ...]:
-        rows = with_repointed_accepted(mapping).rows
-        return in_force([row for row in rows if is_decision(row) or row in self.edited])
-
-    def constrained(self, mapping: Mapping) -> Scores:
-        """The scores with the mapping's decisions among their constraints, for `solve_problem`."""
-        return _constrained(self.scores, self.decisions(mapping))
-
-    def solve_again(self, mapping: Mapping) -> Mapping:
-        """The mapping's decisions as they are, and fresh proposals for all other fields."""
-        carried = Carried(decisions=self.decisions(mapping), codes=self.scores.header.carried.codes)
-        return _solve(self.scores, self.options, carried)
-
-
-def reopen(
-    mapping: Mapping,
-    *,
-    source: str | None = None,
-    target: str | None = None,
-    model: Model | FileName | None = None,
-    read: SchemaReader = read_schema,
-    warn: Warn = warnings.warn,
-) -> Evidence:
-    """Featurize and score again as the mapping's header says. `source` and `target` override its schemas."""
-    header = mapping.header
-    named = {key: getattr(header, key) for key in Inputs.model_fields}
-    for side, given in ("source", source), ("target", target):
-        named[f"{side}_schema"] = given or named[f"{side}_schema"]
-        if not given and named[f"{side}_schema"] in (None, STANDARD_STREAM):
-            raise AriError(f"the mapping names no {side} schema; pass --source SCHEMA and --target SCHEMA")
-    inputs, settings = Inputs(**named), dict(header.options)
-    top_k = int(settings.pop("top_k", TOP_K))
-    options = validate(_Settings, {"options": settings}, "the mapping's header").options
-    schemas, loaded = read_schemas(inputs, read, warn), _model(model)
-    if header.model not in (None, loaded.digest):
-        warn("another model made this mapping, so scores will differ; name it with --model")
-    guidance = _guidance(inputs, *schemas)
-    _refuse_outdated(mapping, *schemas)
-    carried = carry_over(mapping, guidance.present, warn).model_copy(update={"proposals": ()})
-    edited = [row for row in carried.decisions if isinstance(row, Match) and not is_decision(row)]
-    features = _describe(
-        inputs, guidance, carried, warn, [(row.source, row.target) for row in mapping.matches]
-    )
-    return Evidence(*schemas, features, loaded, score(features, loaded, top_k), options, edited)
-
-
-class _Settings(Record, frozen=True):
-    options: SolveOptions
-
-
-def _refuse_outdated(mapping: Mapping, source: Schema, target: Schema) -> None:
-    for place, row in mapping.placed_rows():
-        for side, schema, path in zip(SIDES, (source, target), ends(row), strict=True):
-            if path is not None and is_decision(row) and schema.fields.find(path) is None:
-                raise AriError(
-                    f"{place}: the {side} schema has no field {path}; "
-                    "bring the mapping up to date with `ari map --keep`"
-                )
-
-
-def _same_file(one: FileName | None, other: FileName | None) -> bool:
-    return one is not None and other is not None and os.path.realpath(one) == os.path.realpath(other)
-
-
-def _guidance(inputs: Inputs, source: Schema, target: Schema) -> "Guidance":
-    from ari_cli.guidance.hinted import Guidance
-
-    return Guidance(inputs.hints, source, target)
-
-
-def _describe(
-    inputs: Inputs, guidance: "Guidance", carried: Carried, warn: Warn, wanted: Sequence[PathPair] = ()
-) -> Features:
-    # Imported here, so that `solve` does not pay for them.
-    from ari_cli.features.featurize import describe_pairs
-    from ari_cli.language.encoder import load_encoder
-
-    source, target = guidance.as_compared()
-    pins = (guidance.constraints + constraints_of(carried.decisions)).pins
-    given, memory = (
-        pair_positions(source.fields, target.fields, [*wanted, *pins]),
-        read_memory(inputs.memory, warn),
-    )
-    features = describe_pairs(source, target, load_encoder(inputs.encoder), guidance.lexicon, given, memory)
-    clashing = Constraints(bans=tuple(sorted(set(guidance.disjoint_pairs(features.candidates)) - set(pins))))
-    passed_on = {"inputs": inputs, "constraints": guidance.constraints + clashing, "carried": carried}
-    header = features.header.model_copy(update=passed_on)
-    return replace(features, header=header, sources=guidance.source.fields, targets=guidance.target.fields)
-
-
-def _model(model: Model | FileName | None) -> Model:
-    from ari_cli.scoring.model_choice import load_model
-
-    return model if isinstance(model, Model) else load_model(model)
-
-
-def _constrained(scores: Scores, decisions: Sequence[MappingRow]) -> Scores:
-    constraints = scores.header.constraints + constraints_of(decisions)
-    return replace(scores, header=scores.header.model_copy(update={"constraints": constraints}))
-
-
-def _solve(scores: Scores, options: SolveOptions, carried: Carried) -> Mapping:
-    hinted = scores.header.constraints.pins if scores.header.inputs.hints else ()
-    refuse_shared_fields(hinted, constraints_of(carried.decisions).pins, options)
-    solved = proposal.solve(_constrained(scores, carried.decisions), options)
-    mapping = with_decided_rows(with_pins_noted(solved, hinted), carried.decisions)
-    fields = scores.sources, scores.targets
-    mapping = propose_conversions(
-        mapping, *fields, similarity=word_similarity, codes=carried.codes, pins=hinted
-    )
-    return with_earlier_lines(mapping, carried.proposals)
+def _trial_for(scores: Scores, warn: Warn) -> SampleTrial | None:
+    """Scores hold no sample value, so the files that they were made from are read again."""
+    if not any(field.profile for field in scores.sources):
+        return None
+    inputs = scores.header.inputs
+    names = inputs.source_schema, inputs.target_schema
+    if None not in names and STANDARD_STREAM not in (*names, inputs.source_samples, inputs.target_samples):
+        with suppress(AriError):
+            source, target = read_schemas(inputs, warn=lambda _: None)
+            if (source.fields.positions, target.fields.positions) == (
+                scores.sources.positions,
+                scores.targets.positions,
+            ):
+                return SampleTrial(source, target)
+    warn("the samples behind these scores cannot be read again, so their rows need review; use `ari map`")
+    return None

@@ -74,5 +74,4 @@ def _checked(file: FileName, options: PlanOptions, warn: Warn, guard: OutputGuar
 
 
 def _findings(saved: SavedMapping) -> list[Finding]:
-    file = "the mapping" if saved.file is None else display_name(saved.file)
-    return check_mapping(saved.mapping, saved.source.fields, saved.target.fields, file)
+    return check_mapping(saved.mapping, saved.source.fields, saved.target.fields)

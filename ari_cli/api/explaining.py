@@ -30,7 +30,7 @@ def explain_field(
     guard = OutputGuard(output, reads=[model])
     mapping = SavedMapping(file, options, warn, guard).mapping
     grounds = reopened(mapping, options, model, warn, progress, guard.schemas.read)
-    fields = grounds.evidence.source.fields, grounds.evidence.target.fields
-    explanation = grounds.explainer(mapping).in_full(find_subject(fields, path, side, "PATH"))
+    explainer = grounds.explainer(mapping)
+    explanation = explainer.in_full(find_subject(explainer.fields, path, side, "PATH"))
     guard.write(output, [render(explanation)])
     return explanation

@@ -7,11 +7,13 @@ from ari_cli import pipeline
 from ari_cli.api.guard import OutputGuard
 from ari_cli.api.inputs import inputs_of
 from ari_cli.api.mapping_file import make_and_save
+from ari_cli.artifacts.earlier_mappings import read_kept, read_replaced
 from ari_cli.artifacts.mapping import Mapping
+from ari_cli.scoring.model_choice import load_model
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
 from ari_cli.support.errors import Warn, once_each
-from ari_cli.support.files import FileName, remembering_pipes
+from ari_cli.support.files import FileName, refuse_sharing_stdin, remembering_pipes
 from ari_cli.support.progress import Progress, no_progress
 
 
@@ -54,15 +56,18 @@ def map_schemas(
     )
     guard, warn = OutputGuard(output, reads=[model], writes_mapping=True), once_each(warn)
     guard.protect_named(inputs)
+    refuse_sharing_stdin(
+        keep, inputs.source_schema, inputs.target_schema, source_samples, target_samples, hints
+    )
 
     def make() -> Mapping:
         return pipeline.map_schemas(
             inputs,
             options,
-            model=model,
+            model=load_model(model),
             top_k=top_k,
-            keep=keep,
-            replacing=output,
+            keep=read_kept(keep),
+            replacing=read_replaced(output, keep),
             read=guard.schemas.read,
             warn=warn,
             progress=progress,

@@ -1,15 +1,19 @@
 """What `review`, `explain` and the HTML report share: scoring a saved mapping's schemas again."""
 
+from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from ari_cli.api.saved_mapping import PlanOptions
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.scores import Scores
-from ari_cli.pipeline import Evidence, SchemaReader, reopen, score
+from ari_cli.mapping.decisions import constraints_of
+from ari_cli.pipeline import Reopened, SchemaReader, reopen
 from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review, Save, unsaved
+from ari_cli.review.reasons import weigh
 from ari_cli.schema.reader import read_schema
-from ari_cli.scoring.options import TOP_K
+from ari_cli.scoring.model_choice import load_model
 from ari_cli.support.errors import Warn
 from ari_cli.support.files import FileName
 from ari_cli.support.progress import Progress
@@ -17,10 +21,10 @@ from ari_cli.support.progress import Progress
 _MOST_TO_RESCORE = 11_000  # candidate pairs, some 250 fields a side; more would keep a reviewer waiting
 
 
-class Reopened:
+class Grounds:
     """The evidence behind a mapping, kept up with the decisions on it."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Reopened) -> None:
         self.evidence = evidence
         self.rescores = len(evidence.features.candidates) <= _MOST_TO_RESCORE
 
@@ -29,20 +33,20 @@ class Reopened:
         return self.evidence.scores
 
     def solve(self, decided: Mapping) -> Mapping:
-        evidence, header = self.evidence, self.evidence.features.header
-        if self.rescores and decided.rows != header.carried.decisions:
-            carried = header.carried.model_copy(update={"decisions": decided.rows})
-            features = replace(evidence.features, header=header.model_copy(update={"carried": carried}))
-            scores = score(features, evidence.model, self.scores.header.top_k or TOP_K)
-            evidence = replace(evidence, features=features, scores=scores)
+        """If the solver refuses, the scores stay as they were."""
+        evidence = copy(self.evidence)
+        if self.rescores:
+            evidence.score_again(decided.rows)
         solved = evidence.solve_again(decided)
         self.evidence = evidence
         return solved
 
     def explainer(self, mapping: Mapping) -> Explainer:
         evidence = self.evidence
-        scores = evidence.constrained(mapping)
-        return Explainer(mapping, evidence.features, evidence.model, scores, evidence.options)
+        settled = evidence.features.header.constraints + constraints_of(evidence.scored_with)
+        weigher = partial(weigh, evidence.features, evidence.model, top_k=evidence.top_k, settled=settled)
+        decided = constraints_of(evidence.decisions(mapping))
+        return Explainer(mapping, evidence.scores, evidence.options, decided, weigher)
 
     def review(self, mapping: Mapping, save: Save = unsaved) -> Review:
         return Review(mapping, self.evidence.decisions(mapping), self, save)
@@ -55,10 +59,12 @@ def reopened(
     warn: Warn,
     progress: Progress,
     read: SchemaReader = read_schema,
-) -> Reopened:
+) -> Grounds:
     header = mapping.header
     ref_dirs = tuple(dict.fromkeys([*map(str, schemas.ref_dirs), *header.ref_dirs]))
     source, target = (None if name is None else str(name) for name in (schemas.source, schemas.target))
     widened = replace(mapping, header=header.model_copy(update={"ref_dirs": ref_dirs}))
     progress("Comparing fields", 0, None)
-    return Reopened(reopen(widened, source=source, target=target, model=model, read=read, warn=warn))
+    return Grounds(
+        reopen(widened, source=source, target=target, model=load_model(model), read=read, warn=warn)
+    )

@@ -6,6 +6,7 @@ from ari_cli import pipeline
 from ari_cli.api.guard import OutputGuard
 from ari_cli.api.mapping_file import make_and_save
 from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.earlier_mappings import read_kept, read_replaced
 from ari_cli.artifacts.features import read_features, write_features
 from ari_cli.artifacts.gold import Judged, read_gold
 from ari_cli.artifacts.mapping import Mapping
@@ -13,7 +14,7 @@ from ari_cli.artifacts.scores import read_scores, write_scores
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import Warn, once_each
-from ari_cli.support.files import FileName
+from ari_cli.support.files import FileName, refuse_sharing_stdin
 from ari_cli.support.progress import Progress, no_progress
 
 
@@ -32,8 +33,10 @@ def featurize_schemas(
     guard.protect_named(inputs)
     answers = None if gold is None else read_gold(gold, judged)
     progress("Comparing fields", 0, None)
+    refuse_sharing_stdin(keep, gold, inputs.source_schema, inputs.target_schema, inputs.hints)
+    schemas = pipeline.read_schemas(inputs, guard.schemas.read, warn)
     features = pipeline.featurize(
-        inputs, keep=keep, gold=answers, family=family, read=guard.schemas.read, warn=warn
+        inputs, schemas=schemas, keep=read_kept(keep), gold=answers, family=family, warn=warn
     )
     guard.confirm()
     write_features(features, output)
@@ -42,10 +45,12 @@ def featurize_schemas(
 def score_file(
     file: FileName, output: FileName, *, model: FileName | None = None, top_k: int = TOP_K
 ) -> None:
+    from ari_cli.scoring.model_choice import load_model  # here, so that `solve` does not pay for it
+
     guard = OutputGuard(output, reads=[file, model])
     features = read_features(file)
     guard.protect_origins(features.header.inputs)
-    scores = pipeline.score(features, model, top_k)
+    scores = pipeline.score(features, load_model(model), top_k)
     guard.confirm()
     write_scores(scores, output)
 
@@ -63,4 +68,6 @@ def solve_file(
     scores = read_scores(file)
     guard.protect_origins(scores.header.inputs, scores.header.model)
     progress("Solving", 0, None)
-    return make_and_save(lambda: pipeline.solve(scores, options, replacing=output, warn=warn), output, guard)
+    return make_and_save(
+        lambda: pipeline.solve(scores, options, replacing=read_replaced(output), warn=warn), output, guard
+    )

@@ -8,7 +8,6 @@ from random import Random
 
 from ari_cli import pipeline
 from ari_cli.api.guard import OutputGuard
-from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.encoder import write_word_table
 from ari_cli.artifacts.features import Features, read_features
 from ari_cli.artifacts.folders import artifact_of, holds_mapping
@@ -16,6 +15,7 @@ from ari_cli.artifacts.gold import UNJUDGED, gold_of
 from ari_cli.artifacts.mapping import read_mapping
 from ari_cli.artifacts.model import write_model
 from ari_cli.language.encoder import StaticEncoder, load_encoder
+from ari_cli.mapping.reruns import inputs_behind
 from ari_cli.schema.reader import read_roots
 from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.model_choice import load_model
@@ -72,14 +72,14 @@ def _labelled(file: FileName, warn: Warn, guard: OutputGuard) -> Features:
     """A features file, or a reviewed mapping, which is featurized as its header says."""
     if holds_mapping(file):
         mapping = read_mapping(file)
-        inputs = Inputs(**mapping.header.model_dump(include=set(Inputs.model_fields) - {"memory"}))
-        if None in (inputs.source_schema, inputs.target_schema):
+        header = mapping.header
+        if None in (header.source_schema, header.target_schema):
             raise AriError(f"{file}: names no schemas; run `ari featurize SOURCE TARGET --gold {file}` first")
         guard.protect_named(mapping.header)
         # Kept, so that the pairs which a person had to search for are candidates too.
-        features = pipeline.featurize(
-            inputs, keep=file, gold=gold_of(mapping), read=guard.schemas.read, warn=warn
-        )
+        inputs = inputs_behind(header).model_copy(update={"memory": ()})
+        schemas = pipeline.read_schemas(inputs, guard.schemas.read, warn)
+        features = pipeline.featurize(inputs, schemas=schemas, keep=mapping, gold=gold_of(mapping), warn=warn)
     else:
         features = read_features(file)
         guard.protect_origins(features.header.inputs)

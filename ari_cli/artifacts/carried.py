@@ -1,8 +1,11 @@
 """What `featurize` hands through to `solve` for the rows of the mapping."""
 
+from collections.abc import Sequence
+
 from ari_cli.artifacts.conversions import CodeCrosswalk
-from ari_cli.artifacts.jsonl import Record
-from ari_cli.artifacts.mapping import MappingRow
+from ari_cli.artifacts.jsonl import VERSIONS, Record
+from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.artifacts.version_1 import upgraded
 
 
 class Carried(Record, frozen=True):
@@ -11,3 +14,19 @@ class Carried(Record, frozen=True):
     decisions: tuple[MappingRow, ...] = ()  # the solver obeys them, and they are written as they are
     proposals: tuple[MappingRow, ...] = ()  # earlier ones, whose lines stay while the answer is the same
     codes: tuple[CodeCrosswalk, ...] = ()
+    rows_version: int = 1  # of the mapping format, which changes apart from that of features and scores
+
+    def upgraded(self) -> "Carried":
+        """For rows that were read from a file."""
+        if self.rows_version > 1 or not (self.decisions or self.proposals):
+            return self
+        decisions, proposals = (tuple(map(upgraded, rows)) for rows in (self.decisions, self.proposals))
+        return self.with_rows(decisions, proposals)
+
+    def with_rows(self, decisions: Sequence[MappingRow], proposals: Sequence[MappingRow] = ()) -> "Carried":
+        return Carried(
+            decisions=tuple(decisions),
+            proposals=tuple(proposals),
+            codes=self.codes,
+            rows_version=VERSIONS["mapping"],
+        )

@@ -39,6 +39,9 @@ class Constraints(Record, frozen=True):
         return Constraints(**{key: (*value, *getattr(other, key)) for key, value in self})
 
 
+UNCONSTRAINED = Constraints.model_construct()  # without building a validator at import
+
+
 class _Sided(Row, frozen=True):
     kind: Literal["field"] = "field"
     side: Side

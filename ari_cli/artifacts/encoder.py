@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ari_cli.artifacts.jsonl import VERSION, End, Header, Row, read_artifact, write_rows
+from ari_cli.artifacts.jsonl import VERSIONS, End, Header, Row, read_artifact, write_rows
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
 
@@ -61,7 +61,10 @@ def read_word_table(file: FileName) -> WordTable:
 
 def write_word_table(table: WordTable, file: FileName | None) -> None:
     header = EncoderHeader(
-        artifact="encoder", version=VERSION, dimensions=table.vectors.shape[1], origin=table.origin
+        artifact="encoder",
+        version=VERSIONS["encoder"],
+        dimensions=table.vectors.shape[1],
+        origin=table.origin,
     )
     parts = [slice(start, start + _TOKENS_A_ROW) for start in range(0, len(table.tokens), _TOKENS_A_ROW)]
     rows = [

@@ -123,6 +123,7 @@ def write_features(features: Features, file: FileName | None) -> None:
 
 def read_features(file: FileName) -> Features:
     header, rows = read_artifact(file, "features", FeaturesHeader, ROW_KINDS)
+    header = header.model_copy(update={"carried": header.carried.upgraded()})
     readings: dict[str, Readings] = {}
     fields: dict[str, list[Field]] = {"source": [], "target": []}
     pairs, values, labels, rejected = [], [], [], []

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, read_mapping
+from ari_cli.artifacts.mapping import Mapping, read_mapping
+from ari_cli.artifacts.mapping_rows import Match, Rejected
 from ari_cli.schema.fields import SIDES, Side
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError

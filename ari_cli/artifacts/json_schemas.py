@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from ari_cli.artifacts import encoder, features, mapping, model, scores
+from ari_cli.artifacts import encoder, features, mapping, mapping_rows, model, scores
 from ari_cli.artifacts.hints import Hints
 from ari_cli.artifacts.jsonl import End, Row
 from ari_cli.support.files import open_output
@@ -18,7 +18,7 @@ _ROWS: dict[str, list[type[Row]]] = {
     "encoder": [encoder.EncoderHeader, encoder.Tokens, End],
     "model": [model.ModelHeader, *model.ROW_KINDS.values(), End],
     "scores": [scores.ScoresHeader, *scores.ROW_KINDS.values(), End],
-    "mapping": [mapping.MappingHeader, *mapping.ROW_KINDS.values()],
+    "mapping": [mapping.MappingHeader, *mapping_rows.ROW_KINDS.values()],
 }
 
 

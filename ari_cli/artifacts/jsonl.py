@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
 import pydantic
+from pydantic_core import PydanticSerializationError
 
 from ari_cli.support.deferred import Deferred
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name, open_output, read_text
 
-VERSION = 1
+# The format that ari writes. It reads every earlier one too.
+VERSIONS = {"mapping": 2, "features": 1, "scores": 1, "model": 1, "encoder": 1}
 _WRITTEN_BY = {
     "features": "ari featurize",
     "encoder": "ari train-encoder",
@@ -43,9 +45,7 @@ class Row(Record, frozen=True):
         """`kind` first, and defaults left out."""
         try:
             rest = self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"kind"})
-        except ValueError as error:
-            if "UnicodeEncodeError" not in str(error):
-                raise
+        except PydanticSerializationError:  # rows hold plain data, so only a lone surrogate can cause this
             raise AriError(
                 "a file name or option is not UTF-8 text, so it cannot be recorded; rename it"
             ) from None
@@ -65,17 +65,27 @@ class End(Row, frozen=True):
 Parsed = TypeVar("Parsed", bound=pydantic.BaseModel)
 
 
-def json_lines(
+def place_of(name: str, line: int) -> str:
+    return f"{name}, line {line}"
+
+
+def json_lines(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of a JSONL file, with its place for messages."""
+    name = display_name(file)
+    return ((place_of(name, number), row) for number, row in numbered_objects(file))
+
+
+def numbered_objects(
     file: FileName, parse_float: Callable[[str], Any] = float
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each object of a JSONL file, with its place for messages. Blank lines are skipped."""
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object of a JSONL file, with its line. Blank lines are skipped."""
     name = display_name(file)
     empty, decode = True, json.JSONDecoder(parse_float=parse_float).decode
     # Not splitlines: U+2028 is legal inside a JSON string.
     for number, line in enumerate(io.StringIO(read_text(file), newline=None), 1):
         if not line.strip():
             continue
-        empty, place = False, f"{name}, line {number}"
+        empty, place = False, place_of(name, number)
         try:
             row = decode(line)
             if "\\ud" in line or "\\uD" in line:
@@ -90,7 +100,7 @@ def json_lines(
             raise AriError(f"{place}: not JSON ({cause}); each line must hold one whole object") from None
         if not isinstance(row, dict):
             raise AriError(f"{place}: not a JSON object; each line must hold one whole object")
-        yield place, row
+        yield number, row
     if empty:
         raise AriError(f"{name}: is empty; check the command that wrote it")
 
@@ -112,7 +122,7 @@ def check_header(row: dict[str, Any], artifact: str, place: str) -> None:
         raise AriError(
             f"{place}: expected a {artifact} file, found {seen}; `{_WRITTEN_BY[artifact]}` writes one"
         )
-    if isinstance(version, int) and version > VERSION:
+    if isinstance(version, int) and version > VERSIONS[artifact]:
         raise AriError(f"{place}: format version {version} is newer than this ari reads; upgrade ari")
 
 

@@ -3,94 +3,26 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-import pydantic
-
-from ari_cli.artifacts.common import HUB, Inputs, PathPair
-from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value, parse_number
+from ari_cli.artifacts.common import HUB, Inputs
+from ari_cli.artifacts.conversions import parse_number
 from ari_cli.artifacts.jsonl import (
-    VERSION,
+    VERSIONS,
     Header,
     Record,
-    Row,
     check_header,
-    json_lines,
+    numbered_objects,
+    place_of,
     typed_row,
     validate,
     write_rows,
 )
-from ari_cli.schema.fields import Field
+from ari_cli.artifacts.mapping_rows import ROW_KINDS, MappingRow, Match
+from ari_cli.artifacts.version_1 import upgraded
 from ari_cli.schema.paths import canonical_path
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import STANDARD_STREAM, FileName, relative_name
-from ari_cli.values.scalars import JsonType
-
-Status = Literal["confident", "needs-review", "accepted"]
-
-
-class Shape(Record, frozen=True):
-    """Enough of a field to see later that it changed."""
-
-    types: tuple[JsonType, ...] = ()
-    item_types: tuple[JsonType, ...] = ()
-    format: str | None = None
-    enum: tuple[Any, ...] = ()
-    required: bool = False
-
-    @classmethod
-    def of(cls, field: Field) -> Self:
-        return cls(**{key: getattr(field, key) for key in cls.model_fields})
-
-
-class Alternative(Record, frozen=True):
-    """A field of the other schema that came close."""
-
-    path: str
-    confidence: float
-
-
-class Match(Row, frozen=True):
-    kind: Literal["match"] = "match"
-    source: str
-    target: str
-    confidence: float | None = None
-    status: Status
-    convert: Conversion | None = None
-    note: str | None = None
-    source_shape: Shape | None = None
-    target_shape: Shape | None = None
-    alternatives: tuple[Alternative, ...] = ()  # other targets for the source
-
-
-class Unmatched(Row, frozen=True):
-    kind: Literal["unmatched"] = "unmatched"
-    source: str | None
-    target: str | None
-    status: Status
-    constant: JsonValue = optional_value()  # fills the target
-    note: str | None = None
-    shape: Shape | None = None
-    alternatives: tuple[Alternative, ...] = ()
-
-    @pydantic.model_validator(mode="after")
-    def _names_one_field(self) -> Self:
-        if (self.source is None) == (self.target is None):
-            raise ValueError("an unmatched row names either a source or a target")
-        if self.target is None and self.constant is not ABSENT:
-            raise ValueError("a constant needs a target, and no source")
-        return self
-
-
-class Rejected(Row, frozen=True):
-    kind: Literal["rejected"] = "rejected"
-    pair: PathPair
-    note: str | None = None
-
-
-StatusRow = Match | Unmatched
-MappingRow = StatusRow | Rejected
-ROW_KINDS: dict[str, type[MappingRow]] = {"match": Match, "unmatched": Unmatched, "rejected": Rejected}
+from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, relative_name
 
 
 class SolverReport(Record, frozen=True):
@@ -107,38 +39,47 @@ class MappingHeader(Inputs, Header, frozen=True):
     solver: SolverReport | None = None
 
 
+def new_header(**facts: Any) -> MappingHeader:
+    return MappingHeader(artifact="mapping", version=VERSIONS["mapping"], **facts)
+
+
 @dataclass(frozen=True)
 class Mapping:
     """In memory, the header's file names are relative to the working directory."""
 
     header: MappingHeader
     rows: tuple[MappingRow, ...]
-    places: tuple[str, ...] = ()  # where each row was read, for messages
+    name: str = "the mapping"  # for messages
+    lines: tuple[int, ...] = ()  # where each row stands in the file, if it was read from one
 
     @property
     def matches(self) -> list[Match]:
         return [row for row in self.rows if isinstance(row, Match)]
 
     def placed_rows(self) -> Iterator[tuple[str, MappingRow]]:
-        places = self.places or (f"row {number}" for number in range(1, len(self.rows) + 1))
-        return zip(places, self.rows, strict=True)
+        for index, row in enumerate(self.rows):
+            yield place_of(self.name, self.lines[index]) if self.lines else f"row {index + 1}", row
 
 
 def read_mapping(file: FileName) -> Mapping:
-    """Also reads bare `{"source", "target"}` rows, which count as accepted."""
-    header = MappingHeader(artifact="mapping", version=VERSION)
+    """Also reads earlier versions, and bare `{"source", "target"}` rows, which count as accepted."""
+    name, header, version = display_name(file), new_header(), 1
     rows: list[MappingRow] = []
-    places: list[str] = []
-    for number, (place, row) in enumerate(json_lines(file, parse_number)):
-        if number == 0 and row.get("kind") == "header":
-            check_header(row, "mapping", place)
-            header = _with_file_names(
-                validate(MappingHeader, row, place), lambda name: relative_name(_folder(file) / name)
-            )
+    lines: list[int] = []
+    for position, (line, written) in enumerate(numbered_objects(file, parse_number)):
+        place = place_of(name, line)
+        if position == 0 and written.get("kind") == "header":
+            check_header(written, "mapping", place)
+            header = validate(MappingHeader, written, place)
+            version = header.version
         else:
-            rows.append(typed_row(_completed(row, place), ROW_KINDS, place))
-            places.append(place)
-    return Mapping(header, tuple(rows), tuple(places))
+            row = typed_row(_completed(written, place), ROW_KINDS, place)
+            rows.append(upgraded(row) if version == 1 else row)
+            lines.append(line)
+    header = _with_file_names(header, lambda named: relative_name(_folder(file) / named))
+    return Mapping(
+        header.model_copy(update={"version": VERSIONS["mapping"]}), tuple(rows), name, tuple(lines)
+    )
 
 
 def write_mapping(mapping: Mapping, file: FileName | None) -> None:

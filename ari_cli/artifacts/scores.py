@@ -112,6 +112,7 @@ def _rows(scores: Scores) -> Iterator[Row]:
 def read_scores(file: FileName) -> Scores:
     """Rows may come in any order, and paths in any spelling."""
     header, placed_rows = read_artifact(file, "scores", ScoresHeader, ROW_KINDS)
+    header = header.model_copy(update={"carried": header.carried.upgraded()})
     rows = list(placed_rows)
     sources, targets = _fields(rows, "source"), _fields(rows, "target")
     located: dict[PathPair, tuple[int, int]] = {}

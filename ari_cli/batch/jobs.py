@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ari_cli.artifacts.earlier_mappings import read_kept, read_replaced
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.batch.manifest import Request
 from ari_cli.support.errors import AriError
@@ -92,8 +93,8 @@ def _map(job: PairJob, parcels: Parcels, folder: Path, warnings: list[str]) -> M
         request.options,
         model=_parsed(parcels[request.model]) if request.model else None,
         top_k=request.top_k,
-        keep=path(request.keep),
-        replacing=path(job.replacing),
+        keep=read_kept(path(request.keep)),
+        replacing=read_replaced(path(job.replacing), path(request.keep)),
         read=lambda file, **_: _parsed(parcels[Path(file).name]),
         warn=warnings.append,
     )

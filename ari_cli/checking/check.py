@@ -1,21 +1,23 @@
 """Whether a mapping still fits its schemas, and is fully decided. No model is needed."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import pydantic
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.jsonl import Row
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
 from ari_cli.checking.rules import SEVERITIES, RuleId, Severity
-from ari_cli.mapping.decisions import ends
-from ari_cli.mapping.drift import misfits
+from ari_cli.mapping.decisions import subjects_of
+from ari_cli.mapping.drift.changes import Drift
 from ari_cli.migration.plan.compile import plan_problems
-from ari_cli.schema.fields import SIDES
-from ari_cli.schema.tree import FieldTree
+from ari_cli.migration.plan.problems import Problem
+from ari_cli.schema.fields import SIDES, Field, Side
+from ari_cli.schema.tree import FieldTree, Trees
 
-_Fault = tuple[int | None, RuleId, str | None, str]  # row, rule, the field if there is no row, message
 _MAP_AGAIN = "run `ari map --keep`"
 
 
@@ -34,38 +36,46 @@ class Finding(Row, frozen=True):
         return " -> ".join(filter(None, (self.source, self.target))) or "the mapping"
 
 
-def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree, file: str) -> list[Finding]:
-    """In the order of the rows. `file` is the mapping's name in them."""
-    schemas = sources, targets
-    faults = list(_changes(mapping, schemas))
-    broken = {row for row, *_ in faults}
+def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> list[Finding]:
+    """In the order of the rows."""
+    trees: Trees = {"source": sources, "target": targets}
+    rows = {index: row for index, row in enumerate(mapping.rows) if not isinstance(row, Rejected)}
+    problems = defaultdict(list)
     for problem in plan_problems(mapping, sources, targets):
-        if problem.rule == "required-unfilled":
-            faults.append((problem.row, problem.rule, problem.subject, problem.advice))
-        elif problem.rule != "unknown-field" and problem.row not in broken:
-            faults.append((problem.row, "cannot-apply", None, problem.advice))
-    if not mapping.matches and not faults:
-        faults.append((None, "cannot-apply", None, "no row carries a source value; add a match"))
-    broken = {row for row, *_ in faults}
-    faults += [fault for fault in _unreviewed(mapping, schemas) if fault[0] not in broken]
-    faults += _undecided(mapping, schemas[0])
-    faults.sort(key=lambda fault: len(mapping.rows) if fault[0] is None else fault[0])
-    return [_finding(mapping, file, *fault) for fault in faults]
+        problems[problem.row].append(problem)
+    drift = Drift(mapping.rows, sources, targets)
+    above_matches = {side: trees[side].above(getattr(row, side) for row in mapping.matches) for side in SIDES}
+
+    findings = []
+    for index, row in rows.items():
+        faults = list(_changes(row, trees, drift))
+        faults += _refusals(problems[index], has_changed=bool(faults))
+        if not faults and _waits_for_review(row, trees, above_matches):
+            faults.append(("unreviewed", f"its status is {row.status}; decide it with `ari review`"))
+        line = mapping.lines[index] if mapping.lines else None
+        findings += [_finding(mapping, *fault, line, row.source, row.target) for fault in faults]
+    for problem in problems[None]:
+        findings.append(_finding(mapping, "required-unfilled", problem.advice, target=problem.subject))
+    if not mapping.matches and all(finding.id == "unreviewed" for finding in findings):
+        findings.append(_finding(mapping, "cannot-apply", "no row carries a source value; add a match"))
+    for field in _undecided(rows.values(), sources):
+        message = f"this source field has no row; {_MAP_AGAIN}"
+        findings.append(_finding(mapping, "source-undecided", message, source=field.path))
+    return findings
 
 
 def _finding(
-    mapping: Mapping, file: str, index: int | None, rule: RuleId, path: str | None, message: str
+    mapping: Mapping,
+    rule: RuleId,
+    message: str,
+    line: int | None = None,
+    source: str | None = None,
+    target: str | None = None,
 ) -> Finding:
-    line, source, target = None, None, path
-    if rule == "source-undecided":
-        source, target = path, None
-    elif index is not None and not isinstance(row := mapping.rows[index], Rejected):
-        line = int(mapping.places[index].rpartition(" ")[2]) if mapping.places else None
-        source, target = row.source, row.target
     return Finding(
         id=rule,
         severity=SEVERITIES[rule],
-        file=file,
+        file=mapping.name,
         line_number=line,
         source=source,
         target=target,
@@ -73,52 +83,45 @@ def _finding(
     )
 
 
-def _changes(mapping: Mapping, schemas: tuple[FieldTree, FieldTree]) -> Iterator[_Fault]:
-    for number, row in enumerate(mapping.rows):
-        if isinstance(row, Rejected) or (isinstance(row, Unmatched) and row.constant is ABSENT):
-            continue
-        for side, schema, path in zip(SIDES, schemas, ends(row), strict=True):
-            if path is not None and schema.get(path) is None:
-                yield (
-                    number,
-                    "field-gone",
-                    None,
-                    f"the {side} schema has no field {path}; {_MAP_AGAIN}",
-                )
-        if (
-            isinstance(row, Match)
-            and (source := schemas[0].get(row.source))
-            and (target := schemas[1].get(row.target))
-        ):
-            for rule, problem in misfits(row, source, target):
-                yield number, rule, None, f"{problem}; {_MAP_AGAIN}, and review the row"
+def _changes(row: StatusRow, trees: Trees, drift: Drift) -> Iterator[tuple[RuleId, str]]:
+    if isinstance(row, Match) or row.constant is not ABSENT:
+        for side, path in subjects_of(row):
+            if trees[side].get(path) is None:
+                yield "field-gone", f"the {side} schema has no field {path}; {_MAP_AGAIN}"
+    for change in drift.changes(row):
+        if change.id != "field-moved" and change.id != "unrecorded":
+            yield change.id, f"{change.message}; {_MAP_AGAIN}, and review the row"
 
 
-def _unreviewed(mapping: Mapping, schemas: tuple[FieldTree, FieldTree]) -> Iterator[_Fault]:
+def _refusals(problems: Sequence[Problem], *, has_changed: bool) -> Iterator[tuple[RuleId, str]]:
+    """A row that a change broke is reported as that, and not again."""
+    for problem in problems:
+        if problem.rule == "required-unfilled":
+            yield "required-unfilled", problem.advice
+        elif problem.rule != "unknown-field" and not has_changed:
+            yield "cannot-apply", problem.advice
+
+
+def _waits_for_review(row: StatusRow, trees: Trees, above_matches: dict[Side, set[str]]) -> bool:
     """Only rows that carry or drop a value, or that ari doubts."""
-    ways = [
-        schema.above(getattr(row, side) for row in mapping.matches)
-        for side, schema in zip(SIDES, schemas, strict=True)
-    ]
-    for number, row in enumerate(mapping.rows):
-        if isinstance(row, Rejected) or row.status == "accepted":
-            continue
-        if isinstance(row, Unmatched):
-            side = int(row.source is None)
-            field = schemas[side].get(ends(row)[side])
-            if field is None or field.path in ways[side] or (side and row.status == "confident"):
-                continue
-        yield number, "unreviewed", None, f"its status is {row.status}; decide it with `ari review`"
+    if row.status == "accepted":
+        return False
+    if isinstance(row, Match):
+        return True
+    ((side, path),) = subjects_of(row)
+    field = trees[side].get(path)
+    if field is None or field.path in above_matches[side]:
+        return False
+    return side == "source" or row.status == "needs-review"
 
 
-def _undecided(mapping: Mapping, sources: FieldTree) -> Iterator[_Fault]:
+def _undecided(rows: Iterable[StatusRow], sources: FieldTree) -> Iterator[Field]:
     """A row speaks for the containers above it and, if no row lies below it, for all that does."""
-    found = (sources.get(row.source) for row in mapping.rows if not isinstance(row, Rejected))
-    listed = {field.path for field in found if field}
+    listed = {field.path for row in rows if (field := sources.get(row.source))}
     above = sources.above(listed)
     whole = listed - above
     for field in sources:
         if field.parent in whole:
             whole.add(field.path)
         elif field.path not in listed and field.path not in above:
-            yield None, "source-undecided", field.path, f"this source field has no row; {_MAP_AGAIN}"
+            yield field

@@ -9,7 +9,8 @@ import numpy as np
 
 from ari_cli.artifacts.gold import RIGHT, WRONG, Gold
 from ari_cli.artifacts.jsonl import Row
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, Unmatched
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Match, Rejected, Unmatched
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 

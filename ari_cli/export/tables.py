@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected
 from ari_cli.values.scalars import json_text
 
 # The set's id has the form that `sssom` itself makes up. It takes a urn:uuid: for a CURIE, and fails.

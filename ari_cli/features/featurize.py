@@ -10,7 +10,7 @@ from ari_cli.artifacts.columns import Column, Columns, of_kind
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import DECIMALS, Features, FeaturesHeader, Readings, feature_set_name
 from ari_cli.artifacts.gold import UNJUDGED
-from ari_cli.artifacts.jsonl import VERSION
+from ari_cli.artifacts.jsonl import VERSIONS
 from ari_cli.features.candidates import find_candidates
 from ari_cli.features.evidence.embedding import embedding_columns
 from ari_cli.features.evidence.lexical import lexical_columns
@@ -62,7 +62,7 @@ def describe_pairs(
     declared = {column.name: column for column in columns}
     header = FeaturesHeader(
         artifact="features",
-        version=VERSION,
+        version=VERSIONS["features"],
         feature_set=feature_set,
         encoder=encoder.digest,
         columns=tuple(declared),

@@ -1,25 +1,32 @@
 """Hints applied to two schemas: as evidence for the features, and as constraints for the solver."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-from ari_cli.artifacts.common import Constraints, PathPair
+from ari_cli.artifacts.carried import Carried
+from ari_cli.artifacts.common import Constraints, Inputs, PathPair
+from ari_cli.artifacts.features import Features, pair_positions
 from ari_cli.artifacts.hints import Hints, Pair, read_hints
+from ari_cli.features.featurize import describe_pairs
 from ari_cli.guidance.concepts import Ontology, tagged
+from ari_cli.guidance.memory import read_memory
+from ari_cli.language.encoder import load_encoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import split_words
 from ari_cli.mapping.carry_over import Present
+from ari_cli.mapping.decisions import constraints_of
 from ari_cli.schema.fields import SIDES
 from ari_cli.schema.reader import Schema
 from ari_cli.support.arrays import Indexes
-from ari_cli.support.errors import AriError
-from ari_cli.support.files import FileName, display_name
+from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.files import display_name
 
 
 class Guidance:
-    def __init__(self, file: FileName | None, source: Schema, target: Schema) -> None:
+    def __init__(self, inputs: Inputs, source: Schema, target: Schema, warn: Warn) -> None:
+        self._inputs, self._warn, file = inputs, warn, inputs.hints
         hints, self._name = (Hints(), "") if file is None else (read_hints(file), display_name(file))
         self.source = replace(source, fields=tagged(source.fields, "source", hints.concepts, self._name))
         self.target = replace(target, fields=tagged(target.fields, "target", hints.concepts, self._name))
@@ -37,9 +44,10 @@ class Guidance:
             bans=self._pairs(hints.forbid, "forbid"),
             exclusions=tuple(pairs for group in groups for pairs in combinations(group, 2)),
         )
-        for pair in sorted(set(self.constraints.pins) & set(self.constraints.bans)):
+        if contradicted := set(self.constraints.pins) & set(self.constraints.bans):
             raise AriError(
-                f"{self._name}: {' -> '.join(pair)} is both pinned and forbidden; remove one of them"
+                f"{self._name}: {' -> '.join(min(contradicted))} is both pinned and forbidden; "
+                "remove one of them"
             )
         self.codes = hints.codes
         for code in hints.codes:
@@ -50,7 +58,21 @@ class Guidance:
             source.fields, target.fields, None if file is None else self.constraints, self.codes
         )
 
-    def as_compared(self) -> tuple[Schema, Schema]:
+    def features(
+        self, carried: Carried, *, wanted: Sequence[PathPair] = (), family: str | None = None
+    ) -> Features:
+        """Pinned and `wanted` pairs are among the candidates. The header gets what later stages need."""
+        inputs, (source, target) = self._inputs, self._as_compared()
+        pins = (self.constraints + constraints_of(carried.decisions)).pins
+        given = pair_positions(source.fields, target.fields, [*wanted, *pins])
+        encoder, memory = load_encoder(inputs.encoder), read_memory(inputs.memory, self._warn)
+        features = describe_pairs(source, target, encoder, self.lexicon, given, memory)
+        clashing = Constraints(bans=tuple(sorted(set(self._disjoint_pairs(features.candidates)) - set(pins))))
+        passed_on = {"inputs": inputs, "constraints": self.constraints + clashing, "carried": carried}
+        header = features.header.model_copy(update=passed_on | {"family": family})
+        return replace(features, header=header, sources=self.source.fields, targets=self.target.fields)
+
+    def _as_compared(self) -> tuple[Schema, Schema]:
         """The schemas for the features to compare."""
         named = self._ontology.named_by_tags
         return (
@@ -58,7 +80,7 @@ class Guidance:
             replace(self.target, fields=named(self.target.fields, self.source.fields)),
         )
 
-    def disjoint_pairs(self, candidates: Indexes) -> list[PathPair]:
+    def _disjoint_pairs(self, candidates: Indexes) -> list[PathPair]:
         are_disjoint = cache(self._ontology.are_disjoint)
         fields = ((self.source.fields[one], self.target.fields[other]) for one, other in candidates.tolist())
         return [

@@ -1,20 +1,22 @@
 """Carrying the decisions of an earlier mapping over to the present schemas."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints
-from ari_cli.artifacts.conversions import ABSENT, CodeCrosswalk
-from ari_cli.artifacts.folders import holds_mapping
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Shape, Unmatched, read_mapping
-from ari_cli.mapping.decisions import CHANGED, PINNED, ends, fields_of, in_force, is_decision, overlaid
-from ari_cli.mapping.drift import misfits
-from ari_cli.mapping.edits import has_own_conversion, with_repointed_accepted
-from ari_cli.schema.fields import SIDES, Field
-from ari_cli.schema.tree import FieldTree
+from ari_cli.artifacts.conversions import ABSENT, CodeCrosswalk, Conversion
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.mapping.decisions import ends, in_force, is_decision, is_edited, overlaid, path_on, subjects_of
+from ari_cli.mapping.drift.changes import Drift
+from ari_cli.mapping.edits import is_unrecorded, rival_conversion, with_repointed_accepted
+from ari_cli.mapping.shapes import recorded_shape, with_shapes_of
+from ari_cli.mapping.staleness import accepted, with_changes
+from ari_cli.migration.suggest.proposals import hinted_codes
+from ari_cli.migration.suggest.suggestion import as_json
+from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side
+from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError, Warn
-from ari_cli.support.files import FileName
 from ari_cli.support.wording import counted, listing
 
 
@@ -29,157 +31,155 @@ class Present:
 
 
 def carry_over(old: Mapping, present: Present, warn: Warn) -> Carried:
-    carrier = Carrier(old, present)
+    carrier = _Carrier(old, present)
     carrier.warn_of_losses(warn)
     return carrier.carried()
 
 
-def keep_when_replacing(file: FileName | None, carried: Carried, present: Present, warn: Warn) -> Carried:
-    """Add the decisions in `file`, which is about to be written over. They outrank the others."""
-    if file is None or not holds_mapping(file):
+def keep_when_replacing(old: Mapping | None, carried: Carried, present: Present, warn: Warn) -> Carried:
+    """Add the decisions of a mapping that is about to be written over. They outrank the others."""
+    if old is None:
         return carried
-    try:
-        old = read_mapping(file)
-    except AriError as error:
-        raise AriError(f"{error} ({file} may hold decisions, so it was not written over)") from None
-    carrier = Carrier(old, present)
+    carrier = _Carrier(old, present)
     if len(carrier.lost) > len(carrier.decisions):
         raise AriError(
-            f"{file}: most of its decisions are about fields that these schemas lack, so it was not written "
-            f"over; write to another file, or pass `--keep {file}` to let them go:{listing(carrier.lost)}"
+            f"{old.name}: most of its decisions are about fields that these schemas lack, so it was not "
+            f"written over; write to another file, or pass `--keep {old.name}` to let them go:"
+            + listing(carrier.lost)
         )
-    if not carrier.decisions:
-        return carried
     carrier.warn_of_losses(warn)
     own = carrier.carried()
-    return own.model_copy(update={"decisions": overlaid(own.decisions, carried.decisions)})
+    if not carrier.decisions:  # then it is as good as a fresh run, but for rows that may have been edited
+        return carried.with_rows(
+            carried.decisions, [*carried.proposals, *filter(is_unrecorded, own.proposals)]
+        )
+    return own.with_rows(overlaid(own.decisions, carried.decisions), own.proposals)
 
 
-class Carrier:
+class _Carrier:
     def __init__(self, old: Mapping, present: Present) -> None:
+        old = with_repointed_accepted(old)
         self._present, self._rows = present, old.rows
-        self._schemas = present.sources, present.targets
-        self._renamed = [self._follow(side) for side in (0, 1)]
+        self._trees: Trees = {"source": present.sources, "target": present.targets}
+        self._renamed = {side: self._follow(side) for side in SIDES}
+        self._drift = Drift(old.rows, present.sources, present.targets, self._field_now)
         self.decisions: list[MappingRow] = []
         self.lost: list[str] = []
         self._proposals: list[MappingRow] = []
-        self._places: list[str] = []
-        for place, row in with_repointed_accepted(old).placed_rows():
-            if self._is_decided(row):
-                self._carry(row, place)
-            elif not is_decision(row):
-                self._proposals.append(row)
-        self._refuse_contradictions()
+        for place, row in old.placed_rows():
+            self._sort(row, place)
 
     def carried(self) -> Carried:
-        return Carried(
-            decisions=in_force(self.decisions), proposals=tuple(self._proposals), codes=self._present.codes
-        )
+        return Carried(codes=self._present.codes).with_rows(in_force(self.decisions), self._proposals)
 
     def warn_of_losses(self, warn: Warn) -> None:
         if self.lost:
             warn(f"dropped {counted(len(self.lost), 'outdated decision')}:{listing(self.lost)}")
 
-    def _now(self, row: MappingRow) -> list[Field | None]:
-        paths = enumerate(ends(row))
-        return [self._schemas[side].get(path) or self._renamed[side].get(path or "") for side, path in paths]
+    def _field_now(self, side: Side, path: str | None) -> Field | None:
+        return self._trees[side].get(path) or self._renamed[side].get(path or "")
 
-    def _follow(self, side: int) -> dict[str, Field]:
-        paths = {path: None for row in self._rows if (path := ends(row)[side])}
-        if not (gone := [path for path in paths if self._schemas[side].get(path) is None]):
+    def _follow(self, side: Side) -> dict[str, Field]:
+        paths = {path: None for row in self._rows if (path := path_on(row, side))}
+        gone = [path for path in paths if self._trees[side].get(path) is None]
+        if not gone:
             return {}
         from ari_cli.mapping.renames import Known, follow_renames
 
-        known = dict.fromkeys(paths, Known())
+        known, other = dict.fromkeys(paths, Known()), OTHER_SIDE[side]
         for row in self._rows:
-            if not isinstance(row, Rejected) and (path := ends(row)[side]):
-                known[path] = Known(
-                    getattr(row, _shape_key(row, side)), self._schemas[1 - side].get(ends(row)[1 - side])
-                )
-        return follow_renames(known, gone, self._schemas[side])
+            if not isinstance(row, Rejected) and (path := path_on(row, side)):
+                known[path] = Known(recorded_shape(row, side), self._trees[other].get(path_on(row, other)))
+        return follow_renames(known, gone, self._trees[side])
 
-    def _is_decided(self, row: MappingRow) -> bool:
-        if not isinstance(row, Match):
-            return is_decision(row)
+    def _sort(self, row: MappingRow, place: str) -> None:
+        """Into a decision to carry over, a proposal to replace, or a pin that the hints have taken back."""
+        if is_decision(row) and not self._is_unpinned(row):
+            self._carry(row, place, [])
+        elif isinstance(row, Match) and row.proposed is None and (rival := self._rival_conversion(row)):
+            message = f"its conversion may be a person's, since ari now proposes {as_json(rival)}"
+            self._carry(row, place, [Change(id="unrecorded", message=message)])
+        elif not is_decision(row):
+            self._proposals.append(row)
+
+    def _is_unpinned(self, row: MappingRow) -> bool:
         hinted = self._present.hinted
-        is_unpinned = row.note == PINNED and hinted is not None and ends(row) not in hinted.pins
-        if is_decision(row) and not is_unpinned:
-            return True
-        source, target = self._now(row)
-        if (
-            source is None
-            or target is None
-            or (row.convert is None and (is_unpinned or _is_container(target)))
-        ):
+        if not isinstance(row, Match) or row.by != "hints" or hinted is None:
             return False
-        return has_own_conversion(row, source, target, self._present.codes)
+        return ends(row) not in hinted.pins and not is_edited(row)
 
-    def _carry(self, row: MappingRow, place: str) -> None:
-        fields = self._now(row)
-        for side, path, field in zip(SIDES, ends(row), fields, strict=True):
-            if path is not None and field is None:
-                return self.lost.append(f"{place}: the {side} field {path} is gone")
-        if isinstance(row, Unmatched) and fields[1] and _has_become_required(row, fields[1]):
-            return self.lost.append(f"{place}: the target field {fields[1].path} is now required")
-        paths = [field and field.path for field in fields]
-        moved = (
-            row.model_copy(update={"pair": tuple(paths)})
-            if isinstance(row, Rejected)
-            else self._moved(row, fields)
+    def _rival_conversion(self, row: Match) -> Conversion | None:
+        source, target = self._field_now("source", row.source), self._field_now("target", row.target)
+        if source is None or target is None:
+            return row.convert  # `_carry` will name the row as lost
+        if row.convert is None and "object" in (*target.types, *target.item_types):
+            return None
+        hinted = hinted_codes(
+            self._present.codes, source, target, self._present.sources, self._present.targets
         )
-        self._places.append(place)
-        return self.decisions.append(moved)
+        return rival_conversion(row, source, target, hinted)
 
-    def _moved(self, row: Match | Unmatched, fields: Sequence[Field | None]) -> MappingRow:
+    def _carry(self, row: MappingRow, place: str, changes: list[Change]) -> None:
+        for side, path in subjects_of(row):
+            if self._field_now(side, path) is None:
+                self.lost.append(f"{place}: the {side} field {path} is gone")
+                return
+        source, target = (self._field_now(side, path_on(row, side)) for side in SIDES)
+        if isinstance(row, Unmatched) and target and _has_become_required(row, target):
+            self.lost.append(f"{place}: the target field {target.path} is now required")
+            return
+        paths = source.path if source else None, target.path if target else None
+        if isinstance(row, Rejected):
+            row = row.model_copy(update={"pair": paths})
+        else:
+            changes = [*self._moves(row), *self._harmful_changes(row), *changes]
+            row = with_shapes_of(self._at(row, *paths), source, target)
+            if changes:
+                row = with_changes(row, changes)
+            elif row.stale and row.status == "accepted":  # by hand
+                row = accepted(row)
+        self._refuse_contradiction(row, place)
+        self.decisions.append(row)
+
+    def _moves(self, row: StatusRow) -> list[Change]:
+        moved = ((side, path) for side, path in subjects_of(row) if path in self._renamed[side])
+        return [Change(id="field-moved", message=f"the {side} was {path}") for side, path in moved]
+
+    def _harmful_changes(self, row: StatusRow) -> list[Change]:
+        """A bare row was written for the schemas at hand, for all that ari knows."""
+        is_bare = not any(recorded_shape(row, side) for side in SIDES)
+        return [] if is_bare else self._drift.changes(row)
+
+    def _at(self, row: StatusRow, source: str | None, target: str | None) -> StatusRow:
+        """The row under the present paths of its fields."""
         update: dict[str, object] = {}
-        changes = []
-        for side, (path, field) in enumerate(zip(ends(row), fields, strict=True)):
-            if field is not None:
-                update |= {SIDES[side]: field.path, _shape_key(row, side): Shape.of(field)}
-                changes += [f"the {SIDES[side]} was {path}"] * (path in self._renamed[side])
-        if isinstance(row, Match) and fields[0] and fields[1]:
-            if row.source_shape or row.target_shape:
-                changes += [problem for _, problem in misfits(row, fields[0], fields[1])]
-            if (
-                row.convert
-                and (pick := row.convert.pick)
-                and (moved := self._renamed[0].get(pick.list or ""))
-            ):
+        if (source, target) != ends(row):
+            # Its fingerprint would now make it look pointed elsewhere by hand.
+            update = {"source": source, "target": target, "proposed": None}
+        if isinstance(row, Match) and row.convert and (pick := row.convert.pick):
+            moved = self._renamed["source"].get(pick.list or "")
+            if moved is not None:
                 update["convert"] = row.convert.model_copy(
                     update={"pick": pick.model_copy(update={"list": moved.path})}
                 )
-            if row.convert and row.convert.date and not is_decision(row):
-                update["status"] = "needs-review"  # either an edit, or a description that changed
-        if changes:
-            remark, _, earlier = (row.note or "").partition(CHANGED)
-            waiting = [earlier] * (row.status != "accepted")
-            change = CHANGED + ", and ".join(filter(None, [*waiting, *changes]))
-            note = "; ".join(filter(None, [remark.removesuffix("; "), change]))
-            update |= {"status": "needs-review", "note": note}
         return row.model_copy(update=update)
 
-    def _refuse_contradictions(self) -> None:
-        hinted = self._present.hinted or Constraints()
-        pins, bans = set(hinted.pins), set(hinted.bans)
-        pinned = {(side, path) for pin in pins for side, path in enumerate(pin)}
-        for place, row in zip(self._places, self.decisions, strict=True):
-            if (
-                (isinstance(row, Match) and ends(row) in bans)
-                or (isinstance(row, Rejected) and row.pair in pins)
-                or (isinstance(row, Unmatched) and fields_of([row]) <= pinned)
-            ):
-                raise AriError(
-                    f"{place}: the hints {'forbid' if isinstance(row, Match) else 'pin'} "
-                    f"{' -> '.join(filter(None, ends(row)))}, and this row says otherwise; remove one"
-                )
-
-
-def _shape_key(row: Match | Unmatched, side: int) -> str:
-    return f"{SIDES[side]}_shape" if isinstance(row, Match) else "shape"
-
-
-def _is_container(field: Field) -> bool:
-    return "object" in (*field.types, *field.item_types)
+    def _refuse_contradiction(self, row: MappingRow, place: str) -> None:
+        hinted = self._present.hinted
+        if hinted is None:
+            return
+        if isinstance(row, Match):
+            verb, is_contradicted = "forbid", ends(row) in hinted.bans
+        elif isinstance(row, Rejected):
+            verb, is_contradicted = "pin", row.pair in hinted.pins
+        else:
+            verb = "pin"
+            is_contradicted = any(
+                row.source == source or row.target == target for source, target in hinted.pins
+            )
+        if is_contradicted:
+            paths = " -> ".join(filter(None, ends(row)))
+            raise AriError(f"{place}: the hints {verb} {paths}, and this row says otherwise; remove one")
 
 
 def _has_become_required(row: Unmatched, target: Field) -> bool:

@@ -5,39 +5,55 @@ from dataclasses import replace
 
 from ari_cli.artifacts.common import Constraints, PathPair
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Unmatched
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched, fingerprint
+from ari_cli.schema.fields import SIDES, Side
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError
 
 Ends = tuple[str | None, str | None]
 
-# Notes by which a later run knows where a row came from.
-PINNED = "pinned by the hints"
-CHANGED = "changed since it was decided: "
+Subject = tuple[Side, str]  # a field, by its side and its path
 
 
 def ends(row: MappingRow) -> Ends:
     return row.pair if isinstance(row, Rejected) else (row.source, row.target)
 
 
+def path_on(row: MappingRow, side: Side) -> str | None:
+    source, target = ends(row)
+    return source if side == "source" else target
+
+
+def subjects_of(row: MappingRow) -> list[Subject]:
+    return [(side, path) for side, path in zip(SIDES, ends(row), strict=True) if path is not None]
+
+
+def fields_of(rows: Iterable[MappingRow]) -> set[Subject]:
+    return {subject for row in rows for subject in subjects_of(row)}
+
+
 def is_decision(row: MappingRow) -> bool:
-    """As far as the row alone tells. ari writes no constant, and no note on a confident row."""
-    return (
-        isinstance(row, Rejected)
-        or row.status == "accepted"
-        or is_held(row)
-        or (row.status == "confident" and row.note is not None)
-        or (isinstance(row, Unmatched) and row.constant is not ABSENT)
-    )
+    """Whether a person or the hints stand behind the row, so that ari may not replace it."""
+    if isinstance(row, Rejected) or row.status == "accepted" or is_stale(row) or is_edited(row):
+        return True
+    # ari writes no constant, and no note on a confident row.
+    has_constant = isinstance(row, Unmatched) and row.constant is not ABSENT
+    return has_constant or (row.status == "confident" and row.note is not None)
 
 
-def is_held(row: MappingRow) -> bool:
+def is_stale(row: MappingRow) -> bool:
     """Whether it was decided for fields that have changed since, and waits for a second look."""
-    return not isinstance(row, Rejected) and row.status != "accepted" and CHANGED in (row.note or "")
+    return not isinstance(row, Rejected) and row.status != "accepted" and bool(row.stale)
 
 
-def fields_of(rows: Iterable[MappingRow]) -> set[tuple[int, str]]:
-    return {(side, path) for row in rows for side, path in enumerate(ends(row)) if path is not None}
+def is_edited(row: StatusRow) -> bool:
+    return row.proposed is not None and row.proposed != fingerprint(row)
+
+
+def is_repointed(row: StatusRow) -> bool:
+    """Whether a person has put another field on a row that ari wrote."""
+    return row.proposed is not None and row.proposed.split("-")[0] != fingerprint(row).split("-")[0]
 
 
 def overlaid(upper: Sequence[MappingRow], lower: Sequence[MappingRow]) -> tuple[MappingRow, ...]:
@@ -49,7 +65,7 @@ def overlaid(upper: Sequence[MappingRow], lower: Sequence[MappingRow]) -> tuple[
 
 def in_force(decisions: Sequence[MappingRow]) -> tuple[MappingRow, ...]:
     """A row that waits for a second look gives way to what was decided after it."""
-    return overlaid([row for row in decisions if not is_held(row)], list(filter(is_held, decisions)))
+    return overlaid([row for row in decisions if not is_stale(row)], list(filter(is_stale, decisions)))
 
 
 def constraints_of(decisions: Sequence[MappingRow]) -> Constraints:
@@ -68,38 +84,30 @@ def with_decided_rows(solved: Mapping, decisions: Sequence[MappingRow]) -> Mappi
     for row in decisions:
         if not isinstance(row, Rejected):
             decided.setdefault(ends(row), []).append(row)
-    rows = [_with_shapes(row, fresh) for fresh in solved.rows for row in decided.get(ends(fresh), [fresh])]
+    rows = [row for fresh in solved.rows for row in decided.get(ends(fresh), [fresh])]
     return replace(solved, rows=(*rows, *_rejections(decisions)))
-
-
-def with_earlier_lines(mapping: Mapping, proposals: Sequence[MappingRow]) -> Mapping:
-    """A proposal that says the same as before keeps its line, so that a diff shows only real changes."""
-    earlier = {ends(row): row for row in proposals}
-    rows = (old if _says_the_same(old := earlier.get(ends(row), row), row) else row for row in mapping.rows)
-    return replace(mapping, rows=tuple(rows))
-
-
-def _says_the_same(old: MappingRow, new: MappingRow) -> bool:
-    if is_decision(new) or (new.note or "") not in (old.note or ""):
-        return False
-    figures = {"confidence", "alternatives", "note"}
-    return all(value == getattr(old, key) for key, value in new if key not in figures)
 
 
 def _rejections(rows: Iterable[MappingRow]) -> Iterable[Rejected]:
     return dict.fromkeys(row for row in rows if isinstance(row, Rejected))
 
 
-def _with_shapes(row: MappingRow, fresh: MappingRow) -> MappingRow:
-    """Rows that a person wrote have none."""
-    missing = {key: value for key, value in fresh if key.endswith("shape") and getattr(row, key) is None}
-    return row.model_copy(update=missing) if missing else row
-
-
-def with_pins_noted(mapping: Mapping, pins: Sequence[PathPair]) -> Mapping:
-    pinned = set(pins)
-    rows = (row.model_copy(update={"note": PINNED}) if ends(row) in pinned else row for row in mapping.rows)
+def with_pins_marked(mapping: Mapping, pins: Sequence[PathPair]) -> Mapping:
+    pinned, marks = set(pins), {"by": "hints", "note": "pinned by the hints"}
+    rows = (row.model_copy(update=marks) if ends(row) in pinned else row for row in mapping.rows)
     return replace(mapping, rows=tuple(rows))
+
+
+def with_fingerprints(mapping: Mapping, decisions: Sequence[MappingRow]) -> Mapping:
+    """Each row that ari wrote records what it says, so that a later run can tell an edit."""
+    decided = set(map(ends, decisions))
+
+    def recorded(row: MappingRow) -> MappingRow:
+        if isinstance(row, Rejected) or ends(row) in decided or not (isinstance(row, Match) or row.note):
+            return row
+        return row.model_copy(update={"proposed": fingerprint(row)})
+
+    return replace(mapping, rows=tuple(map(recorded, mapping.rows)))
 
 
 def refuse_shared_fields(

@@ -1,25 +1,37 @@
-"""Telling the rows that a person edited, without accepting them, from those that ari wrote."""
+"""Rows that a person edited without accepting them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ari_cli.artifacts.conversions import CodeCrosswalk, Conversion
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Unmatched
-from ari_cli.mapping.decisions import fields_of, is_held
-from ari_cli.mapping.drift import as_it_was
+from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.mapping.decisions import ends, fields_of, is_decision, is_repointed, is_stale, subjects_of
+from ari_cli.mapping.shapes import as_it_was
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.conversions import suggest
+from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.fields import Field
+from ari_cli.support.errors import Warn
+from ari_cli.support.wording import listing
 
 
 def with_repointed_accepted(mapping: Mapping) -> Mapping:
-    """A proposal that names a field listed as unmatched, or as its alternative, is a person's choice."""
+    """A match that a person pointed at another field is their choice."""
     alone = fields_of(row for row in mapping.rows if isinstance(row, Unmatched))
 
+    def is_their_choice(row: Match) -> bool:
+        if row.proposed is not None:
+            return is_repointed(row)
+        if row.status == "accepted" or is_stale(row):
+            return False
+        # ari never matches a field that it also lists as unmatched, or as an alternative.
+        return not alone.isdisjoint(subjects_of(row)) or row.target in (
+            other.path for other in row.alternatives
+        )
+
     def settled(row: MappingRow) -> MappingRow:
-        if not isinstance(row, Match) or row.status == "accepted" or is_held(row):
-            return row
-        if alone.isdisjoint(fields_of([row])) and all(other.path != row.target for other in row.alternatives):
+        if not isinstance(row, Match) or not is_their_choice(row):
             return row
         return Match(
             source=row.source, target=row.target, status="accepted", convert=row.convert, note=row.note
@@ -28,28 +40,73 @@ def with_repointed_accepted(mapping: Mapping) -> Mapping:
     return replace(mapping, rows=tuple(map(settled, mapping.rows)))
 
 
-def has_own_conversion(row: Match, source: Field, target: Field, codes: Sequence[CodeCrosswalk]) -> bool:
-    """Whether it differs from what ari would have proposed. Codes that the hints name are theirs to say."""
-    if row.convert is None and (row.confidence is None or row.source_shape is None):
-        return False
+def rival_conversion(
+    row: Match, source: Field, target: Field, hinted: dict[str, object]
+) -> Conversion | None:
+    """For a row with no `proposed`: what ari proposes today, if the row differs and so may be edited."""
     fields = as_it_was(source, row.source_shape), as_it_was(target, row.target_shape)
-    hinted = {
-        code: value
-        for each in codes
-        if each.source in (None, row.source) and each.target in (None, row.target)
-        for code, value in each.values.items()
-    }
-    written = (row.convert and row.convert.lookup) or {}
-    proposals = (
-        suggest(*fields, guess=True, hinted=table, similarity=word_similarity).conversion
-        for table in ({}, {code: value for code, value in written.items() if code in hinted})
-    )
-    # A date format is read from descriptions, which may say more now than they did then.
-    return not any(
-        _text(row.convert) == _text(proposal) or (row.convert is None and proposal and proposal.date)
-        for proposal in proposals
+    proposals = [
+        suggest(*fields, guess=True, hinted=codes, similarity=word_similarity).conversion or NO_CONVERSION
+        for codes in (hinted, {})
+    ]
+    written = row.convert or NO_CONVERSION
+    if any(_as_data(written) == _as_data(proposal) for proposal in proposals):
+        return None
+    # Version 1 proposed no scale and no inversion, so nobody can have removed one.
+    was_never_proposed = proposals[0].scale is not None or proposals[0].invert is not None
+    if was_never_proposed and written.model_copy(update={"cast": None}) == NO_CONVERSION:
+        return None
+    is_bare = row.convert is None and (row.confidence is None or row.source_shape is None)
+    return None if is_bare else proposals[0]
+
+
+def _as_data(conversion: Conversion) -> object:
+    return conversion.model_dump(mode="json", exclude_defaults=True)
+
+
+def with_earlier_lines(mapping: Mapping, earlier: Sequence[MappingRow]) -> Mapping:
+    """A proposal that says the same as before keeps its figures, so that a diff shows only real changes."""
+    by_ends = {ends(row): row for row in earlier if not isinstance(row, Rejected) and not is_decision(row)}
+
+    def kept(row: MappingRow) -> MappingRow:
+        old = by_ends.get(ends(row))
+        if old is None or isinstance(row, Rejected) or is_decision(row):
+            return row
+        if old.proposed is None and old.note is not None and old.note != row.note:
+            return _with_old_note(row, old.note)
+        same = all(
+            value == getattr(old, key) for key, value in row if key not in ("confidence", "alternatives")
+        )
+        return old if same else row
+
+    return replace(mapping, rows=tuple(map(kept, mapping.rows)))
+
+
+def _with_old_note(row: StatusRow, note: str) -> StatusRow:
+    """It is not known who wrote the note, so it stays."""
+    noted = row.model_copy(update={"status": "needs-review", "note": note, "proposed": None})
+    return doubted(noted, row.note) if row.note else noted
+
+
+def is_unrecorded(row: MappingRow) -> bool:
+    """Whether it says something, and does not record who said it: it is of version 1, or written by hand."""
+    return (
+        not isinstance(row, Rejected)
+        and row.proposed is None
+        and (isinstance(row, Match) or row.note is not None)
     )
 
 
-def _text(conversion: Conversion | None) -> object:
-    return conversion and conversion.model_dump(mode="json", exclude_defaults=True)
+def warn_of_replaced(mapping: Mapping, earlier: Sequence[MappingRow], warn: Warn) -> None:
+    """For rows that do not record whether they were edited, and that today's answer has no place for."""
+    present = set(map(ends, mapping.rows))
+    replaced = [
+        " -> ".join(filter(None, ends(row))) + (f" ({row.note})" if row.note else "")
+        for row in earlier
+        if is_unrecorded(row) and ends(row) not in present
+    ]
+    if replaced:
+        warn(
+            "replaced these rows, which were not accepted; if you wrote one of them, put it back with "
+            f"`ari review --match`:{listing(replaced, most=len(replaced))}"
+        )

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from ari_cli.artifacts.mapping import Shape
+from ari_cli.artifacts.mapping_rows import Shape
 from ari_cli.language.encoder import bundled_encoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import Words, sentences, split_words

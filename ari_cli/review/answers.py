@@ -4,27 +4,27 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow, Unmatched
-from ari_cli.mapping.decisions import CHANGED, Ends, ends, fields_of, in_force
-from ari_cli.schema.fields import SIDES, Side
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.mapping.decisions import Ends, Subject, ends, fields_of, in_force, path_on
+from ari_cli.mapping.staleness import accepted
+from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side
 from ari_cli.schema.paths import ROOT
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.tree import Trees
 from ari_cli.support.errors import AriError
 
-Subject = tuple[int, str]  # 0 for a source field and 1 for a target field, and its path
 
-
-def find_subject(fields: Sequence[FieldTree], path: str, side: Side | None, place: str) -> Subject:
+def find_subject(trees: Trees, path: str, side: Side | None, place: str) -> Subject:
     """With no side, the source is tried first. The `$.` may be left out, since shells make it awkward."""
-    path = path if path.startswith(ROOT) else f"{ROOT}{'' if path.startswith(('.', '[')) else '.'}{path}"
+    if path.startswith((".", "[")):
+        path = ROOT + path
+    elif not path.startswith(ROOT):
+        path = f"{ROOT}.{path}"
     sides = SIDES if side is None else (side,)
-    misses = []
-    for name in sides:
-        tree = fields[SIDES.index(name)]
-        if field := tree.get(path):
-            return SIDES.index(name), field.path
-        misses.append(f"{place}: {tree.no_such_field(path, name)}")
-    raise AriError("\n     ".join(misses))
+    for each in sides:
+        if field := trees[each].get(path):
+            return each, field.path
+    raise AriError("\n     ".join(f"{place}: {trees[each].no_such_field(path, each)}" for each in sides))
 
 
 def open_rows(mapping: Mapping) -> list[StatusRow]:
@@ -33,27 +33,29 @@ def open_rows(mapping: Mapping) -> list[StatusRow]:
 
 def rows_about(mapping: Mapping, subject: Subject) -> list[StatusRow]:
     side, path = subject
-    return [row for row in mapping.rows if not isinstance(row, Rejected) and ends(row)[side] == path]
+    return [row for row in mapping.rows if not isinstance(row, Rejected) and path_on(row, side) == path]
 
 
-def group_rows(mapping: Mapping, top: Subject) -> list[StatusRow]:
+def group_rows(mapping: Mapping, trees: Trees, top: Subject) -> list[StatusRow]:
     """The open rows of a field and of all below it."""
     side, path = top
-    return [row for row in open_rows(mapping) if is_within(ends(row)[side] or "", path)]
-
-
-def is_within(path: str, top: str) -> bool:
-    return f"{path}.".startswith((f"{top}.", f"{top}["))
+    group = {path, *(field.path for field in trees[side].descendants(path))}
+    return [row for row in open_rows(mapping) if path_on(row, side) in group]
 
 
 def pair_of(subject: Subject, counterpart: str) -> PathPair:
     side, path = subject
-    return (counterpart, path) if side else (path, counterpart)
+    return (path, counterpart) if side == "source" else (counterpart, path)
 
 
-def accepted(row: StatusRow) -> StatusRow:
-    remark = (row.note or "").partition(CHANGED)[0].removesuffix("; ")
-    return row.model_copy(update={"status": "accepted", "note": remark or None})
+def subjects_in(pair: PathPair) -> tuple[Subject, Subject]:
+    return ("source", pair[0]), ("target", pair[1])
+
+
+def other_end(pair: PathPair, side: Side) -> Subject:
+    """The field of the pair that is not on this side."""
+    source, target = pair
+    return OTHER_SIDE[side], target if side == "source" else source
 
 
 def with_accepted(mapping: Mapping, wanted: Collection[Ends]) -> Mapping:
@@ -77,7 +79,8 @@ def instead(earlier: Sequence[StatusRow], chosen: Sequence[StatusRow]) -> list[M
 def no_counterpart(mapping: Mapping, subject: Subject) -> list[MappingRow]:
     side, path = subject
     earlier = rows_about(mapping, subject)
-    alone = Unmatched(source=None if side else path, target=path if side else None, status="accepted")
+    source, target = (path, None) if side == "source" else (None, path)
+    alone = Unmatched(source=source, target=target, status="accepted")
     return instead(earlier, [row for row in earlier if isinstance(row, Unmatched)] or [alone])
 
 

@@ -1,26 +1,24 @@
 """Why a field has its match, or none: evidence, support from neighbours, and what ruled out the others."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.common import Constraints, PathPair
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.jsonl import Record, Row
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected, SolverReport, Status, StatusRow, Unmatched
-from ari_cli.artifacts.model import Model
+from ari_cli.artifacts.mapping import Mapping, SolverReport
+from ari_cli.artifacts.mapping_rows import Match, Rejected, Status, StatusRow, Unmatched
 from ari_cli.artifacts.scores import Scores
-from ari_cli.mapping.decisions import constraints_of, ends
-from ari_cli.review.answers import Subject
-from ari_cli.review.reasons import Reason, weigh
-from ari_cli.schema.fields import SIDES, Field, Side
-from ari_cli.schema.paths import ROOT, child_path, parse_path
-from ari_cli.scoring.options import TOP_K
+from ari_cli.mapping.decisions import Subject, path_on, subjects_of
+from ari_cli.review.answers import other_end, subjects_in
+from ari_cli.review.reasons import Reason
+from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side
+from ari_cli.schema.paths import child_path, parse_path
+from ari_cli.schema.tree import Trees
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.confidence import confidences, evidence
 from ari_cli.solving.constraints import allowed_pairs, resolve_rules
@@ -30,6 +28,7 @@ from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution
 from ari_cli.support.arrays import Indexes, unique_pairs
 
+Weigh = Callable[[Sequence[PathPair]], dict[PathPair, tuple[Reason, ...]]]
 RUNNERS_UP = 3
 _SLIGHT = 0.1  # log-odds that are not worth a line
 
@@ -61,13 +60,13 @@ class Explanation(Row, frozen=True):
 
 
 class Explainer:
-    """Explains the rows as they stand, without solving. `scores` has the decisions among its constraints."""
+    """Explains the rows as they stand, without solving."""
 
     def __init__(
-        self, mapping: Mapping, features: Features, model: Model, scores: Scores, options: SolveOptions
+        self, mapping: Mapping, scores: Scores, options: SolveOptions, decided: Constraints, weigh: Weigh
     ) -> None:
-        self._features, self._model, self._scores, self._options = features, model, scores, options
-        self.fields = scores.sources, scores.targets
+        self._scores, self._options, self._decided, self._weigh = scores, options, decided, weigh
+        self.fields: Trees = {"source": scores.sources, "target": scores.targets}
         self._rows: dict[Subject, list[StatusRow]] = defaultdict(list)
         self._rejected: dict[Subject, list[PathPair]] = defaultdict(list)
         self._matches: dict[PathPair, Match] = {}
@@ -79,12 +78,12 @@ class Explainer:
         self._measure()
 
     @cached_property
-    def _likeliest(self) -> list[tuple[Indexes, Indexes]]:
+    def _likeliest(self) -> dict[Side, tuple[Indexes, Indexes]]:
         """For each side, the candidates by field and falling confidence, and where each field's start."""
-        found = []
-        for owners, fields in zip(self._scores.candidates.T, self.fields, strict=True):
+        found = {}
+        for side, owners in zip(SIDES, self._scores.candidates.T, strict=True):
             order = np.lexsort((-self._confidence, owners))
-            found.append((order, np.searchsorted(owners[order], np.arange(len(fields) + 1))))
+            found[side] = order, np.searchsorted(owners[order], np.arange(len(self.fields[side]) + 1))
         return found
 
     def field(self, subject: Subject) -> Field:
@@ -100,7 +99,7 @@ class Explainer:
         others = [pair for pair in own if pair not in self._matches][:runners_up]
         rows = self._rows.get(subject, [])
         return Explanation(
-            side=SIDES[side],
+            side=side,
             path=path,
             status=rows[0].status if rows else None,
             summary=_summary(rows, side, subject in self._above_matches),
@@ -110,11 +109,7 @@ class Explainer:
 
     def reasons(self, pairs: Iterable[PathPair]) -> dict[PathPair, tuple[Reason, ...]]:
         """For the pairs that were scored."""
-        header = self._features.header
-        settled = header.constraints + constraints_of(header.carried.decisions)
-        features = replace(self._features, header=header.model_copy(update={"constraints": settled}))
-        scored = [pair for pair in dict.fromkeys(pairs) if pair in self._numbers]
-        return weigh(features, self._model, scored, self._scores.header.top_k or TOP_K)
+        return self._weigh([pair for pair in dict.fromkeys(pairs) if pair in self._numbers])
 
     def in_full(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         bare = self.explain(subject, runners_up)
@@ -145,8 +140,9 @@ class Explainer:
     def _read(self, mapping: Mapping) -> None:
         """Paths as the schemas spell them. Proposals for fields that are gone are passed over."""
         for row in mapping.rows:
-            found = [self._spelled(side, path) for side, path in enumerate(ends(row)) if path]
-            if len(subjects := list(filter(None, found))) < len(found):
+            found = [self._spelled(*subject) for subject in subjects_of(row)]
+            subjects = [subject for subject in found if subject is not None]
+            if len(subjects) < len(found):
                 continue
             pair = subjects[0][1], subjects[-1][1]
             for subject in subjects:
@@ -159,27 +155,31 @@ class Explainer:
         self._partners: dict[Subject, list[PathPair]] = defaultdict(list)
         self._above_matches: set[Subject] = set()
         for pair in self._matches:
-            for side, path in enumerate(pair):
+            for side, path in subjects_in(pair):
                 self._partners[side, path].append(pair)
-                while (path := self.field((side, path)).parent) != ROOT:
-                    self._above_matches.add((side, path))
+                self._above_matches.update((side, above.path) for above in self.fields[side].ancestors(path))
 
-    def _spelled(self, side: int, path: str) -> Subject | None:
-        position = self.fields[side].find(path)
-        return None if position is None else (side, self.fields[side][position].path)
+    def _spelled(self, side: Side, path: str) -> Subject | None:
+        field = self.fields[side].get(path)
+        return None if field is None else (side, field.path)
 
     def _measure(self) -> None:
         scores, options = self._scores, self._options
-        located = [[self.fields[side].positions[path] for side, path in enumerate(p)] for p in self._matches]
+        located = [
+            (scores.sources.positions[source], scores.targets.positions[target])
+            for source, target in self._matches
+        ]
         pairs = unique_pairs(np.array(located, np.intp).reshape(-1, 2))
-        rules, chosen = resolve_rules(scores, options), locate(scores.candidates, pairs) >= 0
+        rules, chosen = resolve_rules(scores, options, self._decided), locate(scores.candidates, pairs) >= 0
         self._allowed = allowed_pairs(scores, options, rules, scores.candidates)
         unsolved = SolverReport(optimal=False, objective=0, gap=None)
         solution = Solution(chosen, self._allowed, pairs, rules, unsolved)
         self._confidence = confidences(scores, solution)
         self._total = scores.unary + evidence(scores, solution)["support"]
-        self._clashing = incompatible(*self.fields, scores.candidates)
-        needy, links = anchor_links(*self.fields, scores.candidates, pairs, options.hierarchy)
+        self._clashing = incompatible(scores.sources, scores.targets, scores.candidates)
+        needy, links = anchor_links(
+            scores.sources, scores.targets, scores.candidates, pairs, options.hierarchy
+        )
         self._unanchored = needy & ~marked(links[:, 0], len(needy))
         self._support: dict[int, list[tuple[int, float]]] = defaultdict(list)
         for owner, other, weight in zip(*both_ways(scores.edges), np.tile(scores.pairwise, 2), strict=True):
@@ -189,11 +189,11 @@ class Explainer:
 
     def _decided_against(self, pair: PathPair) -> Iterator[str]:
         stated = self._scores.header.constraints
-        if pair in self._rejected.get((0, pair[0]), ()):
+        if pair in self._rejected.get(("source", pair[0]), ()):
             yield "it was rejected in review"
         if pair in self._banned:
             yield "the hints forbid it"
-        for subject in enumerate(pair):
+        for subject in subjects_in(pair):
             rows = self._rows.get(subject, [])
             if any(not isinstance(row, Match) and row.status == "accepted" for row in rows):
                 yield f"it was decided that {subject[1]} has no counterpart"
@@ -212,9 +212,9 @@ class Explainer:
             return f"the evidence is too weak: it scores {worth:+.1f}, and a match needs more than 0"
         sharing = (options.fans_out, penalties.fan_out), (options.fans_in, penalties.fan_in)
         causes = [
-            f"the {SIDES[subject[0]]} goes with {held[1 - subject[0]]} ({self._standing(held, worth)})"
+            f"the {subject[0]} goes with {other_end(held, subject[0])[1]} ({self._standing(held, worth)})"
             + (f", and a further match costs {cost:.1f}" if may_share else "")
-            for subject, (may_share, cost) in zip(enumerate(pair), sharing, strict=True)
+            for subject, (may_share, cost) in zip(subjects_in(pair), sharing, strict=True)
             for held in self._partners[subject][:1]
         ]
         if causes and options.cardinality == "one-to-one":
@@ -227,19 +227,22 @@ class Explainer:
         if self._matches[held].status == "accepted" or held not in self._numbers:
             return self._matches[held].status
         score = self._total[self._numbers[held]]
-        return f"{score:+.1f} against {worth:+.1f}" + ", but better for the whole" * bool(score < worth)
+        comparison = f"{score:+.1f} against {worth:+.1f}"
+        return f"{comparison}, but better for the whole" if score < worth else comparison
 
 
-def _summary(rows: Sequence[StatusRow], side: int, has_matches_below: bool) -> str:
+def _summary(rows: Sequence[StatusRow], side: Side, has_matches_below: bool) -> str:
     if not rows:
         return "It has no row in the mapping; `ari map --keep` adds one."
-    row, counterparts = rows[0], " and ".join(filter(None, (ends(row)[1 - side] for row in rows)))
+    row, counterparts = rows[0], " and ".join(filter(None, (path_on(row, OTHER_SIDE[side]) for row in rows)))
     if counterparts:
         said = f"It matches {counterparts}"
     elif isinstance(row, Unmatched) and row.constant is not ABSENT:
         said = "A constant fills it"
+    elif has_matches_below:
+        said = "It has no counterpart, but fields below it have"
     else:
-        said = "It has no counterpart" + ", but fields below it have" * has_matches_below
+        said = "It has no counterpart"
     standing = {
         "accepted": "This is an accepted decision.",
         "confident": "ari is confident of this.",

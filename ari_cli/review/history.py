@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, StatusRow
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, StatusRow
 from ari_cli.artifacts.scores import Scores
-from ari_cli.mapping.decisions import ends, with_earlier_lines
+from ari_cli.mapping.decisions import ends
+from ari_cli.mapping.edits import with_earlier_lines
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.review.answers import open_rows, with_accepted, with_answer
 from ari_cli.review.questions import by_worth
+from ari_cli.schema.tree import Trees
 
 Decisions = tuple[MappingRow, ...]
 Save = Callable[[Mapping], None]
@@ -38,7 +41,7 @@ class Review:
     def __init__(
         self, mapping: Mapping, decisions: Decisions, matcher: Matcher, save: Save = unsaved
     ) -> None:
-        self.fields = matcher.scores.sources, matcher.scores.targets
+        self.fields: Trees = {"source": matcher.scores.sources, "target": matcher.scores.targets}
         self._original, self._matcher, self._save = mapping, matcher, save
         self._history = [decisions]
         self.mapping = self._first = self._solved(decisions)
@@ -59,8 +62,9 @@ class Review:
         agreed = with_accepted(self.mapping, set(map(ends, rows)))
         standing = {ends(row): row for row in agreed.rows}
         if self._matcher.rescores or any(standing.get(ends(row)) != row for row in rows):
-            return self.decide(decisions)
-        return self._advance(decisions, agreed)
+            self.decide(decisions)
+        else:
+            self._advance(decisions, agreed)
 
     def decide(self, decisions: Decisions) -> None:
         self._advance(decisions, self._solved(decisions))
@@ -80,8 +84,9 @@ class Review:
         if present := [row for row in self.mapping.matches if ends(row) == pair]:
             return present
         alone = Mapping(self.mapping.header, (Match(source=pair[0], target=pair[1], status="confident"),))
-        codes = self._matcher.scores.header.carried.codes
-        return propose_conversions(alone, *self.fields, similarity=word_similarity, codes=codes).matches
+        scores = self._matcher.scores
+        trees, codes = (scores.sources, scores.targets), scores.header.carried.codes
+        return propose_conversions(alone, *trees, similarity=word_similarity, codes=codes).matches
 
     def _advance(self, decisions: Decisions, mapping: Mapping) -> None:
         self._save(self.for_saving(mapping))

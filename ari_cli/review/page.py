@@ -10,11 +10,13 @@ from string import Template
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.artifacts.mapping import Mapping, Match, Rejected
-from ari_cli.mapping.decisions import ends
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Match, Rejected
+from ari_cli.mapping.decisions import ends, subjects_of
+from ari_cli.review.answers import other_end
 from ari_cli.review.explanation import Explainer, account_lines, figures
-from ari_cli.schema.fields import SIDES, Field, type_in_words
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side, type_in_words
+from ari_cli.schema.tree import FieldTree, Trees
 
 _Data = dict[str, Any]
 _REASONS, _SHOWN_VALUES = 6, 30
@@ -25,7 +27,9 @@ def render_report(
 ) -> str:
     assets = files(__package__) / "report_page"
     page, style, script = ((assets / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
-    data = json.dumps(_data(mapping, (sources, targets), explainer), separators=(",", ":"))
+    data = json.dumps(
+        _data(mapping, {"source": sources, "target": targets}, explainer), separators=(",", ":")
+    )
     return Template(page).substitute(
         style=style,
         script=script,
@@ -39,35 +43,40 @@ def _hash(text: str) -> str:
     return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def _data(mapping: Mapping, fields: Sequence[FieldTree], explainer: Explainer | None) -> _Data:
-    trees = [[*map(_field, side, side.parents)] for side in fields]
+def _data(mapping: Mapping, fields: Trees, explainer: Explainer | None) -> _Data:
+    trees = {side: [*map(_field, fields[side], fields[side].parents)] for side in SIDES}
     links: list[_Data] = []
     stray = []
     for row in mapping.rows:
-        found = {side: fields[side].find(path) for side, path in enumerate(ends(row)) if path}
+        found = {side: fields[side].find(path) for side, path in subjects_of(row)}
         placed = [(side, at) for side, at in found.items() if at is not None]
         if len(placed) < len(found):
             stray.append(" -> ".join(filter(None, ends(row))))
         elif isinstance(row, Rejected):
             for side, at in placed:
-                trees[side][at]["others"].append([found[1 - side], "rejected in review", ""])
+                trees[side][at]["others"].append([found[OTHER_SIDE[side]], "rejected in review", ""])
         else:
             said = _present(status=row.status, note=row.note)
             side, at = placed[0]
             if isinstance(row, Match):
                 convert = row.convert and row.convert.model_dump_json(exclude_defaults=True)
                 figure = None if row.confidence is None else f"confidence {row.confidence:.2f}"
-                links.append(said | _present(ends=[found[0], found[1]], convert=convert, figures=figure))
+                links.append(said | _present(ends=list(found.values()), convert=convert, figures=figure))
             else:
                 constant = None if row.constant is ABSENT else json.dumps(row.constant, ensure_ascii=False)
                 trees[side][at] |= said | _present(constant=constant)
             for other in row.alternatives:
-                if (position := fields[1 - side].find(other.path)) is not None:
+                if (position := fields[OTHER_SIDE[side]].find(other.path)) is not None:
                     trees[side][at]["others"].append([position, f"confidence {other.confidence:.2f}", ""])
     if explainer:
         _add_reasons(explainer, trees, links)
     names = (getattr(mapping.header, f"{side}_schema") or side for side in SIDES)
-    return {"names": [*map(_short_name, names)], "trees": trees, "links": links, "stray": stray}
+    return {
+        "names": [*map(_short_name, names)],
+        "trees": list(trees.values()),
+        "links": links,
+        "stray": stray,
+    }
 
 
 def _short_name(argument: str) -> str:
@@ -82,25 +91,29 @@ def _present(**values: Any) -> _Data:
 
 def _field(field: Field, parent: int) -> _Data:
     values = [json.dumps(value, ensure_ascii=False) for value in field.enum[:_SHOWN_VALUES]]
+    if len(field.enum) > _SHOWN_VALUES:
+        values.append("…")
     return {"path": field.path, "parent": parent, "others": []} | _present(
         name=field.name or field.path.removeprefix(field.parent),
         type=type_in_words(field),
         required=field.required,
         text=": ".join(filter(None, (field.title, field.description))),
-        values=", ".join(values + ["…"] * (len(field.enum) > _SHOWN_VALUES)),
+        values=", ".join(values),
     )
 
 
-def _add_reasons(explainer: Explainer, trees: Sequence[list[_Data]], links: Sequence[_Data]) -> None:
-    pairs = [(trees[0][link["ends"][0]]["path"], trees[1][link["ends"][1]]["path"]) for link in links]
+def _add_reasons(explainer: Explainer, trees: dict[Side, list[_Data]], links: Sequence[_Data]) -> None:
+    pairs = [
+        (trees["source"][link["ends"][0]]["path"], trees["target"][link["ends"][1]]["path"]) for link in links
+    ]
     reasons = explainer.reasons(pairs)
     for link, pair in zip(links, pairs, strict=True):
         account = explainer.account(pair)
         link |= {"figures": figures(account), "why": account_lines(account, reasons.get(pair, ()), _REASONS)}
-    for side, tree in enumerate(trees):
-        positions = explainer.fields[1 - side].positions
+    for side, tree in trees.items():
+        positions = explainer.fields[OTHER_SIDE[side]].positions
         for field in tree:
             field["others"] = [
-                [positions[account.pair[1 - side]], figures(account), account.ruled_out]
+                [positions[other_end(account.pair, side)[1]], figures(account), account.ruled_out]
                 for account in explainer.explain((side, field["path"])).runners_up
             ]

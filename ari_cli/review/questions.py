@@ -1,12 +1,14 @@
 """Which row to ask about first: the one whose answer is expected to put most right."""
 
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow, Unmatched
-from ari_cli.mapping.decisions import ends, fields_of, is_held
-from ari_cli.review.answers import Subject, open_rows
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.mapping.decisions import Subject, ends, fields_of, is_stale, subjects_of
+from ari_cli.review.answers import open_rows
+from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side
 
 
 def subject_of(row: StatusRow) -> Subject:
-    return (0, row.source) if row.source else (1, row.target or "")
+    return subjects_of(row)[0]
 
 
 def needs_answer(row: StatusRow) -> bool:
@@ -23,13 +25,14 @@ def by_worth(mapping: Mapping, first: Mapping) -> list[StatusRow]:
     def worth(row: StatusRow) -> float:
         side, _ = subject_of(row)
         doubt = min(mistrust * _doubt(row), 1) if isinstance(row, Match) else 1
-        chances = {(1 - side, other.path): other.confidence for other in row.alternatives}
+        chances = {(OTHER_SIDE[side], other.path): other.confidence for other in row.alternatives}
         missed = max(sum(chances[other] for other in chances if other in undecided), doubt * overlooked[side])
         # A counterpart that another proposal holds shows that one to be wrong too.
         displaced = sum(chances[other] for other in chances if other in proposed)
-        return doubt * isinstance(row, Match) + missed + displaced
+        wrong = doubt if isinstance(row, Match) else 0
+        return wrong + missed + displaced
 
-    return sorted(rows, key=lambda row: (not is_held(row), -worth(row)))
+    return sorted(rows, key=lambda row: (not is_stale(row), -worth(row)))
 
 
 def _doubt(match: Match) -> float:
@@ -44,13 +47,13 @@ def _mistrust(mapping: Mapping, first: Mapping) -> float:
     return (sum(ends(row) in rejected for row in asked) + 2) / (sum(map(_doubt, asked)) + 2)
 
 
-def _overlooked(mapping: Mapping, first: Mapping) -> list[float]:
+def _overlooked(mapping: Mapping, first: Mapping) -> dict[Side, float]:
     """For each side, how often a field turned out to have a counterpart that was not proposed."""
     known = {ends(row) for row in first.rows if isinstance(row, Match) or _is_accepted(row)}
     said = [row for row in mapping.rows if _is_accepted(row) and ends(row) not in known]
     found = sum(isinstance(row, Match) for row in said)
     alone = [subject_of(row)[0] for row in said if isinstance(row, Unmatched)]
-    return [(found + 1) / (found + alone.count(side) + 2) for side in (0, 1)]
+    return {side: (found + 1) / (found + alone.count(side) + 2) for side in SIDES}
 
 
 def _is_accepted(row: MappingRow) -> bool:

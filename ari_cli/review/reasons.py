@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ari_cli.artifacts.columns import Column, Topic
-from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, PathPair
 from ari_cli.artifacts.features import Features, Readings
 from ari_cli.artifacts.jsonl import Record
 from ari_cli.artifacts.model import Model
@@ -32,13 +32,17 @@ class _End:
 
 
 def weigh(
-    features: Features, model: Model, pairs: Sequence[PathPair], top_k: int
+    features: Features,
+    model: Model,
+    pairs: Sequence[PathPair],
+    top_k: int,
+    settled: Constraints = UNCONSTRAINED,
 ) -> dict[PathPair, tuple[Reason, ...]]:
     """Each pair's reasons, the heaviest first. With a start that all pairs share, they sum to its score."""
     sources, targets = features.sources, features.targets
     source_readings, target_readings = features.readings
     positions = [(sources.positions[source], targets.positions[target]) for source, target in pairs]
-    found = contributions(features, model, np.array(positions, np.intp).reshape(-1, 2), top_k)
+    found = contributions(features, model, np.array(positions, np.intp).reshape(-1, 2), top_k, settled)
     return {
         pair: _reasons(_end(sources, source_readings, source), _end(targets, target_readings, target), parts)
         for pair, (source, target), parts in zip(pairs, positions, found, strict=True)

@@ -10,24 +10,25 @@ from typing import Any
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import parse_number
 from ari_cli.artifacts.jsonl import validate
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, Unmatched
-from ari_cli.mapping.decisions import Ends, ends, fields_of, is_decision
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Unmatched
+from ari_cli.mapping.decisions import Ends, ends, fields_of, is_decision, path_on
 from ari_cli.mapping.edits import with_repointed_accepted
 from ari_cli.review.answers import (
     find_subject,
     group_rows,
     instead,
-    is_within,
     no_counterpart,
     open_rows,
     rows_about,
     with_accepted,
     with_answer,
 )
+from ari_cli.review.drops import drops_by_risk
 from ari_cli.review.history import Review
 from ari_cli.schema.fields import SIDES, Field, own_types
 from ari_cli.schema.paths import ROOT
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError, Warn
 
 _BETWEEN_PATHS = re.compile(
@@ -40,6 +41,7 @@ class Script:
     """Paths and pairs as they were typed."""
 
     accept_confident: bool = False
+    accept_drops: bool = False
     accept: Sequence[str] = ()
     accept_group: Sequence[str] = ()
     match: Sequence[str] = ()
@@ -76,9 +78,13 @@ def run_script(mapping: Mapping, script: Script, start: Callable[[Mapping], Revi
     groups = [
         find_subject(listed, path, None, "--accept-group") for path in script.accept_group if path != ROOT
     ]
-    groups += [(0, ROOT), (1, ROOT)] * (ROOT in script.accept_group)
-    in_bulk = [row for group in groups for row in group_rows(mapping, group)]
-    in_bulk += [row for row in open_rows(mapping) if script.accept_confident and row.status == "confident"]
+    in_bulk = [row for group in groups for row in group_rows(mapping, listed, group)]
+    if ROOT in script.accept_group:
+        in_bulk += open_rows(mapping)
+    if script.accept_confident:
+        in_bulk += [row for row in open_rows(mapping) if row.status == "confident"]
+    if script.accept_drops:
+        in_bulk += [drop.row for drop in drops_by_risk(mapping)]
     one_by_one = {ends(row) for subject in named for row in rows_about(mapping, subject)}
     mapping = with_accepted(mapping, one_by_one)
     if script.changes_rows:
@@ -99,14 +105,15 @@ def _decisions(
         chosen = [
             row for pair in pairs if pair[0] == source for row in _rows_for(review, mapping, pair, warn)
         ]
-        answer += instead(rows_about(mapping, (0, source)), chosen)
-    for side, option, paths in (0, "--no-target", script.no_target), (1, "--no-source", script.no_source):
-        for path in paths:
-            answer += no_counterpart(mapping, find_subject(review.fields, path, SIDES[side], option))
+        answer += instead(rows_about(mapping, ("source", source)), chosen)
+    for path in script.no_target:
+        answer += no_counterpart(mapping, find_subject(review.fields, path, "source", "--no-target"))
+    for path in script.no_source:
+        answer += no_counterpart(mapping, find_subject(review.fields, path, "target", "--no-source"))
     for path in script.leave_out:
         top = find_subject(review.fields, path, "target", "--leave-out")[1]
-        below = (field.path for field in review.fields[1] if is_within(field.path, top))
-        answer += [row for target in below for row in no_counterpart(mapping, (1, target))]
+        for target in top, *(field.path for field in review.fields["target"].descendants(top)):
+            answer += no_counterpart(mapping, ("target", target))
     for text in script.constant:
         filled = _with_constant(review, mapping, text)
         answer = [row for row in answer if ends(row) != ends(filled[0])] + filled
@@ -133,7 +140,8 @@ def _with_constant(review: Review, mapping: Mapping, text: str) -> list[MappingR
     if not (parts := _BETWEEN_PATHS.match(text)):
         raise AriError(f"--constant {text}: gives no value; write TARGET=VALUE, as in '$.currency=EUR'")
     subject = find_subject(review.fields, parts[0], "target", "--constant")
-    (field,) = (field for field in review.fields[1] if field.path == subject[1])
+    targets = review.fields["target"]
+    field = targets[targets.positions[subject[1]]]
     facts = {"source": None, "target": field.path, "status": "accepted", "constant": _value(parts[2], field)}
     row = validate(Unmatched, facts, f"--constant {text}")
     return instead(rows_about(mapping, subject), [row])
@@ -167,14 +175,16 @@ def _refuse_contradictions(answer: Sequence[MappingRow], accepted: set[Ends]) ->
         if isinstance(row, Rejected) and row.pair in kept:
             raise AriError(f"the options both accept and reject {' -> '.join(row.pair)}; drop one of them")
     for source, target in sorted(pair for pair in kept if None not in pair):
-        for path in [source] * ((source, None) in kept) + [target] * ((None, target) in kept):
+        if (source, None) in kept or (None, target) in kept:
+            path = source if (source, None) in kept else target
             raise AriError(f"the options give {path} a counterpart and none; drop one of them")
 
 
-def _listed_fields(mapping: Mapping) -> list[FieldTree]:
+def _listed_fields(mapping: Mapping) -> Trees:
     """Accepting needs no schema: the rows name the fields."""
-    paths = [dict.fromkeys(filter(None, (ends(row)[side] for row in mapping.rows))) for side in (0, 1)]
-    return [FieldTree.of_paths(side) for side in paths]
+    return {
+        side: FieldTree.of_paths(filter(None, (path_on(row, side) for row in mapping.rows))) for side in SIDES
+    }
 
 
 def _without_outdated(mapping: Mapping) -> Mapping:
@@ -185,4 +195,4 @@ def _without_outdated(mapping: Mapping) -> Mapping:
         for row in mapping.rows
         if isinstance(row, Match) or is_decision(row) or matched.isdisjoint(fields_of([row]))
     )
-    return replace(mapping, rows=tuple(rows), places=())
+    return replace(mapping, rows=tuple(rows), lines=())

@@ -6,22 +6,25 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow
 from ari_cli.language.words import split_words
-from ari_cli.mapping.decisions import Ends, ends
+from ari_cli.mapping.decisions import Ends, Subject, ends, path_on
+from ari_cli.mapping.staleness import accepted
 from ari_cli.review.answers import (
-    Subject,
-    accepted,
     group_rows,
     instead,
     no_counterpart,
+    other_end,
     pair_of,
     rows_about,
 )
+from ari_cli.review.drops import drops_by_risk
 from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review
 from ari_cli.review.questions import needs_answer, subject_of
 from ari_cli.review.reasons import Reason
+from ari_cli.schema.fields import OTHER_SIDE
 from ari_cli.schema.paths import ROOT
 from ari_cli.support.errors import AriError
 
@@ -36,6 +39,7 @@ class Question:
     selected: int = 0
     query: str | None = None  # while searching
     group: Sequence[StatusRow] = ()  # while a group waits to be accepted
+    remarks: Sequence[str] = ()  # one for each row, if the group is that of the dropped sources
     reasons: dict[PathPair, tuple[Reason, ...]] = field(default_factory=dict)
 
     @property
@@ -48,6 +52,7 @@ class Session:
         self.review, self._explain = review, explain
         self.skipped: set[Ends] = set()
         self.message = ""
+        self.has_failed = False  # whether `message` says that an answer was not saved
         self.question: Question | None = None
         self._answered: list[Subject] = []
         self._refresh()
@@ -88,25 +93,33 @@ class Session:
         self._ask(None)
 
     def turn(self, question: Question) -> None:
-        """Ask about the field at the other end of the selected pair."""
-        if pair := question.choice:
-            side = 1 - question.subject[0]
-            self._ask((side, pair[side]))
+        """Ask about the field at the other end of the selected pair, or about the selected row of a group."""
+        if question.group:
+            self._ask(subject_of(question.group[question.selected]))
+        elif pair := question.choice:
+            self._ask(other_end(pair, question.subject[0]))
+
+    def show_drops(self, question: Question) -> None:
+        drops = [drop for drop in drops_by_risk(self.review.mapping) if ends(drop.row) not in self.skipped]
+        if drops:
+            question.group, question.selected = [drop.row for drop in drops], 0
+            question.remarks = [drop.remark for drop in drops]
+        else:
+            self.message = "No dropped source is left to review."
 
     def show_group(self, question: Question) -> None:
         side, path = question.subject
         fields = self.review.fields[side]
-        containers = {each.parent for each in fields}
-        top = path if path in containers else self.explainer.field(question.subject).parent
-        rows = group_rows(self.review.mapping, (side, top))
+        top = path if fields.children(path) else self.explainer.field(question.subject).parent
+        rows = group_rows(self.review.mapping, self.review.fields, (side, top))
         if top == ROOT:  # or the group would be the whole schema
-            plain = {each.path for each in fields if each.parent == ROOT} - containers
-            rows = [row for row in rows if ends(row)[side] in plain]
+            plain = {each.path for each in fields.children(ROOT) if not fields.children(each.path)}
+            rows = [row for row in rows if path_on(row, side) in plain]
         if rows:
             question.group, question.selected = rows, 0
 
     def search(self, question: Question, query: str) -> None:
-        fields, words = self.review.fields[1 - question.subject[0]], query.casefold().split()
+        fields, words = self.review.fields[OTHER_SIDE[question.subject[0]]], query.casefold().split()
         texts = [
             f"{each.path} {' '.join(split_words(each.name))} {each.title} {each.description}"
             for each in fields
@@ -162,7 +175,7 @@ class Session:
         try:
             change()
         except AriError as error:
-            self.message = f"Not saved: {error}"
+            self.message, self.has_failed = f"Not saved: {error}", True
             return False
         proposed = {ends(row) for row in self.review.mapping.matches if row.status != "accepted"}
         fresh = len(proposed - set(map(ends, before.matches)))
@@ -180,8 +193,14 @@ class Session:
         if subject is None and not any(map(needs_answer, waiting)):
             self.question = None
             return
-        subject = subject or subject_of(waiting[0])
+        unanswered = list(filter(needs_answer, waiting))
+        are_all_drops = (
+            subject is None and len(unanswered) > 1 and all(row.target is None for row in unanswered)
+        )
+        subject = subject or subject_of(unanswered[0] if are_all_drops else waiting[0])
         rows = sorted(rows_about(self.review.mapping, subject), key=lambda row: row.status == "accepted")
         own = [(row.source, row.target) if isinstance(row, Match) else None for row in rows]
         others = [account.pair for account in self.explainer.explain(subject, _ALTERNATIVES).runners_up]
         self.question = Question(subject, list(dict.fromkeys([*own, *others])))
+        if are_all_drops:
+            self.show_drops(self.question)

@@ -15,6 +15,7 @@ from ari_cli.values.scalars import JsonType, to_text
 Side = Literal["source", "target"]
 RECURSIVE = "recursive"  # one reason for a field to be unexpanded
 SIDES: tuple[Side, Side] = "source", "target"
+OTHER_SIDE: dict[Side, Side] = {"source": "target", "target": "source"}
 
 _LONGEST_INTEGER = 100  # in digits; 1e400 stays as short as it was written
 

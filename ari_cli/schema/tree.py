@@ -166,3 +166,6 @@ class FieldTree(tuple[Field, ...]):
 def _with_one_wildcard(path: str) -> Steps:
     """RFC 9535 gives `.*` and `[*]` one meaning."""
     return tuple(Wildcard.ITEMS if isinstance(step, Wildcard) else step for step in parse_path(path))
+
+
+Trees = dict[Side, FieldTree]

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from ari_cli.artifacts.columns import Column
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import Model
 from ari_cli.scoring.passes import run_passes
@@ -12,10 +13,12 @@ from ari_cli.scoring.unary import unary_model
 from ari_cli.support.arrays import Indexes, PairIndex
 
 
-def contributions(features: Features, model: Model, pairs: Indexes, top_k: int) -> list[dict[Column, float]]:
+def contributions(
+    features: Features, model: Model, pairs: Indexes, top_k: int, settled: Constraints = UNCONSTRAINED
+) -> list[dict[Column, float]]:
     """For each (source, target), log-odds by column; empty for a pair that is no candidate."""
     found: list[dict[Column, float]] = [defaultdict(float) for _ in pairs]
-    for row, seen, _ in run_passes(features, model.passes, top_k):
+    for row, seen, _ in run_passes(features, model.passes, top_k, settled):
         positions = PairIndex(seen.scored.features.candidates).find(pairs[:, 0], pairs[:, 1])
         present = np.flatnonzero(positions >= 0)
         if not len(present):

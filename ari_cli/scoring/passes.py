@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from ari_cli.artifacts.columns import Column, Columns
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import PassRow, Stage
 from ari_cli.scoring.context.rivals import context_columns, rival_columns
@@ -34,6 +35,7 @@ class Scored:
 
     features: Features
     scores: Floats
+    settled: Constraints = UNCONSTRAINED  # by hints and decisions
 
     def subset(self, keep: Flags) -> Self:
         return replace(self, features=self.features.subset(np.flatnonzero(keep)), scores=self.scores[keep])
@@ -44,8 +46,8 @@ class Scored:
         return group_rank(sources, self.scores), group_rank(targets, self.scores)
 
 
-def unscored(features: Features) -> Scored:
-    return Scored(features, np.zeros(len(features.candidates)))
+def unscored(features: Features, settled: Constraints = UNCONSTRAINED) -> Scored:
+    return Scored(features, np.zeros(len(features.candidates)), settled)
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def _every_candidate(scored: Scored, _top_k: int) -> PassInput:
 
 def _shortlist_in_context(scored: Scored, top_k: int) -> PassInput:
     shortlist = _shortlist(scored, top_k)
-    features, constraints = shortlist.features, shortlist.features.header.constraints
+    features, constraints = shortlist.features, shortlist.settled
     # A person's decision is the best guide to its neighbours.
     pinned, banned = features.among(constraints.pins), features.among(constraints.bans)
     scores = np.select([pinned, banned], [SURE, -SURE], shortlist.scores)
@@ -119,10 +121,10 @@ def input_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> PassInput:
 
 
 def run_passes(
-    features: Features, rows: Iterable[PassRow], top_k: int
+    features: Features, rows: Iterable[PassRow], top_k: int, settled: Constraints
 ) -> Iterator[tuple[PassRow, PassInput, Scored]]:
     """Each pass that runs, with what it read and the scores that it left."""
-    scored = unscored(features)
+    scored = unscored(features, settled)
     for row in rows:
         if PASSES[row.stage].runs_on(features):
             seen = input_for(row.stage, scored, top_k)
@@ -130,9 +132,11 @@ def run_passes(
             yield row, seen, scored
 
 
-def scored_by(features: Features, rows: Iterable[PassRow], top_k: int = TOP_K) -> Scored:
-    final = unscored(features)
-    for _row, _seen, scored in run_passes(features, rows, top_k):
+def scored_by(
+    features: Features, rows: Iterable[PassRow], top_k: int = TOP_K, settled: Constraints = UNCONSTRAINED
+) -> Scored:
+    final = unscored(features, settled)
+    for _row, _seen, scored in run_passes(features, rows, top_k, settled):
         final = scored
     return final
 
@@ -142,7 +146,7 @@ def _shortlist(scored: Scored, top_k: int) -> Scored:
     in_source, in_target = scored.ranks()
     best_rank = np.minimum(in_source, in_target)
     keep = (in_source < top_k) | (best_rank < 2) | ((best_rank < _SHORTLIST) & (scored.scores > _HOPELESS))
-    keep |= features.among(features.header.constraints.pins)
+    keep |= features.among(scored.settled.pins)
     keep |= _remembered(features) | (features.column("lexical.same_path") == 1)
     return scored.subset(keep)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model, PotentialsRow
 from ari_cli.artifacts.scores import Scores, ScoresHeader
@@ -21,9 +22,9 @@ _TOP_OF_A_TARGET = 2
 _GOOD, _PLAIN = -2.0, 3.0
 
 
-def score_features(features: Features, model: Model, top_k: int) -> Scores:
+def score_features(features: Features, model: Model, top_k: int, settled: Constraints) -> Scores:
     refuse_unfit(features.header, model, "the model")
-    scored = _with_twins_certain(scored_by(features, model.passes, top_k))
+    scored = _with_twins_certain(scored_by(features, model.passes, top_k, settled))
     return state_problem(pruned(scored, top_k), model, top_k)
 
 
@@ -55,7 +56,7 @@ def pruned(scored: Scored, top_k: int) -> Scored:
     keep = (
         (in_source < top_k)
         | (in_target < min(top_k - 1, _TOP_OF_A_TARGET))
-        | features.among(features.header.constraints.pins)
+        | features.among(scored.settled.pins)
     )
     sources, targets = features.candidates[keep & (scored.scores > _GOOD)].T
     containers = PairIndex(features.candidates).find(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, PathPair
 from ari_cli.artifacts.scores import Scores
 from ari_cli.schema.fields import Side
 from ari_cli.schema.tree import TOP, FieldTree
@@ -30,8 +30,9 @@ class Rules:
     closed_targets: Flags
 
 
-def resolve_rules(scores: Scores, options: SolveOptions) -> Rules:
-    stated = scores.header.constraints
+def resolve_rules(scores: Scores, options: SolveOptions, decided: Constraints = UNCONSTRAINED) -> Rules:
+    """The constraints that the problem states, and those of a person's decisions."""
+    stated = scores.header.constraints + decided
     sources, targets = scores.sources, scores.targets
 
     def pairs(paths: Iterable[PathPair], role: str) -> list[Pair]:

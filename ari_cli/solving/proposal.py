@@ -3,41 +3,33 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import product
 
 import numpy as np
 
-from ari_cli.artifacts.jsonl import VERSION
-from ari_cli.artifacts.mapping import (
-    Alternative,
-    Mapping,
-    MappingHeader,
-    MappingRow,
-    Match,
-    Shape,
-    Status,
-    Unmatched,
-)
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, PathPair
+from ari_cli.artifacts.mapping import Mapping, new_header
+from ari_cli.artifacts.mapping_rows import Alternative, MappingRow, Match, Status, Unmatched
 from ari_cli.artifacts.scores import Scores
-from ari_cli.schema.tree import TOP
+from ari_cli.schema.fields import SIDES, Side
+from ari_cli.schema.tree import FieldTree
 from ari_cli.solving.confidence import confidences
 from ari_cli.solving.graphs import locate, marked
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
-from ari_cli.support.arrays import Flags, Floats, Indexes
+from ari_cli.support.arrays import Floats
 
 _ALTERNATIVES = 5
-_REAL_CHANCE = 0.2  # an alternative this likely makes "no counterpart" worth a look
+_REAL_CHANCE = 0.2  # an alternative this likely makes an empty target worth a look
 
 
-def solve(scores: Scores, options: SolveOptions) -> Mapping:
-    return propose_mapping(scores, solve_problem(scores, options), options)
+def solve(scores: Scores, options: SolveOptions, decided: Constraints = UNCONSTRAINED) -> Mapping:
+    return propose_mapping(scores, solve_problem(scores, options, decided), options)
 
 
 def propose_mapping(scores: Scores, solution: Solution, options: SolveOptions) -> Mapping:
     settings = {"top_k": scores.header.top_k} | asdict(options)
-    header = MappingHeader(
-        artifact="mapping",
-        version=VERSION,
+    header = new_header(
         **vars(scores.header.inputs),
         model=scores.header.model,
         options={name: value for name, value in settings.items() if value is not None},
@@ -48,94 +40,109 @@ def propose_mapping(scores: Scores, solution: Solution, options: SolveOptions) -
 
 def _rows(scores: Scores, solution: Solution) -> Iterator[MappingRow]:
     confidence = confidences(scores, solution)
-    other_targets, other_sources = (_alternatives(scores, solution, confidence, side) for side in (0, 1))
-    matches = defaultdict(list)
-    for source, match in _matches(scores, solution, confidence, other_targets):
-        matches[source].append(match)
+    other_targets, other_sources = (_alternatives(scores, solution, confidence, side) for side in SIDES)
+    matches = list(_matches(scores, solution, confidence, other_targets))
+    by_source = defaultdict(list)
+    for match in matches:
+        by_source[match.source].append(match)
+    above_matches, is_target_full = (
+        scores.sources.above(by_source),
+        _fills_every_field(matches, scores.targets),
+    )
     for position, field in enumerate(scores.sources):
-        if position in matches:
-            yield from matches[position]
+        if field.path in by_source:
+            yield from by_source[field.path]
             continue
         others = other_targets.get(position, ())
-        status = _unmatched_status(others, solution.rules.closed_sources[position])
-        yield Unmatched(
-            source=field.path, target=None, status=status, shape=Shape.of(field), alternatives=others
-        )
+        # A low score is no ground for dropping data: a name that ari cannot read scores low too.
+        loses_nothing = field.path in above_matches or (is_target_full and not others)
+        status = _status(is_decided=solution.rules.closed_sources[position], is_sure=loses_nothing)
+        yield Unmatched(source=field.path, target=None, status=status, alternatives=others)
     for position in np.flatnonzero(~marked(solution.pairs[:, 1], len(scores.targets))).tolist():
-        field, others = scores.targets[position], other_sources.get(position, ())
-        status = _unmatched_status(others, solution.rules.closed_targets[position])
-        yield Unmatched(
-            source=None, target=field.path, status=status, shape=Shape.of(field), alternatives=others
-        )
+        others = other_sources.get(position, ())
+        has_chance = bool(others) and others[0].confidence >= _REAL_CHANCE
+        status = _status(is_decided=solution.rules.closed_targets[position], is_sure=not has_chance)
+        yield Unmatched(source=None, target=scores.targets[position].path, status=status, alternatives=others)
+
+
+def _status(*, is_decided: bool, is_sure: bool) -> Status:
+    if is_decided:
+        return "accepted"
+    return "confident" if is_sure else "needs-review"
+
+
+def _fills_every_field(matches: Sequence[Match], targets: FieldTree) -> bool:
+    """Whether sure matches leave the target no room. A list or an open object always has some."""
+    filled = {match.target for match in matches if match.status != "needs-review"}
+    for field in targets:
+        is_open = not field.types or "array" in field.types or "object" in field.types
+        if targets.children(field.path):
+            if "array" in field.types:
+                return False
+        elif is_open or field.path not in filled:
+            return False
+    return True
 
 
 def _matches(
     scores: Scores, solution: Solution, confidence: Floats, alternatives: dict[int, tuple[Alternative, ...]]
-) -> Iterator[tuple[int, Match]]:
-    candidates = locate(solution.pairs, scores.candidates)
-    pinned = locate(solution.pairs, solution.rules.pins) >= 0
-    chances = [None if at < 0 else round(float(confidence[at]), 2) for at in candidates]
-    sure = pinned | np.array([(each or 0) >= scores.header.calibration.confident for each in chances], bool)
+) -> Iterator[Match]:
+    pairs = [
+        (scores.sources[source].path, scores.targets[target].path)
+        for source, target in solution.pairs.tolist()
+    ]
+    is_pinned = (locate(solution.pairs, solution.rules.pins) >= 0).tolist()
+    # A pin that was no candidate has no confidence.
+    candidates = locate(solution.pairs, scores.candidates).tolist()
+    chances = [None if candidate < 0 else round(float(confidence[candidate]), 2) for candidate in candidates]
+    least = scores.header.calibration.confident
+    sure = {
+        pair
+        for pair, pinned, chance in zip(pairs, is_pinned, chances, strict=True)
+        if pinned or (chance or 0) >= least
+    }
     # Gold seldom judges containers, so two are only called sure on the word of a sure match below them.
-    sure[sure] = ~_copies_containers_whole(scores, solution.pairs[sure])
-    for number, (source, target) in enumerate(solution.pairs.tolist()):
-        yield (
-            source,
-            Match(
-                source=scores.sources[source].path,
-                target=scores.targets[target].path,
-                confidence=chances[number],
-                status="accepted" if pinned[number] else "confident" if sure[number] else "needs-review",
-                source_shape=Shape.of(scores.sources[source]),
-                target_shape=Shape.of(scores.targets[target]),
-                alternatives=alternatives.get(source, ()),
-            ),
+    sure -= _containers_with_nothing_below(sure, scores.sources, scores.targets)
+    for (source, target), pinned, chance in zip(pairs, is_pinned, chances, strict=True):
+        yield Match(
+            source=source,
+            target=target,
+            status=_status(is_decided=pinned, is_sure=(source, target) in sure),
+            confidence=chance,
+            alternatives=alternatives.get(scores.sources.positions[source], ()),
         )
 
 
-def _unmatched_status(alternatives: Sequence[Alternative], closed: bool) -> Status:
-    if closed:
-        return "accepted"
-    has_chance = bool(alternatives) and alternatives[0].confidence >= _REAL_CHANCE
-    return "needs-review" if has_chance else "confident"
+def _containers_with_nothing_below(
+    pairs: set[PathPair], sources: FieldTree, targets: FieldTree
+) -> set[PathPair]:
+    """The pairs of two fields with declared children that have no other pair below them both."""
+    containers = {
+        (source, target) for source, target in pairs if sources.children(source) and targets.children(target)
+    }
+    for source, target in pairs:
+        above_source, above_target = sources.above([source]), targets.above([target])
+        containers.difference_update(product(above_source, above_target))
+    return containers
 
 
 def _alternatives(
-    scores: Scores, solution: Solution, confidence: Floats, side: int
+    scores: Scores, solution: Solution, confidence: Floats, side: Side
 ) -> dict[int, tuple[Alternative, ...]]:
-    """For each field of one side, its likeliest counterparts that were not chosen."""
-    counterparts = (scores.targets, scores.sources)[side]
-    passed_over = np.flatnonzero(solution.allowed & ~solution.chosen)
-    owners = scores.candidates[passed_over, side]
-    order = np.lexsort([-scores.unary[passed_over], -confidence[passed_over], owners])
-    ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
-    listed = passed_over[order][ranks < _ALTERNATIVES]
+    """For each field of one side, its likeliest counterparts that were not chosen, and have any chance."""
+    sources, targets = scores.candidates.T
+    own, other, counterparts = sources, targets, scores.targets
+    if side == "target":
+        own, other, counterparts = targets, sources, scores.sources
+    passed_over = np.flatnonzero(solution.allowed & ~solution.chosen & (confidence.round(2) > 0))
+    likeliest_first = passed_over[np.lexsort([-scores.unary[passed_over], -confidence[passed_over]])]
     found: dict[int, tuple[Alternative, ...]] = {}
-    for pair, chance in zip(scores.candidates[listed].tolist(), confidence[listed].tolist(), strict=True):
-        alternative = Alternative(path=counterparts[pair[1 - side]].path, confidence=round(chance, 2))
-        found[pair[side]] = (*found.get(pair[side], ()), alternative)
+    for candidate in likeliest_first.tolist():
+        listed = found.get(position := int(own[candidate]), ())
+        if len(listed) < _ALTERNATIVES:
+            chance = round(float(confidence[candidate]), 2)
+            found[position] = (
+                *listed,
+                Alternative(path=counterparts[other[candidate]].path, confidence=chance),
+            )
     return found
-
-
-def _copies_containers_whole(scores: Scores, pairs: Indexes) -> Flags:
-    """Which matches join two fields with declared children, and have no match below them both."""
-    source_parents, target_parents = scores.sources.parents, scores.targets.parents
-    source_containers, target_containers = set(source_parents), set(target_parents)
-    whole = np.zeros(len(pairs), dtype=bool)
-    containers = defaultdict(list)
-    for number, (source, target) in enumerate(pairs.tolist()):
-        if source in source_containers and target in target_containers:
-            whole[number] = True
-            containers[source].append((target, number))
-    for source, target in pairs.tolist():
-        above_target = set(_lineage(target_parents, target))
-        for ancestor in _lineage(source_parents, source):
-            for partner, number in containers.get(ancestor, ()):
-                if partner in above_target:
-                    whole[number] = False
-    return whole
-
-
-def _lineage(parents: list[int], position: int) -> Iterator[int]:
-    while (position := parents[position]) != TOP:
-        yield position

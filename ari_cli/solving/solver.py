@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import inf, isclose
 from typing import TYPE_CHECKING
 
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
 from ari_cli.artifacts.mapping import SolverReport
 from ari_cli.artifacts.scores import Scores
 from ari_cli.solving.constraints import Rules, resolve_rules
@@ -36,8 +37,8 @@ class Solution:
     report: SolverReport
 
 
-def solve_problem(scores: Scores, options: SolveOptions) -> Solution:
-    rules = resolve_rules(scores, options)
+def solve_problem(scores: Scores, options: SolveOptions, decided: Constraints = UNCONSTRAINED) -> Solution:
+    rules = resolve_rules(scores, options, decided)
     problem, pairs = build_problem(scores, options, rules)
     chosen, rest, positions = presolve(with_ties_broken(problem))
     stopped_by, shortfall = None, 0.0

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 _SHOWN = 20
 
 
-def listing(items: Sequence[object]) -> str:
-    lines = [str(item) for item in items[:_SHOWN]]
-    if len(items) > _SHOWN:
-        lines.append(f"and {len(items) - _SHOWN:,} more")
+def listing(items: Sequence[object], most: int = _SHOWN) -> str:
+    lines = [str(item) for item in items[:most]]
+    if len(items) > most:
+        lines.append(f"and {len(items) - most:,} more")
     return "".join(f"\n  {line}" for line in lines)
 
 

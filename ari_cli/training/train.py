@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ari_cli.artifacts.jsonl import VERSION
+from ari_cli.artifacts.jsonl import VERSIONS
 from ari_cli.artifacts.model import Model, ModelHeader, PassRow, Stage
 from ari_cli.artifacts.scores import Penalties
 from ari_cli.features.featurize import KINDS, declared_columns
@@ -64,7 +64,7 @@ def train(
     seen = examples[0].features.header
     header = ModelHeader(
         artifact="model",
-        version=VERSION,
+        version=VERSIONS["model"],
         feature_set=seen.feature_set,
         encoder=seen.encoder,
         penalties=Penalties(hierarchy=hierarchy),

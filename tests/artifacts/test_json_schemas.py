@@ -6,7 +6,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from ari_cli import pipeline, write_mapping
+from ari_cli import pipeline, read_mapping, write_mapping
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.features import write_features
 from ari_cli.artifacts.scores import write_scores
@@ -18,7 +18,7 @@ from tests.support import ROOT, rows_of
 def examples(tmp_path_factory):
     folder = tmp_path_factory.mktemp("artifacts")
     inputs = Inputs(source_schema=str(ORDERS[0]), target_schema=str(ORDERS[1]), hints=str(HINTS))
-    write_features(features := pipeline.featurize(inputs, keep=GOLD), folder / "features.jsonl")
+    write_features(features := pipeline.featurize(inputs, keep=read_mapping(GOLD)), folder / "features.jsonl")
     write_scores(scores := pipeline.score(features), folder / "scores.jsonl")
     write_mapping(pipeline.solve(scores), folder / "mapping.jsonl")
     files = [

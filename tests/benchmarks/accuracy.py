@@ -15,10 +15,12 @@ import numpy as np
 
 from ari_cli import pipeline
 from ari_cli.artifacts.gold import RIGHT
-from ari_cli.artifacts.mapping import Mapping, write_mapping
+from ari_cli.artifacts.mapping import write_mapping
 from ari_cli.artifacts.model import write_model
 from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import load_encoder
+from ari_cli.migration.suggest.trial import SampleTrial
+from ari_cli.review.drops import drops_by_risk
 from ari_cli.training.data.corpus import read_corpus, thinned
 from ari_cli.training.data.gathering import read_examples
 from ari_cli.training.options import TrainOptions
@@ -44,7 +46,14 @@ def measure(case, features, mapping):
     evaluation = evaluate(mapping, case.gold)
     wrong = {error.pair for error in evaluation.errors if error.error == "wrong"}
     judged = [row for row in mapping.matches if (row.source, row.target) in case.gold.pairs | wrong]
+    with_counterpart = {case.source.fields.get(source).path for source, _ in case.gold.pairs}
+    drops = [drop.row for drop in drops_by_risk(mapping)]
+    mistakes = [(place, row) for place, row in enumerate(drops) if row.source in with_counterpart]
     return {
+        "sources": len(with_counterpart),
+        "dropped": len(mistakes),
+        "dropped_unread": sum(row.status == "confident" for _, row in mistakes),
+        "dropped_early": sum(place < len(drops) / 4 for place, _ in mistakes),
         "f1": evaluation.metrics.f1,
         "precision": evaluation.metrics.precision,
         "recall": evaluation.metrics.recall,
@@ -82,7 +91,8 @@ def run_fold(families):
             for variant, (version, memory) in runs.items():
                 if version:
                     features = version.features(study.encoder, [sorted(other.gold.pairs) for other in memory])
-                    mapping: Mapping = pipeline.solve(pipeline.score(features, model))
+                    trial = SampleTrial(version.source, version.target)
+                    mapping = pipeline.solve(pipeline.score(features, model), trial=trial)
                     write_mapping(mapping, study.out_dir / variant / f"{case.name}.jsonl")
                     results.append((variant, family, measure(version, features, mapping)))
     return results
@@ -113,6 +123,15 @@ def report(results):
         print(
             f"\n{variant}, all cases pooled: confident rows are {hits / confident.sum():.1%} right and hold "
             f"{hits / sum(case['gold'] for case in cases):.1%} of the gold; top 5 for {top5:.1%} of fields"
+        )
+        sources, dropped, unread, early = (
+            sum(case[key] for case in cases)
+            for key in ("sources", "dropped", "dropped_unread", "dropped_early")
+        )
+        print(
+            f"  of {sources} sources with a counterpart, {dropped / sources:.1%} are unmatched, and "
+            f"{unread / sources:.1%} confidently so; {early / dropped:.1%} of the unmatched stand in "
+            "the first quarter of the list of drops"
         )
         for band in np.unique(bands := np.digitize(confidence, BANDS)):
             rows = bands == band

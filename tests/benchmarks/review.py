@@ -17,12 +17,14 @@ from statistics import mean
 import numpy as np
 
 from ari_cli import pipeline
-from ari_cli.api.reopening import Reopened
+from ari_cli.api.reopening import Grounds
 from ari_cli.artifacts.gold import RIGHT, WRONG
-from ari_cli.artifacts.jsonl import VERSION
-from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
-from ari_cli.mapping.decisions import ends, overlaid
-from ari_cli.review.answers import instead, no_counterpart, rows_about, with_answer
+from ari_cli.artifacts.jsonl import VERSIONS
+from ari_cli.artifacts.mapping import Mapping, MappingHeader
+from ari_cli.artifacts.mapping_rows import Match
+from ari_cli.mapping.decisions import ends, overlaid, subjects_of
+from ari_cli.review.answers import instead, no_counterpart, rows_about, subjects_in, with_answer
+from ari_cli.schema.fields import SIDES
 from ari_cli.scoring.model_choice import load_model
 from ari_cli.training.data.corpus import read_corpus
 
@@ -48,13 +50,15 @@ class Reviewer:
 
     def subject(self, row):
         """The end of the row that the gold speaks for, if any."""
-        return next(((side, path) for side, path in enumerate(ends(row)) if path in self.known[side]), None)
+        return next(
+            ((side, path) for side, path in subjects_of(row) if path in self.known[SIDES.index(side)]), None
+        )
 
     def answers(self, mapping, subject):
         """One for each counterpart, the proposed one first."""
         earlier = rows_about(mapping, subject)
         proposed = set(map(ends, earlier))
-        pairs = sorted(pair for pair in self.gold.pairs if pair[subject[0]] == subject[1])
+        pairs = sorted(pair for pair in self.gold.pairs if subject in subjects_in(pair))
         if not pairs:
             yield no_counterpart(mapping, subject)
         for number, pair in enumerate(sorted(pairs, key=lambda pair: pair not in proposed)):
@@ -91,13 +95,13 @@ def answers_to_halve(reviewer, errors, states):
 
 def measure(case, model):
     header = MappingHeader(
-        artifact="mapping", version=VERSION, source_schema="source", target_schema="target"
+        artifact="mapping", version=VERSIONS["mapping"], source_schema="source", target_schema="target"
     )
     empty = Mapping(header, ())
     evidence = pipeline.reopen(
         empty, model=model, read=lambda side, **_: getattr(case, side), warn=lambda message: None
     )
-    review = Reopened(evidence).review(empty)
+    review = Grounds(evidence).review(empty)
     reviewer, first = Reviewer(case.gold, case.source.fields, case.target.fields), review.mapping
     if not (errors := reviewer.errors(first)):
         return None

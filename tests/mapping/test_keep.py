@@ -4,7 +4,8 @@ import pytest
 
 import ari_cli
 from ari_cli import AriError, pipeline
-from ari_cli.artifacts.mapping import Mapping, Match
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Match
 from tests.pipeline.helpers import GOLD, ORDERS, Project, choice, pair
 from tests.support import object_schema, rows_of, write_jsonl
 
@@ -131,13 +132,18 @@ def test_edits_count_as_decisions_though_the_status_stayed(tmp_path):
         assert project.pairs["$.email"] == "$.zq"
 
 
-def test_a_date_format_that_the_description_no_longer_backs_is_not_confident(tmp_path):
+@pytest.mark.parametrize(
+    ("edit", "status", "read"),
+    [({}, "confident", "%m/%d/%Y"), ({"note": "mine"}, "needs-review", "%d/%m/%Y")],
+)
+def test_a_date_format_that_the_description_no_longer_backs_is_not_confident(tmp_path, edit, status, read):
     def dated(description):
         return {"birth_date": {"type": "string", "description": description}}
 
     project = Project(tmp_path, dated("As DD/MM/YYYY."), {"birth_date": {"type": "string", "format": "date"}})
-    project.map().edit_row("$.birth_date", status="confident").write(dated("As MM/DD/YYYY."))
-    assert project.map().row("$.birth_date")["status"] == "needs-review"
+    project.map().edit_row("$.birth_date", **edit).write(dated("As MM/DD/YYYY."))
+    row = project.map().row("$.birth_date")
+    assert (row["status"], row["convert"]["date"]["read"]) == (status, read)
 
 
 def test_proposals_are_replaced(tmp_path):

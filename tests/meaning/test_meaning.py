@@ -5,7 +5,8 @@ from itertools import permutations
 
 import pytest
 
-from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
+from ari_cli.artifacts.mapping import Mapping, MappingHeader
+from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.meaning.date_formats import with_sampled_dates
 from ari_cli.meaning.reading import Meaning
 from ari_cli.meaning.unit_factors import are_comparable, factor_between

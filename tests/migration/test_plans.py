@@ -5,7 +5,8 @@ import random
 import pytest
 
 from ari_cli.artifacts.conversions import CodeCrosswalk
-from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match, read_mapping
+from ari_cli.artifacts.mapping import Mapping, MappingHeader, read_mapping
+from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.schema.fields import Field

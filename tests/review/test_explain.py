@@ -1,6 +1,6 @@
 import ari_cli
 from ari_cli import pipeline
-from ari_cli.api.reopening import Reopened
+from ari_cli.api.reopening import Grounds
 from ari_cli.scoring.contributions import contributions
 from tests.review.customers import RIGHT, mapped
 from tests.support import object_schema, rows_of, write_json, write_jsonl
@@ -9,14 +9,14 @@ from tests.support import object_schema, rows_of, write_json, write_jsonl
 def explainer_of(file):
     mapping = ari_cli.read_mapping(file)
     evidence = pipeline.reopen(mapping)
-    return Reopened(evidence).explainer(mapping), evidence
+    return Grounds(evidence).explainer(mapping), evidence
 
 
 def test_reasons_and_support_add_up_to_the_score(tmp_path):
     explainer, evidence = explainer_of(mapped(tmp_path))
     starts, supported = [], 0
     for source in list(RIGHT)[::3]:
-        explanation = explainer.in_full((0, source))
+        explanation = explainer.in_full(("source", source))
         for account in (*explanation.matches, *explanation.runners_up):
             starts.append(account.score - sum(part.weight for part in (*account.reasons, *account.support)))
             supported += bool(account.support)
@@ -59,7 +59,9 @@ def test_each_decision_and_hint_is_named_as_what_ruled_a_pair_out(tmp_path):
         "$.address.city": "only one of this pair and $.id -> $.contactId",
     }
     for source, cause in causes.items():
-        runners_up = {account.pair[1]: account for account in explainer.explain((0, source)).runners_up}
+        runners_up = {
+            account.pair[1]: account for account in explainer.explain(("source", source)).runners_up
+        }
         assert cause in runners_up[RIGHT[source]].ruled_out
 
 
@@ -71,7 +73,7 @@ def test_types_and_a_strict_hierarchy_are_named_too(tmp_path):
     explainer, _ = explainer_of(tmp_path / "m.jsonl")
     assert "boolean into an object" in explainer.account(("$.gift", "$.gift")).ruled_out
     assert "--hierarchy strict" in explainer.account(("$.email", "$.gift.email")).ruled_out
-    assert explainer.explain((0, "$.email")).summary.startswith("It has no counterpart")
+    assert explainer.explain(("source", "$.email")).summary.startswith("It has no counterpart")
 
 
 def test_every_column_that_the_model_reads_has_its_topic(tmp_path):

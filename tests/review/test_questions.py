@@ -1,15 +1,14 @@
 """The order of questions and the solving again, on scores that the tests state."""
 
 import random
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from ari_cli import pipeline
-from ari_cli.artifacts.mapping import Match, Rejected
+from ari_cli.artifacts.mapping_rows import Match, Rejected
 from ari_cli.artifacts.scores import read_scores
-from ari_cli.mapping.decisions import CHANGED, ends
+from ari_cli.mapping.decisions import ends
 from ari_cli.review.answers import instead, no_counterpart, open_rows, rows_about
 from ari_cli.review.history import Review
 from ari_cli.review.questions import subject_of
@@ -38,8 +37,7 @@ def review_of(folder, scores, pairwise=(), decisions=()):
     stated = read_scores(write_jsonl(folder / "scores.jsonl", [*rows, {"kind": "end"}]))
 
     def solve(mapping):
-        carried = stated.header.carried.model_copy(update={"decisions": mapping.rows})
-        return pipeline.solve(replace(stated, header=stated.header.model_copy(update={"carried": carried})))
+        return pipeline.solve(stated, decisions=mapping.rows)
 
     return Review(
         pipeline.solve(stated), decisions, SimpleNamespace(scores=stated, rescores=False, solve=solve)
@@ -52,7 +50,7 @@ def pairs(review):
 
 def choose(review, source, target):
     chosen = Match(source=source, target=target, status="confident")
-    review.answer(instead(rows_about(review.mapping, (0, source)), [chosen]))
+    review.answer(instead(rows_about(review.mapping, ("source", source)), [chosen]))
 
 
 def test_one_answer_corrects_its_rival_and_its_neighbours(tmp_path):
@@ -67,7 +65,9 @@ def test_one_answer_corrects_its_rival_and_its_neighbours(tmp_path):
 
 def test_changed_decisions_come_first_then_contested_then_doubtful_rows(tmp_path):
     scores = {"av": 9.0, "bw": 0.5, "cx": 0.5, "cy": 0.4, "dy": 8.0, "ez": 9.0}
-    held = Match(source="$.e", target="$.z", status="needs-review", note=f"{CHANGED}the source was $.f")
+    held = Match(
+        source="$.e", target="$.z", status="needs-review", stale=[{"id": "field-moved", "message": "was $.f"}]
+    )
     questions = review_of(tmp_path, scores, decisions=(held,)).questions()
     assert [row.source for row in questions[:3]] == ["$.e", "$.c", "$.b"]
 
@@ -80,7 +80,7 @@ def test_any_answers_end_the_review_with_every_field_decided_and_all_can_be_undo
     while questions := review.questions():
         row, (side, path) = questions[0], subject_of(questions[0])
         move = chance.choice(["accept", "none", "reject", "choose"])
-        if move == "choose" and side == 0:
+        if move == "choose" and side == "source":
             choose(review, path, f"$.{chance.choice('wxyz')}")
         elif move == "reject" and isinstance(row, Match):
             review.answer([Rejected(pair=ends(row))])

@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,15 +9,12 @@ import typer
 from ari_cli.cli.options.common import RefDirs
 from ari_cli.cli.options.matching import ModelOption
 from ari_cli.cli.options.saved_mapping import MappingFile, SourceSchema, TargetSchema
-from ari_cli.cli.terminal import print_table, say, showing_progress, wants_table, warn
+from ari_cli.cli.terminal import showing_progress, warn
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import STANDARD_STREAM
 
 if TYPE_CHECKING:
-    from ari_cli.api.reopening import Reopened
-    from ari_cli.api.review_file import ReviewFile
-    from ari_cli.api.saved_mapping import PlanOptions
-    from ari_cli.artifacts.mapping import Mapping
+    from ari_cli.api.reviewing import ReviewFile
 
 
 def _answer(name: str, metavar: str | None, text: str) -> Any:
@@ -32,6 +28,9 @@ def run(
     mapping: MappingFile,
     accept_confident: Annotated[
         bool, _answer("--accept-confident", None, "Accept all confident rows.")
+    ] = False,
+    accept_drops: Annotated[
+        bool, _answer("--accept-drops", None, "List all unmatched sources, and accept that they are dropped.")
     ] = False,
     accept: Annotated[_Texts, _answer("--accept", "PATH", "Accept this field's row.")] = None,
     accept_group: Annotated[
@@ -54,6 +53,9 @@ def run(
     list_rows: Annotated[
         bool, typer.Option("--list", help="Show the rows that wait for an answer, the most useful first.")
     ] = False,
+    list_drops: Annotated[
+        bool, typer.Option("--list-drops", help="Show the unmatched sources, the likeliest mistakes first.")
+    ] = False,
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Save here instead of in MAPPING.")
     ] = None,
@@ -66,87 +68,46 @@ def run(
 
     Example: ari review mapping.jsonl --accept-confident --match '$.zip=$.postalCode'
     """
-    from ari_cli.api.review_file import ReviewFile
+    from ari_cli.api.reviewing import ReviewFile
     from ari_cli.api.saved_mapping import PlanOptions
-    from ari_cli.review.history import Review
-    from ari_cli.review.script import Script, run_script
+    from ari_cli.cli.views import review_lists
+    from ari_cli.review.script import Script
 
     lists = accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen
-    script = Script(accept_confident, *(texts or () for texts in lists))
-    schemas = PlanOptions(source, target, ref_dirs or ())
-    file = ReviewFile(mapping, output, schemas, model)
-    result = file.mapping
-    if list_rows and script and file.destination == STANDARD_STREAM:
+    script = Script(accept_confident, accept_drops, *(texts or () for texts in lists))
+    file = ReviewFile(
+        mapping, output, PlanOptions(source, target, ref_dirs or ()), model, warn, showing_progress
+    )
+    wants_list = list_rows or list_drops
+    if list_rows and list_drops:
+        raise AriError("--list and --list-drops cannot both go to standard output; give one of them")
+    if wants_list and script and file.destination == STANDARD_STREAM:
         raise AriError("the mapping and the list cannot both go to standard output; add -o FILE")
 
-    def start(saved: "Mapping") -> Review:
-        return _reopened(saved, schemas, model).review(saved)
-
     if script:
-        file.save(result := run_script(file.mapping, script, start, warn))
-    elif not list_rows:
-        result = _in_terminal(file, schemas, model)
+        before = file.mapping
+        file.answer(script)
+        if accept_drops:
+            review_lists.say_accepted_drops(before, file.mapping)
+    elif not wants_list:
+        _in_terminal(file)
     if list_rows:
-        _list(result)
-    _sum_up(result, file, schemas)
+        review_lists.show_open_rows(file.mapping)
+    if list_drops:
+        review_lists.show_drops(file.mapping)
+    review_lists.sum_up(file)
 
 
-def _reopened(mapping: "Mapping", schemas: "PlanOptions", model: str | None) -> "Reopened":
-    from ari_cli.api.reopening import reopened
-
-    with showing_progress() as progress:
-        return reopened(mapping, schemas, model, warn, progress)
-
-
-def _in_terminal(file: "ReviewFile", schemas: "PlanOptions", model: str | None) -> "Mapping":
+def _in_terminal(file: "ReviewFile") -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) or file.destination == STANDARD_STREAM:
         raise AriError(
             "a review needs a terminal and a file to save in; "
             "in a script, give answers as options, such as --accept-confident, or see them with --list"
         )
     from ari_cli.cli.views.review_screen import run_session
-    from ari_cli.review.session import Session
 
-    grounds = _reopened(file.mapping, schemas, model)
-    review = grounds.review(file.mapping, file.save)
-    session = Session(review, grounds.explainer)
+    session = file.session()
     gc.freeze()  # or the collector would walk the schemas and the model during answers
     if session.question:
         run_session(session, file.destination)
-    return review.mapping
-
-
-def _list(mapping: "Mapping") -> None:
-    from ari_cli.artifacts.jsonl import write_rows
-    from ari_cli.review.questions import by_worth, needs_answer
-
-    rows = list(filter(needs_answer, by_worth(mapping, mapping)))
-    if not wants_table():
-        write_rows(rows, None)
-    elif rows:
-        cells = ((row.source or "", row.target or "", row.status, row.note or "") for row in rows)
-        print_table("To review", ("Source", "Target", "Status", "Note"), cells)
-
-
-def _sum_up(mapping: "Mapping", file: "ReviewFile", schemas: "PlanOptions") -> None:
-    from ari_cli.review.answers import open_rows
-    from ari_cli.review.questions import needs_answer
-    from ari_cli.support.wording import counted
-
-    left = sum(map(needs_answer, open_rows(mapping)))
-    saved = f"Saved {file.destination}. " * (file.is_saved and file.destination != STANDARD_STREAM)
-    say(saved + (f"{counted(left, 'row')} left to review." if left else "Every row is decided."))
-    if not left:
-        _warn_of_refusals(mapping, schemas)
-
-
-def _warn_of_refusals(mapping: "Mapping", schemas: "PlanOptions") -> None:
-    from ari_cli.api.saved_mapping import SavedMapping
-    from ari_cli.migration.plan.compile import plan_problems
-    from ari_cli.support.wording import listing
-
-    inputs = SavedMapping(mapping, schemas, warn=lambda message: None)
-    with suppress(AriError):  # accepting needs no schemas
-        if problems := plan_problems(mapping, inputs.source.fields, inputs.target.fields):
-            rows = [f"{problem.subject}: {problem.advice}" for problem in problems]
-            warn(f"`ari apply` will refuse this mapping:{listing(rows)}")
+    file.mapping = session.review.mapping

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from shlex import quote
 
-from ari_cli.artifacts.mapping import Mapping, Match, SolverReport, Status, Unmatched
+from ari_cli.artifacts.mapping import Mapping, SolverReport
+from ari_cli.artifacts.mapping_rows import Match, Status, Unmatched
 from ari_cli.cli.terminal import cell, print_table, say, wants_table, warn
 from ari_cli.support.files import STANDARD_STREAM, FileName
 

@@ -18,20 +18,20 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.output import create_output
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping import Match
+from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.cli.terminal import printable
-from ari_cli.mapping.decisions import ends
-from ari_cli.review.answers import Subject, rows_about
+from ari_cli.mapping.decisions import Subject, ends, path_on
+from ari_cli.review.answers import other_end, rows_about
 from ari_cli.review.explanation import account_lines, figures
 from ari_cli.review.session import Question, Session
-from ari_cli.schema.fields import SIDES, type_in_words
+from ari_cli.schema.fields import OTHER_SIDE, type_in_words
 
 _Line = tuple[str, str]  # style and text
 _KEYS = {
     "asking": "Enter accept   1-9 ↑↓ choose   / search   n no counterpart   r reject   g group\n"
-    "Tab other end   + further counterpart   s skip   u undo   q quit",
+    "d dropped sources   Tab other end   + further counterpart   s skip   u undo   q quit",
     "searching": "Type to search   ↑↓ choose   Enter accept   Esc back",
-    "grouping": "Enter accept all of these   ↑↓ scroll   Esc back",
+    "grouping": "Enter accept all of these   ↑↓ choose   Tab ask about this one   Esc back",
     "done": "q quit   u undo   + further counterpart",
 }
 _MOMENT = 0.05  # seconds
@@ -85,7 +85,7 @@ def _bindings(session: Session) -> KeyBindings:
 
     def bind(modes: str, keys: str, action: Callable[[KeyPressEvent], object]) -> None:
         def handle(event: KeyPressEvent) -> None:
-            session.message = ""
+            session.message, session.has_failed = "", False
             action(event)
 
         for key in keys.split():
@@ -114,8 +114,9 @@ def _bindings(session: Session) -> KeyBindings:
     bind(choosing, "escape", on_question(session.back))
     bind("asking", " ".join("123456789"), lambda event: session.select(int(event.data) - 1))
     actions = {"a": session.accept, "n": session.no_counterpart, "r": session.reject, "s": session.skip}
-    for key, action in (actions | {"g": session.show_group, "tab": session.turn}).items():
+    for key, action in (actions | {"g": session.show_group, "d": session.show_drops}).items():
         bind("asking", key, on_question(action))
+    bind("asking grouping", "tab", on_question(session.turn))
     bind("asking done", "+", lambda _: session.ask_again())
     bind("asking done", "u", lambda _: session.undo())
     bind("asking grouping done", "q", lambda event: event.app.exit())
@@ -127,7 +128,8 @@ def _fragments(lines: Iterator[_Line]) -> StyleAndTextTuples:
     fragments: StyleAndTextTuples = []
     width = max(get_app().output.get_size().columns, _NARROWEST)
     for style, text in lines:
-        fragments += [("[SetCursorPosition]", "")] * (style == _SELECTED)  # keeps it in view
+        if style == _SELECTED:
+            fragments.append(("[SetCursorPosition]", ""))  # keeps it in view
         fragments += [(style, fill(printable(text), width, subsequent_indent="    ")), ("", "\n")]
     return fragments[:-1]
 
@@ -137,7 +139,7 @@ def _progress(session: Session, title: str) -> str:
 
 
 def _footer(session: Session) -> Iterator[_Line]:
-    yield "ansired" if session.message.startswith("Not saved") else "ansigreen", session.message
+    yield "ansired" if session.has_failed else "ansigreen", session.message
     yield from (("ansicyan", line) for line in _KEYS[_mode(session)].split("\n"))
 
 
@@ -146,11 +148,7 @@ def _body(session: Session) -> Iterator[_Line]:
     if (question := session.question) is None:
         yield "", "Only skipped rows are left." if session.left else "Every row is decided."
     elif question.group:
-        yield "bold", f"Accept these {len(question.group)} rows?"
-        for number, row in enumerate(question.group):
-            text = " -> ".join(path or "no counterpart" for path in ends(row))
-            doubt = f"  ({row.note or row.status})" * (row.status == "needs-review")
-            yield _SELECTED * (number == question.selected), f"  {text}{doubt}"
+        yield from _group(question)
     else:
         yield from _field(session, question.subject)
         yield "", ""
@@ -162,50 +160,79 @@ def _body(session: Session) -> Iterator[_Line]:
             yield "", session.explainer.explain(question.subject).summary
 
 
+def _group(question: Question) -> Iterator[_Line]:
+    if question.remarks:
+        yield (
+            "bold",
+            f"Drop the values of these {len(question.group)} sources? The likeliest mistakes come first.",
+        )
+    else:
+        yield "bold", f"Accept these {len(question.group)} rows?"
+    for number, row in enumerate(question.group):
+        if question.remarks:
+            text, remark = str(row.source), question.remarks[number]
+        else:
+            text = " -> ".join(path or "no counterpart" for path in ends(row))
+            remark = row.note or row.status if row.status == "needs-review" else ""
+        yield (
+            _SELECTED if number == question.selected else "",
+            f"  {text}  ({remark})" if remark else f"  {text}",
+        )
+
+
 def _field(session: Session, subject: Subject) -> Iterator[_Line]:
     side, path = subject
     field = session.explainer.field(subject)
-    yield "bold", f"{SIDES[side].capitalize()}  {path}  {type_in_words(field)}{', required' * field.required}"
-    values = "One of " * bool(field.enum) + ", ".join(
-        json.dumps(each, ensure_ascii=False) for each in field.enum
-    )
-    for text in filter(None, (": ".join(filter(None, (field.title, field.description))), values)):
-        yield "", f"  {' '.join(text[:_LONGEST_TEXT].split())}{'…' * (len(text) > _LONGEST_TEXT)}"
+    required = ", required" if field.required else ""
+    yield "bold", f"{side.capitalize()}  {path}  {type_in_words(field)}{required}"
+    if field.title or field.description:
+        yield "", _shortened(": ".join(filter(None, (field.title, field.description))))
+    if field.enum:
+        yield (
+            "",
+            _shortened("One of " + ", ".join(json.dumps(each, ensure_ascii=False) for each in field.enum)),
+        )
+
+
+def _shortened(text: str) -> str:
+    ending = "…" if len(text) > _LONGEST_TEXT else ""
+    return f"  {' '.join(text[:_LONGEST_TEXT].split())}{ending}"
 
 
 def _choices(session: Session, question: Question) -> Iterator[_Line]:
-    other = 1 - question.subject[0]
+    side, _ = question.subject
     if question.query is not None:
-        yield (
-            "bold",
-            f"Search the {SIDES[other]}: {question.query}_{'' if question.choices else '  nothing found'}",
-        )
+        outcome = "" if question.choices else "  nothing found"
+        yield "bold", f"Search the {OTHER_SIDE[side]}: {question.query}_{outcome}"
     statuses = {ends(row): row.status for row in rows_about(session.review.mapping, question.subject)}
     for number, pair in enumerate(question.choices):
         text = "no counterpart"
         if pair:
+            _, text = other_end(pair, side)
             chance = session.explainer.account(pair).confidence
-            text = pair[other] + ("" if chance is None else f"  {chance:.2f}")
+            text += "" if chance is None else f"  {chance:.2f}"
             text += f"  {statuses[pair]}" if pair in statuses else ""
-        is_selected = number == question.selected
         label = number + 1 if question.query is None else " "
-        yield _SELECTED * is_selected, f"{'>' if is_selected else ' '} {label}  {text}"
+        if number == question.selected:
+            yield _SELECTED, f"> {label}  {text}"
+        else:
+            yield "", f"  {label}  {text}"
 
 
 def _counterpart(session: Session, question: Question, pair: PathPair) -> Iterator[_Line]:
-    other = 1 - question.subject[0]
-    yield from _field(session, (other, pair[other]))
+    side, _ = question.subject
+    yield from _field(session, other_end(pair, side))
     for row in session.review.proposals(pair):
         if row.convert:
             yield "", f"Convert: {row.convert.model_dump_json(exclude_defaults=True)}"
         if row.note:
             yield "ansiyellow", f"Note: {row.note}"
-    for held in rows_about(session.review.mapping, (other, pair[other])):
+    for held in rows_about(session.review.mapping, other_end(pair, side)):
         if held.status == "accepted" and ends(held) != pair:
             outcome = "both matches would stand" if isinstance(held, Match) else "this would replace that"
             yield (
                 "ansiyellow",
-                f"Already settled with {ends(held)[1 - other] or 'no counterpart'}; {outcome}.",
+                f"Already settled with {path_on(held, side) or 'no counterpart'}; {outcome}.",
             )
     account = session.explainer.account(pair)
     yield "bold", f"Why ({figures(account)})"

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ari_cli.artifacts.mapping import Mapping, Match
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.plan.layout import blank
 from ari_cli.migration.plan.nodes import Node

@@ -6,7 +6,8 @@ from shlex import quote
 from typing import Literal
 
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.artifacts.mapping import Mapping, Match, Unmatched
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Match, Unmatched
 from ari_cli.migration.plan.layout import Layout
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin, Route, ancestors, constant_route, match_route, steps_to
@@ -35,6 +36,7 @@ class Draft:
         omit_nulls: bool = False,
     ) -> None:
         self._sources, self._targets, self._trusted = sources, targets, _TRUSTED[trust]
+        self._name = mapping.name
         self.problems: list[Problem] = []
         self.left_out: list[Origin] = []  # matches and drops that are not trusted
         self.carried_anyway: list[Origin] = []  # accepted drops inside a field that is copied whole
@@ -156,8 +158,7 @@ class Draft:
                 if origin:
                     yield origin.problem("required-unfilled", advice)
                 else:
-                    file = origins[0].place.rpartition(", line ")[0] or "the mapping"
-                    yield Problem("required-unfilled", None, file, path, advice)
+                    yield Problem("required-unfilled", None, self._name, path, advice)
 
     def _how_to_fill(self, target: Steps, writers: dict[Steps, list[Origin]]) -> str:
         field = self._targets.at[target]

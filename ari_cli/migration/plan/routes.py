@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion, Pick
-from ari_cli.artifacts.mapping import Match, Unmatched
+from ari_cli.artifacts.mapping_rows import Match, Unmatched
 from ari_cli.migration.plan.nodes import Choice, Operation, SourceSteps
 from ari_cli.migration.plan.problems import Problem, Rule
 from ari_cli.migration.plan.value_steps import item_of, operations

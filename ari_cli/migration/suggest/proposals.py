@@ -6,11 +6,14 @@ from typing import Any
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
-from ari_cli.artifacts.mapping import Mapping, MappingRow, Match, Rejected, StatusRow
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.suggest.code_tables import Similarity
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.structure import StructureDoubts
+from ari_cli.migration.suggest.suggestion import doubted
+from ari_cli.migration.suggest.trial import SampleTrial
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
@@ -23,31 +26,41 @@ def propose_conversions(
     similarity: Similarity | None = None,
     codes: Sequence[CodeCrosswalk] = (),
     pins: Collection[PathPair] = (),
+    settled: Collection[tuple[str | None, str | None]] = (),
+    trial: SampleTrial | None = None,
 ) -> Mapping:
-    """A guess, or a row that `apply` would refuse, becomes needs-review, with a note.
+    """A row that is a guess, fails on the samples or would be refused needs review, and its note says why.
 
-    A conversion that is already on a row stays. An accepted row stays too, unless it is one of the
-    hints' `pins`, which get what their `codes` say.
+    A conversion that is already on a row stays. So does a row that is accepted or `settled`, except that the
+    hints' `pins` get what their `codes` say.
     """
-    rows = [_with_conversion(row, sources, targets, similarity, codes, pins) for row in mapping.rows]
-    structure = StructureDoubts([row for row in rows if isinstance(row, Match)], sources, targets)
+    rows = list(mapping.rows)
+    open_rows: dict[int, StatusRow] = {}
     for index, row in enumerate(rows):
-        if isinstance(row, Match) and row.status != "accepted" and not (row.convert and row.convert.pick):
-            source, target = sources.get(row.source), targets.get(row.target)
-            if source and target and (doubt := structure.about(source, target)):
-                rows[index] = doubted(row, doubt)
-    return with_problems_marked(replace(mapping, rows=tuple(rows)), sources, targets)
+        if not isinstance(row, Match):
+            continue
+        if row.status == "accepted" or (row.source, row.target) not in settled:
+            rows[index] = converted = _with_conversion(row, sources, targets, similarity, codes, pins)
+            if row.status != "accepted" and not (row.convert and row.convert.pick):
+                open_rows[index] = converted
+    structure = StructureDoubts([row for row in rows if isinstance(row, Match)], sources, targets)
+    for index, row in open_rows.items():
+        source, target = sources.get(row.source), targets.get(row.target)
+        if source and target and (doubt := structure.about(source, target)):
+            rows[index] = doubted(row, doubt)
+    mapping = replace(mapping, rows=tuple(rows))
+    return _with_problems_marked(trial.judged(mapping, settled) if trial else mapping, sources, targets)
 
 
 def _with_conversion(
-    row: MappingRow,
+    row: Match,
     sources: FieldTree,
     targets: FieldTree,
     similarity: Similarity | None,
     codes: Sequence[CodeCrosswalk],
     pins: Collection[PathPair],
-) -> MappingRow:
-    if not isinstance(row, Match) or row.convert is not None:
+) -> StatusRow:
+    if row.convert is not None:
         return row
     source, target = sources.get(row.source), targets.get(row.target)
     if source is None or target is None or targets.children(target.path):
@@ -64,7 +77,7 @@ def _with_conversion(
     return doubted(row, found.doubt) if found.doubt else row
 
 
-def with_problems_marked(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> Mapping:
+def _with_problems_marked(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> Mapping:
     """Each proposal that `apply` would refuse needs review."""
     mapping = _marked(mapping, sources, targets, "all")
     # The confident rows must also stand alone, though a doubtful row may have told how their lists line up.
@@ -85,17 +98,6 @@ def _marked(mapping: Mapping, sources: FieldTree, targets: FieldTree, trust: Tru
         if not isinstance(row, Rejected) and row.status != "accepted":
             rows[problem.row] = doubted(row, problem.advice)
     return replace(mapping, rows=tuple(rows))
-
-
-def doubted(row: StatusRow, doubt: str) -> StatusRow:
-    """The same thing is not said twice."""
-    if row.note is None or row.note in doubt:
-        note = doubt
-    elif doubt in row.note:
-        note = row.note
-    else:
-        note = f"{row.note}; {doubt}"
-    return row.model_copy(update={"status": "needs-review", "note": note})
 
 
 def hinted_codes(

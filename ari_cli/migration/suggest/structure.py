@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ari_cli.artifacts.mapping import Match
+from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.language.words import split_words
 from ari_cli.schema.fields import RECURSIVE, Field, is_list, own_types
 from ari_cli.schema.paths import ROOT, Wildcard

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ari_cli.artifacts.conversions import Conversion
+from ari_cli.artifacts.mapping_rows import StatusRow
 
 
 @dataclass(frozen=True)
@@ -16,3 +17,14 @@ class Suggestion:
 
 def as_json(conversion: Conversion) -> str:
     return conversion.model_dump_json(exclude_defaults=True)
+
+
+def doubted(row: StatusRow, doubt: str) -> StatusRow:
+    """The same thing is not said twice."""
+    if row.note is None or row.note in doubt:
+        note = doubt
+    elif doubt in row.note:
+        note = row.note
+    else:
+        note = f"{row.note}; {doubt}"
+    return row.model_copy(update={"status": "needs-review", "note": note})

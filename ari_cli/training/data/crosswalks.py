@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ari_cli.artifacts.gold import gold_of
-from ari_cli.artifacts.jsonl import VERSION
-from ari_cli.artifacts.mapping import Mapping, MappingHeader, Match
+from ari_cli.artifacts.jsonl import VERSIONS
+from ari_cli.artifacts.mapping import Mapping, MappingHeader
+from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.features.schema_views import views_of
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.lexicon import built_in_lexicon
@@ -65,7 +66,7 @@ def crosswalk_cases(file: Path) -> Iterator[Case]:
         pairs = corresponding(systems[one], systems[other])
         rows = tuple(Match(source=source, target=target, status="accepted") for source, target in pairs)
         if rows:
-            gold = gold_of(Mapping(MappingHeader(artifact="mapping", version=VERSION), rows))
+            gold = gold_of(Mapping(MappingHeader(artifact="mapping", version=VERSIONS["mapping"]), rows))
             source, target = systems[one], systems[other]
             rest = [system for system in systems if system is not source and system is not target]
             memories = (

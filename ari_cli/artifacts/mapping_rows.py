@@ -1,0 +1,129 @@
+"""The rows of a mapping. Their keys stand in the order in which a reader needs them."""
+
+import hashlib
+import json
+from typing import Any, Literal, Self
+
+import pydantic
+
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value
+from ari_cli.artifacts.jsonl import Record, Row
+from ari_cli.schema.fields import Number
+from ari_cli.values.scalars import JsonType
+
+Status = Literal["confident", "needs-review", "accepted"]
+ChangeId = Literal[
+    "field-moved",
+    "type-mismatch",
+    "enum-mismatch",
+    "required-mismatch",
+    "limit-mismatch",
+    "meaning-mismatch",
+    "unrecorded",  # the row does not say what ari had proposed, or what had changed
+]
+
+
+class Shape(Record, frozen=True):
+    """Enough of a field to see later that it changed. Keys that Field has too mean the same."""
+
+    types: tuple[JsonType, ...] = ()
+    item_types: tuple[JsonType, ...] = ()
+    format: str | None = None
+    enum: tuple[Any, ...] = ()
+    required: bool = False
+    minimum: Number | None = None
+    maximum: Number | None = None
+    excludes_minimum: bool = False
+    excludes_maximum: bool = False
+    multiple_of: Number | None = None
+    min_length: int | None = None
+    max_length: int | None = None
+    pattern: str | None = None
+    min_items: int | None = None
+    max_items: int | None = None
+    unique_items: bool = False
+    unit: str | None = None
+    dates: tuple[str, ...] = ()
+    zone: str | None = None
+    codes: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
+    denies: tuple[str, ...] = ()  # what a flag's description negates
+    partial: bool = False  # from version 1, which recorded nothing after `required`
+
+
+class Alternative(Record, frozen=True):
+    """A field of the other schema that came close."""
+
+    path: str
+    confidence: float
+
+
+class Change(Record, frozen=True):
+    """Why a decision needs a second look."""
+
+    id: ChangeId
+    message: str
+
+
+class Match(Row, frozen=True):
+    kind: Literal["match"] = "match"
+    source: str
+    target: str
+    status: Status
+    confidence: float | None = None
+    convert: Conversion | None = None
+    note: str | None = None
+    by: Literal["hints"] | None = None  # who decided it, if not a person in this file
+    stale: tuple[Change, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()  # other targets for the source
+    proposed: str | None = None  # the `fingerprint` of the row as ari wrote it
+    source_shape: Shape | None = None
+    target_shape: Shape | None = None
+
+
+class Unmatched(Row, frozen=True):
+    kind: Literal["unmatched"] = "unmatched"
+    source: str | None
+    target: str | None
+    status: Status
+    constant: JsonValue = optional_value()  # fills the target
+    note: str | None = None
+    stale: tuple[Change, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    proposed: str | None = None  # only with a note, since there is nothing else to edit
+    shape: Shape | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _names_one_field(self) -> Self:
+        if (self.source is None) == (self.target is None):
+            raise ValueError("an unmatched row names either a source or a target")
+        if self.target is None and self.constant is not ABSENT:
+            raise ValueError("a constant needs a target, and no source")
+        return self
+
+
+class Rejected(Row, frozen=True):
+    kind: Literal["rejected"] = "rejected"
+    pair: PathPair
+    note: str | None = None
+
+
+StatusRow = Match | Unmatched
+MappingRow = StatusRow | Rejected
+ROW_KINDS: dict[str, type[MappingRow]] = {"match": Match, "unmatched": Unmatched, "rejected": Rejected}
+
+
+def fingerprint(row: StatusRow) -> str:
+    """`FIELDS-REST`: a digest of the row's two paths, and one of all else that a person might edit.
+
+    A pin's status and note are left out: they are not what makes it a person's own decision.
+    """
+    rest: list[Any] = [row.status, row.note]
+    if isinstance(row, Match):
+        convert = row.convert and row.convert.model_dump(mode="json", exclude_defaults=True)
+        rest = [convert] if row.by == "hints" else [convert, *rest]
+    return f"{_digest([row.source, row.target])}-{_digest(rest)}"
+
+
+def _digest(parts: list[Any]) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:6]

@@ -1,0 +1,47 @@
+"""What `ari review` lists and sums up outside its terminal session."""
+
+from ari_cli.api.reviewing import ReviewFile
+from ari_cli.artifacts.jsonl import write_rows
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.cli.terminal import print_table, say, wants_table, warn
+from ari_cli.mapping.decisions import ends
+from ari_cli.review.answers import open_rows
+from ari_cli.review.drops import drops_by_risk
+from ari_cli.review.questions import by_worth, needs_answer
+from ari_cli.support.files import STANDARD_STREAM
+from ari_cli.support.wording import counted, listing
+
+
+def show_open_rows(mapping: Mapping) -> None:
+    rows = list(filter(needs_answer, by_worth(mapping, mapping)))
+    if not wants_table():
+        write_rows(rows, None)
+    elif rows:
+        cells = ((row.source or "", row.target or "", row.status, row.note or "") for row in rows)
+        print_table("To review", ("Source", "Target", "Status", "Note"), cells)
+
+
+def show_drops(mapping: Mapping) -> None:
+    drops = drops_by_risk(mapping)
+    if not wants_table():
+        write_rows([drop.row for drop in drops], None)
+    elif drops:
+        cells = ((drop.row.source or "", drop.remark) for drop in drops)
+        print_table("Unmatched sources, likeliest mistakes first", ("Source", "Remark"), cells)
+
+
+def say_accepted_drops(before: Mapping, after: Mapping) -> None:
+    """A source that another answer has just matched is not among them."""
+    standing = set(map(ends, after.rows))
+    if drops := [drop for drop in drops_by_risk(before) if ends(drop.row) in standing]:
+        say(f"Accepted as dropped, the likeliest mistakes first:{listing(drops, most=len(drops))}")
+
+
+def sum_up(file: ReviewFile) -> None:
+    left = sum(map(needs_answer, open_rows(file.mapping)))
+    summary = f"{counted(left, 'row')} left to review." if left else "Every row is decided."
+    is_on_disk = file.is_saved and file.destination != STANDARD_STREAM
+    say(f"Saved {file.destination}. {summary}" if is_on_disk else summary)
+    if not left and (problems := file.refusals()):
+        rows = [f"{problem.subject}: {problem.advice}" for problem in problems]
+        warn(f"`ari apply` will refuse this mapping:{listing(rows)}")

@@ -1,0 +1,44 @@
+"""What a mapping's header says about running it again."""
+
+from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.jsonl import Record, validate
+from ari_cli.artifacts.mapping import Mapping, MappingHeader
+from ari_cli.mapping.decisions import is_decision, subjects_of
+from ari_cli.schema.tree import FieldTree
+from ari_cli.scoring.options import TOP_K
+from ari_cli.solving.options import SolveOptions
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import STANDARD_STREAM
+
+
+class _Settings(Record, frozen=True):
+    options: SolveOptions
+
+
+def inputs_behind(header: MappingHeader, source: str | None = None, target: str | None = None) -> Inputs:
+    """`source` and `target` override the header's schemas."""
+    named = {key: getattr(header, key) for key in Inputs.model_fields}
+    for side, given in ("source", source), ("target", target):
+        if given:
+            named[f"{side}_schema"] = given
+        elif named[f"{side}_schema"] in (None, STANDARD_STREAM):
+            raise AriError(f"the mapping names no {side} schema; pass --source SCHEMA and --target SCHEMA")
+    return Inputs(**named)
+
+
+def settings_of(header: MappingHeader) -> tuple[SolveOptions, int]:
+    """The solver's options, and top k."""
+    settings = dict(header.options)
+    top_k = int(settings.pop("top_k", TOP_K))
+    return validate(_Settings, {"options": settings}, "the mapping's header").options, top_k
+
+
+def refuse_outdated(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> None:
+    trees = {"source": sources, "target": targets}
+    for place, row in mapping.placed_rows():
+        for side, path in subjects_of(row):
+            if trees[side].find(path) is None and is_decision(row):
+                raise AriError(
+                    f"{place}: the {side} schema has no field {path}; "
+                    "bring the mapping up to date with `ari map --keep`"
+                )

@@ -1,0 +1,73 @@
+"""What a row records of its fields, and those fields as they were then."""
+
+from dataclasses import replace
+
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Shape, StatusRow
+from ari_cli.meaning.reading import Meaning
+from ari_cli.schema.fields import Field, Side
+from ari_cli.schema.tree import FieldTree
+
+_VERSION_1_KEYS = ("types", "item_types", "format", "enum", "required")
+_LIST_KEYS = ("min_items", "max_items", "unique_items")
+_FIELD_KEYS = tuple(key for key in Shape.model_fields if key in Field.model_fields)
+_LONGEST_BRIEF_ENUM = 8
+
+
+def full_shape(field: Field) -> Shape:
+    meaning = Meaning(field)
+    dates = meaning.stated_dates
+    is_date = dates is not None and dates.is_date
+    return Shape(
+        **{key: getattr(field, key) for key in _FIELD_KEYS},
+        unit=" or ".join(map(str, meaning.units)) or None,
+        # The format alone says the same as these two.
+        dates=dates.formats if dates and is_date and field.format not in ("date", "date-time") else (),
+        zone=meaning.zone and meaning.zone.name,
+        codes=meaning.codes,
+        denies=tuple(sorted(meaning.sense.said.denied)) if meaning.is_flag else (),
+    )
+
+
+def brief_shape(field: Field) -> Shape:
+    """For a field that no value passes through: enough to follow a rename, and to judge a container."""
+    facts = {key: getattr(field, key) for key in (*_VERSION_1_KEYS, *_LIST_KEYS)}
+    if len(field.enum) > _LONGEST_BRIEF_ENUM:
+        del facts["enum"]
+    return Shape(**facts)
+
+
+def recorded_shape(row: StatusRow, side: Side) -> Shape | None:
+    if isinstance(row, Match):
+        return row.source_shape if side == "source" else row.target_shape
+    return row.shape if getattr(row, side) else None
+
+
+def as_it_was(field: Field, shape: Shape | None) -> Field:
+    """The field itself, if nothing that the shape records has changed."""
+    if shape is None:
+        return field
+    keys = _VERSION_1_KEYS if shape.partial else _FIELD_KEYS
+    earlier = {key: value for key in keys if (value := getattr(shape, key)) != getattr(field, key)}
+    if "enum" in earlier:
+        titles = dict(zip(map(repr, field.enum), field.enum_titles, strict=False))
+        earlier["enum_titles"] = tuple(titles.get(repr(value), "") for value in shape.enum) if titles else ()
+    return field.model_copy(update=earlier) if earlier else field
+
+
+def with_present_shapes(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> Mapping:
+    """For the rows that have none. Decisions that were carried over got theirs then."""
+    rows: list[MappingRow] = []
+    for row in mapping.rows:
+        if isinstance(row, Rejected) or recorded_shape(row, "source") or recorded_shape(row, "target"):
+            rows.append(row)
+        else:
+            rows.append(with_shapes_of(row, sources.get(row.source), targets.get(row.target)))
+    return replace(mapping, rows=tuple(rows))
+
+
+def with_shapes_of(row: StatusRow, source: Field | None, target: Field | None) -> StatusRow:
+    if source and target:
+        return row.model_copy(update={"source_shape": full_shape(source), "target_shape": full_shape(target)})
+    field = source or target
+    return row.model_copy(update={"shape": field and brief_shape(field)})

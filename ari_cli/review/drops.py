@@ -1,0 +1,47 @@
+"""The sources that a mapping would drop, as one list for a person to read and accept."""
+
+from typing import NamedTuple
+
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Unmatched
+from ari_cli.language.words import squashed
+from ari_cli.review.answers import open_rows
+from ari_cli.schema.paths import parse_path
+from ari_cli.schema.tree import FieldTree
+
+_NAMESAKE = 0.1  # as a chance of being the counterpart, whatever the model thinks
+
+
+class Drop(NamedTuple):
+    row: Unmatched
+    risk: float  # higher where a counterpart is likelier to have been missed
+    remark: str
+
+    def __str__(self) -> str:
+        return f"{self.row.source}  ({self.remark})" if self.remark else str(self.row.source)
+
+
+def drops_by_risk(mapping: Mapping) -> list[Drop]:
+    """The unmatched sources that are not accepted, the likeliest mistakes first. It needs no schemas."""
+    unmatched = [row for row in open_rows(mapping) if isinstance(row, Unmatched)]
+    free_targets = {_name(row.target): row.target for row in reversed(unmatched) if row.target}
+    matched = [row.source for row in mapping.matches]
+    sources = FieldTree.of_paths([*matched, *(row.source for row in unmatched if row.source)])
+    above_matches = sources.above(matched)
+    drops = []
+    for row in unmatched:
+        if row.source is None:
+            continue
+        risk = sum(other.confidence for other in row.alternatives)
+        remarks = [f"closest: {other.path}, {other.confidence:.2f}" for other in row.alternatives[:1]]
+        if row.source in above_matches:
+            risk, remarks = -1, ["only a container; the fields in it have their own rows"]
+        elif namesake := free_targets.get(_name(row.source)):
+            risk += _NAMESAKE
+            remarks.insert(0, f"nothing fills {namesake}")
+        drops.append(Drop(row, risk, "; ".join(filter(None, [*remarks, row.note]))))
+    return sorted(drops, key=lambda drop: -drop.risk)
+
+
+def _name(path: str) -> str:
+    return "".join(squashed(str(step)) for step in parse_path(path)[-1:])

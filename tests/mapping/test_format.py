@@ -1,0 +1,144 @@
+"""What a row records about who decided it, in format 2 and from format 1."""
+
+import json
+import shutil
+
+import pytest
+
+import ari_cli
+from tests.pipeline.helpers import ORDERS, Project, choice, pair
+from tests.support import FIXTURES, rows_of
+
+FIELDS = {"status": choice("on", "off"), "email": "string", "city": "string"}
+SHOUTED = FIELDS | {"status": choice("ON", "OFF")}
+
+
+def test_a_row_starts_with_what_a_reader_needs_and_lists_no_hopeless_alternative(ari):
+    header, *rows = rows_of(ari("map", *ORDERS).stdout)
+    assert header["version"] == 2
+    assert {tuple(row)[:4] for row in rows} == {("kind", "source", "target", "status")}
+    assert min(other["confidence"] for row in rows for other in row.get("alternatives", ())) > 0
+
+
+def test_an_untouched_proposal_follows_what_ari_proposes_today(tmp_path):
+    project = Project(tmp_path, FIELDS, SHOUTED).map({"codes": {"on": "OFF", "off": "ON"}})
+    assert project.row("$.status")["convert"] == {"lookup": {"on": "OFF", "off": "ON"}}
+    assert project.map().row("$.status")["convert"] == {"lookup": {"on": "ON", "off": "OFF"}}
+    assert not project.warnings
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [{"convert": None}, {"convert": {"lookup": {"on": "ON"}}}, {"note": "ask"}, {"status": "needs-review"}],
+)
+def test_any_edit_stays_however_the_file_is_respelled(tmp_path, edit):
+    project = Project(tmp_path, FIELDS, SHOUTED).map().edit_row("$.status", **edit)
+    project.edit(lambda row: json.loads(json.dumps(row, sort_keys=True)))
+    for _ in range(2):
+        project.map({"codes": {"on": "OFF", "off": "ON"}})
+        assert {key: project.row("$.status").get(key) for key in edit} == edit
+
+
+def test_two_targets_that_were_swapped_by_hand_stay_swapped(tmp_path):
+    project = Project(tmp_path, FIELDS, FIELDS).map()
+    project.edit_row("$.email", target="$.status").edit_row("$.status", target="$.email")
+    assert project.map().pairs == {"$.status": "$.email", "$.email": "$.status", "$.city": "$.city"}
+
+
+def test_a_note_holds_no_state(tmp_path):
+    project = Project(tmp_path, FIELDS, FIELDS).map({"pin": [pair("email", "city")]})
+    assert project.row("$.email")["by"] == "hints"
+    project.edit_row("$.email", note="pinned by the hints, see ticket 12")
+    assert project.map({"pin": [pair("email", "email")]}).pairs["$.email"] == "$.email"
+
+    project.decide(pair("city", "city")).write(target=FIELDS | {"city": "boolean"})
+    project.map().edit_row("$.city", note="ask billing")
+    row = project.map().row("$.city")
+    assert (row["target"], row["status"], row["stale"][0]["id"]) == (
+        "$.city",
+        "needs-review",
+        "type-mismatch",
+    )
+
+
+@pytest.fixture
+def old(tmp_path):
+    """A project around a mapping that the first release wrote."""
+
+    def opened(name):
+        shutil.copytree(FIXTURES / "version-1", tmp_path, dirs_exist_ok=True)
+        project = Project(tmp_path, None, None)
+        project.source, project.target = tmp_path / "source.schema.json", tmp_path / "target.schema.json"
+        project.file = tmp_path / name
+        return project
+
+    return opened
+
+
+@pytest.mark.parametrize("name", ["proposed.jsonl", "reviewed.jsonl"])
+def test_version_1_opens_whole(old, name):
+    project = old(name)
+    before = project.rows
+    ari_cli.write_mapping(ari_cli.read_mapping(project.file), project.file)
+    for was, now in zip(before, project.rows, strict=True):
+        shapes = {key: value | {"partial": True} for key, value in was.items() if key.endswith("shape")}
+        assert {key: now[key] for key in was} == was | shapes
+
+
+def test_decisions_of_version_1_are_checked_kept_and_applied(old, ari):
+    project = old("reviewed.jsonl")
+    assert project.findings() == [("unreviewed", "$.ref")]
+    said = [
+        {key: row.get(key) for key in ("source", "target", "status", "convert", "note")}
+        for row in project.rows
+    ]
+    assert [{key: row.get(key) for key in said[0]} for row in project.map().rows] == said
+    assert project.row("$.handler")["by"] == "hints"
+    ari("review", project.file, "--accept", "$.ref")
+    assert "note" not in project.row("$.ref") and project.findings() == []
+    done = ari("apply", project.file, stdin='{"ref":"a","due":"02/03/2024","amount":1999}')
+    assert rows_of(done.stdout) == [
+        {"reference": "a", "due": "2024-03-02", "amount": 19.99, "origin": "shop"}
+    ]
+    assert '"scale":"0.01"' in done.stderr
+
+
+def test_untouched_proposals_of_version_1_become_todays(old):
+    project = old("proposed.jsonl")
+    hints = project.folder / "hints.yaml"
+    ari_cli.map_schemas(
+        project.source, project.target, project.file, hints=hints, warn=project.warnings.append
+    )
+    assert (
+        ari_cli.read_mapping(project.file).rows
+        == ari_cli.map_schemas(project.source, project.target, hints=hints).rows
+    )
+    assert not project.warnings
+
+
+@pytest.mark.parametrize(
+    ("source", "edit"),
+    [
+        ("$.state", {"convert": {"lookup": {"open": "ON_HOLD", "on_hold": "OPEN"}}}),
+        ("$.state", {"convert": None}),
+        ("$.due", {"convert": {"date": {"read": "%m/%d/%Y", "write": "date"}}}),
+        ("$.due", {"convert": None}),
+        ("$.amount", {"convert": {"scale": "0.001"}}),
+        ("$.city", {"target": "$.origin"}),
+        ("$.city", {"note": "checked"}),
+        ("$.city", {"note": "ask", "status": "needs-review"}),
+        ("$.handler", {"convert": {"default": "nobody"}}),
+    ],
+)
+@pytest.mark.parametrize("is_saved_first", [False, True])
+def test_an_edit_of_version_1_is_never_replaced(old, source, edit, is_saved_first):
+    project = old("proposed.jsonl").edit_row(source, **edit)
+    if is_saved_first:
+        ari_cli.write_mapping(ari_cli.read_mapping(project.file), project.file)
+    for _ in range(2):
+        assert {key: project.map({}).row(source).get(key) for key in edit} == edit
+
+
+def test_a_pair_of_version_1_that_ari_no_longer_proposes_is_named(old):
+    project = old("proposed.jsonl").map({"forbid": [pair("city", "city")]})
+    assert "$.city -> $.city" in project.warnings[0]

@@ -1,0 +1,120 @@
+"""Rows that are the right pair, and still not confident: for their structure, or for their samples."""
+
+import pytest
+
+from tests.pipeline.helpers import Project, pair
+from tests.support import object_schema, rows_of, write_jsonl
+
+PAIRS = {"type": "array", "items": object_schema(key="string", value="string")}
+MAP = {"type": "object", "additionalProperties": {"type": "string"}}
+
+
+@pytest.mark.parametrize(
+    ("source", "target"), [(PAIRS, MAP), (MAP, PAIRS), (PAIRS, object_schema(key="string", value="string"))]
+)
+def test_a_list_of_pairs_is_no_object(tmp_path, source, target):
+    project = Project(tmp_path, {"id": "string", "labels": source}, {"id": "string", "labels": target}).map()
+    assert "$.labels" in project.pairs
+    assert [
+        row["source"] for row in project.rows if row["status"] == "confident" and row["kind"] == "match"
+    ] == ["$.id"]
+
+
+def tree(label):
+    node = object_schema(**{label: "string"}, children={"type": "array", "items": {"$ref": "#/$defs/Node"}})
+    return object_schema(id="string", root={"$ref": "#/$defs/Node"}) | {"$defs": {"Node": node}}
+
+
+@pytest.mark.parametrize(("label", "status"), [("first_name", "confident"), ("firstName", "needs-review")])
+def test_a_recursive_field_is_confident_only_if_nothing_changes_inside(tmp_path, label, status):
+    project = Project(tmp_path, tree("first_name"), tree(label)).map()
+    assert project.row("$.root.children")["status"] == status
+
+
+def sampled(folder, source, target, records, target_records=None):
+    project = Project(folder, source, target)
+    options = {"source_samples": write_jsonl(folder / "r.jsonl", records)}
+    if target_records:
+        options["target_samples"] = write_jsonl(folder / "tr.jsonl", target_records)
+    return project.map(**options)
+
+
+ANY_TEXT = {"type": ["string", "null"]}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "values", "target_values", "doubt"),
+    [
+        ("string", "integer", ["17", "4"], None, None),
+        ("string", "integer", ["17", "n/a-secret"], None, "1 of 2 sample values would be rejected"),
+        ("string", "integer", ["17", "12E3"], None, "powers of ten"),
+        ("string", {"type": "string", "maxLength": 5}, ["a", "secret!"], None, '"maxLength"'),
+        ("string", {"type": "string", "format": "email"}, ["secret"], None, '"format"'),
+        ("string", {"type": "string", "enum": ["A", "B"]}, ["a", "secret"], None, '"enum"'),
+        (ANY_TEXT, "string", ["secret", None], None, "takes no null"),
+        ({"type": "array", "items": {"type": "string"}}, "string", [["secret", "b"]], None, "rejected"),
+        ("number", "number", [1999, 2500], [19.99, 12.5], "differ widely"),
+        ("number", "number", [19, 250], [19.99, 12.5], None),
+        ("string", "string", ["M", "F", "M", "M"], ["male", "female"], "spell their values"),
+        ("string", "string", ["DE", "DE"], ["FR"], None),
+    ],
+)
+def test_a_row_that_fails_on_its_samples_needs_review(tmp_path, source, target, values, target_values, doubt):
+    records, target_records = (
+        [{"amount": value} for value in side or ()] for side in (values, target_values)
+    )
+    project = sampled(tmp_path, {"amount": source}, {"amount": target}, records, target_records)
+    row = project.row("$.amount")
+    assert row["status"] == ("confident" if doubt is None else "needs-review")
+    assert (doubt or "") in row.get("note", "") and "secret" not in project.file.read_text()
+
+
+def test_samples_are_tried_inside_lists_and_by_every_way_to_a_mapping(tmp_path, ari):
+    line = object_schema(sku="string", name="string")
+    source, target = (
+        {"lines": {"type": "array", "items": item}} for item in (line, line | {"required": ["sku"]})
+    )
+    project = sampled(tmp_path, source, target, [{"lines": [{"sku": "a"}, {"name": "b"}, {}]}])
+    assert "2 of the samples lack it" in project.row("$.lines[*].sku")["note"]
+    scores = ari(
+        "score", stdin=ari("featurize", "s.json", "t.json", "--source-samples", "r.jsonl").stdout
+    ).stdout
+    assert rows_of(ari("solve", stdin=scores).stdout)[1:] == project.rows
+    ari("review", "m.jsonl", "--no-target", "$.lines[*].name")
+    assert project.row("$.lines[*].sku")["status"] == "needs-review"
+
+    (tmp_path / "r.jsonl").unlink()
+    untried = ari("solve", stdin=scores)
+    assert "cannot be read again" in untried.stderr
+    assert {row["status"] for row in rows_of(untried.stdout)[2:]} == {"needs-review"}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "convert", "value", "result"),
+    [
+        ("wait_seconds", "wait_ms", None, 2, 2000),
+        ("wait_seconds", "wait_ms", {"scale": 1}, 2, 2),
+        ("temp_c", "temp_f", None, 2, None),
+        ("temp_c", "temp_f", {"scale": 1}, 2, 2),
+        ("hidden", "visible", None, True, False),
+        ("hidden", "visible", {"invert": False}, True, True),
+    ],
+)
+def test_a_row_without_a_conversion_is_never_copied_against_its_schemas(
+    tmp_path, ari, source, target, convert, value, result
+):
+    kind = "boolean" if value is True else "number"
+    Project(tmp_path, {source: kind}, {target: kind})
+    write_jsonl(tmp_path / "m.jsonl", [pair(source, target, convert=convert)])
+    write_jsonl(tmp_path / "r.jsonl", [{source: value}])
+    done = ari(
+        "apply",
+        "m.jsonl",
+        "r.jsonl",
+        "--source",
+        "s.json",
+        "--target",
+        "t.json",
+        status=2 if result is None else 0,
+    )
+    assert rows_of(done.stdout) == ([] if result is None else [{target: result}])

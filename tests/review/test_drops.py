@@ -1,0 +1,56 @@
+from tests.pipeline.helpers import ORDERS, Project
+from tests.review.customers import accepted_in, rows_in
+from tests.review.terminal import DOWN, ENTER, Terminal
+from tests.support import object_schema, rows_of, write_jsonl
+
+DROPPED = {"$.customer.accepts_newsletter", "$.items[*].thumbnail_url", "$.session_token", "$.deliver_by"}
+
+
+def test_a_source_is_dropped_unread_only_if_the_target_has_no_room(tmp_path):
+    target = {"email": "string", "city": "string"}
+    project = Project(
+        tmp_path, {"email": "string", "home": object_schema(city="string"), "zq": "boolean"}, target
+    )
+    assert project.map().row("$.home")["status"] == "confident"
+    project.write(target=target | {"wx": "string"})
+    assert project.map().row("$.zq")["status"] == "needs-review"
+
+
+def test_drops_are_listed_by_risk_and_accepted_together(ari, tmp_path):
+    ari("map", *ORDERS, "-o", "m.jsonl")
+    ari("review", "m.jsonl", "--accept-confident")
+    listed = [row["source"] for row in rows_of(ari("review", "m.jsonl", "--list-drops").stdout)]
+    assert (listed[0], set(listed)) == ("$.deliver_by", DROPPED)
+    done = ari("review", "m.jsonl", "--match", "deliver_by=delivery.requestedDeliveryDate", "--accept-drops")
+    dropped = {source for source, target in accepted_in(tmp_path / "m.jsonl") if target is None}
+    assert dropped == DROPPED - {"$.deliver_by"} == {source for source in DROPPED if source in done.stderr}
+    assert any(row["status"] == "needs-review" for row in rows_in(tmp_path / "m.jsonl"))
+
+
+def test_a_free_namesake_goes_first(ari, tmp_path):
+    rows = [
+        {"source": "$.a", "alternatives": [{"path": "$.x", "confidence": 0.02}]},
+        {"source": "$.b.ID"},
+        {"target": "$.id"},
+    ]
+    write_jsonl(tmp_path / "m.jsonl", [row | {"status": "needs-review"} for row in rows])
+    assert (
+        ari("review", "m.jsonl", "--accept-drops").stderr.splitlines()[1] == "  $.b.ID  (nothing fills $.id)"
+    )
+
+
+def test_the_terminal_asks_about_the_last_drops_in_one_step(ari, tmp_path):
+    ari("map", *ORDERS, "-o", "m.jsonl")
+    file = tmp_path / "m.jsonl"
+    rows = rows_of(file.read_text())
+    write_jsonl(
+        file,
+        [rows[0], *(row if row["source"] in DROPPED else row | {"status": "accepted"} for row in rows[1:])],
+    )
+    with Terminal(tmp_path, "review", "m.jsonl") as terminal:
+        terminal.see("Drop the values of these 4 sources?")
+        terminal.press(DOWN + "\t", "Source  $.")
+        terminal.press("d", "Drop the values of these 4 sources?")
+        terminal.press(ENTER, "Every row is decided")
+        assert terminal.finish() == 0
+    assert {(source, None) for source in DROPPED} <= accepted_in(file)
