@@ -28,7 +28,7 @@ from ari_cli.mapping.edits import warn_of_replaced, with_repointed_accepted
 from ari_cli.mapping.finishing import finished
 from ari_cli.mapping.reruns import inputs_behind, refuse_outdated, settings_of
 from ari_cli.meaning.date_formats import with_sampled_dates
-from ari_cli.migration.suggest.trial import SampleTrial
+from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving import proposal

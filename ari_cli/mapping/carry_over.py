@@ -12,7 +12,7 @@ from ari_cli.mapping.drift.changes import Drift
 from ari_cli.mapping.edits import is_unrecorded, rival_conversion, with_repointed_accepted
 from ari_cli.mapping.shapes import recorded_shape, with_shapes_of
 from ari_cli.mapping.staleness import accepted, with_changes
-from ari_cli.migration.suggest.proposals import hinted_codes
+from ari_cli.migration.propose.proposals import hinted_codes
 from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side
 from ari_cli.schema.tree import FieldTree, Trees

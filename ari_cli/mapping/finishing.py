@@ -9,10 +9,10 @@ from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected
 from ari_cli.mapping.decisions import ends, is_stale, with_decided_rows, with_fingerprints, with_pins_marked
 from ari_cli.mapping.edits import with_earlier_lines
 from ari_cli.mapping.shapes import with_present_shapes
+from ari_cli.migration.propose.proposals import propose_conversions
+from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.migration.suggest.code_tables import word_similarity
-from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.migration.suggest.suggestion import doubted
-from ari_cli.migration.suggest.trial import SampleTrial
 from ari_cli.schema.tree import FieldTree
 
 

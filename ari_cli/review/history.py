@@ -9,8 +9,8 @@ from ari_cli.artifacts.mapping_rows import MappingRow, Match, StatusRow
 from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import ends
 from ari_cli.mapping.edits import with_earlier_lines
+from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.suggest.code_tables import word_similarity
-from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.review.answers import open_rows, with_accepted, with_answer
 from ari_cli.review.questions import by_worth
 from ari_cli.schema.tree import Trees

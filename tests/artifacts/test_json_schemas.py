@@ -10,7 +10,7 @@ from ari_cli import pipeline, read_mapping, write_mapping
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.features import write_features
 from ari_cli.artifacts.scores import write_scores
-from tests.pipeline.helpers import GOLD, HINTS, ORDERS
+from tests.mapping.project import GOLD, HINTS, ORDERS
 from tests.support import ROOT, rows_of
 
 

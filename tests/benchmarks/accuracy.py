@@ -19,7 +19,7 @@ from ari_cli.artifacts.mapping import write_mapping
 from ari_cli.artifacts.model import write_model
 from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import load_encoder
-from ari_cli.migration.suggest.trial import SampleTrial
+from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.review.drops import drops_by_risk
 from ari_cli.training.data.corpus import read_corpus, thinned
 from ari_cli.training.data.gathering import read_examples

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from tests.pipeline.helpers import GOLD, ORDERS, Project, choice, pair
+from tests.mapping.project import GOLD, ORDERS, Project, choice, pair
 from tests.support import ROOT, object_schema, rows_of, write_jsonl
 
 DATE = {"type": "string", "format": "date"}

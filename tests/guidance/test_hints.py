@@ -3,7 +3,7 @@ import pytest
 from ari_cli import AriError
 from ari_cli.artifacts.hints import read_hints
 from ari_cli.language.lexicon import built_in_lexicon
-from tests.pipeline.helpers import ORDERS, Project, choice, pair
+from tests.mapping.project import ORDERS, Project, choice, pair
 from tests.support import rows_of
 
 PLAIN = dict.fromkeys(["email", "city", "phone"], "string")

@@ -2,7 +2,7 @@ import pytest
 
 from ari_cli import AriError
 from ari_cli.guidance.memory import read_memory
-from tests.pipeline.helpers import Project, pair
+from tests.mapping.project import Project, pair
 from tests.support import write_jsonl
 
 

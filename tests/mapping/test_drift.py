@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pipeline.helpers import Project, choice, pair
+from tests.mapping.project import Project, choice, pair
 from tests.support import object_schema
 
 

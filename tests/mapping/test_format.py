@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import ari_cli
-from tests.pipeline.helpers import ORDERS, Project, choice, pair
+from tests.mapping.project import ORDERS, Project, choice, pair
 from tests.support import FIXTURES, rows_of
 
 FIELDS = {"status": choice("on", "off"), "email": "string", "city": "string"}

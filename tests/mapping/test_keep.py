@@ -6,7 +6,7 @@ import ari_cli
 from ari_cli import AriError, pipeline
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match
-from tests.pipeline.helpers import GOLD, ORDERS, Project, choice, pair
+from tests.mapping.project import GOLD, ORDERS, Project, choice, pair
 from tests.support import object_schema, rows_of, write_jsonl
 
 ADDRESS = object_schema(street="string", city="string")

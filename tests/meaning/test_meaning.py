@@ -12,8 +12,8 @@ from ari_cli.meaning.reading import Meaning
 from ari_cli.meaning.unit_factors import are_comparable, factor_between
 from ari_cli.meaning.units import stated_units
 from ari_cli.meaning.vocabulary import vocabulary
+from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.suggest.code_tables import word_similarity
-from ari_cli.migration.suggest.proposals import propose_conversions
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pipeline.helpers import Project, pair
+from tests.mapping.project import Project, pair
 from tests.support import object_schema, rows_of, write_jsonl
 
 PAIRS = {"type": "array", "items": object_schema(key="string", value="string")}

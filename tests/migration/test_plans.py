@@ -8,7 +8,7 @@ from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping, MappingHeader, read_mapping
 from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.migration.plan.compile import plan_problems
-from ari_cli.migration.suggest.proposals import propose_conversions
+from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.schema.fields import Field
 from ari_cli.schema.reader import read_schema
 from ari_cli.schema.tree import FieldTree

@@ -1,4 +1,4 @@
-from tests.pipeline.helpers import ORDERS, Project
+from tests.mapping.project import ORDERS, Project
 from tests.review.customers import accepted_in, rows_in
 from tests.review.terminal import DOWN, ENTER, Terminal
 from tests.support import object_schema, rows_of, write_jsonl

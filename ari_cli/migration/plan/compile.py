@@ -6,12 +6,12 @@ from typing import Any
 
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match
+from ari_cli.migration.plan.claims import Claim, Fate, route_claims
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.plan.layout import blank
 from ari_cli.migration.plan.nodes import Node
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
-from ari_cli.migration.run.audit import Claim, Fate, route_claims
 from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.tree import FieldTree

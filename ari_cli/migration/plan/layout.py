@@ -6,6 +6,7 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.alignment import Scopes, align, within
+from ari_cli.migration.plan.claims import Claim, Fate
 from ari_cli.migration.plan.nodes import (
     Constant,
     Each,
@@ -24,7 +25,6 @@ from ari_cli.migration.plan.nodes import (
 )
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Route
-from ari_cli.migration.run.audit import Claim, Fate
 from ari_cli.schema.paths import Step, Steps, Wildcard, format_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import JsonType, admits, cast_order

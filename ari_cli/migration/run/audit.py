@@ -1,53 +1,20 @@
 """Find the values of a source record that a plan does not carry."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from enum import Enum
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from ari_cli.artifacts.conversions import Split
-from ari_cli.migration.plan.nodes import Choice, OmitNull, SourceStep, SourceSteps, declared
-from ari_cli.migration.plan.routes import Route
+from ari_cli.migration.plan.claims import Claim, Fate
+from ari_cli.migration.plan.nodes import Choice, SourceStep
 from ari_cli.migration.run.reading import chosen_position, locate
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
 from ari_cli.values.scalars import JsonType, Rejection, json_type
 
-
-class Fate(Enum):
-    CARRIED = 1
-    CARRIED_UNLESS_NULL = 2
-    DROPPED = 3
-    NAMED = 4  # a field in its own right, which a map's wildcard does not cover
-
-
-class Claim(NamedTuple):
-    steps: SourceSteps
-    fate: Fate | Split | JsonType  # a split carries one piece; a type carries the values of that type
-
-
 Audit = Callable[[Any, list[str]], None]  # a value, and where to note the path of each that is dropped
 _ClaimsByStep = dict[SourceStep, list[Claim]]
 _UNMAPPED = "the mapping neither carries nor drops this value; decide it there, or pass --drop-unmapped"
-
-
-def route_claims(route: Route) -> Iterator[Claim]:
-    if route.source is None or route.aligns:
-        return
-    split = route.conversion.split
-    if split and split.position is not None:
-        yield Claim(route.source, split)
-    elif OmitNull() in route.operations:
-        yield Claim(route.source, Fate.CARRIED_UNLESS_NULL)
-    else:
-        yield Claim(route.source, Fate.CARRIED)
-    # To choose one element is to decide against the others.
-    for depth, step in enumerate(route.source):
-        if isinstance(step, Choice) and step != Choice():
-            yield Claim(declared(route.source), Fate.DROPPED)
-            for below, _ in step.where:
-                yield Claim((*route.source[: depth + 1], *below), Fate.CARRIED)
-                yield Claim((*declared(route.source[: depth + 1]), *below), Fate.DROPPED)
 
 
 def auditor(claims: Sequence[Claim], *, drop_unmapped: bool) -> Audit:

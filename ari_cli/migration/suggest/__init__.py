@@ -1,1 +1,1 @@
-"""At map time: the conversion that a match needs, and the doubts about it."""
+"""The conversion that one pair of fields needs, and the doubts about it."""

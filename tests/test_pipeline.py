@@ -12,7 +12,7 @@ from ari_cli import pipeline
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.features import write_features
 from ari_cli.artifacts.mapping import MappingHeader
-from tests.pipeline.helpers import GOLD, HINTS, ORDERS, Project, pair
+from tests.mapping.project import GOLD, HINTS, ORDERS, Project, pair
 from tests.support import FIXTURES, rows_of, write_jsonl
 
 COMMAND = [sys.executable, "-m", "ari_cli"]

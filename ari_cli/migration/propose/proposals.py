@@ -9,11 +9,11 @@ from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
 from ari_cli.migration.plan.draft import Draft, Trust
+from ari_cli.migration.propose.structure import StructureDoubts
+from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.migration.suggest.code_tables import Similarity
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.migration.suggest.structure import StructureDoubts
 from ari_cli.migration.suggest.suggestion import doubted
-from ari_cli.migration.suggest.trial import SampleTrial
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
