@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.gold import Gold
+from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores
-from ari_cli.mapping.carry_over import Present, carry_over, keep_when_replacing
+from ari_cli.mapping.carry_over import PresentRun, carry_over, keep_when_replacing
 from ari_cli.mapping.decisions import (
     constraints_of,
     ends,
@@ -80,7 +80,7 @@ def featurize(
 
     source, target = schemas or read_schemas(inputs, warn=warn)
     guidance = Guidance(inputs, source, target, warn)
-    carried = Carried(codes=guidance.codes) if keep is None else carry_over(keep, guidance.present, warn)
+    carried = KeptRows(codes=guidance.codes) if keep is None else carry_over(keep, guidance.present, warn)
     features = guidance.features(
         keep_when_replacing(replacing, carried, guidance.present, warn), family=family
     )
@@ -125,7 +125,7 @@ def solve(
     carried = header.carried
     if decisions is not None:
         carried = carried.with_rows(decisions)
-    present = Present(scores.sources, scores.targets, hinted, carried.codes)
+    present = PresentRun(scores.sources, scores.targets, hinted, carried.codes)
     carried = keep_when_replacing(replacing, carried, present, warn)
     decided, pins = constraints_of(carried.decisions), hinted.pins if hinted else ()
     refuse_shared_fields(pins, decided.pins, options)
@@ -154,7 +154,7 @@ class Reopened:
         refuse_outdated(mapping, self.source.fields, self.target.fields)
         self.scored_with = carry_over(mapping, guidance.present, warn).decisions
         self._carried = {ends(row): row for row in self.scored_with if is_stale(row)}
-        carried = Carried(codes=guidance.codes).with_rows(self.scored_with)
+        carried = KeptRows(codes=guidance.codes).with_rows(self.scored_with)
         self.features = guidance.features(
             carried, wanted=[(row.source, row.target) for row in mapping.matches]
         )

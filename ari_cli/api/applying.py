@@ -12,14 +12,14 @@ from ari_cli.api.guard import OutputGuard
 from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.migration.plan.compile import Plan
-from ari_cli.migration.run.migrator import Batch, Migrator, MigratorSetup
+from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
 from ari_cli.migration.run.rejects import Reject, replayed
-from ari_cli.records.files import RecordFile, open_records
 from ari_cli.records.formats.json_lines import lines_writer
 from ari_cli.records.known_formats import FormatName
 from ari_cli.records.protocol import WriteBatch
 from ari_cli.records.raw import RawRecord
-from ari_cli.schema.columns import RowReader
+from ari_cli.records.record_files import RecordFile, open_records
+from ari_cli.schema.table_columns import RowReader
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import (
     STANDARD_STREAM,
@@ -54,7 +54,7 @@ class Summary:
     def read(self) -> int:
         return self.written + self.rejected
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: MigratedChunk) -> None:
         self.written += batch.written
         self.rejected += len(batch.rejects)
         self.first_reject = self.first_reject or next(iter(batch.rejects), None)
@@ -168,7 +168,7 @@ def _typed_records(opened: RecordFile, saved: SavedMapping) -> Iterator[RawRecor
 
 def _batches(
     opened: RecordFile, saved: SavedMapping, migrator: Migrator, setup: MigratorSetup, jobs: int
-) -> Generator[Batch, None, None]:
+) -> Generator[MigratedChunk, None, None]:
     if opened.format != "jsonl":
         yield from map(migrator.run, _grouped(_typed_records(opened, saved)))
         return

@@ -61,7 +61,7 @@ def run_batch(
         local_workers(jobs) if scheduler is None else cluster_workers(scheduler, jobs)
     )
     with pool as workers, open_journal(Path(out_dir)) as journal:
-        batch = _Batch(pairs, Path(out_dir), packer, journal, progress)
+        batch = _BatchRun(pairs, Path(out_dir), packer, journal, progress)
         batch.run(by_shared_schema(requests), workers)
     summaries = [batch.summaries[name] for name in pairs]
     guard.protect(*packer.schemas.files)
@@ -77,7 +77,7 @@ class _Started:
     output: WatchedFile
 
 
-class _Batch:
+class _BatchRun:
     def __init__(
         self, pairs: Manifest, folder: Path, packer: Packer, journal: Journal, progress: Progress
     ) -> None:

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 
 from ari_cli.api.guard import OutputGuard
-from ari_cli.api.reopening import reopened
+from ari_cli.api.rescoring import rescorer_for
 from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
 from ari_cli.review.answers import find_subject
 from ari_cli.review.explanation import Explanation
@@ -29,8 +29,8 @@ def explain_field(
     """Why a field got its match, or none. What `render` makes of it is written to `output`, if given."""
     guard = OutputGuard(output, reads=[model])
     mapping = SavedMapping(file, options, warn, guard).mapping
-    grounds = reopened(mapping, options, model, warn, progress, guard.schemas.read)
-    explainer = grounds.explainer(mapping)
+    rescorer = rescorer_for(mapping, options, model, warn, progress, guard.schemas.read)
+    explainer = rescorer.explainer(mapping)
     explanation = explainer.in_full(find_subject(explainer.fields, path, side, "PATH"))
     guard.write(output, [render(explanation)])
     return explanation

@@ -45,14 +45,14 @@ def export_mapping(
 
 def _report(saved: SavedMapping, model: FileName | None, progress: Progress) -> str:
     """A report is still of use when samples, hints or memory are out of reach."""
-    from ari_cli.api.reopening import reopened
+    from ari_cli.api.rescoring import rescorer_for
     from ari_cli.review.page import render_report
 
     mapping, explainer = saved.mapping, None
     sources, targets = saved.source.fields, saved.target.fields
     try:
-        grounds = reopened(mapping, saved.options, model, saved.warn, progress, saved.guard.schemas.read)
-        explainer = grounds.explainer(mapping)
+        rescorer = rescorer_for(mapping, saved.options, model, saved.warn, progress, saved.guard.schemas.read)
+        explainer = rescorer.explainer(mapping)
     except AriError as error:
         if model is not None:
             raise

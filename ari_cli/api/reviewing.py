@@ -16,7 +16,7 @@ from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.progress import Progress
 
 if TYPE_CHECKING:
-    from ari_cli.api.reopening import Grounds
+    from ari_cli.api.rescoring import Rescorer
     from ari_cli.review.session import Session
 
 
@@ -43,7 +43,7 @@ class ReviewFile:
     def answer(self, script: Script) -> None:
         """Either all answers are saved, or none."""
         self.mapping = run_script(
-            self.mapping, script, lambda saved: self._grounds(saved).review(saved), self._warn
+            self.mapping, script, lambda saved: self._rescorer(saved).review(saved), self._warn
         )
         self.save(self.mapping)
 
@@ -51,8 +51,8 @@ class ReviewFile:
         """Each of its answers is saved at once."""
         from ari_cli.review.session import Session
 
-        grounds = self._grounds(self.mapping)
-        return Session(grounds.review(self.mapping, self.save), grounds.explainer)
+        rescorer = self._rescorer(self.mapping)
+        return Session(rescorer.review(self.mapping, self.save), rescorer.explainer)
 
     def refusals(self) -> list[Problem]:
         """What `apply` would refuse. Accepting needs no schemas, so without them there is nothing to say."""
@@ -62,11 +62,11 @@ class ReviewFile:
         except AriError:
             return []
 
-    def _grounds(self, mapping: Mapping) -> "Grounds":
-        from ari_cli.api.reopening import reopened  # it loads the model
+    def _rescorer(self, mapping: Mapping) -> "Rescorer":
+        from ari_cli.api.rescoring import rescorer_for  # it loads the model
 
         with self._watching() as progress:
-            return reopened(mapping, self._schemas, self._model, self._warn, progress)
+            return rescorer_for(mapping, self._schemas, self._model, self._warn, progress)
 
     def save(self, mapping: Mapping) -> None:
         with self._watched.locked():

@@ -8,12 +8,12 @@ from random import Random
 
 from ari_cli import pipeline
 from ari_cli.api.guard import OutputGuard
-from ari_cli.artifacts.encoder import write_word_table
 from ari_cli.artifacts.features import Features, read_features
 from ari_cli.artifacts.folders import artifact_of, holds_mapping
 from ari_cli.artifacts.gold import UNJUDGED, gold_of
 from ari_cli.artifacts.mapping import read_mapping
 from ari_cli.artifacts.model import write_model
+from ari_cli.artifacts.word_table import write_word_table
 from ari_cli.language.encoder import StaticEncoder, load_encoder
 from ari_cli.mapping.reruns import inputs_behind
 from ari_cli.schema.reader import read_roots

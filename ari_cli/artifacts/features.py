@@ -8,11 +8,11 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.columns import Column
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import End, Header, Row, read_artifact, write_rows
+from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Flags, Indexes, pair_keys
@@ -30,7 +30,7 @@ class FeaturesHeader(Header, frozen=True):
     family: str | None = None  # pairs that share schemas; training weighs and validates them as one
     inputs: Inputs = Inputs()
     constraints: Constraints = Constraints()
-    carried: Carried = Carried()
+    carried: KeptRows = KeptRows()
 
 
 class Readings(Row, frozen=True):

@@ -65,7 +65,7 @@ class Pair(_Written, frozen=True):
     target: str
 
 
-Pairs = Annotated[tuple[Pair, ...], _one_or_many(Pair)]
+PairList = Annotated[tuple[Pair, ...], _one_or_many(Pair)]
 
 
 class Concept(_Written, frozen=True):
@@ -79,8 +79,8 @@ class Concept(_Written, frozen=True):
 class Hints(_Written, frozen=True):
     synonyms: tuple[Annotated[list[Term], pydantic.Field(min_length=2)], ...] = ()
     abbreviations: dict[Term, Term] = {}  # noqa: RUF012 - pydantic copies defaults
-    pin: Pairs = ()
-    forbid: Pairs = ()
+    pin: PairList = ()
+    forbid: PairList = ()
     exclusive: tuple[
         Annotated[list[Pair], pydantic.Field(min_length=2, max_length=_MOST_EXCLUSIVE)], ...
     ] = ()

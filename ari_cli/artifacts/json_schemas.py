@@ -8,14 +8,14 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from ari_cli.artifacts import encoder, features, mapping, mapping_rows, model, scores
+from ari_cli.artifacts import features, mapping, mapping_rows, model, scores, word_table
 from ari_cli.artifacts.hints import Hints
 from ari_cli.artifacts.jsonl import End, Row
 from ari_cli.support.files import open_output
 
 _ROWS: dict[str, list[type[Row]]] = {
     "features": [features.FeaturesHeader, *features.ROW_KINDS.values(), End],
-    "encoder": [encoder.EncoderHeader, encoder.Tokens, End],
+    "encoder": [word_table.EncoderHeader, word_table.Tokens, End],
     "model": [model.ModelHeader, *model.ROW_KINDS.values(), End],
     "scores": [scores.ScoresHeader, *scores.ROW_KINDS.values(), End],
     "mapping": [mapping.MappingHeader, *mapping_rows.ROW_KINDS.values()],

@@ -8,9 +8,9 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, FieldRow, Inputs, PathPair, field_rows
 from ari_cli.artifacts.jsonl import End, Header, Record, Row, read_artifact, write_rows
+from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.paths import ROOT, canonical_path
 from ari_cli.schema.tree import FieldTree
@@ -46,7 +46,7 @@ class ScoresHeader(Header, frozen=True):
     penalties: Penalties = Penalties()
     calibration: Calibration = Calibration()
     constraints: Constraints = Constraints()
-    carried: Carried = Carried()
+    carried: KeptRows = KeptRows()
 
 
 @dataclass(frozen=True)

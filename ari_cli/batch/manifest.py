@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.records.files import read_records
+from ari_cli.records.record_files import read_records
 from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
@@ -64,7 +64,7 @@ _Names = Annotated[tuple[_Name, ...], pydantic.BeforeValidator(_as_list)]
 _AnyCase = pydantic.BeforeValidator(lambda value: str(value).lower())
 
 
-class _Row(Record, frozen=True):
+class _ManifestRow(Record, frozen=True):
     source: _Name
     target: _Name
     source_samples: _Name | None = None
@@ -114,11 +114,11 @@ def read_manifest(file: FileName, shared: Request, warn: Warn) -> Manifest:
             raise AriError(f"{place}: the id {name!r} is taken at {places[folded]}; give each pair its own")
         places[folded] = place
         try:
-            for key in [key for key in row if key not in _Row.model_fields]:
+            for key in [key for key in row if key not in _ManifestRow.model_fields]:
                 _refuse_typo(key, row, place)
                 ignored[key] = None
                 del row[key]
-            manifest[name] = validate(_Row, row, place).over(shared, folder)
+            manifest[name] = validate(_ManifestRow, row, place).over(shared, folder)
         except AriError as error:
             manifest[name] = error
     if not manifest:
@@ -158,6 +158,6 @@ def _id(value: Any, place: str) -> str:
 
 
 def _refuse_typo(key: str, row: dict[str, Any], place: str) -> None:
-    for meant in _Row.model_fields:
+    for meant in _ManifestRow.model_fields:
         if meant not in row and OSA.distance(key, meant) <= 1 + len(meant) // 10:
             raise AriError(f"{place}: unknown key {key}; did you mean {meant}?")

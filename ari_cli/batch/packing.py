@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ari_cli.artifacts.common import HUB, Inputs
+from ari_cli.artifacts.earlier_mappings import read_memory
 from ari_cli.artifacts.hints import read_hints
 from ari_cli.artifacts.model import read_model
 from ari_cli.batch.jobs import SCHEMAS, PairJob, Parcels, installation
 from ari_cli.batch.manifest import Request
-from ari_cli.guidance.memory import read_memory
 from ari_cli.schema.cache import SchemaCache
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES
 from ari_cli.schema.reader import Schema
@@ -39,7 +39,7 @@ class Packed:
         return replace(self, job=job, parcels=self.parcels | {parcel: content})
 
 
-class _Parsed(NamedTuple):
+class _PackedSchema(NamedTuple):
     parcel: bytes
     digest: str
     warnings: tuple[str, ...]
@@ -111,10 +111,12 @@ class Packer:
         return _Shipment({}, parcels, _digest(parcels.values()))
 
 
-def _parcel_of(schema: Schema) -> _Parsed:
+def _parcel_of(schema: Schema) -> _PackedSchema:
     # No schema is longer, and samples are the first records of their file.
     digest = _digest(_content(file, MAX_FILE_BYTES) for file in schema.files)
-    return _Parsed(pickle.dumps(replace(schema, warnings=(), files=(), root=None)), digest, schema.warnings)
+    return _PackedSchema(
+        pickle.dumps(replace(schema, warnings=(), files=(), root=None)), digest, schema.warnings
+    )
 
 
 def _file(key: str, name: str) -> _Shipment:

@@ -16,7 +16,7 @@ from ari_cli.support.wording import listing
 from ari_cli.values.scalars import cast_order, json_text
 
 
-class _Code(str):
+class _Snippet(str):
     """An argument that is already part of the program."""
 
 
@@ -46,7 +46,7 @@ class _ProgramWriter:
         record = self._call("record", plan.record_types, self._function(_scope(0), made))
         return self._chain(record, ("exact",))
 
-    def _node(self, node: Node, depth: int) -> _Code:
+    def _node(self, node: Node, depth: int) -> _Snippet:
         match node:
             case nodes.Value(read, operations, place):
                 self._place = place
@@ -75,7 +75,7 @@ class _ProgramWriter:
                 return self._chain(self._object(enumerate(reads), depth), ("nonempty",), ("provided", made))
         assert_never(node)
 
-    def _each(self, node: nodes.Each, depth: int) -> _Code:
+    def _each(self, node: nodes.Each, depth: int) -> _Snippet:
         read = self._read(node.read)
         blank = None if node.blank is ABSENT else node.blank
         item = self._function(_scope(depth + 1), self._node(node.item, depth + 1))
@@ -89,7 +89,7 @@ class _ProgramWriter:
             made = self._call("spreading", made, self._object(enumerate(node.spread), depth))
         return made
 
-    def _read(self, read: Read) -> _Code:
+    def _read(self, read: Read) -> _Snippet:
         return self._chain(_scope(read.scope), *self._steps(read.steps))
 
     def _steps(self, steps: nodes.SourceSteps) -> Iterator[Call]:
@@ -148,7 +148,7 @@ class _ProgramWriter:
                 return [("joined_items", separator)]
         assert_never(operation)
 
-    def _object(self, members: Iterable[tuple[str | int, Node | Read | None]], depth: int) -> _Code:
+    def _object(self, members: Iterable[tuple[str | int, Node | Read | None]], depth: int) -> _Snippet:
         lines = []
         for key, member in members:
             if member is not None:
@@ -156,24 +156,24 @@ class _ProgramWriter:
                 self._check_key(str(key))
                 lines.append(self._language.member.format(key=json_text(str(key)), value=value))
         indented = ",\n".join(lines).replace("\n", "\n  ")
-        return _Code(self._language.members.format(f"\n  {indented}\n"))
+        return _Snippet(self._language.members.format(f"\n  {indented}\n"))
 
-    def _chain(self, start: str, *calls: Call) -> _Code:
-        return _Code(self._language.pipe.join([start, *(self._call(*call) for call in calls)]))
+    def _chain(self, start: str, *calls: Call) -> _Snippet:
+        return _Snippet(self._language.pipe.join([start, *(self._call(*call) for call in calls)]))
 
-    def _call(self, name: str, *arguments: Any) -> _Code:
-        return _Code(self._language.call(name, [*map(self._literal, arguments)]))
+    def _call(self, name: str, *arguments: Any) -> _Snippet:
+        return _Snippet(self._language.call(name, [*map(self._literal, arguments)]))
 
-    def _function(self, variable: str, body: str) -> _Code:
-        return _Code(self._language.function.format(variable=variable, body=body))
+    def _function(self, variable: str, body: str) -> _Snippet:
+        return _Snippet(self._language.function.format(variable=variable, body=body))
 
-    def _literal(self, value: Any) -> _Code:
-        if isinstance(value, _Code):
+    def _literal(self, value: Any) -> _Snippet:
+        if isinstance(value, _Snippet):
             return value
         if isinstance(value, Pattern):
-            return _Code(self._language.pattern(value.text))
+            return _Snippet(self._language.pattern(value.text))
         self._check_value(value)
-        return _Code(json_text(value))
+        return _Snippet(json_text(value))
 
     def _check_value(self, value: Any) -> None:
         if isinstance(value, dict):

@@ -1,1 +1,1 @@
-"""What users bring besides the schemas: hints, concepts and earlier mappings."""
+"""What users bring besides the schemas: hints, concepts and memory."""

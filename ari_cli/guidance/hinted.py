@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints, Inputs, PathPair
+from ari_cli.artifacts.earlier_mappings import read_memory
 from ari_cli.artifacts.features import Features, pair_positions
 from ari_cli.artifacts.hints import Hints, Pair, read_hints
+from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.features.featurize import describe_pairs
 from ari_cli.guidance.concepts import Ontology, tagged
-from ari_cli.guidance.memory import read_memory
 from ari_cli.language.encoder import load_encoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import split_words
-from ari_cli.mapping.carry_over import Present
+from ari_cli.mapping.carry_over import PresentRun
 from ari_cli.mapping.decisions import constraints_of
 from ari_cli.schema.fields import SIDES
 from ari_cli.schema.reader import Schema
@@ -54,12 +54,12 @@ class Guidance:
             for side, fields, path in zip(SIDES, self._trees, (code.source, code.target), strict=True):
                 if path is not None:
                     fields.require(path, side, f"{self._name}: codes")
-        self.present = Present(
+        self.present = PresentRun(
             source.fields, target.fields, None if file is None else self.constraints, self.codes
         )
 
     def features(
-        self, carried: Carried, *, wanted: Sequence[PathPair] = (), family: str | None = None
+        self, carried: KeptRows, *, wanted: Sequence[PathPair] = (), family: str | None = None
     ) -> Features:
         """Pinned and `wanted` pairs are among the candidates. The header gets what later stages need."""
         inputs, (source, target) = self._inputs, self._as_compared()

@@ -5,7 +5,7 @@ from functools import cache
 
 from ari_cli.language.lexicon import built_in_lexicon
 
-MIN_LIKENESS = 0.8
+MIN_SIMILARITY = 0.8
 _MAX_ABBREVIATION = 5
 _NEGATIONS = ("un", "in", "non", "not", "no", "dis", "de")
 
@@ -15,7 +15,7 @@ def _synonym_groups() -> dict[str, int]:
     return {word: number for number, group in enumerate(built_in_lexicon().code_synonyms) for word in group}
 
 
-def likenesses(sources: Sequence[str], targets: Sequence[str]) -> list[list[float]]:
+def spelling_similarities(sources: Sequence[str], targets: Sequence[str]) -> list[list[float]]:
     from rapidfuzz import fuzz
 
     return [[max(_kinship(one, other), fuzz.ratio(one, other) / 100) for other in targets] for one in sources]
@@ -36,7 +36,7 @@ def _kinship(first: str, second: str) -> float:
     abbreviates = (
         len(short) <= _MAX_ABBREVIATION and short[0] == long[0] and all(letter in letters for letter in short)
     )
-    return MIN_LIKENESS if abbreviates else 0
+    return MIN_SIMILARITY if abbreviates else 0
 
 
 def opposed(first: str, second: str) -> bool:

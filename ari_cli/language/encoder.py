@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ari_cli.artifacts.common import HUB
-from ari_cli.artifacts.encoder import WordTable, read_word_table
+from ari_cli.artifacts.word_table import WordTable, read_word_table
 from ari_cli.language.lexicon import DATA
 from ari_cli.language.words import Words
 from ari_cli.support.arrays import Floats, unit_rows

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.conversions import ABSENT, CodeCrosswalk, Conversion
+from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, StatusRow, Unmatched
 from ari_cli.mapping.decisions import ends, in_force, is_decision, is_edited, overlaid, path_on, subjects_of
@@ -21,7 +21,7 @@ from ari_cli.support.wording import counted, listing
 
 
 @dataclass(frozen=True)
-class Present:
+class PresentRun:
     """The schemas and the hints of this run."""
 
     sources: FieldTree
@@ -30,13 +30,13 @@ class Present:
     codes: tuple[CodeCrosswalk, ...]
 
 
-def carry_over(old: Mapping, present: Present, warn: Warn) -> Carried:
+def carry_over(old: Mapping, present: PresentRun, warn: Warn) -> KeptRows:
     carrier = _Carrier(old, present)
     carrier.warn_of_losses(warn)
     return carrier.carried()
 
 
-def keep_when_replacing(old: Mapping | None, carried: Carried, present: Present, warn: Warn) -> Carried:
+def keep_when_replacing(old: Mapping | None, carried: KeptRows, present: PresentRun, warn: Warn) -> KeptRows:
     """Add the decisions of a mapping that is about to be written over. They outrank the others."""
     if old is None:
         return carried
@@ -57,7 +57,7 @@ def keep_when_replacing(old: Mapping | None, carried: Carried, present: Present,
 
 
 class _Carrier:
-    def __init__(self, old: Mapping, present: Present) -> None:
+    def __init__(self, old: Mapping, present: PresentRun) -> None:
         old = with_repointed_accepted(old)
         self._present, self._rows = present, old.rows
         self._trees: Trees = {"source": present.sources, "target": present.targets}
@@ -69,8 +69,8 @@ class _Carrier:
         for place, row in old.placed_rows():
             self._sort(row, place)
 
-    def carried(self) -> Carried:
-        return Carried(codes=self._present.codes).with_rows(in_force(self.decisions), self._proposals)
+    def carried(self) -> KeptRows:
+        return KeptRows(codes=self._present.codes).with_rows(in_force(self.decisions), self._proposals)
 
     def warn_of_losses(self, warn: Warn) -> None:
         if self.lost:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ari_cli.artifacts.carried import Carried
 from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected
 from ari_cli.mapping.decisions import ends, is_stale, with_decided_rows, with_fingerprints, with_pins_marked
@@ -20,7 +20,7 @@ def finished(
     solved: Mapping,
     sources: FieldTree,
     targets: FieldTree,
-    carried: Carried,
+    carried: KeptRows,
     hinted_pins: tuple[PathPair, ...],
     trial: SampleTrial | None,
 ) -> Mapping:

@@ -20,7 +20,7 @@ from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side
 from ari_cli.schema.paths import child_path, parse_path
 from ari_cli.schema.tree import Trees
 from ari_cli.solving.compatibility import incompatible
-from ari_cli.solving.confidence import confidences, evidence
+from ari_cli.solving.confidence import confidence_inputs, confidences
 from ari_cli.solving.constraints import allowed_pairs, resolve_rules
 from ari_cli.solving.graphs import both_ways, locate, marked
 from ari_cli.solving.hierarchy import anchor_links
@@ -175,7 +175,7 @@ class Explainer:
         unsolved = SolverReport(optimal=False, objective=0, gap=None)
         solution = Solution(chosen, self._allowed, pairs, rules, unsolved)
         self._confidence = confidences(scores, solution)
-        self._total = scores.unary + evidence(scores, solution)["support"]
+        self._total = scores.unary + confidence_inputs(scores, solution)["support"]
         self._clashing = incompatible(scores.sources, scores.targets, scores.candidates)
         needy, links = anchor_links(
             scores.sources, scores.targets, scores.candidates, pairs, options.hierarchy

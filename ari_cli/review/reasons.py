@@ -24,7 +24,7 @@ class Reason(Record, frozen=True):
 
 
 @dataclass(frozen=True)
-class _End:
+class _ComparedField:
     field: Field
     label: str
     concept: str
@@ -44,17 +44,23 @@ def weigh(
     positions = [(sources.positions[source], targets.positions[target]) for source, target in pairs]
     found = contributions(features, model, np.array(positions, np.intp).reshape(-1, 2), top_k, settled)
     return {
-        pair: _reasons(_end(sources, source_readings, source), _end(targets, target_readings, target), parts)
+        pair: _reasons(
+            _compared(sources, source_readings, source), _compared(targets, target_readings, target), parts
+        )
         for pair, (source, target), parts in zip(pairs, positions, found, strict=True)
     }
 
 
-def _end(fields: FieldTree, readings: Readings, position: int) -> _End:
+def _compared(fields: FieldTree, readings: Readings, position: int) -> _ComparedField:
     has_children = fields.child_counts[position] > 0
-    return _End(fields[position], readings.labels[position], readings.concepts[position], has_children)
+    return _ComparedField(
+        fields[position], readings.labels[position], readings.concepts[position], has_children
+    )
 
 
-def _reasons(source: _End, target: _End, parts: Mapping[Column, float]) -> tuple[Reason, ...]:
+def _reasons(
+    source: _ComparedField, target: _ComparedField, parts: Mapping[Column, float]
+) -> tuple[Reason, ...]:
     stand_ins, texts = _stand_ins(source, target), _texts(source, target)
     weights: dict[Topic, float] = defaultdict(float)
     for column, part in parts.items():
@@ -65,7 +71,7 @@ def _reasons(source: _End, target: _End, parts: Mapping[Column, float]) -> tuple
     )
 
 
-def _stand_ins(*ends: _End) -> dict[Topic, Topic]:
+def _stand_ins(*ends: _ComparedField) -> dict[Topic, Topic]:
     """Where neither field has a thing to compare, its columns speak of something else."""
     stand_ins: dict[Topic, Topic] = {}
     if not any(end.field.description or end.field.title for end in ends):
@@ -81,14 +87,14 @@ def _stand_ins(*ends: _End) -> dict[Topic, Topic]:
     return stand_ins
 
 
-def _texts(source: _End, target: _End) -> dict[Topic, str]:
+def _texts(source: _ComparedField, target: _ComparedField) -> dict[Topic, str]:
     """What each topic compares. The weight tells how it came out, so no wording can contradict it."""
 
-    def both(read: Callable[[_End], str]) -> str:
+    def both(read: Callable[[_ComparedField], str]) -> str:
         one, other = read(source), read(target)
         return f"both {one}" if one == other else f"{one} and {other}"
 
-    def parent(end: _End) -> str:
+    def parent(end: _ComparedField) -> str:
         return "the top level" if end.field.parent == ROOT else end.field.parent
 
     described = all(end.field.description or end.field.title for end in (source, target))

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from ari_cli.records.files import RecordFile, open_records
 from ari_cli.records.raw import RawRecord
-from ari_cli.schema.columns import RowReader, cell_reader, fields_by_column
+from ari_cli.records.record_files import RecordFile, open_records
 from ari_cli.schema.fields import Field, own_types
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
 from ari_cli.schema.profiles import profile_of
+from ari_cli.schema.table_columns import RowReader, cell_reader, fields_by_column
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ari_cli.records.files import RecordFile
 from ari_cli.records.known_formats import format_by_suffix
+from ari_cli.records.record_files import RecordFile
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Place
 from ari_cli.schema.languages.known_languages import DEFAULT_LANGUAGE, UNREAD_LANGUAGES, language_by_suffix
 from ari_cli.schema.languages.protocol import SchemaFile

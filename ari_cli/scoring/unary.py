@@ -24,8 +24,8 @@ class Unary(Protocol):
 
 
 @lru_cache(maxsize=16)
-def _trees(text: str) -> "Trees":
-    return Trees(text)
+def _trees(text: str) -> "Forest":
+    return Forest(text)
 
 
 def unary_model(row: PassRow) -> Unary:
@@ -51,7 +51,7 @@ def import_lightgbm() -> ModuleType:
     return lightgbm
 
 
-class Trees:
+class Forest:
     def __init__(self, text: str) -> None:
         self._booster = import_lightgbm().Booster(model_str=text)
 

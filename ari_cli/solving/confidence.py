@@ -12,8 +12,8 @@ from ari_cli.support.errors import AriError
 _NO_RIVAL = -8.0  # log-odds below which a rival no longer matters
 
 
-def evidence(scores: Scores, solution: Solution) -> dict[str, Floats]:
-    """Each kind of evidence, over all candidates."""
+def confidence_inputs(scores: Scores, solution: Solution) -> dict[str, Floats]:
+    """What the calibration may weigh, by name, over all candidates."""
     owner, neighbour = both_ways(scores.edges)
     earned = np.where(solution.chosen[neighbour], np.tile(scores.pairwise, 2), 0.0)
     support = sum_by(owner, earned, len(scores.unary))
@@ -31,7 +31,7 @@ def evidence(scores: Scores, solution: Solution) -> dict[str, Floats]:
 
 
 def confidences(scores: Scores, solution: Solution) -> Floats:
-    calibration, known = scores.header.calibration, evidence(scores, solution)
+    calibration, known = scores.header.calibration, confidence_inputs(scores, solution)
     log_odds = np.full(len(scores.unary), calibration.bias)
     for name, weight in sorted(calibration.weights.items()):
         if name not in known:

@@ -15,7 +15,7 @@ from ari_cli.solving.options import SolveOptions
 from ari_cli.support.arrays import Flags, Indexes
 from ari_cli.support.errors import AriError
 
-Pair = tuple[int, int]
+PositionPair = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def resolve_rules(scores: Scores, options: SolveOptions, decided: Constraints = 
     stated = scores.header.constraints + decided
     sources, targets = scores.sources, scores.targets
 
-    def pairs(paths: Iterable[PathPair], role: str) -> list[Pair]:
+    def pairs(paths: Iterable[PathPair], role: str) -> list[PositionPair]:
         return [
             (sources.require(source, "source", role), targets.require(target, "target", role))
             for source, target in paths
@@ -77,7 +77,7 @@ def allowed_pairs(scores: Scores, options: SolveOptions, rules: Rules, pairs: In
     return ~barred | (locate(pairs, rules.required) >= 0)
 
 
-def _sorted(pairs: Iterable[Pair]) -> Indexes:
+def _sorted(pairs: Iterable[PositionPair]) -> Indexes:
     return np.array(sorted(set(pairs)), dtype=np.intp).reshape(-1, 2)
 
 
@@ -86,11 +86,13 @@ def _both_among(exclusions: Indexes, pairs: Indexes) -> Flags:
     return (locate(exclusions[:, 0], pairs) >= 0) & (locate(exclusions[:, 1], pairs) >= 0)
 
 
-def _spelled(scores: Scores, pair: Pair) -> str:
+def _spelled(scores: Scores, pair: PositionPair) -> str:
     return f"{scores.sources[pair[0]].path} -> {scores.targets[pair[1]].path}"
 
 
-def _with_parent_pairs(scores: Scores, pins: dict[Pair, Pair]) -> dict[Pair, Pair]:
+def _with_parent_pairs(
+    scores: Scores, pins: dict[PositionPair, PositionPair]
+) -> dict[PositionPair, PositionPair]:
     """Each pair that the pins need under a strict hierarchy, with a pin that needs it."""
     source_parents, target_parents = scores.sources.parents, scores.targets.parents
     origins = dict(pins)
@@ -107,9 +109,9 @@ def _with_parent_pairs(scores: Scores, pins: dict[Pair, Pair]) -> dict[Pair, Pai
 
 
 def _refuse_contradictions(
-    scores: Scores, options: SolveOptions, rules: Rules, origins: dict[Pair, Pair]
+    scores: Scores, options: SolveOptions, rules: Rules, origins: dict[PositionPair, PositionPair]
 ) -> None:
-    def named(pair: Pair) -> str:
+    def named(pair: PositionPair) -> str:
         pin = f"the pin {_spelled(scores, origins[pair])}"
         if origins[pair] == pair:
             return pin
@@ -131,7 +133,7 @@ def _refuse_contradictions(
         (scores.targets, rules.closed_targets, options.fans_in),
     )
     for side, (fields, closed, may_share) in enumerate(sides):
-        holders: dict[int, Pair] = {}
+        holders: dict[int, PositionPair] = {}
         for pair, pin in origins.items():
             position = pair[side]
             holder, path = holders.setdefault(position, pair), fields[position].path

@@ -6,7 +6,7 @@ import numpy as np
 
 from ari_cli.solving.graphs import both_ways, max_by, numbered
 from ari_cli.solving.problem import MatchingProblem
-from ari_cli.solving.program import Program, Terms
+from ari_cli.solving.program import Coefficients, Program
 from ari_cli.support.arrays import Indexes
 
 
@@ -30,7 +30,7 @@ def linearize(problem: MatchingProblem) -> Program:
 def _limit_matches(program: Program, fields: Indexes, fan_cost: float) -> None:
     rivals = np.flatnonzero(np.bincount(fields)[fields] > 1)
     contested, rows, counts = np.unique(fields[rivals], return_inverse=True, return_counts=True)
-    terms: list[Terms] = [(rows, rivals, 1.0)]
+    terms: list[Coefficients] = [(rows, rivals, 1.0)]
     if fan_cost < inf:
         further = program.add_columns(np.full(len(contested), -fan_cost), most=counts - 1.0)
         terms.append((np.arange(len(contested)), further, -1.0))

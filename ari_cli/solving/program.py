@@ -7,7 +7,7 @@ import numpy as np
 from ari_cli.solving.graphs import sum_by
 from ari_cli.support.arrays import Floats, Indexes
 
-Terms = tuple[Indexes, Indexes, Floats | float]  # rows, columns, coefficients
+Coefficients = tuple[Indexes, Indexes, Floats | float]  # rows, columns, coefficients
 
 
 def _no_values() -> Floats:
@@ -41,7 +41,7 @@ class Program:
         self.most = np.append(self.most, np.broadcast_to(most, len(gains)))
         return np.arange(len(self.gains) - len(gains), len(self.gains))
 
-    def add_rows(self, count: int, limit: float, *terms: Terms, prices: Floats | float = 0.0) -> None:
+    def add_rows(self, count: int, limit: float, *terms: Coefficients, prices: Floats | float = 0.0) -> None:
         for rows, columns, coefficients in terms:
             self.rows = np.append(self.rows, rows + len(self.limits))
             self.columns = np.append(self.columns, columns)

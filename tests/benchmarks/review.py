@@ -17,7 +17,7 @@ from statistics import mean
 import numpy as np
 
 from ari_cli import pipeline
-from ari_cli.api.reopening import Grounds
+from ari_cli.api.rescoring import Rescorer
 from ari_cli.artifacts.gold import RIGHT, WRONG
 from ari_cli.artifacts.jsonl import VERSIONS
 from ari_cli.artifacts.mapping import Mapping, MappingHeader
@@ -101,7 +101,7 @@ def measure(case, model):
     evidence = pipeline.reopen(
         empty, model=model, read=lambda side, **_: getattr(case, side), warn=lambda message: None
     )
-    review = Grounds(evidence).review(empty)
+    review = Rescorer(evidence).review(empty)
     reviewer, first = Reviewer(case.gold, case.source.fields, case.target.fields), review.mapping
     if not (errors := reviewer.errors(first)):
         return None

@@ -1,7 +1,7 @@
 import pytest
 
 from ari_cli import AriError
-from ari_cli.guidance.memory import read_memory
+from ari_cli.artifacts.earlier_mappings import read_memory
 from tests.mapping.project import Project, pair
 from tests.support import write_jsonl
 

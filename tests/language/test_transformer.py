@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ari_cli.artifacts.encoder import write_word_table
+from ari_cli.artifacts.word_table import write_word_table
 from ari_cli.language.encoder import bundled_encoder, load_encoder
 from tests.support import FIXTURES
 

@@ -1,10 +1,10 @@
 import io
 from typing import get_args
 
-from ari_cli.records.files import read_records
 from ari_cli.records.known_formats import FORMATS, FormatName
 from ari_cli.records.protocol import Contents, RecordFormat
 from ari_cli.records.raw import RawRecord
+from ari_cli.records.record_files import read_records
 from ari_cli.schema.reader import read_schema
 from tests.schema.reading import paths, write
 

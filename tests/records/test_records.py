@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ari_cli.records.files import open_records, read_records
 from ari_cli.records.formats.json_stream import JsonStream
 from ari_cli.records.raw import decode_chunk
+from ari_cli.records.record_files import open_records, read_records
 from ari_cli.support.errors import AriError
 from tests.schema.reading import write
 

@@ -1,6 +1,6 @@
 import ari_cli
 from ari_cli import pipeline
-from ari_cli.api.reopening import Grounds
+from ari_cli.api.rescoring import Rescorer
 from ari_cli.scoring.contributions import contributions
 from tests.review.customers import RIGHT, mapped
 from tests.support import object_schema, rows_of, write_json, write_jsonl
@@ -8,12 +8,12 @@ from tests.support import object_schema, rows_of, write_json, write_jsonl
 
 def explainer_of(file):
     mapping = ari_cli.read_mapping(file)
-    evidence = pipeline.reopen(mapping)
-    return Grounds(evidence).explainer(mapping), evidence
+    reopened = pipeline.reopen(mapping)
+    return Rescorer(reopened).explainer(mapping), reopened
 
 
 def test_reasons_and_support_add_up_to_the_score(tmp_path):
-    explainer, evidence = explainer_of(mapped(tmp_path))
+    explainer, reopened = explainer_of(mapped(tmp_path))
     starts, supported = [], 0
     for source in list(RIGHT)[::3]:
         explanation = explainer.in_full(("source", source))
@@ -21,7 +21,7 @@ def test_reasons_and_support_add_up_to_the_score(tmp_path):
             starts.append(account.score - sum(part.weight for part in (*account.reasons, *account.support)))
             supported += bool(account.support)
     assert len(starts) > 8 and max(starts) - min(starts) < 0.15  # each part is rounded
-    assert supported or evidence.model.potentials is None
+    assert supported or reopened.model.potentials is None
 
 
 def test_the_command_explains_a_match_in_words_and_in_json(ari, tmp_path):
@@ -77,8 +77,8 @@ def test_types_and_a_strict_hierarchy_are_named_too(tmp_path):
 
 
 def test_every_column_that_the_model_reads_has_its_topic(tmp_path):
-    _, evidence = explainer_of(mapped(tmp_path))
-    (parts,) = contributions(evidence.features, evidence.model, evidence.scores.candidates[:1], top_k=8)
+    _, reopened = explainer_of(mapped(tmp_path))
+    (parts,) = contributions(reopened.features, reopened.model, reopened.scores.candidates[:1], top_k=8)
     topics = {column.name: column.topic for column in parts}
     assert "other" not in topics.values()
     assert topics["lexical.name_ratio_lead_low"] == "names"

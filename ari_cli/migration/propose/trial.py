@@ -13,8 +13,8 @@ from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.plan.routes import Route
 from ari_cli.migration.plan.value_steps import item_of
 from ari_cli.migration.propose.unlike_values import unlike_the_targets
+from ari_cli.migration.run.navigation import follow
 from ari_cli.migration.run.operations import converter
-from ari_cli.migration.run.reading import follow
 from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.field_rules import broken_keyword
 from ari_cli.schema.fields import Field

@@ -8,7 +8,7 @@ from typing import Any
 from ari_cli.artifacts.conversions import Split
 from ari_cli.migration.plan.claims import Claim, Fate
 from ari_cli.migration.plan.nodes import Choice, SourceStep
-from ari_cli.migration.run.reading import chosen_position, locate
+from ari_cli.migration.run.navigation import chosen_position, locate
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
 from ari_cli.values.scalars import JsonType, Rejection, json_type
 

@@ -33,7 +33,7 @@ class MigratorSetup:
     stop_at_reject: bool
 
 
-class Batch(NamedTuple):
+class MigratedChunk(NamedTuple):
     output: bytes
     written: int
     rejects: list[Reject]
@@ -54,14 +54,14 @@ class Migrator:
                 f"({cause}); correct it, or pass --ref-dir for a missing file"
             ) from None
 
-    def run(self, work: Chunk | list[RawRecord]) -> Batch:
+    def run(self, work: Chunk | list[RawRecord]) -> MigratedChunk:
         if isinstance(work, Chunk):
             chunk = ChunkRecords(work)
             return self._migrate(chunk.values(), chunk.raw)
         records = list(map(replayed, work))
         return self._migrate(map(value_of, records), records.__getitem__)
 
-    def _migrate(self, records: Iterable[Any], raw_at: Callable[[int], RawRecord]) -> Batch:
+    def _migrate(self, records: Iterable[Any], raw_at: Callable[[int], RawRecord]) -> MigratedChunk:
         make, audit, is_valid = self._make, self._audit, self._validator.is_valid
         plan, encode = self._setup.plan, encoder.encode
         usual = dict if "object" in plan.record_types else list
@@ -90,7 +90,7 @@ class Migrator:
             del dropped[already_dropped:]
             if self._setup.stop_at_reject:
                 break
-        return Batch(b"\n".join([*lines, b""]), len(lines), rejects, Counter(dropped))
+        return MigratedChunk(b"\n".join([*lines, b""]), len(lines), rejects, Counter(dropped))
 
     def _is_element(self, record: Any) -> bool:
         """When the source schema describes an array, its elements may also come one at a time."""

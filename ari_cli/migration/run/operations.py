@@ -17,7 +17,7 @@ from ari_cli.migration.plan.nodes import (
     Unwrap,
 )
 from ari_cli.migration.run.date_conversion import date_converter
-from ari_cli.migration.run.reading import too_many
+from ari_cli.migration.run.navigation import too_many
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import Rejection, caster, scaled, shown, to_text
 

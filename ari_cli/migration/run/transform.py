@@ -8,8 +8,8 @@ from typing import Any, assert_never, final
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.nodes import Node, Read, SourceSteps
+from ari_cli.migration.run.navigation import follow, locate
 from ari_cli.migration.run.operations import Convert, converter
-from ari_cli.migration.run.reading import follow, locate
 from ari_cli.schema.paths import Wildcard, child_path
 from ari_cli.values.scalars import Rejection, admits, json_type
 

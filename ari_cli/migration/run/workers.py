@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from functools import cached_property
 from typing import NamedTuple
 
-from ari_cli.migration.run.migrator import Batch, Migrator, MigratorSetup
+from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
 from ari_cli.records.raw import Chunk
 from ari_cli.support.errors import AriError
 from ari_cli.support.process_pool import WorkerDied, process_pool
@@ -24,16 +24,16 @@ class _ChunkMigration:
     def _migrator(self) -> Migrator:
         return Migrator(self._setup)
 
-    def __call__(self, chunk: Chunk) -> Batch:
+    def __call__(self, chunk: Chunk) -> MigratedChunk:
         return self._migrator.run(chunk)
 
 
 class _Sent(NamedTuple):
     worker: int
-    batch: Future[Batch]
+    batch: Future[MigratedChunk]
 
 
-def run_in_workers(chunks: Iterator[Chunk], setup: MigratorSetup, count: int) -> Iterator[Batch]:
+def run_in_workers(chunks: Iterator[Chunk], setup: MigratorSetup, count: int) -> Iterator[MigratedChunk]:
     sent: deque[_Sent] = deque()
     with process_pool(_ChunkMigration(setup), count, may_fork=True) as pool:
         for chunk in chunks:
@@ -50,7 +50,7 @@ def _least_busy(sent: deque[_Sent], count: int) -> int:
     return min(range(count), key=lambda worker: unfinished[worker])
 
 
-def _awaited(sent: _Sent) -> Batch:
+def _awaited(sent: _Sent) -> MigratedChunk:
     try:
         return sent.batch.result()
     except WorkerDied:

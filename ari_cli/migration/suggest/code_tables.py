@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ari_cli.artifacts.conversions import Conversion
-from ari_cli.language.code_words import MIN_LIKENESS, likenesses, opposed
+from ari_cli.language.code_words import MIN_SIMILARITY, opposed, spelling_similarities
 from ari_cli.language.words import split_words
 from ari_cli.meaning.reading import Meaning
 from ari_cli.meaning.senses import relation, sense_of
@@ -207,8 +207,8 @@ def _guessed(
 
     left, right = free(sources), free(targets)
     if 0 < len(left) * len(right) <= _MAX_GUESSED_PAIRS:
-        scores = likenesses([code.words for code in left], [code.words for code in right])
-        pairs |= _best_first(_above(MIN_LIKENESS, left, right, scores))
+        scores = spelling_similarities([code.words for code in left], [code.words for code in right])
+        pairs |= _best_first(_above(MIN_SIMILARITY, left, right, scores))
     left, right = free(sources), free(targets)
     if similarity and left and right and max(len(sources), len(targets)) <= _MAX_VALUES_BY_MEANING:
         cosines = similarity([code.words for code in left], [code.words for code in right])

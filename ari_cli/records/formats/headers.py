@@ -41,7 +41,7 @@ _HEADER_WORD = re.compile(
 )
 
 
-class _Column(NamedTuple):
+class _TableColumn(NamedTuple):
     number: int
     head: str
     cells: list[str]  # the filled ones below it
@@ -100,11 +100,11 @@ def faint_sign_of_data(header: list[str], rows: list[list[str]]) -> str | None:
     return None
 
 
-def _columns(header: list[str], rows: list[list[str]]) -> Iterator[_Column]:
+def _columns(header: list[str], rows: list[list[str]]) -> Iterator[_TableColumn]:
     for position, head in enumerate(header):
         cells = (row[position].strip() for row in rows if position < len(row))
         if head:
-            yield _Column(position + 1, head, [cell for cell in cells if cell])
+            yield _TableColumn(position + 1, head, [cell for cell in cells if cell])
 
 
 def _numeric_labels(header: list[str]) -> set[str]:

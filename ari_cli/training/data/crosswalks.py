@@ -5,7 +5,6 @@ The README in training/crosswalks says what each part holds.
 """
 
 from collections.abc import Iterator
-from itertools import permutations, product
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +12,12 @@ from ari_cli.artifacts.gold import gold_of
 from ari_cli.artifacts.jsonl import VERSIONS
 from ari_cli.artifacts.mapping import Mapping, MappingHeader
 from ari_cli.artifacts.mapping_rows import Match
-from ari_cli.features.schema_views import views_of
-from ari_cli.language.encoder import StaticEncoder
-from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.schema.reader import schema_from_document
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import read_text
 from ari_cli.training.data.corpus import Case
 from ari_cli.training.data.outline import Outline, corresponding
-from ari_cli.training.encoder.contrastive import TextPair
 
-_COMMON = 0.3  # a parent's word that is less rare than this says nothing about a field
 _TYPES = {
     "s": {"type": "string"},
     "i": {"type": "integer"},
@@ -75,25 +69,6 @@ def crosswalk_cases(file: Path) -> Iterator[Case]:
                 [leg for via in rest[:1] for leg in (corresponding(source, via), corresponding(via, target))],
             )
             yield Case(file.stem, f"{file.stem}/{one}", schemas[one], schemas[other], gold, memories)
-
-
-def crosswalk_texts(file: Path, dictionary: StaticEncoder) -> Iterator[list[TextPair]]:
-    """For each two systems, their names for one thing; then one's names with the other's descriptions."""
-    readings = []
-    for system in read_crosswalk(file):
-        schema = schema_from_document(system.document())
-        side = views_of(schema, schema, built_in_lexicon(), dictionary)[0]
-        at = schema.fields.positions
-        names = [
-            tuple(word for word in near if word in label or side.rarity.get(word, 1) > _COMMON)
-            for near, label in zip(side.words["near"], side.words["label"], strict=True)
-        ]
-        readings.append(
-            {key: (names[at[path]], side.words["gloss"][at[path]]) for key, path in system.meanings().items()}
-        )
-    for (one, other), view in product(permutations(readings, 2), (0, 1)):
-        pairs = [(one[key][0], other[key][view]) for key in one if key in other]
-        yield [pair for pair in pairs if all(pair) and pair[0] != pair[1]]
 
 
 def _keywords(kind: str, description: str, values: str) -> dict[str, Any]:

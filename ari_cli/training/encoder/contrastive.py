@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from ari_cli.artifacts.encoder import WordTable
+from ari_cli.artifacts.word_table import WordTable
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.spelling import Speller

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ari_cli.artifacts.encoder import WordTable, write_word_table
+from ari_cli.artifacts.word_table import WordTable, write_word_table
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.transformer import TransformerEncoder
 from ari_cli.language.words import sentences, split_words
 from ari_cli.schema.tree import FieldTree
-from ari_cli.training.data.crosswalks import crosswalk_texts
 from ari_cli.training.encoder.api_texts import api_fields
 from ari_cli.training.encoder.contrastive import Lesson, quantized, sibling_texts, train_word_table
+from ari_cli.training.encoder.crosswalk_texts import crosswalk_texts
 
 TEACHER = "hub:Xenova/all-MiniLM-L6-v2"
 ORIGIN = (

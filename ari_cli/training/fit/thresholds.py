@@ -15,7 +15,7 @@ from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.passes import Scored
 from ari_cli.scoring.schema_overlap import overlap_measures, weighed
 from ari_cli.scoring.score import state_problem
-from ari_cli.solving.confidence import evidence
+from ari_cli.solving.confidence import confidence_inputs
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
 from ari_cli.support.arrays import Flags, Floats, sigmoid
@@ -43,7 +43,7 @@ class SolvedExample:
 
     @cached_property
     def known(self) -> dict[str, Floats]:
-        return evidence(self.scores, self.solution)
+        return confidence_inputs(self.scores, self.solution)
 
     @property
     def worth(self) -> Floats:

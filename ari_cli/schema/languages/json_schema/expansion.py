@@ -30,7 +30,7 @@ class Member(NamedTuple):
     entered: frozenset[Subschema]  # the definitions being expanded on the way to it
 
 
-class Contents(NamedTuple):
+class Interior(NamedTuple):
     members: list[Member]
     reenters: bool  # some of it leads back into a definition being expanded, and is left out
     is_whole: bool
@@ -58,12 +58,12 @@ class Expander:
     def __init__(self, max_fields: int) -> None:
         self.merger = Merger()
         self._max_fields = max_fields
-        self._contents: dict[tuple[int, int, frozenset[Subschema]], tuple[MergedSchema, Contents]] = {}
+        self._interiors: dict[tuple[int, int, frozenset[Subschema]], tuple[MergedSchema, Interior]] = {}
         self._remainders: dict[tuple[Child, frozenset[Subschema]], Child | None] = {}
 
     def expand(self, node: Subschema) -> Entry:
         member = Member("", "", self.merger.shape(node), True, frozenset())
-        count = len(self._contents_of(member.shape, member.entered).members)
+        count = len(self._interior_of(member.shape, member.entered).members)
         if count > self._max_fields:
             raise AriError(
                 f"{node.place}: has {count:,} fields at the top, over the budget of {self._max_fields:,}; "
@@ -94,7 +94,7 @@ class Expander:
             if not fits and any(isinstance(step, str) for step in shape.children):
                 entry.unexpanded = _OVER_BUDGET  # without the work of merging its fields
                 continue
-            members, reenters, is_whole = self._contents_of(shape, entry.member.entered)
+            members, reenters, is_whole = self._interior_of(shape, entry.member.entered)
             if not members and reenters:
                 entry.unexpanded = RECURSIVE
             elif not members and is_whole:
@@ -124,7 +124,7 @@ class Expander:
         for entry in root.descendants():
             shape = entry.member.shape
             if (name := self.definition(shape)) not in uses and (
-                members := self._contents_of(shape, frozenset()).members
+                members := self._interior_of(shape, frozenset()).members
             ):
                 uses[name] = {self.definition(member.shape) for member in members}
         uses.pop("", None)
@@ -142,17 +142,17 @@ class Expander:
                 return "a definition used nearly everywhere"
         return None
 
-    def _contents_of(self, shape: MergedSchema, entered: frozenset[Subschema]) -> Contents:
+    def _interior_of(self, shape: MergedSchema, entered: frozenset[Subschema]) -> Interior:
         if not shape.children:
             return _EMPTY
         # By identity, which references to one definition share. The cache keeps the objects alive.
         required = shape.required or None
         key = id(shape.children), id(required), entered
-        if key not in self._contents:
-            self._contents[key] = shape, self._gather(shape, entered)
-        return self._contents[key][1]
+        if key not in self._interiors:
+            self._interiors[key] = shape, self._gather(shape, entered)
+        return self._interiors[key][1]
 
-    def _gather(self, shape: MergedSchema, entered: frozenset[Subschema]) -> Contents:
+    def _gather(self, shape: MergedSchema, entered: frozenset[Subschema]) -> Interior:
         """The fields directly below a shape, looking through its arrays and maps."""
         members: list[Member] = []
         pending, reenters = deque([("", shape, entered)]), False
@@ -171,7 +171,7 @@ class Expander:
                         pending.append((below, inner, entering(child.owners)))
                     else:
                         members.append(Member(below, str(step), inner, required, entering(child.owners)))
-        return Contents(members, reenters, not pending)
+        return Interior(members, reenters, not pending)
 
     def _remainder(self, child: Child, entered: frozenset[Subschema]) -> Child | None:
         """Without the declarations that re-enter a definition. The other branches of a union stay."""
@@ -185,4 +185,4 @@ class Expander:
         return self._remainders[child, entered]
 
 
-_EMPTY = Contents([], reenters=False, is_whole=True)
+_EMPTY = Interior([], reenters=False, is_whole=True)

@@ -5,7 +5,7 @@ import io
 import re
 from itertools import islice
 
-from ari_cli.records.files import RecordFile
+from ari_cli.records.record_files import RecordFile
 from ari_cli.schema.languages.json_schema.documents import YAML_SUFFIXES, Document, Place, parse
 from ari_cli.schema.languages.json_schema.roots import select
 from ari_cli.schema.languages.protocol import SchemaFile, SchemaLanguage

@@ -8,7 +8,7 @@ from ari_cli.artifacts.mapping_rows import MappingRow
 from ari_cli.artifacts.version_1 import upgraded
 
 
-class Carried(Record, frozen=True):
+class KeptRows(Record, frozen=True):
     """Paths name fields of the present schemas."""
 
     decisions: tuple[MappingRow, ...] = ()  # the solver obeys them, and they are written as they are
@@ -16,15 +16,15 @@ class Carried(Record, frozen=True):
     codes: tuple[CodeCrosswalk, ...] = ()
     rows_version: int = 1  # of the mapping format, which changes apart from that of features and scores
 
-    def upgraded(self) -> "Carried":
+    def upgraded(self) -> "KeptRows":
         """For rows that were read from a file."""
         if self.rows_version > 1 or not (self.decisions or self.proposals):
             return self
         decisions, proposals = (tuple(map(upgraded, rows)) for rows in (self.decisions, self.proposals))
         return self.with_rows(decisions, proposals)
 
-    def with_rows(self, decisions: Sequence[MappingRow], proposals: Sequence[MappingRow] = ()) -> "Carried":
-        return Carried(
+    def with_rows(self, decisions: Sequence[MappingRow], proposals: Sequence[MappingRow] = ()) -> "KeptRows":
+        return KeptRows(
             decisions=tuple(decisions),
             proposals=tuple(proposals),
             codes=self.codes,

@@ -21,50 +21,50 @@ from ari_cli.support.progress import Progress
 _MOST_TO_RESCORE = 11_000  # candidate pairs, some 250 fields a side; more would keep a reviewer waiting
 
 
-class Grounds:
-    """The evidence behind a mapping, kept up with the decisions on it."""
+class Rescorer:
+    """The scores behind a mapping, kept up with the decisions on it."""
 
-    def __init__(self, evidence: Reopened) -> None:
-        self.evidence = evidence
-        self.rescores = len(evidence.features.candidates) <= _MOST_TO_RESCORE
+    def __init__(self, reopened: Reopened) -> None:
+        self.reopened = reopened
+        self.rescores = len(reopened.features.candidates) <= _MOST_TO_RESCORE
 
     @property
     def scores(self) -> Scores:
-        return self.evidence.scores
+        return self.reopened.scores
 
     def solve(self, decided: Mapping) -> Mapping:
         """If the solver refuses, the scores stay as they were."""
-        evidence = copy(self.evidence)
+        reopened = copy(self.reopened)
         if self.rescores:
-            evidence.score_again(decided.rows)
-        solved = evidence.solve_again(decided)
-        self.evidence = evidence
+            reopened.score_again(decided.rows)
+        solved = reopened.solve_again(decided)
+        self.reopened = reopened
         return solved
 
     def explainer(self, mapping: Mapping) -> Explainer:
-        evidence = self.evidence
-        settled = evidence.features.header.constraints + constraints_of(evidence.scored_with)
-        weigher = partial(weigh, evidence.features, evidence.model, top_k=evidence.top_k, settled=settled)
-        decided = constraints_of(evidence.decisions(mapping))
-        return Explainer(mapping, evidence.scores, evidence.options, decided, weigher)
+        reopened = self.reopened
+        settled = reopened.features.header.constraints + constraints_of(reopened.scored_with)
+        weigher = partial(weigh, reopened.features, reopened.model, top_k=reopened.top_k, settled=settled)
+        decided = constraints_of(reopened.decisions(mapping))
+        return Explainer(mapping, reopened.scores, reopened.options, decided, weigher)
 
     def review(self, mapping: Mapping, save: Save = unsaved) -> Review:
-        return Review(mapping, self.evidence.decisions(mapping), self, save)
+        return Review(mapping, self.reopened.decisions(mapping), self, save)
 
 
-def reopened(
+def rescorer_for(
     mapping: Mapping,
     schemas: PlanOptions,
     model: FileName | None,
     warn: Warn,
     progress: Progress,
     read: SchemaReader = read_schema,
-) -> Grounds:
+) -> Rescorer:
     header = mapping.header
     ref_dirs = tuple(dict.fromkeys([*map(str, schemas.ref_dirs), *header.ref_dirs]))
     source, target = (None if name is None else str(name) for name in (schemas.source, schemas.target))
     widened = replace(mapping, header=header.model_copy(update={"ref_dirs": ref_dirs}))
     progress("Comparing fields", 0, None)
-    return Grounds(
+    return Rescorer(
         reopen(widened, source=source, target=target, model=load_model(model), read=read, warn=warn)
     )
