@@ -34,9 +34,17 @@ def json_schemas() -> Iterator[tuple[str, dict[str, Any]]]:
         references, definitions = models_json_schema(
             [(row, "validation") for row in rows], schema_generator=_Generator
         )
+        if name == "mapping":
+            _allow_shapes_in_words(definitions["$defs"])
         title = {"title": f"A row of an ari {name} file", "required": ["kind"]}
         yield name, dialect | title | {"anyOf": list(references.values())} | definitions
     yield "hints", dialect | Hints.model_json_schema(schema_generator=_Generator)
+
+
+def _allow_shapes_in_words(definitions: dict[str, Any]) -> None:
+    definitions["Shape"] = {"anyOf": [{"type": "string"}, definitions["Shape"]]}
+    match = definitions["Match"]["properties"]
+    match["shape"] = match["source_shape"]
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
 import pydantic
@@ -41,10 +41,10 @@ class Row(Record, frozen=True):
 
     kind: str
 
-    def line(self) -> str:
+    def line(self, without: Collection[str] = ()) -> str:
         """`kind` first, and defaults left out."""
         try:
-            rest = self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"kind"})
+            rest = self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"kind", *without})
         except PydanticSerializationError:  # rows hold plain data, so only a lone surrogate can cause this
             raise AriError(
                 "a file name or option is not UTF-8 text, so it cannot be recorded; rename it"

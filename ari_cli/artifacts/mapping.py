@@ -16,13 +16,13 @@ from ari_cli.artifacts.jsonl import (
     place_of,
     typed_row,
     validate,
-    write_rows,
 )
-from ari_cli.artifacts.mapping_rows import ROW_KINDS, MappingRow, Match
+from ari_cli.artifacts.mapping_rows import ROW_KINDS, MappingRow, Match, Shape
+from ari_cli.artifacts.shape_texts import ShapeWriter, with_shapes_spelled_out
 from ari_cli.artifacts.version_1 import upgraded
 from ari_cli.schema.paths import canonical_path
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, relative_name
+from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_output, relative_name
 
 
 class SolverReport(Record, frozen=True):
@@ -37,6 +37,7 @@ class MappingHeader(Inputs, Header, frozen=True):
     model: str | None = None  # digest
     options: dict[str, str | int | float] = {}  # noqa: RUF012 - pydantic copies defaults
     solver: SolverReport | None = None
+    shapes: dict[str, Shape] = {}  # noqa: RUF012 - only in a file: the long ones, which rows name
 
 
 def new_header(**facts: Any) -> MappingHeader:
@@ -73,12 +74,16 @@ def read_mapping(file: FileName) -> Mapping:
             header = validate(MappingHeader, written, place)
             version = header.version
         else:
-            row = typed_row(_completed(written, place), ROW_KINDS, place)
+            completed = with_shapes_spelled_out(_completed(written, place), header.shapes, place)
+            row = typed_row(completed, ROW_KINDS, place)
             rows.append(upgraded(row) if version == 1 else row)
             lines.append(line)
     header = _with_file_names(header, lambda named: relative_name(_folder(file) / named))
     return Mapping(
-        header.model_copy(update={"version": VERSIONS["mapping"]}), tuple(rows), name, tuple(lines)
+        header.model_copy(update={"version": VERSIONS["mapping"], "shapes": {}}),
+        tuple(rows),
+        name,
+        tuple(lines),
     )
 
 
@@ -86,7 +91,11 @@ def write_mapping(mapping: Mapping, file: FileName | None) -> None:
     header = _with_file_names(
         mapping.header, lambda name: Path(relative_name(name, _folder(file))).as_posix()
     )
-    write_rows([header, *mapping.rows], file)
+    shapes = ShapeWriter()
+    lines = [shapes.line(row) for row in mapping.rows]
+    header = header.model_copy(update={"version": VERSIONS["mapping"], "shapes": shapes.long_shapes})
+    with open_output(file) as stream:
+        stream.writelines(line.encode() for line in (header.line(), *lines))
 
 
 def _completed(row: dict[str, Any], place: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.tree import FieldTree
 
 _VERSION_1_KEYS = ("types", "item_types", "format", "enum", "required")
-_LIST_KEYS = ("min_items", "max_items", "unique_items")
+_BRIEF_KEYS = ("types", "item_types", "required", "min_items", "max_items", "unique_items")
 _FIELD_KEYS = tuple(key for key in Shape.model_fields if key in Field.model_fields)
 _LONGEST_BRIEF_ENUM = 8
 
@@ -31,10 +31,8 @@ def full_shape(field: Field) -> Shape:
 
 def brief_shape(field: Field) -> Shape:
     """For a field that no value passes through: enough to follow a rename, and to judge a container."""
-    facts = {key: getattr(field, key) for key in (*_VERSION_1_KEYS, *_LIST_KEYS)}
-    if len(field.enum) > _LONGEST_BRIEF_ENUM:
-        del facts["enum"]
-    return Shape(**facts)
+    enum = field.enum if len(field.enum) <= _LONGEST_BRIEF_ENUM else ()
+    return Shape(**{key: getattr(field, key) for key in _BRIEF_KEYS}, enum=enum)
 
 
 def recorded_shape(row: StatusRow, side: Side) -> Shape | None:
@@ -43,11 +41,13 @@ def recorded_shape(row: StatusRow, side: Side) -> Shape | None:
     return row.shape if getattr(row, side) else None
 
 
-def as_it_was(field: Field, shape: Shape | None) -> Field:
+def as_it_was(field: Field, shape: Shape | None, *, is_brief: bool = False) -> Field:
     """The field itself, if nothing that the shape records has changed."""
     if shape is None:
         return field
-    keys = _VERSION_1_KEYS if shape.partial else _FIELD_KEYS
+    keys = _BRIEF_KEYS if is_brief else _FIELD_KEYS
+    if shape.partial:
+        keys = _VERSION_1_KEYS
     earlier = {key: value for key in keys if (value := getattr(shape, key)) != getattr(field, key)}
     if "enum" in earlier:
         titles = dict(zip(map(repr, field.enum), field.enum_titles, strict=False))

@@ -19,7 +19,8 @@ from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
 from ari_cli.support.arrays import Floats
 
-_ALTERNATIVES = 5
+_ALTERNATIVES = 3
+_WORTH_LISTING = 0.1  # the confidence of an alternative
 _REAL_CHANCE = 0.2  # an alternative this likely makes an empty target worth a look
 
 
@@ -57,12 +58,19 @@ def _rows(scores: Scores, solution: Solution) -> Iterator[MappingRow]:
         # A low score is no ground for dropping data: a name that ari cannot read scores low too.
         loses_nothing = field.path in above_matches or (is_target_full and not others)
         status = _status(is_decided=solution.rules.closed_sources[position], is_sure=loses_nothing)
-        yield Unmatched(source=field.path, target=None, status=status, alternatives=others)
+        # Even a faint chance tells a reviewer where to look before a value is dropped.
+        listed = _worth_listing(others) or others[:1]
+        yield Unmatched(source=field.path, target=None, status=status, alternatives=listed)
     for position in np.flatnonzero(~marked(solution.pairs[:, 1], len(scores.targets))).tolist():
-        others = other_sources.get(position, ())
+        others = _worth_listing(other_sources.get(position, ()))
         has_chance = bool(others) and others[0].confidence >= _REAL_CHANCE
         status = _status(is_decided=solution.rules.closed_targets[position], is_sure=not has_chance)
-        yield Unmatched(source=None, target=scores.targets[position].path, status=status, alternatives=others)
+        path = scores.targets[position].path
+        yield Unmatched(source=None, target=path, status=status, alternatives=others if has_chance else ())
+
+
+def _worth_listing(alternatives: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
+    return tuple(other for other in alternatives if other.confidence >= _WORTH_LISTING)
 
 
 def _status(*, is_decided: bool, is_sure: bool) -> Status:
@@ -104,12 +112,14 @@ def _matches(
     # Gold seldom judges containers, so two are only called sure on the word of a sure match below them.
     sure -= _containers_with_nothing_below(sure, scores.sources, scores.targets)
     for (source, target), pinned, chance in zip(pairs, is_pinned, chances, strict=True):
+        others = _worth_listing(alternatives.get(scores.sources.positions[source], ()))
+        is_sure = (source, target) in sure
         yield Match(
             source=source,
             target=target,
-            status=_status(is_decided=pinned, is_sure=(source, target) in sure),
+            status=_status(is_decided=pinned, is_sure=is_sure),
             confidence=chance,
-            alternatives=alternatives.get(scores.sources.positions[source], ()),
+            alternatives=others[:1] if is_sure else others,
         )
 
 

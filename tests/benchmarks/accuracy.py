@@ -21,6 +21,7 @@ from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import load_encoder
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.review.drops import drops_by_risk
+from ari_cli.support.arrays import group_rank
 from ari_cli.training.data.corpus import read_corpus, thinned
 from ari_cli.training.data.gathering import read_examples
 from ari_cli.training.options import TrainOptions
@@ -42,7 +43,19 @@ class Study:
 STUDY = None  # forked workers share it
 
 
-def measure(case, features, mapping):
+def in_first_five(case, scores):
+    """For each source with a counterpart, whether one is among its five best scores."""
+    ranks = group_rank(scores.candidates[:, 0], scores.unary)
+    best = {
+        (scores.sources[s].path, scores.targets[t].path) for s, t in scores.candidates[ranks < 5].tolist()
+    }
+    found = defaultdict(bool)
+    for source, target in case.gold.pairs:
+        found[source] |= (scores.sources.get(source).path, scores.targets.get(target).path) in best
+    return list(found.values())
+
+
+def measure(case, features, scores, mapping):
     evaluation = evaluate(mapping, case.gold)
     wrong = {error.pair for error in evaluation.errors if error.error == "wrong"}
     judged = [row for row in mapping.matches if (row.source, row.target) in case.gold.pairs | wrong]
@@ -58,7 +71,7 @@ def measure(case, features, mapping):
         "precision": evaluation.metrics.precision,
         "recall": evaluation.metrics.recall,
         "candidates": (features.labels == RIGHT).sum() / len(case.gold.pairs),
-        "top5": fmean(rank is not None and rank <= 5 for rank in evaluation.first_right.values()),
+        "top5": fmean(in_first_five(case, scores)),
         "fields": len(evaluation.first_right),
         "gold": len(case.gold.pairs),
         "rows": [
@@ -92,9 +105,10 @@ def run_fold(families):
                 if version:
                     features = version.features(study.encoder, [sorted(other.gold.pairs) for other in memory])
                     trial = SampleTrial(version.source, version.target)
-                    mapping = pipeline.solve(pipeline.score(features, model), trial=trial)
+                    scores = pipeline.score(features, model)
+                    mapping = pipeline.solve(scores, trial=trial)
                     write_mapping(mapping, study.out_dir / variant / f"{case.name}.jsonl")
-                    results.append((variant, family, measure(version, features, mapping)))
+                    results.append((variant, family, measure(version, features, scores, mapping)))
     return results
 
 

@@ -20,6 +20,21 @@ def test_a_row_starts_with_what_a_reader_needs_and_lists_no_hopeless_alternative
     assert min(other["confidence"] for row in rows for other in row.get("alternatives", ())) > 0
 
 
+def test_a_long_shape_is_written_once_and_every_shape_reads_back(tmp_path):
+    long = choice(*(f"value-{number}" for number in range(40)))
+    fields = {"first": long, "second": long, "email": "string", "tags": {"type": ["string", "null"]}}
+    project = Project(tmp_path, fields, fields | {"email": {"type": "string", "format": "email"}})
+    mapping = ari_cli.map_schemas(project.source, project.target, project.file)
+    assert project.file.read_text().count("value-39") == 1
+    assert (project.row("$.tags")["shape"], project.row("$.email")["source_shape"]) == (
+        "string or null",
+        "string",
+    )
+    assert ari_cli.read_mapping(project.file).rows == mapping.rows
+    with pytest.raises(ari_cli.AriError, match="line 2: '#0' is no shape"):
+        ari_cli.read_mapping(project.edit_row("$.first", shape="#0").file)
+
+
 def test_an_untouched_proposal_follows_what_ari_proposes_today(tmp_path):
     project = Project(tmp_path, FIELDS, SHOUTED).map({"codes": {"on": "OFF", "off": "ON"}})
     assert project.row("$.status")["convert"] == {"lookup": {"on": "OFF", "off": "ON"}}
@@ -81,6 +96,8 @@ def test_version_1_opens_whole(old, name):
     before = project.rows
     ari_cli.write_mapping(ari_cli.read_mapping(project.file), project.file)
     for was, now in zip(before, project.rows, strict=True):
+        if "shape" in now and was["kind"] == "match":
+            now |= dict.fromkeys(("source_shape", "target_shape"), now["shape"])
         shapes = {key: value | {"partial": True} for key, value in was.items() if key.endswith("shape")}
         assert {key: now[key] for key in was} == was | shapes
 

@@ -29,7 +29,7 @@ class Drift:
             for side in SIDES:
                 field = self._locate(side, getattr(row, side))
                 if field and not is_repointed(row):
-                    before = as_it_was(field, recorded_shape(row, side))
+                    before = as_it_was(field, recorded_shape(row, side), is_brief=isinstance(row, Unmatched))
                     if before is not field:
                         self._changed[side, field.path] = before
 

@@ -1,0 +1,75 @@
+"""Shapes as a mapping file spells them: plain ones in words, and long ones once, in the header."""
+
+import hashlib
+from functools import cache
+from typing import Any
+
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Shape, Unmatched
+from ari_cli.support.errors import AriError
+
+_KEYS = frozenset({"shape", "source_shape", "target_shape"})
+_LONGEST_INLINE = 200  # characters
+_REQUIRED = "required "
+
+
+class ShapeWriter:
+    def __init__(self) -> None:
+        self.long_shapes: dict[str, Shape] = {}  # for the header
+
+    def line(self, row: MappingRow) -> str:
+        """The shapes come last. A match whose two fields have the same shape states it once."""
+        texts = {}
+        if isinstance(row, Match):
+            texts = {
+                "source_shape": self._text(row.source_shape),
+                "target_shape": self._text(row.target_shape),
+            }
+            if texts["source_shape"] == texts["target_shape"]:
+                texts = {"shape": texts["source_shape"]}
+        elif isinstance(row, Unmatched):
+            texts = {"shape": self._text(row.shape)}
+        shapes = "".join(f',"{key}":{text}' for key, text in texts.items() if text is not None)
+        return row.line(without=_KEYS).removesuffix("}\n") + shapes + "}\n"
+
+    def _text(self, shape: Shape | None) -> str | None:
+        if shape is None:
+            return None
+        text = shape.model_dump_json(exclude_defaults=True)
+        if len(text) > _LONGEST_INLINE:
+            name = "#" + hashlib.sha256(text.encode()).hexdigest()[:8]
+            self.long_shapes[name] = shape
+            return f'"{name}"'
+        return _in_words().get(text, text)
+
+
+@cache
+def _in_words() -> dict[str, str]:
+    """The JSON of each plain shape, and the JSON of its words."""
+    return {
+        shape.model_dump_json(exclude_defaults=True): f'"{words}"' for words, shape in _plain_shapes().items()
+    }
+
+
+@cache
+def _plain_shapes() -> dict[str, Shape]:
+    """As in "string", "required integer or null" and "array of object"."""
+    kinds = "string", "integer", "number", "boolean", "object"
+    plain: dict[str, dict[str, Any]] = {kind: {"types": (kind,)} for kind in kinds}
+    plain |= {f"{kind} or null": {"types": (kind, "null")} for kind in kinds}
+    plain |= {f"array of {kind}": {"types": ("array",), "item_types": (kind,)} for kind in kinds}
+    shapes = {words: Shape(**facts) for words, facts in plain.items()}
+    return shapes | {_REQUIRED + words: Shape(**facts, required=True) for words, facts in plain.items()}
+
+
+def with_shapes_spelled_out(row: dict[str, Any], long_shapes: dict[str, Shape], place: str) -> dict[str, Any]:
+    if row["kind"] == "match" and "shape" in row:
+        shared = row.pop("shape")
+        row = {"source_shape": shared, "target_shape": shared} | row
+    for key in _KEYS & row.keys():
+        if isinstance(text := row[key], str):
+            row[key] = long_shapes.get(text) or _plain_shapes().get(text)
+            if row[key] is None:
+                raise AriError(
+                    f"{place}: {text!r} is no shape that the header lists; remove the row's shapes"
+                )
+    return row
