@@ -13,7 +13,8 @@ _REQUIRED = "required "
 
 
 class ShapeWriter:
-    def __init__(self) -> None:
+    def __init__(self, *, has_header: bool = True) -> None:
+        self._has_header = has_header
         self.long_shapes: dict[str, Shape] = {}  # for the header
 
     def line(self, row: MappingRow) -> str:
@@ -35,7 +36,7 @@ class ShapeWriter:
         if shape is None:
             return None
         text = shape.model_dump_json(exclude_defaults=True)
-        if len(text) > _LONGEST_INLINE:
+        if self._has_header and len(text) > _LONGEST_INLINE:
             name = "#" + hashlib.sha256(text.encode()).hexdigest()[:8]
             self.long_shapes[name] = shape
             return f'"{name}"'

@@ -1,21 +1,24 @@
 """What `ari review` lists and sums up outside its terminal session."""
 
+from collections.abc import Sequence
+
 from ari_cli.api.reviewing import ReviewFile
-from ari_cli.artifacts.jsonl import write_rows
 from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.artifacts.shape_texts import ShapeWriter
 from ari_cli.cli.terminal import print_table, say, wants_table, warn
 from ari_cli.mapping.decisions import ends
 from ari_cli.review.answers import open_rows
 from ari_cli.review.drops import drops_by_risk
 from ari_cli.review.questions import by_worth, needs_answer
-from ari_cli.support.files import STANDARD_STREAM
+from ari_cli.support.files import STANDARD_STREAM, open_output
 from ari_cli.support.wording import counted, listing
 
 
 def show_open_rows(mapping: Mapping) -> None:
     rows = list(filter(needs_answer, by_worth(mapping, mapping)))
     if not wants_table():
-        write_rows(rows, None)
+        _print_rows(rows)
     elif rows:
         cells = ((row.source or "", row.target or "", row.status, row.note or "") for row in rows)
         print_table("To review", ("Source", "Target", "Status", "Note"), cells)
@@ -24,10 +27,16 @@ def show_open_rows(mapping: Mapping) -> None:
 def show_drops(mapping: Mapping) -> None:
     drops = drops_by_risk(mapping)
     if not wants_table():
-        write_rows([drop.row for drop in drops], None)
+        _print_rows([drop.row for drop in drops])
     elif drops:
         cells = ((drop.row.source or "", drop.remark) for drop in drops)
         print_table("Unmatched sources, likeliest mistakes first", ("Source", "Remark"), cells)
+
+
+def _print_rows(rows: Sequence[MappingRow]) -> None:
+    shapes = ShapeWriter(has_header=False)
+    with open_output(None) as stream:
+        stream.writelines(shapes.line(row).encode() for row in rows)
 
 
 def say_accepted_drops(before: Mapping, after: Mapping) -> None:
