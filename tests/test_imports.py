@@ -1,51 +1,58 @@
 import ast
 import subprocess
 import sys
-from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
+
+import pytest
 
 from tests.support import ROOT
 
 PACKAGE = ROOT / "ari_cli"
-# A part may import those of its own layer and of the layers below.
-LAYERS = [
-    "__init__ __main__",
-    "cli",
-    "api",
-    "batch",
-    "pipeline review checking export training",
-    "features guidance mapping migration scoring solving",
-    "meaning",
-    "language",
-    "artifacts",
-    "schema",
-    "records",
-    "values",
-    "support",
-]
-DEPTHS = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
+# In each folder, a part may import only the parts that come after it.
+ORDERS = {
+    "": "__main__ __init__ cli api batch training pipeline review checking export guidance mapping migration"
+    " scoring solving features meaning language artifacts schema records values support",
+    "cli": "app commands views options terminal",
+    "migration": "propose run plan suggest",
+    "training": "train encoder fit data options",
+}
 
 
-def imports_by_part():
-    """Also those inside functions, and those for types alone."""
-    found = defaultdict(set)
-    for file in PACKAGE.rglob("*.py"):
-        part, names = file.relative_to(PACKAGE).parts[0].removesuffix(".py"), []
+@cache
+def imports():
+    """By module, as in ("cli", "app"). Also those inside functions, and those for types alone."""
+    files = {file.relative_to(PACKAGE).with_suffix("").parts: file for file in PACKAGE.rglob("*.py")}
+    found = {}
+    for module, file in files.items():
+        names = []
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 assert not node.level, f"{file}: a relative import"
-                names += [f"{node.module}.{alias.name}" for alias in node.names]
+                names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
             elif isinstance(node, ast.Import):
                 names += [alias.name for alias in node.names]
-        found[part] |= {name.split(".")[1] for name in names if name.startswith("ari_cli.")} - {part}
+        own = {tuple(name.split(".")[1:]) for name in names if name.startswith("ari_cli.")}
+        found[module] = own & files.keys()
     return found
 
 
-def test_imports_run_one_way():
-    imports = imports_by_part()
-    assert imports.keys() == DEPTHS.keys()
-    assert [(one, other) for one in imports for other in imports[one] if DEPTHS[other] < DEPTHS[one]] == []
-    TopologicalSorter(imports).prepare()  # raises on a cycle
+@pytest.mark.parametrize("folder", ORDERS)
+def test_imports_run_one_way(folder):
+    order, above = ORDERS[folder].split(), tuple(folder.split())
+    parts = {module: module[len(above)] for module in imports() if module[: len(above)] == above}
+    assert {*parts.values(), "__init__"} == {*order, "__init__"}
+    upward = [
+        (module, other)
+        for module, part in parts.items()
+        for other in imports()[module]
+        if other in parts and order.index(parts[other]) < order.index(part)
+    ]
+    assert upward == []
+
+
+def test_no_modules_import_each_other():
+    assert len(list(TopologicalSorter(imports()).static_order())) == len(imports())
 
 
 def test_help_and_check_load_no_numerical_library():

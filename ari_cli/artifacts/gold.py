@@ -95,4 +95,4 @@ def _positions(fields: FieldTree, side: Side, places: dict[str, str]) -> dict[st
 
 
 def _containers(fields: FieldTree) -> NDArray[np.bool_]:
-    return np.array([bool(fields.children(field.path)) for field in fields], dtype=bool)
+    return np.array(fields.child_counts, np.intp) > 0

@@ -9,8 +9,9 @@ import pydantic
 
 from ari_cli.artifacts.conversions import CodeCrosswalk, Scalar
 from ari_cli.artifacts.jsonl import Record, validate
-from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, NotYaml, parse
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, parse
 from ari_cli.schema.languages.json_schema.numbers import with_floats
+from ari_cli.schema.languages.json_schema.syntax_errors import NotYaml
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name, open_input
 

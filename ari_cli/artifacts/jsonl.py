@@ -49,7 +49,9 @@ class Row(Record, frozen=True):
             raise AriError(
                 "a file name or option is not UTF-8 text, so it cannot be recorded; rename it"
             ) from None
-        return f'{{"kind":"{self.kind}"{"" if rest == "{}" else ","}{rest[1:]}\n'
+        if rest == "{}":
+            return f'{{"kind":"{self.kind}"}}\n'
+        return f'{{"kind":"{self.kind}",{rest[1:]}\n'
 
 
 class Header(Row, frozen=True):
@@ -112,7 +114,9 @@ def validate(model: type[Parsed], row: Any, place: str) -> Parsed:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
-        raise AriError(f"{place}: {key + ': ' if key else ''}{cause}; correct it and run again") from None
+        if key:
+            place = f"{place}: {key}"
+        raise AriError(f"{place}: {cause}; correct it and run again") from None
 
 
 def check_header(row: dict[str, Any], artifact: str, place: str) -> None:

@@ -13,7 +13,7 @@ from ari_cli.artifacts.jsonl import End, Header, Record, Row, read_artifact, wri
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.paths import ROOT, canonical_path
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
 
@@ -143,15 +143,15 @@ def read_scores(file: FileName) -> Scores:
     for place, row in rows:
         if not isinstance(row, PairwiseRow | ExclusionRow):
             continue
-        ends = candidate(row.first, place), candidate(row.second, place)
-        if ends[0] == ends[1]:
+        first, second = candidate(row.first, place), candidate(row.second, place)
+        if first == second:
             raise AriError(f"{place}: first and second are the same candidate; name two different ones")
         if isinstance(row, ExclusionRow):
-            exclusions.append(ends)
-        elif ends in pairwise or ends[::-1] in pairwise:
+            exclusions.append((first, second))
+        elif (first, second) in pairwise or (second, first) in pairwise:
             raise AriError(f"{place}: these two candidates already have a pairwise row; give the sum in one")
         else:
-            pairwise[ends] = row.score
+            pairwise[first, second] = row.score
     return Scores(
         header,
         sources,
@@ -202,7 +202,7 @@ def _own_ancestor(fields: FieldTree) -> str | None:
     reached_from: dict[int, int] = {}
     for start in range(len(fields)):
         position = start
-        while position >= 0 and position not in reached_from:
+        while position != TOP and position not in reached_from:
             reached_from[position] = start
             position = parents[position]
             if reached_from.get(position) == start:

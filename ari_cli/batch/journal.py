@@ -26,7 +26,8 @@ class Journal:
 def open_journal(folder: Path) -> Iterator[Journal]:
     file = folder / JOURNAL_NAME
     fingerprints: dict[str, str] = {}
-    for line in file.read_bytes().splitlines() if file.is_file() else ():
+    content = file.read_bytes() if file.is_file() else b""
+    for line in content.splitlines():
         with suppress(ValueError, TypeError):
             name, fingerprint = json.loads(line)
             fingerprints[str(name)] = fingerprint

@@ -19,6 +19,7 @@ from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
 
 _EXAMPLE = '{"id":"orders","source":"a.json","target":"b.json"}'
+_BETWEEN_WORDS = re.compile(r"[\s_-]+|(?<=[a-z])(?=[A-Z])")
 _OTHER_SPELLINGS = {"source_schema": "source", "target_schema": "target", "ref_dir": "ref_dirs"}
 
 
@@ -136,8 +137,7 @@ def _rows(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
             raise AriError(f"{place}: {record.problem or 'not an object'}; a row looks like {_EXAMPLE}")
         row = {}
         for written, value in record.value.items():
-            key = re.sub(r"[\s_-]+|(?<=[a-z])(?=[A-Z])", "_", written.strip().lstrip("-")).lower()
-            key = _OTHER_SPELLINGS.get(key, key)
+            key = _option_name(written)
             if key in row:
                 raise AriError(f"{place}: {key} is given twice; keep one")
             if isinstance(value, str):
@@ -146,6 +146,15 @@ def _rows(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
                 row[key] = value
         if row:
             yield place, row
+
+
+def _option_name(written: str) -> str:
+    """`--top-k`, `Top K` and `topK` are all top_k.
+
+    Not `split_words`, which drops signs: a sheet's own columns `Source #` or `Cost %` must stay apart.
+    """
+    key = _BETWEEN_WORDS.sub("_", written.strip().lstrip("-")).lower()
+    return _OTHER_SPELLINGS.get(key, key)
 
 
 def _id(value: Any, place: str) -> str:

@@ -61,7 +61,8 @@ def evaluate(mapping: Mapping, gold: Gold) -> Evaluation:
     first_right: dict[str, int | None] = {}
     for (source, _), rank in gold_ranks.items():
         path = sources[source].path
-        first_right[path] = min(filter(None, (rank, first_right.get(path))), default=None)
+        known = [each for each in (rank, first_right.get(path)) if each is not None]
+        first_right[path] = min(known, default=None)
     right = int((labels == RIGHT).sum())
     metrics = Metrics(
         precision=right / max(right + len(wrong), 1),
@@ -112,10 +113,12 @@ def _fields(mapping: Mapping, gold: Gold) -> tuple[FieldTree, FieldTree]:
             targets.append(row.target)
     for row in mapping.rows:
         if isinstance(row, Match | Unmatched):
-            (sources if row.source is None else targets).extend(other.path for other in row.alternatives)
+            other_side = sources if row.source is None else targets
+            other_side += [other.path for other in row.alternatives]
         elif isinstance(row, Rejected):
-            sources.append(row.pair[0])
-            targets.append(row.pair[1])
+            source, target = row.pair
+            sources.append(source)
+            targets.append(target)
     # A solved mapping has a row for every field, so any other gold path is a slip. Bare rows may omit fields.
     if mapping.header.solver is None:
         sources += gold.source_places

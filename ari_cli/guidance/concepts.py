@@ -22,9 +22,9 @@ def tagged(fields: FieldTree, side: Side, concepts: Mapping[str, Concept], place
     hinted: dict[int, str] = {}
     for name, concept in concepts.items():
         for path in getattr(concept, side):
-            if (
-                other := hinted.setdefault(fields.require(path, side, f"{place}: concept {name}"), name)
-            ) != name:
+            position = fields.require(path, side, f"{place}: concept {name}")
+            other = hinted.setdefault(position, name)
+            if other != name:
                 raise AriError(
                     f"{place}: {path} is tagged both {other} and {name}; keep the narrower tag, "
                     "and give its concept a `broader` one"
@@ -59,14 +59,14 @@ class Ontology:
 
     def lineage(self, name: str) -> list[str]:
         """The concept, then ever broader ones."""
-        found = {name: None}
-        while (name := self._broader.get(name, "")) != "":
-            if name in found:
+        found = [name]
+        while broader := self._broader.get(found[-1]):
+            if broader in found:
                 raise AriError(
-                    f"{self._place}: the concept {name} is broader than itself; remove one `broader`"
+                    f"{self._place}: the concept {broader} is broader than itself; remove one `broader`"
                 )
-            found[name] = None
-        return list(found)
+            found.append(broader)
+        return found
 
     def are_disjoint(self, one: str, other: str) -> bool:
         pairs = product(self.lineage(one), self.lineage(other))
@@ -86,13 +86,17 @@ class Ontology:
             if not (concept := shared.get(field.concept or "")):
                 return field
             is_alone = own_shares[concept] == their_shares[concept] == 1
-            words = dict.fromkeys((*split_words("" if is_alone else field.name), *split_words(concept)))
+            own_words = () if is_alone else split_words(field.name)
+            words = dict.fromkeys((*own_words, *split_words(concept)))
             return field.model_copy(update={"name": " ".join(words) or concept, "concept": concept})
 
         return FieldTree(map(named, fields))
 
     def _meeting(self, tag: str, own: Collection[str], theirs: Collection[str]) -> str | None:
         """The concept under which a tag meets one of the other schema's: itself, or a broader one."""
-        if above := next((name for name in self.lineage(tag) if name in theirs), None):
+        above = next((name for name in self.lineage(tag) if name in theirs), None)
+        if above is not None:
+            # A broader concept that this schema has too is left to the fields that bear it.
             return above if above == tag or above not in own else None
-        return tag if any(other not in own and tag in self.lineage(other) for other in theirs) else None
+        meets_narrower = any(other not in own and tag in self.lineage(other) for other in theirs)
+        return tag if meets_narrower else None

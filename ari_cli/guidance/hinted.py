@@ -17,7 +17,6 @@ from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import split_words
 from ari_cli.mapping.carry_over import PresentRun
 from ari_cli.mapping.decisions import constraints_of
-from ari_cli.schema.fields import SIDES
 from ari_cli.schema.reader import Schema
 from ari_cli.support.arrays import Indexes
 from ari_cli.support.errors import AriError, Warn
@@ -26,11 +25,13 @@ from ari_cli.support.files import display_name
 
 class Guidance:
     def __init__(self, inputs: Inputs, source: Schema, target: Schema, warn: Warn) -> None:
-        self._inputs, self._warn, file = inputs, warn, inputs.hints
-        hints, self._name = (Hints(), "") if file is None else (read_hints(file), display_name(file))
+        self._inputs, self._warn = inputs, warn
+        hints, self._name = Hints(), ""
+        if inputs.hints is not None:
+            hints, self._name = read_hints(inputs.hints), display_name(inputs.hints)
+        self._declared = source.fields, target.fields  # their indexes outlast this run in a batch
         self.source = replace(source, fields=tagged(source.fields, "source", hints.concepts, self._name))
         self.target = replace(target, fields=tagged(target.fields, "target", hints.concepts, self._name))
-        self._trees = source.fields, target.fields
 
         spelled_out = ([long, short] for short, long in hints.abbreviations.items())
         synonyms = (sorted(group, key=_is_unknown) for group in hints.synonyms)
@@ -51,18 +52,19 @@ class Guidance:
             )
         self.codes = hints.codes
         for code in hints.codes:
-            for side, fields, path in zip(SIDES, self._trees, (code.source, code.target), strict=True):
-                if path is not None:
-                    fields.require(path, side, f"{self._name}: codes")
-        self.present = PresentRun(
-            source.fields, target.fields, None if file is None else self.constraints, self.codes
-        )
+            if code.source is not None:
+                source.fields.require(code.source, "source", f"{self._name}: codes")
+            if code.target is not None:
+                target.fields.require(code.target, "target", f"{self._name}: codes")
+        hinted = None if inputs.hints is None else self.constraints
+        self.present = PresentRun(source.fields, target.fields, hinted, self.codes)
 
     def features(
         self, carried: KeptRows, *, wanted: Sequence[PathPair] = (), family: str | None = None
     ) -> Features:
         """Pinned and `wanted` pairs are among the candidates. The header gets what later stages need."""
-        inputs, (source, target) = self._inputs, self._as_compared()
+        inputs = self._inputs
+        source, target = self._as_compared()
         pins = (self.constraints + constraints_of(carried.decisions)).pins
         given = pair_positions(source.fields, target.fields, [*wanted, *pins])
         encoder, memory = load_encoder(inputs.encoder), read_memory(inputs.memory, self._warn)
@@ -90,7 +92,8 @@ class Guidance:
         ]
 
     def _pairs(self, pairs: Iterable[Pair], key: str) -> tuple[PathPair, ...]:
-        place, (sources, targets) = f"{self._name}: {key}", self._trees
+        place = f"{self._name}: {key}"
+        sources, targets = self._declared
         found = (
             (sources.require(pair.source, "source", place), targets.require(pair.target, "target", place))
             for pair in pairs

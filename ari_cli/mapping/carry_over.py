@@ -7,7 +7,16 @@ from ari_cli.artifacts.conversions import ABSENT, CodeCrosswalk, Conversion
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, StatusRow, Unmatched
-from ari_cli.mapping.decisions import ends, in_force, is_decision, is_edited, overlaid, path_on, subjects_of
+from ari_cli.mapping.decisions import (
+    ends,
+    in_force,
+    is_decision,
+    is_edited,
+    overlaid,
+    path_on,
+    paths_in_words,
+    subjects_of,
+)
 from ari_cli.mapping.drift.changes import Drift
 from ari_cli.mapping.edits import is_unrecorded, rival_conversion, with_repointed_accepted
 from ari_cli.mapping.shapes import recorded_shape, with_shapes_of
@@ -33,13 +42,13 @@ class PresentRun:
 def carry_over(old: Mapping, present: PresentRun, warn: Warn) -> KeptRows:
     carrier = _Carrier(old, present)
     carrier.warn_of_losses(warn)
-    return carrier.carried()
+    return carrier.kept_rows()
 
 
-def keep_when_replacing(old: Mapping | None, carried: KeptRows, present: PresentRun, warn: Warn) -> KeptRows:
+def keep_when_replacing(old: Mapping | None, kept: KeptRows, present: PresentRun, warn: Warn) -> KeptRows:
     """Add the decisions of a mapping that is about to be written over. They outrank the others."""
     if old is None:
-        return carried
+        return kept
     carrier = _Carrier(old, present)
     if len(carrier.lost) > len(carrier.decisions):
         raise AriError(
@@ -48,12 +57,10 @@ def keep_when_replacing(old: Mapping | None, carried: KeptRows, present: Present
             + listing(carrier.lost)
         )
     carrier.warn_of_losses(warn)
-    own = carrier.carried()
+    own = carrier.kept_rows()
     if not carrier.decisions:  # then it is as good as a fresh run, but for rows that may have been edited
-        return carried.with_rows(
-            carried.decisions, [*carried.proposals, *filter(is_unrecorded, own.proposals)]
-        )
-    return own.with_rows(overlaid(own.decisions, carried.decisions), own.proposals)
+        return kept.with_rows(kept.decisions, [*kept.proposals, *filter(is_unrecorded, own.proposals)])
+    return own.with_rows(overlaid(own.decisions, kept.decisions), own.proposals)
 
 
 class _Carrier:
@@ -69,7 +76,7 @@ class _Carrier:
         for place, row in old.placed_rows():
             self._sort(row, place)
 
-    def carried(self) -> KeptRows:
+    def kept_rows(self) -> KeptRows:
         return KeptRows(codes=self._present.codes).with_rows(in_force(self.decisions), self._proposals)
 
     def warn_of_losses(self, warn: Warn) -> None:
@@ -84,12 +91,14 @@ class _Carrier:
         gone = [path for path in paths if self._trees[side].get(path) is None]
         if not gone:
             return {}
-        from ari_cli.mapping.renames import Known, follow_renames
+        from ari_cli.mapping.renames import KnownField, follow_renames
 
-        known, other = dict.fromkeys(paths, Known()), OTHER_SIDE[side]
+        known, other = dict.fromkeys(paths, KnownField()), OTHER_SIDE[side]
         for row in self._rows:
             if not isinstance(row, Rejected) and (path := path_on(row, side)):
-                known[path] = Known(recorded_shape(row, side), self._trees[other].get(path_on(row, other)))
+                known[path] = KnownField(
+                    recorded_shape(row, side), self._trees[other].get(path_on(row, other))
+                )
         return follow_renames(known, gone, self._trees[side])
 
     def _sort(self, row: MappingRow, place: str) -> None:
@@ -178,7 +187,7 @@ class _Carrier:
                 row.source == source or row.target == target for source, target in hinted.pins
             )
         if is_contradicted:
-            paths = " -> ".join(filter(None, ends(row)))
+            paths = paths_in_words(row)
             raise AriError(f"{place}: the hints {verb} {paths}, and this row says otherwise; remove one")
 
 

@@ -7,7 +7,7 @@ from ari_cli.artifacts.common import Constraints, PathPair
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched, fingerprint
-from ari_cli.schema.fields import SIDES, Side
+from ari_cli.schema.fields import SIDES, Side, end_on
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError
 
@@ -21,8 +21,11 @@ def ends(row: MappingRow) -> Ends:
 
 
 def path_on(row: MappingRow, side: Side) -> str | None:
-    source, target = ends(row)
-    return source if side == "source" else target
+    return end_on(ends(row), side)
+
+
+def paths_in_words(row: MappingRow) -> str:
+    return " -> ".join(path for path in ends(row) if path)
 
 
 def subjects_of(row: MappingRow) -> list[Subject]:
@@ -53,14 +56,24 @@ def is_edited(row: StatusRow) -> bool:
 
 def is_repointed(row: StatusRow) -> bool:
     """Whether a person has put another field on a row that ari wrote."""
-    return row.proposed is not None and row.proposed.split("-")[0] != fingerprint(row).split("-")[0]
+    if row.proposed is None:
+        return False
+    fields_then, _, _ = row.proposed.partition("-")
+    fields_now, _, _ = fingerprint(row).partition("-")
+    return fields_then != fields_now
 
 
 def overlaid(upper: Sequence[MappingRow], lower: Sequence[MappingRow]) -> tuple[MappingRow, ...]:
     """All of `upper`, and the rows of `lower` about pairs and fields that it leaves open."""
-    pairs, taken = set(map(ends, upper)), fields_of(row for row in upper if not isinstance(row, Rejected))
-    rest = (row for row in lower if ends(row) not in pairs)
-    return (*upper, *(row for row in rest if isinstance(row, Rejected) or taken.isdisjoint(fields_of([row]))))
+    pairs = set(map(ends, upper))
+    taken = fields_of(row for row in upper if not isinstance(row, Rejected))
+
+    def is_open(row: MappingRow) -> bool:
+        if ends(row) in pairs:
+            return False
+        return isinstance(row, Rejected) or taken.isdisjoint(subjects_of(row))
+
+    return (*upper, *filter(is_open, lower))
 
 
 def in_force(decisions: Sequence[MappingRow]) -> tuple[MappingRow, ...]:
@@ -114,12 +127,20 @@ def refuse_shared_fields(
     hinted: Sequence[PathPair], decided: Sequence[PathPair], options: SolveOptions
 ) -> None:
     """Accepted rows may share a field under any cardinality. A new pin that does is more likely a slip."""
-    for side, may_share in enumerate((options.fans_out, options.fans_in)):
-        holders, settled = {pair[side]: pair for pair in decided}, set(decided)
+    settled = set(decided)
+    may_share = {"source": options.fans_out, "target": options.fans_in}
+    for side in SIDES:
+        if may_share[side]:
+            continue
+        holders = {end_on(pair, side): pair for pair in decided}
         for pin in hinted:
-            if not may_share and pin not in settled and (holder := holders.setdefault(pin[side], pin)) != pin:
+            if pin in settled:
+                continue
+            path = end_on(pin, side)
+            holder = holders.setdefault(path, pin)
+            if holder != pin:
                 raise AriError(
                     f"contradictory constraints: the pin {' -> '.join(pin)} and the "
                     f"{'accepted match' if holder in settled else 'pin'} {' -> '.join(holder)} both use "
-                    f"{pin[side]}; remove one of them, or allow both with --cardinality"
+                    f"{path}; remove one of them, or allow both with --cardinality"
                 )

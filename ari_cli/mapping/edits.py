@@ -6,7 +6,15 @@ from dataclasses import replace
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched
-from ari_cli.mapping.decisions import ends, fields_of, is_decision, is_repointed, is_stale, subjects_of
+from ari_cli.mapping.decisions import (
+    ends,
+    fields_of,
+    is_decision,
+    is_repointed,
+    is_stale,
+    paths_in_words,
+    subjects_of,
+)
 from ari_cli.mapping.shapes import as_it_was
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.conversions import suggest
@@ -26,9 +34,8 @@ def with_repointed_accepted(mapping: Mapping) -> Mapping:
         if row.status == "accepted" or is_stale(row):
             return False
         # ari never matches a field that it also lists as unmatched, or as an alternative.
-        return not alone.isdisjoint(subjects_of(row)) or row.target in (
-            other.path for other in row.alternatives
-        )
+        is_an_alternative = any(other.path == row.target for other in row.alternatives)
+        return is_an_alternative or not alone.isdisjoint(subjects_of(row))
 
     def settled(row: MappingRow) -> MappingRow:
         if not isinstance(row, Match) or not is_their_choice(row):
@@ -45,19 +52,20 @@ def rival_conversion(
 ) -> Conversion | None:
     """For a row with no `proposed`: what ari proposes today, if the row differs and so may be edited."""
     fields = as_it_was(source, row.source_shape), as_it_was(target, row.target_shape)
-    proposals = [
-        suggest(*fields, guess=True, hinted=codes, similarity=word_similarity).conversion or NO_CONVERSION
-        for codes in (hinted, {})
-    ]
-    written = row.convert or NO_CONVERSION
-    if any(_as_data(written) == _as_data(proposal) for proposal in proposals):
+
+    def proposal(codes: dict[str, object]) -> Conversion:
+        found = suggest(*fields, guess=True, hinted=codes, similarity=word_similarity)
+        return found.conversion or NO_CONVERSION
+
+    written, today = row.convert or NO_CONVERSION, proposal(hinted)
+    if _as_data(written) == _as_data(today) or _as_data(written) == _as_data(proposal({})):
         return None
     # Version 1 proposed no scale and no inversion, so nobody can have removed one.
-    was_never_proposed = proposals[0].scale is not None or proposals[0].invert is not None
+    was_never_proposed = today.scale is not None or today.invert is not None
     if was_never_proposed and written.model_copy(update={"cast": None}) == NO_CONVERSION:
         return None
     is_bare = row.convert is None and (row.confidence is None or row.source_shape is None)
-    return None if is_bare else proposals[0]
+    return None if is_bare else today
 
 
 def _as_data(conversion: Conversion) -> object:
@@ -101,7 +109,7 @@ def warn_of_replaced(mapping: Mapping, earlier: Sequence[MappingRow], warn: Warn
     """For rows that do not record whether they were edited, and that today's answer has no place for."""
     present = set(map(ends, mapping.rows))
     replaced = [
-        " -> ".join(filter(None, ends(row))) + (f" ({row.note})" if row.note else "")
+        paths_in_words(row) + (f" ({row.note})" if row.note else "")
         for row in earlier
         if is_unrecorded(row) and ends(row) not in present
     ]

@@ -8,7 +8,7 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched
 from ari_cli.mapping.decisions import Ends, Subject, ends, fields_of, in_force, path_on
 from ari_cli.mapping.staleness import accepted
-from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side
+from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side, end_on
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import Trees
 from ari_cli.support.errors import AriError
@@ -49,13 +49,19 @@ def pair_of(subject: Subject, counterpart: str) -> PathPair:
 
 
 def subjects_in(pair: PathPair) -> tuple[Subject, Subject]:
-    return ("source", pair[0]), ("target", pair[1])
+    source, target = pair
+    return ("source", source), ("target", target)
 
 
 def other_end(pair: PathPair, side: Side) -> Subject:
     """The field of the pair that is not on this side."""
-    source, target = pair
-    return OTHER_SIDE[side], target if side == "source" else source
+    other = OTHER_SIDE[side]
+    return other, end_on(pair, other)
+
+
+def counterpart_in(pair: PathPair, side: Side) -> str:
+    """The path of that field."""
+    return end_on(pair, OTHER_SIDE[side])
 
 
 def with_accepted(mapping: Mapping, wanted: Collection[Ends]) -> Mapping:
@@ -81,7 +87,8 @@ def no_counterpart(mapping: Mapping, subject: Subject) -> list[MappingRow]:
     earlier = rows_about(mapping, subject)
     source, target = (path, None) if side == "source" else (None, path)
     alone = Unmatched(source=source, target=target, status="accepted")
-    return instead(earlier, [row for row in earlier if isinstance(row, Unmatched)] or [alone])
+    unmatched = [row for row in earlier if isinstance(row, Unmatched)]
+    return instead(earlier, unmatched or [alone])
 
 
 def with_answer(decisions: Sequence[MappingRow], answer: Sequence[MappingRow]) -> tuple[MappingRow, ...]:

@@ -14,7 +14,7 @@ from ari_cli.artifacts.mapping import Mapping, SolverReport
 from ari_cli.artifacts.mapping_rows import Match, Rejected, Status, StatusRow, Unmatched
 from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import Subject, path_on, subjects_of
-from ari_cli.review.answers import other_end, subjects_in
+from ari_cli.review.answers import counterpart_in, subjects_in
 from ari_cli.review.reasons import Reason
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side
 from ari_cli.schema.paths import child_path, parse_path
@@ -114,11 +114,13 @@ class Explainer:
     def in_full(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         bare = self.explain(subject, runners_up)
         reasons = self.reasons(account.pair for account in (*bare.matches, *bare.runners_up))
-        filled = {
-            key: tuple(each.model_copy(update={"reasons": reasons.get(each.pair, ())}) for each in accounts)
-            for key, accounts in (("matches", bare.matches), ("runners_up", bare.runners_up))
-        }
-        return bare.model_copy(update=filled)
+
+        def with_reasons(accounts: Sequence[Account]) -> tuple[Account, ...]:
+            return tuple(each.model_copy(update={"reasons": reasons.get(each.pair, ())}) for each in accounts)
+
+        return bare.model_copy(
+            update={"matches": with_reasons(bare.matches), "runners_up": with_reasons(bare.runners_up)}
+        )
 
     def account(self, pair: PathPair) -> Account:
         number, match = self._numbers.get(pair), self._matches.get(pair)
@@ -127,14 +129,15 @@ class Explainer:
             return Account(pair=pair, ruled_out=None if match else cause)
         chance = round(float(self._confidence[number]), 2) if self._allowed[number] else None
         support = sorted(self._support.get(number, ()), key=lambda part: -abs(part[1]))
+        ruled_out = None
+        if match is None:
+            ruled_out = next(self._decided_against(pair), None) or self._outdone(pair, number)
         return Account(
             pair=pair,
             confidence=match.confidence if match else chance,
             score=round(float(self._total[number]), 2),
             support=tuple(Support(pair=self._pairs[other], weight=round(part, 2)) for other, part in support),
-            ruled_out=None
-            if match
-            else next(self._decided_against(pair), None) or self._outdone(pair, number),
+            ruled_out=ruled_out,
         )
 
     def _read(self, mapping: Mapping) -> None:
@@ -144,14 +147,14 @@ class Explainer:
             subjects = [subject for subject in found if subject is not None]
             if len(subjects) < len(found):
                 continue
-            pair = subjects[0][1], subjects[-1][1]
+            paths = dict(subjects)
             for subject in subjects:
                 if isinstance(row, Rejected):
-                    self._rejected[subject].append(pair)
+                    self._rejected[subject].append((paths["source"], paths["target"]))
                 else:
                     self._rows[subject].append(row)
             if isinstance(row, Match):
-                self._matches[pair] = row
+                self._matches[paths["source"], paths["target"]] = row
         self._partners: dict[Subject, list[PathPair]] = defaultdict(list)
         self._above_matches: set[Subject] = set()
         for pair in self._matches:
@@ -193,12 +196,12 @@ class Explainer:
             yield "it was rejected in review"
         if pair in self._banned:
             yield "the hints forbid it"
-        for subject in subjects_in(pair):
-            rows = self._rows.get(subject, [])
+        for side, path in subjects_in(pair):
+            rows = self._rows.get((side, path), [])
             if any(not isinstance(row, Match) and row.status == "accepted" for row in rows):
-                yield f"it was decided that {subject[1]} has no counterpart"
-        for exclusion in stated.exclusions:
-            for one, other in exclusion, exclusion[::-1]:
+                yield f"it was decided that {path} has no counterpart"
+        for first, second in stated.exclusions:
+            for one, other in (first, second), (second, first):
                 if one == pair and other in self._matches:
                     yield f"the hints allow only one of this pair and {' -> '.join(other)}"
 
@@ -211,12 +214,12 @@ class Explainer:
         if worth <= 0:
             return f"the evidence is too weak: it scores {worth:+.1f}, and a match needs more than 0"
         sharing = (options.fans_out, penalties.fan_out), (options.fans_in, penalties.fan_in)
-        causes = [
-            f"the {subject[0]} goes with {other_end(held, subject[0])[1]} ({self._standing(held, worth)})"
-            + (f", and a further match costs {cost:.1f}" if may_share else "")
-            for subject, (may_share, cost) in zip(subjects_in(pair), sharing, strict=True)
-            for held in self._partners[subject][:1]
-        ]
+        causes = []
+        for (side, path), (may_share, cost) in zip(subjects_in(pair), sharing, strict=True):
+            if partners := self._partners[side, path]:
+                held = partners[0]
+                cause = f"the {side} goes with {counterpart_in(held, side)} ({self._standing(held, worth)})"
+                causes.append(f"{cause}, and a further match costs {cost:.1f}" if may_share else cause)
         if causes and options.cardinality == "one-to-one":
             causes.append("each field has one match at most")
         if self._unanchored[number] and penalties.hierarchy:
@@ -265,7 +268,7 @@ def account_lines(account: Account, reasons: Sequence[Reason], most: int) -> lis
         (part.weight, f"the nearby match {' -> '.join(map(_last_step, part.pair))}")
         for part in account.support[: most // 2]
     ]
-    return [line for line in lines if abs(line[0]) >= _SLIGHT]
+    return [(weight, text) for weight, text in lines if abs(weight) >= _SLIGHT]
 
 
 def _last_step(path: str) -> str:

@@ -44,7 +44,8 @@ class Review:
         self.fields: Trees = {"source": matcher.scores.sources, "target": matcher.scores.targets}
         self._original, self._matcher, self._save = mapping, matcher, save
         self._history = [decisions]
-        self.mapping = self._first = self._solved(decisions)
+        self.mapping = self._solved(decisions)
+        self._first = self.mapping
 
     @property
     def decisions(self) -> Decisions:
@@ -85,8 +86,10 @@ class Review:
             return present
         alone = Mapping(self.mapping.header, (Match(source=pair[0], target=pair[1], status="confident"),))
         scores = self._matcher.scores
-        trees, codes = (scores.sources, scores.targets), scores.header.carried.codes
-        return propose_conversions(alone, *trees, similarity=word_similarity, codes=codes).matches
+        codes = scores.header.carried.codes
+        return propose_conversions(
+            alone, scores.sources, scores.targets, similarity=word_similarity, codes=codes
+        ).matches
 
     def _advance(self, decisions: Decisions, mapping: Mapping) -> None:
         self._save(self.for_saving(mapping))

@@ -12,8 +12,8 @@ from typing import Any
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match, Rejected
-from ari_cli.mapping.decisions import ends, subjects_of
-from ari_cli.review.answers import other_end
+from ari_cli.mapping.decisions import paths_in_words, subjects_of
+from ari_cli.review.answers import counterpart_in
 from ari_cli.review.explanation import Explainer, account_lines, figures
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side, type_in_words
 from ari_cli.schema.tree import FieldTree, Trees
@@ -51,7 +51,7 @@ def _data(mapping: Mapping, fields: Trees, explainer: Explainer | None) -> _Data
         found = {side: fields[side].find(path) for side, path in subjects_of(row)}
         placed = [(side, at) for side, at in found.items() if at is not None]
         if len(placed) < len(found):
-            stray.append(" -> ".join(filter(None, ends(row))))
+            stray.append(paths_in_words(row))
         elif isinstance(row, Rejected):
             for side, at in placed:
                 trees[side][at]["others"].append([found[OTHER_SIDE[side]], "rejected in review", ""])
@@ -103,17 +103,18 @@ def _field(field: Field, parent: int) -> _Data:
 
 
 def _add_reasons(explainer: Explainer, trees: dict[Side, list[_Data]], links: Sequence[_Data]) -> None:
+    positions = (link["ends"] for link in links)
     pairs = [
-        (trees["source"][link["ends"][0]]["path"], trees["target"][link["ends"][1]]["path"]) for link in links
+        (trees["source"][source]["path"], trees["target"][target]["path"]) for source, target in positions
     ]
     reasons = explainer.reasons(pairs)
     for link, pair in zip(links, pairs, strict=True):
         account = explainer.account(pair)
         link |= {"figures": figures(account), "why": account_lines(account, reasons.get(pair, ()), _REASONS)}
     for side, tree in trees.items():
-        positions = explainer.fields[OTHER_SIDE[side]].positions
+        others = explainer.fields[OTHER_SIDE[side]].positions
         for field in tree:
             field["others"] = [
-                [positions[other_end(account.pair, side)[1]], figures(account), account.ruled_out]
+                [others[counterpart_in(account.pair, side)], figures(account), account.ruled_out]
                 for account in explainer.explain((side, field["path"])).runners_up
             ]

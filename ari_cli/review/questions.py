@@ -6,6 +6,8 @@ from ari_cli.mapping.decisions import Subject, ends, fields_of, is_stale, subjec
 from ari_cli.review.answers import open_rows
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side
 
+_PRIOR_REJECTIONS = 2  # both seen and foretold, so that the first answers do not swing the order
+
 
 def subject_of(row: StatusRow) -> Subject:
     return subjects_of(row)[0]
@@ -44,7 +46,9 @@ def _mistrust(mapping: Mapping, first: Mapping) -> float:
     rejected = {row.pair for row in mapping.rows if isinstance(row, Rejected)}
     judged = rejected | {ends(row) for row in mapping.rows if _is_accepted(row)}
     asked = [row for row in open_rows(first) if isinstance(row, Match) and ends(row) in judged]
-    return (sum(ends(row) in rejected for row in asked) + 2) / (sum(map(_doubt, asked)) + 2)
+    seen = sum(ends(row) in rejected for row in asked)
+    foretold = sum(map(_doubt, asked))
+    return (seen + _PRIOR_REJECTIONS) / (foretold + _PRIOR_REJECTIONS)
 
 
 def _overlooked(mapping: Mapping, first: Mapping) -> dict[Side, float]:

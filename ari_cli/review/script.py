@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -26,13 +27,15 @@ from ari_cli.review.answers import (
 )
 from ari_cli.review.drops import drops_by_risk
 from ari_cli.review.history import Review
+from ari_cli.review.questions import subject_of
 from ari_cli.schema.fields import SIDES, Field, own_types
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError, Warn
 
-_BETWEEN_PATHS = re.compile(
-    r"""(?:[^'"]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")*?(?=\s*(=|->)\s*(.*))""", re.DOTALL
+# LEFT=RIGHT or LEFT->RIGHT, at the first such sign that is not inside a quoted name.
+_TWO_PARTS = re.compile(
+    r"""(?P<left>(?:[^'"]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")*?)\s*(?:=|->)\s*(?P<right>.*)""", re.DOTALL
 )
 
 
@@ -101,24 +104,26 @@ def _decisions(
     decisions = tuple(row for row in review.decisions if reopened.isdisjoint(fields_of([row])))
     pairs = list(dict.fromkeys(_pair(review, text, "--match") for text in script.match))
     answer: list[MappingRow] = [Rejected(pair=_pair(review, text, "--reject")) for text in script.reject]
-    for source in dict.fromkeys(source for source, _ in pairs):
-        chosen = [
-            row for pair in pairs if pair[0] == source for row in _rows_for(review, mapping, pair, warn)
-        ]
-        answer += instead(rows_about(mapping, ("source", source)), chosen)
+    chosen: dict[str, list[Match]] = defaultdict(list)
+    for source, target in pairs:
+        chosen[source] += _rows_for(review, mapping, (source, target), warn)
+    for source, matches in chosen.items():
+        answer += instead(rows_about(mapping, ("source", source)), matches)
     for path in script.no_target:
         answer += no_counterpart(mapping, find_subject(review.fields, path, "source", "--no-target"))
     for path in script.no_source:
         answer += no_counterpart(mapping, find_subject(review.fields, path, "target", "--no-source"))
     for path in script.leave_out:
-        top = find_subject(review.fields, path, "target", "--leave-out")[1]
+        _, top = find_subject(review.fields, path, "target", "--leave-out")
         for target in top, *(field.path for field in review.fields["target"].descendants(top)):
             answer += no_counterpart(mapping, ("target", target))
     for text in script.constant:
-        filled = _with_constant(review, mapping, text)
-        answer = [row for row in answer if ends(row) != ends(filled[0])] + filled
+        filled = _constant_row(review, text)
+        answer = [row for row in answer if ends(row) != ends(filled)]
+        answer += instead(rows_about(mapping, subject_of(filled)), [filled])
     _refuse_contradictions(answer, accepted)
-    decisions = with_answer(decisions, list({row.line(): row for row in answer}.values()))
+    distinct = {row.line(): row for row in answer}
+    decisions = with_answer(decisions, list(distinct.values()))
     for source, target in pairs:
         for row in decisions:
             if isinstance(row, Match) and row.target == target and ends(row) not in pairs:
@@ -127,24 +132,21 @@ def _decisions(
 
 
 def _pair(review: Review, text: str, option: str) -> PathPair:
-    if not (parts := _BETWEEN_PATHS.match(text)):
+    if not (parts := _TWO_PARTS.match(text)):
         raise AriError(f"{option} {text}: is no pair; write SOURCE=TARGET, as in '$.zip=$.postalCode'")
-    source, target = (
-        find_subject(review.fields, path, side, option)[1]
-        for side, path in zip(SIDES, (parts[0], parts[2]), strict=True)
-    )
+    _, source = find_subject(review.fields, parts["left"], "source", option)
+    _, target = find_subject(review.fields, parts["right"], "target", option)
     return source, target
 
 
-def _with_constant(review: Review, mapping: Mapping, text: str) -> list[MappingRow]:
-    if not (parts := _BETWEEN_PATHS.match(text)):
+def _constant_row(review: Review, text: str) -> Unmatched:
+    if not (parts := _TWO_PARTS.match(text)):
         raise AriError(f"--constant {text}: gives no value; write TARGET=VALUE, as in '$.currency=EUR'")
-    subject = find_subject(review.fields, parts[0], "target", "--constant")
+    _, path = find_subject(review.fields, parts["left"], "target", "--constant")
     targets = review.fields["target"]
-    field = targets[targets.positions[subject[1]]]
-    facts = {"source": None, "target": field.path, "status": "accepted", "constant": _value(parts[2], field)}
-    row = validate(Unmatched, facts, f"--constant {text}")
-    return instead(rows_about(mapping, subject), [row])
+    constant = _value(parts["right"], targets[targets.positions[path]])
+    facts = {"source": None, "target": path, "status": "accepted", "constant": constant}
+    return validate(Unmatched, facts, f"--constant {text}")
 
 
 def _value(text: str, target: Field) -> Any:

@@ -24,7 +24,7 @@ from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review
 from ari_cli.review.questions import needs_answer, subject_of
 from ari_cli.review.reasons import Reason
-from ari_cli.schema.fields import OTHER_SIDE
+from ari_cli.schema.fields import OTHER_SIDE, Field, Side
 from ari_cli.schema.paths import ROOT
 from ari_cli.support.errors import AriError
 
@@ -41,6 +41,11 @@ class Question:
     group: Sequence[StatusRow] = ()  # while a group waits to be accepted
     remarks: Sequence[str] = ()  # one for each row, if the group is that of the dropped sources
     reasons: dict[PathPair, tuple[Reason, ...]] = field(default_factory=dict)
+
+    @property
+    def side(self) -> Side:
+        side, _ = self.subject
+        return side
 
     @property
     def choice(self) -> PathPair | None:
@@ -67,22 +72,27 @@ class Session:
 
     def accept(self, question: Question) -> None:
         if question.group:
-            return self._answer(
-                question, [*map(accepted, question.group)], f"Accepted {len(question.group)} rows."
+            self._answer(
+                question, list(map(accepted, question.group)), f"Accepted {len(question.group)} rows."
             )
-        if not question.choices:
-            return None
-        if (pair := question.choice) is None:
-            return self.no_counterpart(question)
-        earlier = [
+        elif pair := question.choice:
+            self._accept_pair(question, pair)
+        elif question.choices:
+            self.no_counterpart(question)
+
+    def _accept_pair(self, question: Question, pair: PathPair) -> None:
+        """To choose a pair that was not proposed is to reject those that were."""
+        proposed = [
             row for row in rows_about(self.review.mapping, question.subject) if row.status != "accepted"
         ]
-        rows = instead([] if pair in map(ends, earlier) else earlier, self.review.proposals(pair))
-        return self._answer(question, rows, f"Accepted {' -> '.join(pair)}.")
+        overruled = [] if pair in map(ends, proposed) else proposed
+        rows = instead(overruled, self.review.proposals(pair))
+        self._answer(question, rows, f"Accepted {' -> '.join(pair)}.")
 
     def no_counterpart(self, question: Question) -> None:
         rows = no_counterpart(self.review.mapping, question.subject)
-        self._answer(question, rows, f"{question.subject[1]} has no counterpart.")
+        _, path = question.subject
+        self._answer(question, rows, f"{path} has no counterpart.")
 
     def reject(self, question: Question) -> None:
         if pair := question.choice:
@@ -97,7 +107,7 @@ class Session:
         if question.group:
             self._ask(subject_of(question.group[question.selected]))
         elif pair := question.choice:
-            self._ask(other_end(pair, question.subject[0]))
+            self._ask(other_end(pair, question.side))
 
     def show_drops(self, question: Question) -> None:
         drops = [drop for drop in drops_by_risk(self.review.mapping) if ends(drop.row) not in self.skipped]
@@ -119,16 +129,8 @@ class Session:
             question.group, question.selected = rows, 0
 
     def search(self, question: Question, query: str) -> None:
-        fields, words = self.review.fields[OTHER_SIDE[question.subject[0]]], query.casefold().split()
-        texts = [
-            f"{each.path} {' '.join(split_words(each.name))} {each.title} {each.description}"
-            for each in fields
-        ]
-        holders = [
-            each
-            for each, text in zip(fields, texts, strict=True)
-            if all(map(text.casefold().__contains__, words))
-        ]
+        fields, words = self.review.fields[OTHER_SIDE[question.side]], query.casefold().split()
+        holders = [each for each in fields if _mentions_all(each, words)]
         paths = [each.path for each in holders or fields]
         near = process.extract(
             query,
@@ -138,7 +140,8 @@ class Session:
             limit=_FOUND,
             score_cutoff=0 if holders else 70,
         )
-        found = dict.fromkeys([*filter(query.__eq__, paths), *(path for path, _, _ in near)])
+        exact = [query] if query in paths else []
+        found = dict.fromkeys([*exact, *(path for path, _, _ in near)])
         question.query, question.selected = query, 0
         question.choices = [pair_of(question.subject, path) for path in found]
 
@@ -204,3 +207,8 @@ class Session:
         self.question = Question(subject, list(dict.fromkeys([*own, *others])))
         if are_all_drops:
             self.show_drops(self.question)
+
+
+def _mentions_all(field: Field, words: Sequence[str]) -> bool:
+    text = f"{field.path} {' '.join(split_words(field.name))} {field.title} {field.description}".casefold()
+    return all(word in text for word in words)

@@ -35,6 +35,6 @@ class SchemaCache(Generic[Kept]):
         return self._keep(schema)
 
 
-def schema_cache() -> SchemaCache[Schema]:
+def schema_cache(size: int = 4) -> SchemaCache[Schema]:
     """Whole schemas are large. Four are a pair with its samples and without."""
-    return SchemaCache(4, keep=lambda schema: schema)
+    return SchemaCache(size, keep=lambda schema: schema)

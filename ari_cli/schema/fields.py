@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 
@@ -18,6 +18,13 @@ SIDES: tuple[Side, Side] = "source", "target"
 OTHER_SIDE: dict[Side, Side] = {"source": "target", "target": "source"}
 
 _LONGEST_INTEGER = 100  # in digits; 1e400 stays as short as it was written
+
+_End = TypeVar("_End")
+
+
+def end_on(pair: tuple[_End, _End], side: Side) -> _End:
+    source, target = pair
+    return source if side == "source" else target
 
 
 def as_number(written: int | float | Decimal | str) -> int | float | Decimal:

@@ -47,6 +47,11 @@ def format_path(steps: Iterable[Step]) -> str:
     return ROOT + "".join(child_path("", step) for step in steps)
 
 
+def prefixes(paths: Iterable[Steps]) -> set[Steps]:
+    """Every place on the way to one of these, from the root on, whether or not it is a field."""
+    return {steps[:depth] for steps in paths for depth in range(len(steps))}
+
+
 def parse_path(path: str) -> tuple[Step, ...]:
     """The steps of a path in any RFC spelling."""
     if not path.startswith(ROOT):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ari_cli.schema.inference import infer_schema, inference_warnings
-from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe, type_names
+from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe
 from ari_cli.schema.languages.json_schema.documents import Document, Place
 from ari_cli.schema.languages.json_schema.expansion import DEFAULT_MAX_FIELDS, Expander
 from ari_cli.schema.languages.json_schema.graph import Subschema, SubschemaGraph
@@ -20,7 +20,6 @@ from ari_cli.schema.sources import read_source, real_path, split_argument
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, refuse_sharing_stdin
-from ari_cli.values.scalars import JsonType
 
 _MOST_WARNINGS = 20
 
@@ -29,7 +28,6 @@ _MOST_WARNINGS = 20
 class Schema:
     fields: FieldTree  # depth first, in schema order
     name: str = ""
-    root_types: tuple[JsonType, ...] = ()
     warnings: tuple[str, ...] = ()
     inferred: bool = False  # from records
     files: tuple[Path, ...] = ()  # every file that it was read from
@@ -142,7 +140,6 @@ class _Reading:
         return Schema(
             fields,
             definition_name(place) or shape.notes.get("title") or expander.definition(shape),
-            type_names(shape),
             (*warnings, *cut_warnings(fields, str(place))),
             files=tuple(graph.resolver.files),
             root=node,

@@ -39,7 +39,10 @@ def is_schema(value: Any, depth: int = 0) -> bool:
     parts = [value.get("items"), value.get("additionalProperties")]
     for key in _HOLDERS:
         held = value.get(key)
-        parts += held.values() if isinstance(held, dict) else held if isinstance(held, list) else []
+        if isinstance(held, dict):
+            parts += held.values()
+        elif isinstance(held, list):
+            parts += held
     return any(is_schema(part, depth + 1) for part in parts)
 
 

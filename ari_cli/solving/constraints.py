@@ -7,7 +7,7 @@ import numpy as np
 
 from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, PathPair
 from ari_cli.artifacts.scores import Scores
-from ari_cli.schema.fields import Side
+from ari_cli.schema.fields import Side, end_on
 from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.graphs import locate, marked
@@ -128,14 +128,14 @@ def _refuse_contradictions(
         first, second = broken[0].tolist()
         raise contradiction(f"{named(tuple(first))} and {named(tuple(second))} exclude each other")
     # Pins may share a field whatever the cardinality, and may use a closed one. Their parent pairs may not.
-    sides = (
-        (scores.sources, rules.closed_sources, options.fans_out),
-        (scores.targets, rules.closed_targets, options.fans_in),
+    sides: tuple[tuple[Side, FieldTree, Flags, bool], ...] = (
+        ("source", scores.sources, rules.closed_sources, options.fans_out),
+        ("target", scores.targets, rules.closed_targets, options.fans_in),
     )
-    for side, (fields, closed, may_share) in enumerate(sides):
+    for side, fields, closed, may_share in sides:
         holders: dict[int, PositionPair] = {}
         for pair, pin in origins.items():
-            position = pair[side]
+            position = end_on(pair, side)
             holder, path = holders.setdefault(position, pair), fields[position].path
             if pair != pin and closed[position]:
                 raise contradiction(f"{named(pair)} uses {path}, which is settled without it")

@@ -79,7 +79,9 @@ class _Worker(Generic[Answer]):
             if self._closed:
                 raise WorkerDied
             is_new = self.process is None
-            process = self.process = self.process or _spawned(self._environment)
+            if self.process is None:
+                self.process = _spawned(self._environment)
+            process = self.process
         try:
             if is_new:
                 process.send(self._work)

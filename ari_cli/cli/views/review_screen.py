@@ -77,7 +77,9 @@ def run_session(session: Session, title: str) -> None:
 def _mode(session: Session) -> str:
     if (question := session.question) is None:
         return "done"
-    return "grouping" if question.group else "asking" if question.query is None else "searching"
+    if question.group:
+        return "grouping"
+    return "asking" if question.query is None else "searching"
 
 
 def _bindings(session: Session) -> KeyBindings:
@@ -173,7 +175,7 @@ def _group(question: Question) -> Iterator[_Line]:
             text, remark = str(row.source), question.remarks[number]
         else:
             text = " -> ".join(path or "no counterpart" for path in ends(row))
-            remark = row.note or row.status if row.status == "needs-review" else ""
+            remark = (row.note or row.status) if row.status == "needs-review" else ""
         yield (
             _SELECTED if number == question.selected else "",
             f"  {text}  ({remark})" if remark else f"  {text}",
@@ -200,7 +202,7 @@ def _shortened(text: str) -> str:
 
 
 def _choices(session: Session, question: Question) -> Iterator[_Line]:
-    side, _ = question.subject
+    side = question.side
     if question.query is not None:
         outcome = "" if question.choices else "  nothing found"
         yield "bold", f"Search the {OTHER_SIDE[side]}: {question.query}_{outcome}"
@@ -210,8 +212,10 @@ def _choices(session: Session, question: Question) -> Iterator[_Line]:
         if pair:
             _, text = other_end(pair, side)
             chance = session.explainer.account(pair).confidence
-            text += "" if chance is None else f"  {chance:.2f}"
-            text += f"  {statuses[pair]}" if pair in statuses else ""
+            if chance is not None:
+                text += f"  {chance:.2f}"
+            if pair in statuses:
+                text += f"  {statuses[pair]}"
         label = number + 1 if question.query is None else " "
         if number == question.selected:
             yield _SELECTED, f"> {label}  {text}"
@@ -220,7 +224,7 @@ def _choices(session: Session, question: Question) -> Iterator[_Line]:
 
 
 def _counterpart(session: Session, question: Question, pair: PathPair) -> Iterator[_Line]:
-    side, _ = question.subject
+    side = question.side
     yield from _field(session, other_end(pair, side))
     for row in session.review.proposals(pair):
         if row.convert:

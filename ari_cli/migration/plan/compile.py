@@ -75,7 +75,7 @@ def plan_problems(
 def _untrusted(origins: Sequence[Origin], trust: Trust) -> str:
     matches = sum(isinstance(origin.row, Match) for origin in origins)
     counts = (matches, "match"), (len(origins) - matches, "dropped source field")
-    rows = " and ".join(counted(*count) for count in counts if count[0])
+    rows = " and ".join(counted(count, noun) for count, noun in counts if count)
     if trust == "confident":
         return (
             f"still marked needs-review: {rows}. Decide them with `ari review`, pass --trust all, "

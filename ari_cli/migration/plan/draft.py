@@ -10,8 +10,8 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match, Unmatched
 from ari_cli.migration.plan.layout import Layout
 from ari_cli.migration.plan.problems import Problem
-from ari_cli.migration.plan.routes import Origin, Route, ancestors, constant_route, match_route, steps_to
-from ari_cli.schema.paths import Steps, format_path, parse_path
+from ari_cli.migration.plan.routes import Origin, Route, constant_route, match_route, steps_to
+from ari_cli.schema.paths import Steps, format_path, parse_path, prefixes
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import json_text
 
@@ -49,13 +49,12 @@ class Draft:
         ]
         located = list(self._locate(origins))
         # Untrusted rows count here too: leaving one out must not turn its parent into a whole copy.
-        self._above_sources = ancestors(source for _, source, _ in located if source)
-        self._above_targets = ancestors(target for _, _, target in located)
+        self._above_sources = prefixes(source for _, source, _ in located if source)
+        self._above_targets = prefixes(target for _, _, target in located)
         for origin, source, target in located:
             self._add_route(origin, source, target, omit_nulls)
-        self._add_drops(
-            origins, {source for _, source, to in located if source and not self.aligns(source, to)}
-        )
+        copied = {source for _, source, target in located if source and not self.aligns(source, target)}
+        self._add_drops(origins, copied)
         self.layout = Layout(self.routes, sources, targets)
         self.problems += [*self.layout.problems, *self._unfilled(origins, located)]
         self.problems.sort(key=lambda problem: len(mapping.rows) if problem.row is None else problem.row)
@@ -100,10 +99,11 @@ class Draft:
             elif not self._is_trusted(origin):
                 self.left_out.append(origin)
             elif source:
-                trees, aligns = (self._sources, self._targets), self.aligns(source, target)
-                self.routes.append(
-                    match_route(origin, source, target, *trees, aligns=aligns, omit_nulls=omit_nulls)
+                aligns = self.aligns(source, target)
+                route = match_route(
+                    origin, source, target, self._sources, self._targets, aligns=aligns, omit_nulls=omit_nulls
                 )
+                self.routes.append(route)
         except ValueError as error:
             self.problems.append(origin.problem("bad-conversion", str(error)))
 
@@ -117,14 +117,15 @@ class Draft:
             steps = self._sources.steps_of(origin.row.source) or parse_path(origin.row.source)
             if steps in self._above_sources:
                 continue
-            if not copied.isdisjoint(ancestors([steps])):
-                self.carried_anyway += [origin] * (origin.row.status == "accepted")
+            if not copied.isdisjoint(prefixes([steps])):
+                if origin.row.status == "accepted":
+                    self.carried_anyway.append(origin)
             elif self._is_trusted(origin):
                 self.dropped.append(steps)
             else:
                 self.left_out.append(origin)
                 untrusted.append(steps)
-        undecided = ancestors(untrusted)
+        undecided = prefixes(untrusted)
         self.dropped = [steps for steps in self.dropped if steps not in undecided]
 
     def _unfilled(
@@ -136,26 +137,28 @@ class Draft:
             for origin, source, target in located
             if origin.index not in left_out and not (source and self.aligns(source, target))
         }
-        opened = ancestors(written)
+        opened = prefixes(written)
         doubtful = {target for origin, _, target in located if origin.index in left_out}
-        awaited = doubtful | ancestors(doubtful)
+        awaited = doubtful | prefixes(doubtful)
         rows = {origin.row.target: origin for origin in origins}
         writers: dict[Steps, list[Origin]] = defaultdict(list)
         for writer, _, target in located:
-            for parent in ancestors([target]) if target in written else ():
-                writers[parent].append(writer)
+            if target in written:
+                for parent in prefixes([target]):
+                    writers[parent].append(writer)
         for parent in sorted(opened - written, key=format_path):
             for step in self._targets.required_steps(parent):
-                if (steps := (*parent, step)) in written or steps in opened:
+                steps = (*parent, step)
+                if steps in written or steps in opened:
                     continue
-                origin = rows.get(path := format_path(steps))
+                path = format_path(steps)
                 if steps in awaited:
                     advice = (
                         "the target is required, and its match is left out; review it, or pass --trust all"
                     )
                 else:
                     advice = self._how_to_fill(steps, writers)
-                if origin:
+                if origin := rows.get(path):
                     yield origin.problem("required-unfilled", advice)
                 else:
                     yield Problem("required-unfilled", None, self._name, path, advice)
@@ -167,10 +170,11 @@ class Draft:
         else:
             constant = quote(f"{field.path}={json_text(field.enum[0]) if field.enum else 'VALUE'}")
             ways = f"`ari review` can --match a source to it, or give it --constant {constant}"
-        for above in (target[:depth] for depth in reversed(range(1, len(target)))):
+        for depth in reversed(range(1, len(target))):
+            above = target[:depth]
             if above in self._targets.at and not self._targets.at[above].required:
                 first, *others = writers[above]
-                rows = first.subject + f" and {len(others):,} more" * bool(others)
+                rows = f"{first.subject} and {len(others):,} more" if others else first.subject
                 ways += f". Or use --leave-out {quote(format_path(above))}, which gives up {rows}"
                 break
         return f"the target is required and nothing fills it; {ways}"

@@ -80,20 +80,29 @@ class Layout:
             if all(route.aligns for route in groups[step]):
                 continue
             if isinstance(step, Wildcard):
-                forms += filter(None, [self._collection(target, step, groups[step], containers, scopes)])
-            elif (node := self._node((*target, step), groups[step], scopes)) and isinstance(step, str):
+                node = self._collection(target, step, groups[step], containers, scopes)
+            else:
+                node = self._node((*target, step), groups[step], scopes)
+            if node is None:
+                continue
+            if isinstance(step, str):
                 members[step] = node
-            elif node and isinstance(step, int):
+            elif isinstance(step, int):
                 slots[step] = node
+            else:
+                forms.append(node)
         if slots:
-            forms.insert(0, Slots(tuple(map(slots.get, range(max(slots) + 1))), format_path(target)))
+            in_order = tuple(slots.get(position) for position in range(max(slots) + 1))
+            forms.insert(0, Slots(in_order, format_path(target)))
         if members:
             required = set(self._targets.required_steps(target))
             blanks = {name: blank(node) for name, node in members.items() if name in required}
             forms.insert(
                 0, Members(members, {name: made for name, made in blanks.items() if made is not ABSENT})
             )
-        return Merged(tuple(forms), format_path(target)) if len(forms) > 1 else next(iter(forms), None)
+        if len(forms) > 1:
+            return Merged(tuple(forms), format_path(target))
+        return forms[0] if forms else None
 
     def _collection(
         self,
@@ -109,14 +118,18 @@ class Layout:
         ]
         routes = [route for route in routes if route not in misfits]
         item = self._node((*target, wildcard), routes, scopes.entering(walked) if walked else scopes)
-        if item is None or walked is None:
-            return item and Slots((item,), format_path(target))
+        if item is None:
+            return None
+        if walked is None:
+            return Slots((item,), format_path(target))
         field = self._targets.at.get(target)
         keeps_null = field is not None and "null" in field.types
         siblings = self._sources.next_steps(declared(walked[:-1])) if wildcard is Wildcard.VALUES else ()
         named = tuple(name for name in siblings if isinstance(name, str))
         self.claims += [Claim((*walked[:-1], name), Fate.NAMED) for name in named]
-        self.claims += [Claim(steps, "null") for steps in (walked, *[walked[:-1]] * keeps_null)]
+        self.claims.append(Claim(walked, "null"))
+        if keeps_null:
+            self.claims.append(Claim(walked[:-1], "null"))
         spread = (
             scopes.presence(route.source, walked)
             for route in routes
@@ -131,7 +144,7 @@ class Layout:
             return self._value(writers[0], scopes)
         first = _heaviest(writers)
         parts = {}
-        for route in sorted(writers, key=lambda route: route.origin.weight):
+        for route in sorted(writers, key=lambda route: route.origin.weight):  # the heaviest takes a position
             if (join := route.conversion.join) and join.position is not None:
                 parts[join.position] = join.separator, route
         kept = [route for _, route in parts.values()]
@@ -139,7 +152,8 @@ class Layout:
             self._clash([route for route in writers if route is not first], first)
             return self._value(first, scopes)
         self._clash([route for route in writers if route not in kept], first)
-        return Joined(tuple((parts[at][0], self._value(parts[at][1], scopes)) for at in sorted(parts)))
+        in_order = (parts[position] for position in sorted(parts))
+        return Joined(tuple((separator, self._value(route, scopes)) for separator, route in in_order))
 
     def _value(self, route: Route, scopes: Scopes) -> Node:
         place = str(route.origin)

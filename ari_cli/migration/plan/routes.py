@@ -1,6 +1,5 @@
 """Each row of a mapping on its own: where its value comes from, where it goes, and how it changes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -59,10 +58,6 @@ class Route:
     is_reinterpreted: bool = False  # it scales or inverts by what the schemas say, though its row does not
 
 
-def ancestors(paths: Iterable[Steps]) -> set[Steps]:
-    return {steps[:depth] for steps in paths for depth in range(len(steps))}
-
-
 def steps_to(fields: FieldTree, path: str, side: Side) -> Steps:
     """Raises ValueError, with the nearest path."""
     if (steps := fields.steps_of(path)) is None:
@@ -91,7 +86,8 @@ def match_route(
     steps: SourceSteps = source
     if conversion.pick:
         steps = _picked(conversion.pick, source, sources, whole=is_list(given) and not is_list(wanted))
-        given = item_of(given) if len(steps) > len(source) else given
+        if len(steps) > len(source):
+            given = item_of(given)
     if steps[0] is Wildcard.ITEMS and sources.is_list and not targets.is_list:
         steps = (Choice(), *steps[1:])  # each element of the source is a record of its own
     if aligns:
@@ -101,10 +97,10 @@ def match_route(
 
     # A list of plain values lines up with a list of objects, as in $.tags -> $.labels[*].name.
     surplus = steps.count(Wildcard.ITEMS) - target.count(Wildcard.ITEMS)
-    whole = conversion.split or conversion.join
-    if surplus < 0 and is_list(given) and not is_list(wanted) and not whole:
+    is_text_and_list = conversion.split or conversion.join
+    if surplus < 0 and is_list(given) and not is_list(wanted) and not is_text_and_list:
         steps, given = (*steps, Wildcard.ITEMS), item_of(given)
-    elif surplus > 0 and is_list(wanted) and not is_list(given) and not whole:
+    elif surplus > 0 and is_list(wanted) and not is_list(given) and not is_text_and_list:
         target, wanted = (*target, Wildcard.ITEMS), item_of(wanted)
 
     stated = conversion
@@ -138,7 +134,8 @@ def _with_certain_steps(stated: Conversion, source: Field, target: Field) -> tup
     if found.is_guess:
         return stated, advice
     steps = {key: getattr(derived, key) for key in ("invert", "lookup", "date", "scale")}
-    return stated.model_copy(update=steps), advice if found.rejects_values else None
+    doubt = advice if found.rejects_values else None
+    return stated.model_copy(update=steps), doubt
 
 
 def _fitted(value: Any, target: Field) -> Any:

@@ -41,7 +41,10 @@ def operations(
     if omit_null:
         steps.append(OmitNull())
     wrap = (joins_items or is_list(target)) and not is_list(source)
-    steps += [Items(each, wrap)] if takes_list and (wrap or (each and may_be_list)) else each
+    if takes_list and (wrap or (each and may_be_list)):
+        steps.append(Items(each, wrap))
+    else:
+        steps += each
     if join and joins_items:
         steps.append(JoinItems(join.separator))
     return tuple(steps)

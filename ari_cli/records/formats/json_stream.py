@@ -44,6 +44,7 @@ class JsonStream:
                 if end + 2 < len(self._text) or not self._read_more():
                     break
             except json.JSONDecodeError as error:
+                # A string that the piece cuts is reported at its start, and json tells that only in words.
                 cut_off = error.msg.startswith("Unterminated") or error.pos + 12 > len(self._text)
                 if not (cut_off and self._read_more()):
                     self._advance(error.pos)

@@ -4,7 +4,6 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +15,14 @@ from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.features.featurize import describe_pairs
 from ari_cli.language.encoder import Encoder
 from ari_cli.language.lexicon import built_in_lexicon
-from ari_cli.schema.reader import Schema, read_schema
+from ari_cli.schema.cache import schema_cache
+from ari_cli.schema.reader import Schema
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import open_output, read_text
 from ari_cli.training.data.outline import Outline, corresponding
+
+_SHARED_SCHEMAS = 1024  # the cases of a family often share one, and every case is kept anyway
 
 
 class _About(Record, frozen=True, extra="ignore"):
@@ -50,7 +52,7 @@ class Case:
 
 
 def read_corpus(folder: Path) -> list[Case]:
-    read = cache(read_schema)  # the cases of a family often share a schema
+    read = schema_cache(_SHARED_SCHEMAS).read
     cases = []
     for case in sorted(gold.parent for gold in folder.glob("*/*/gold.jsonl")):
         try:

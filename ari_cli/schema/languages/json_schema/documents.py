@@ -25,10 +25,6 @@ _INDEX = re.compile(r"[0-9]{1,9}")
 _JSON_START = re.compile(r"\s*(?:[{\[]|/[/*])")
 
 
-class NotYaml(AriError):
-    """A slip of syntax."""
-
-
 class Place(NamedTuple):
     document: "Document"
     pointer: str
@@ -94,7 +90,8 @@ class Document:
         value = place.value
         if type(value) is dict and not in_data:
             self._note_names(place)
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        for key, inner in members:
             if isinstance(inner, (dict, list)):
                 self._index(
                     place.below(key),

@@ -128,7 +128,8 @@ class SubschemaGraph:
         node.keywords = usable(keywords)
         for mark in self._one_way_marks:
             if keywords.get(mark) is True:
-                node.is_one_way = self.has_one_way = True
+                node.is_one_way = True
+                self.has_one_way = True
         if "pattern" in keywords and not is_regex(keywords["pattern"]):
             node.keywords.pop("pattern", None)
             self._warn(place, "pattern", "not a regular expression, so values are not checked against it")

@@ -152,7 +152,8 @@ def _children(parts: Sequence[MergedSchema], merge: Literal["all", "any"]) -> di
     children = {}
     for step, group in grouped.items():
         firm = sum(child.firm for child in group) >= max(quorum[holder_type(step)], 1)
-        first, *others = distinct = list(dict.fromkeys(group))
+        distinct = list(dict.fromkeys(group))
+        first, *others = distinct
         if others:
             children[step] = Child(distinct, frozenset(), merge, firm)
         else:

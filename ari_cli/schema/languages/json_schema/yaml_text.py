@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from ari_cli.schema.languages.json_schema.documents import NotYaml
 from ari_cli.schema.languages.json_schema.numbers import parse_real
+from ari_cli.schema.languages.json_schema.syntax_errors import NotYaml
 from ari_cli.support.errors import AriError
 
 MAX_ALIASED_VALUES = 250_000
