@@ -14,11 +14,15 @@ class Wildcard(Enum):
     ITEMS = "[*]"
     VALUES = ".*"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and steps are keys everywhere
+
 
 Step = str | int | Wildcard
 Steps = tuple[Step, ...]
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+# Nearly every path is of this kind, which is spelled in one way only and is quick to split.
+_PLAIN_PATH = re.compile(r"\$(?:\.[A-Za-z_][A-Za-z0-9_]*|\[\*\])*")
 _ESCAPES = {code: json.dumps(chr(code))[1:-1] for code in range(32)} | {ord("\\"): "\\\\", ord("'"): "\\'"}
 _SEGMENT = re.compile(
     r"""[ \t\r\n]*(?:
@@ -54,6 +58,9 @@ def prefixes(paths: Iterable[Steps]) -> set[Steps]:
 
 def parse_path(path: str) -> tuple[Step, ...]:
     """The steps of a path in any RFC spelling."""
+    if _PLAIN_PATH.fullmatch(path):
+        names = path.replace("[*]", ".*").split(".")[1:]
+        return tuple([Wildcard.ITEMS if name == "*" else name for name in names])
     if not path.startswith(ROOT):
         raise AriError(f"{path!r} is not a field path; paths start with $, as in $.order.id")
     steps: list[Step] = []
@@ -89,4 +96,4 @@ def _step(segment: re.Match[str]) -> Step | None:
 
 
 def canonical_path(path: str) -> str:
-    return format_path(parse_path(path))
+    return path if _PLAIN_PATH.fullmatch(path) else format_path(parse_path(path))
