@@ -54,13 +54,31 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 def _save_idle_work() -> None:
     """Together, about a quarter of a small `ari map`."""
     gc.set_threshold(50_000)  # nearly all that ari makes lives until it ends
-    atexit.register(gc.freeze)  # and needs no collecting then
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # idle threads soon stop spinning
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or every installed package is searched
 
 
 def main() -> None:
     _save_idle_work()
+    statuses: list[int] = []
+    atexit.register(_leave_at_once, statuses)  # the first to be registered runs last
+    try:
+        _run_and_report()
+    except SystemExit as ending:
+        if isinstance(ending.code, int):
+            statuses.append(ending.code)
+        raise
+
+
+def _leave_at_once(statuses: list[int]) -> None:
+    """Every clean-up has run by now. Taking the modules apart as well would cost a tenth of a short run."""
+    if statuses:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(statuses[0])
+
+
+def _run_and_report() -> None:
     for name in "SIGTERM", "SIGHUP":
         # As exceptions, so that partial files and CBC are cleaned up. A signal that nohup ignores stays so.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
