@@ -17,9 +17,8 @@ demo: .venv/base
 	rm -rf out/demo
 	$(ARI) map $(ORDERS)/source.schema.json $(ORDERS)/target.schema.json
 	$(ARI) map $(ORDERS)/source.schema.json $(ORDERS)/target.schema.json -o out/demo/mapping.jsonl
-	$(ARI) review out/demo/mapping.jsonl --accept-confident --list-drops
-	$(ARI) review out/demo/mapping.jsonl --accept ship_cost --accept total --accept comment \
-		--match deliver_by=delivery.requestedDeliveryDate --accept-drops
+	$(ARI) review out/demo/mapping.jsonl --accept-confident --list
+	$(ARI) review out/demo/mapping.jsonl --accept-drops --accept-group '$$'
 	$(ARI) apply out/demo/mapping.jsonl $(ORDERS)/records.jsonl -o out/demo/records.jsonl
 	head -n 1 out/demo/records.jsonl
 

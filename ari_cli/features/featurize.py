@@ -23,6 +23,7 @@ from ari_cli.features.schema_views import SchemaViews, views_of
 from ari_cli.language.encoder import Encoder, bundled_encoder
 from ari_cli.language.lexicon import Lexicon, built_in_lexicon
 from ari_cli.meaning.neutral_names import named_alike
+from ari_cli.meaning.stated_formats import with_stated_formats
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema, schema_from_document
 from ari_cli.support.arrays import Indexes
@@ -46,8 +47,10 @@ def describe_pairs(
     memory: Sequence[Sequence[PathPair]] = (),
 ) -> Features:
     """Unlabelled features of the candidates, among which are the `given` pairs."""
-    renamed = replace(source, fields=named_alike(source.fields, target.fields))
-    source_views, target_views = views_of(renamed, target, lexicon, encoder)
+    sources = with_stated_formats(source.fields, target.fields)
+    targets = with_stated_formats(target.fields, source.fields)
+    compared = replace(source, fields=named_alike(sources, targets)), replace(target, fields=targets)
+    source_views, target_views = views_of(*compared, lexicon, encoder)
     recalled = Memory(memory, source.fields, target.fields, lexicon) if memory else None
     if recalled:
         given = np.concatenate([given, recalled.candidates()])

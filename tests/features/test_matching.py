@@ -30,7 +30,7 @@ def features(source, target, memory=()):
 
 
 def matches(source, target, memory=()):
-    return pipeline.solve(pipeline.score(features(source, target, memory))).matches
+    return pipeline.solve(pipeline.score(features(source, target, memory)), warn=lambda _: None).matches
 
 
 def pairs(source, target, memory=()):

@@ -1,9 +1,23 @@
-from tests.mapping.project import ORDERS, Project
+import json
+
+from tests.mapping.project import GOLD, ORDERS, Project
 from tests.review.customers import accepted_in, rows_in
 from tests.review.terminal import DOWN, ENTER, Terminal
-from tests.support import object_schema, rows_of, write_jsonl
+from tests.support import object_schema, rows_of, write_json, write_jsonl
 
 DROPPED = {"$.customer.accepts_newsletter", "$.items[*].thumbnail_url", "$.session_token", "$.deliver_by"}
+
+
+def map_with_a_miss(ari, folder):
+    """Without its description, `deliver_by` finds no target."""
+    source = json.loads(ORDERS[0].read_text("utf-8"))
+    del source["properties"]["deliver_by"]["description"]
+    ari("map", write_json(folder / "s.json", source), ORDERS[1], "-o", "m.jsonl")
+
+
+def test_the_demo_drops_nothing_that_has_a_counterpart(ari):
+    dropped = {row["source"] for row in rows_of(ari("map", *ORDERS).stdout)[1:] if row["target"] is None}
+    assert dropped == {row["source"] for row in rows_of(GOLD.read_text("utf-8")) if row["target"] is None}
 
 
 def test_a_source_is_dropped_unread_only_if_the_target_has_no_room(tmp_path):
@@ -17,10 +31,12 @@ def test_a_source_is_dropped_unread_only_if_the_target_has_no_room(tmp_path):
 
 
 def test_drops_are_listed_by_risk_and_accepted_together(ari, tmp_path):
-    ari("map", *ORDERS, "-o", "m.jsonl")
+    map_with_a_miss(ari, tmp_path)
     ari("review", "m.jsonl", "--accept-confident")
-    listed = [row["source"] for row in rows_of(ari("review", "m.jsonl", "--list-drops").stdout)]
-    assert (listed[0], set(listed)) == ("$.deliver_by", DROPPED)
+    listed = rows_of(ari("review", "m.jsonl", "--list-drops").stdout)
+    risks = [sum(other["confidence"] for other in row.get("alternatives", ())) for row in listed]
+    assert {row["source"] for row in listed} == DROPPED
+    assert risks == sorted(risks, reverse=True) and risks[0] > risks[-1]
     done = ari("review", "m.jsonl", "--match", "deliver_by=delivery.requestedDeliveryDate", "--accept-drops")
     dropped = {source for source, target in accepted_in(tmp_path / "m.jsonl") if target is None}
     assert dropped == DROPPED - {"$.deliver_by"} == {source for source in DROPPED if source in done.stderr}
@@ -40,7 +56,7 @@ def test_a_free_namesake_goes_first(ari, tmp_path):
 
 
 def test_the_terminal_asks_about_the_last_drops_in_one_step(ari, tmp_path):
-    ari("map", *ORDERS, "-o", "m.jsonl")
+    map_with_a_miss(ari, tmp_path)
     file = tmp_path / "m.jsonl"
     rows = rows_of(file.read_text())
     write_jsonl(
