@@ -2,18 +2,20 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
 
+from ari_cli.meaning.date_formats import without_formats
 from ari_cli.schema.fields import Field
 from ari_cli.values.scalars import to_text
 
-_LONGEST_TEXT = 4000
+_LONGEST_TEXT, _LONGEST_MEANING = 4000, 200
 _CODE = r"[`'\"*]{0,2}(?P<code>-?\d{1,4}|[A-Z][A-Z0-9]{0,2}|(?<=[`'\"])[a-z])[`'\"*]{0,2}"
 _START = r"(?<![\w.=/+-])"
 _WORDS = r"(?P<meaning>[^\W\d][\w /-]{0,24}?)"
+_SPAN = r"\d+(?:-\d|\+| [a-z])"  # a meaning that starts with a digit: 18-24, 65+ or 30 days
 # Each form is tried alone, since a description keeps to one.
 _CODE_FIRST = (
     re.compile(rf"{_START}{_CODE}(?: ?(?:=>?|->|:) ?| [-\u2013\u2014] | \| )(?=\s*[`'\"*]*[^\W\d])"),
+    re.compile(rf"{_START}{_CODE} ?= ?(?=[^\W\d]|{_SPAN})"),
     re.compile(rf"{_START}{_CODE} (?:for|means|is|if|indicates) (?=[^\W\d])"),
     re.compile(rf"{_START}{_CODE} ?\((?=[^\W\d])"),
     re.compile(r"(?<![\w.=/+-])(?P<code>\d{1,2})-(?=[A-Z])"),
@@ -24,7 +26,8 @@ _MEANING_FIRST = (
 )
 _EXAMPLES = re.compile(r"[Ff]or example:|[Ee]xamples?:")
 _END_OF_MEANING = re.compile(r"[,;()|\n<]|\.(?:\s|$)")
-_LAST_JOINER = re.compile(r"(?:\s+(?:and|or|to|through))?[\s*`'\"/-]*$")
+_END_OF_ENTRY = re.compile(r"[;|\n]|\.(?:\s|$)")
+_LAST_JOINER = re.compile(r"(?:\s+(?:and|or|to|through))?[\s*`'\",/-]*$")
 
 
 def explained_codes(field: Field) -> dict[str, str]:
@@ -32,7 +35,9 @@ def explained_codes(field: Field) -> dict[str, str]:
     if field.enum_titles:
         titled = zip(field.enum, field.enum_titles, strict=False)
         return {text: title for value, title in titled if title and (text := to_text(value)) is not None}
-    described = _described(field.description) or _described(field.title)
+    # One code alone, such as "0 = no limit", is no table.
+    tables = described_codes(field.description), described_codes(field.title)
+    described = next((table for table in tables if len(table) > 1), {})
     if not described or not field.enum:
         return described
     listed = set(map(to_text, field.enum))
@@ -40,20 +45,26 @@ def explained_codes(field: Field) -> dict[str, str]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _described(text: str) -> dict[str, str]:
-    """The form that explains the most codes. One code alone, such as "0 = no limit", is no table."""
-    text = _EXAMPLES.split(text[:_LONGEST_TEXT], maxsplit=1)[0]
+def described_codes(text: str) -> dict[str, str]:
+    """By the form that explains the most."""
+    text = _EXAMPLES.split(without_formats(text[:_LONGEST_TEXT]), maxsplit=1)[0]
     tables = [_after_codes(form, text) for form in _CODE_FIRST]
-    for form in _MEANING_FIRST if "=" in text or "(" in text else ():
-        tables.append({found["code"]: found["meaning"].strip() for found in form.finditer(text)})
-    best = max(tables, key=len)
-    return best if len(best) > 1 else {}
+    if "=" in text or "(" in text:
+        for form in _MEANING_FIRST:
+            tables.append({found["code"]: found["meaning"].strip() for found in form.finditer(text)})
+    return max(tables, key=len)
 
 
 def _after_codes(form: re.Pattern[str], text: str) -> dict[str, str]:
-    table = {}
-    for code, following in pairwise([*form.finditer(text), None]):
-        if code is not None:
-            rest = text[code.end() : following.start() if following else None].lstrip(" *`'\"")
-            table[code["code"]] = _LAST_JOINER.sub("", _END_OF_MEANING.split(rest, maxsplit=1)[0][:200])
-    return table
+    """The meanings end at a comma or a bracket, unless they only differ after that."""
+    _, *pieces = form.split(text)  # each code, then the text up to the next one
+    entries = dict(zip(pieces[::2], pieces[1::2], strict=True))
+    brief = {code: _up_to(_END_OF_MEANING, entry) for code, entry in entries.items()}
+    if len(set(brief.values())) == len(brief):
+        return brief
+    return {code: _up_to(_END_OF_ENTRY, entry) for code, entry in entries.items()}
+
+
+def _up_to(end: re.Pattern[str], entry: str) -> str:
+    meaning = end.split(entry.lstrip(" *`'\"")[:_LONGEST_MEANING], maxsplit=1)[0]
+    return _LAST_JOINER.sub("", meaning)

@@ -38,19 +38,24 @@ _SPELLED = re.compile(
     r"(?P<offset>'?Z|X{1,3}|[-+±]hh)?(?![a-z])",
     re.IGNORECASE,
 )
+_CLOCK = re.compile(r"\b(?:hh(?:24)?:m[mi](?::ss)?|mm:ss|mm[-/]yy(?:yy)?|yy(?:yy)?[-/]mm)\b", re.IGNORECASE)
+_RFC_3339 = {"%Y-%m-%d": "date", "%Y-%m-%dT%H:%M:%S%z": "date-time", "%Y-%m-%dT%H:%M:%S.%f%z": "date-time"}
 _DIRECTIVES = {"yyyy": "%Y", "ccyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "m": "%m", "mm": "%m"}
-_has_digits = re.compile(r"\d{4}").search  # as every common format has
+_FOUR_DIGITS = re.compile(r"\d{4}")  # as every common format has
 _EPOCH_WORDS = re.compile(r"epoch|unix|posix|(?:since|from).{0,20}1970")
 _OTHER_ORIGIN = re.compile(
     r"(?:since|from|epoch of).{0,20}\b(?!1970)(?:1[6-9]|20)\d\d\b|since midnight|excel|julian"
+    r"|\b(?:gps|ntp|cocoa|apple|j2000) (?:epoch|time)|\bticks\b"
 )
 _REPEATED_GROUP = re.compile(r"\)[*+{]")  # matching could take exponential time, and no date needs it
+# What names a unit of time, but not that of the count: "30 days later", "not milliseconds".
+_ASIDE = re.compile(r"(?:\b\d{1,4}[ -]|\bnot (?:in )?)[a-z]+|\b[a-z]+[ -](?:precision|resolution|accuracy)")
 # Looser than units.py, since they are only asked about a field that faces a date.
 _UNIT_WORDS = {
-    "epoch-nanoseconds": re.compile(r"nanos|(?<![a-z])ns(?![a-z])"),
-    "epoch-microseconds": re.compile(r"micros"),
-    "epoch-milliseconds": re.compile(r"millis|(?:(?<![a-z])|at|time|stamp|date)ms(?![a-z])"),
-    "epoch-seconds": re.compile(r"secs|seconds"),
+    "epoch-nanoseconds": re.compile(r"nanos|nsec|(?<![a-z])ns(?![a-z])"),
+    "epoch-microseconds": re.compile(r"micros(?!oft)|usec"),
+    "epoch-milliseconds": re.compile(r"millis|msec|(?:(?<![a-z])|at|time|stamp|date)ms(?![a-z])"),
+    "epoch-seconds": re.compile(r"(?<!nano)(?<!micro)(?<!milli)(?:(?<![mnu])secs|seconds)"),
     EPOCH_DAYS: re.compile(r"days(?![a-z])|(?:epoch|unix)[ _-]?day"),
 }
 _USUAL_UNITS = ("epoch-seconds", "epoch-milliseconds", "epoch-microseconds")
@@ -75,6 +80,13 @@ def with_sampled_dates(fields: FieldTree) -> FieldTree:
         with_date_formats(field, found) if found else field
         for field, found in zip(fields, formats, strict=True)
     )
+
+
+def without_formats(text: str) -> str:
+    """For other readers: the MM of HH:MM:SS is neither a code nor a millimeter."""
+    if "mm" not in text.lower() and "hh" not in text.lower():
+        return text
+    return _CLOCK.sub(" ", _SPELLED.sub(" ", text))
 
 
 def date_formats(field: Field, sampled: Sequence[str]) -> DateFormats | None:
@@ -113,14 +125,14 @@ def _count_of_time(field: Field, words: str, shown: Sequence[str]) -> DateFormat
     is_date = _EPOCH_WORDS.search(words) is not None
     if _OTHER_ORIGIN.search(words):
         return DateFormats((), is_date=False, doubt="does not count from 1970")
-    named = next((unit for unit, spellings in _UNIT_WORDS.items() if spellings.search(words)), None)
+    named = _named_units(words)
     seen = [unit for unit in shown if unit in EPOCH_UNITS]
-    if named == EPOCH_DAYS and is_date and seen in ([], [EPOCH_DAYS]):
+    if named == [EPOCH_DAYS] and is_date and seen in ([], [EPOCH_DAYS]):
         return DateFormats((EPOCH_DAYS,))  # small counts of days are real dates
-    if seen and named not in (None, *seen):
-        doubt = f"is said to hold {named}, but its values look like {seen[0]}"
+    if seen and named and set(named).isdisjoint(seen):
+        doubt = f"is said to hold {named[0]}, but its values look like {seen[0]}"
         return DateFormats((seen[0],), is_date, doubt)
-    units = [named] if named else seen or _USUAL_UNITS
+    units = [unit for unit in named if unit in seen] or named or seen or _USUAL_UNITS
     if field.maximum is not None:
         units = [unit for unit in units if field.maximum >= _SECONDS_OF_1970 / EPOCH_UNITS[unit]]
     if not units or SMALL_NUMBERS in shown:
@@ -130,10 +142,15 @@ def _count_of_time(field: Field, words: str, shown: Sequence[str]) -> DateFormat
     return DateFormats(tuple(units), is_date)
 
 
+def _named_units(words: str) -> list[str]:
+    statement = _ASIDE.sub(" ", words)
+    return [unit for unit, spellings in _UNIT_WORDS.items() if spellings.search(statement)]
+
+
 def _formats_of(values: Sequence[Any]) -> tuple[str, ...]:
     """The common formats and the units of time in which these values are plausible dates."""
     formats = []
-    if values and all(_has_digits(to_text(value) or "") for value in values):
+    if values and all(_FOUR_DIGITS.search(to_text(value) or "") for value in values):
         formats = [known for known in _COMMON if all(read_date(value, known) for value in values)]
     counts = [to_number(value) for value in values]
     # A zero often stands for no date at all.
@@ -151,15 +168,16 @@ def _formats_of(values: Sequence[Any]) -> tuple[str, ...]:
 
 def _spelled(text: str) -> tuple[str, ...]:
     """Formats that the text spells out, as in DD/MM/YYYY."""
+    if "yy" not in text.lower():
+        return ()
     formats: dict[str, None] = {}
-    for found in _SPELLED.finditer(text) if "yy" in text.lower() else ():
+    for found in _SPELLED.finditer(text):
         day = re.sub("[yc]+|m+|d+", lambda part: _DIRECTIVES.get(part[0], "%d"), found["day"].lower())
         time = (found["time"] or "").upper().replace("'", "")
         for spelling, directive in ((r"\.[SF]+", ".%f"), ("HH(24)?", "%H"), ("M[MI]", "%M"), ("SS", "%S")):
             time = re.sub(spelling, directive, time)
         pattern = day + time + ("%z" if time and found["offset"] else "")
-        is_rfc_3339 = pattern.replace(".%f", "") == "%Y-%m-%dT%H:%M:%S%z"
-        formats["date-time" if is_rfc_3339 else "date" if pattern == "%Y-%m-%d" else pattern] = None
+        formats[_RFC_3339.get(pattern, pattern)] = None
     return tuple(formats)
 
 

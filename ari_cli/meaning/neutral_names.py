@@ -5,9 +5,9 @@ from collections.abc import Hashable
 
 from ari_cli.language.words import squashed
 from ari_cli.meaning.reading import Meaning
-from ari_cli.meaning.senses import sense_of
+from ari_cli.meaning.senses import flag_topic, sense_of
 from ari_cli.meaning.units import stated_units, subject_of
-from ari_cli.schema.fields import Field, value_types
+from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
 
@@ -40,9 +40,10 @@ def _names_by_topic(fields: FieldTree) -> dict[Hashable, set[str]]:
 
 def _topic(field: Field) -> Hashable | None:
     """What is left of a name without its unit or its negation."""
-    if value_types(field) == {"boolean"}:
-        return sense_of(field.name).name.stems or None
-    if stated_units(field.name, "", "") and len(units := Meaning(field).units) == 1:
+    meaning = Meaning(field)
+    if meaning.is_flag:
+        return flag_topic(sense_of(field.name)) or None
+    if stated_units(field.name, "", "") and len(units := meaning.units) == 1:
         subject = subject_of(field.name)
         return (subject, units[0].dimension) if subject else None
     return None

@@ -4,17 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ari_cli.language.lexicon import PhraseTable
 from ari_cli.language.words import Words, sentences, split_words
+from ari_cli.meaning.date_formats import without_formats
 from ari_cli.meaning.vocabulary import phrases, vocabulary
 
 _LONGEST_LABEL = 4  # words; a description this short is read like a name
 # What introduces a unit in a sentence. "Within 30 days" and "the last two weeks" state none.
 _LEAD = re.compile(
-    r"^|[(\[]|[,;:]|(?<!not )\b(?:in|as|(?<!last )number of|units? (?:is|are)|units?\s*=)\s", re.IGNORECASE
+    r"^|[(\[]|[,;:]|(?<!not )\b(?:in|as|how many|(?<!last )number of|units? (?:is|are)|units? ?=)\s",
+    re.IGNORECASE,
 )
 _BEFORE_UNIT = frozenset({"a", "an", "whole", "total", "degrees", "deg", "decimal", "integer"})
 # A field so named holds a unit's name at most: "currency, such as EUR".
@@ -22,12 +25,26 @@ _NO_QUANTITIES = frozenset({"currency", "unit", "uom", "code", "id", "name", "la
 _LOOSE_MONEY = re.compile(r"(?:smallest|lowest|minor) (?:\w+ ){0,2}(?:unit|denomination)")
 _FRACTION = re.compile(
     r"\b0(?:\.0+)?\s*(?:to|and|-|\u2013|\.\.)\s*1(?:\.0+)?(?![\w%]|[.,]\d)|\[0(?:\.0)?, ?1(?:\.0)?\]"
-    r"|\b0\.\d+ (?:for|=|is|means|represents) \d+(?:\.\d+)? ?%"
 )
+_NUMBER = r"\d{1,3}(?:\.\d{1,6})?"
+_STANDS_FOR = r" ?(?:for|=|is|means|represents|as|is (?:stored|given|written|represented|expressed) as) ?"
+_PERCENT_EXAMPLES = (
+    re.compile(rf"(?<![\d.])(?P<value>{_NUMBER}){_STANDS_FOR}(?P<percent>{_NUMBER}) ?%"),
+    re.compile(rf"(?<![\d.])(?P<percent>{_NUMBER}) ?%{_STANDS_FOR}(?P<value>{_NUMBER})(?!\.?\d)"),
+)
+# A whole number that stands for a decimal: "multiplied by 100", `latitudeE7`.
+_FIXED_POINT = re.compile(r"\b(?:multiplied by|scaled by|times) (10{1,9}|1e\d)\b")
+_FIXED_POINT_NAME = re.compile(r"(?:[a-z]E|_[eE])(\d)$")
 _PERCENT = re.compile(r"\bpercent(?:age)?\b|(?:\bin |\bas |\()%(?!\w)")
 _SIGNS = {"%": " percent ", "°": " degrees ", "/": " slash ", "$": " usd ", "€": " eur ", "£": " gbp "}
 _SIGN = re.compile(r"[°/€£]|[%$](?![\w{])")  # `%s` and `$ref` hold no unit
-_SPLIT_PREFIX = re.compile(r"(?<=[KMGT])iB")  # or `sizeMiB` would split into mi and b
+# Where letter case matters, or would split a word: `sizeMiB`, and Mb/s against MB/s.
+_RESPELLINGS = (
+    (re.compile(r"(?<=[KMGT])iB"), "ib"),
+    (re.compile(r"(?<![A-Z])([kKMG])b(?:it)?/s(?:ec)?\b"), r" \1bps "),
+    (re.compile(r"(?<![A-Z])([kKMG])Bps"), r" \1b per second "),
+)
+_LONGEST_COMPOUND = 24  # letters
 
 
 @dataclass(frozen=True)
@@ -45,6 +62,12 @@ class Unit:
 
 
 FRACTION, PERCENT = Unit("proportion", "fraction"), Unit("proportion", "percent")
+# By the percentage that a value of 1 stands for.
+_PROPORTIONS = {
+    Decimal(100): FRACTION,
+    Decimal(1): PERCENT,
+    Decimal("0.01"): Unit("proportion", "basis_point"),
+}
 MINOR_UNIT = Unit("money", "minor_unit")
 
 
@@ -62,15 +85,15 @@ class _Mention(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def stated_units(name: str, title: str, description: str) -> tuple[Unit, ...]:
     """More than one means that the texts disagree, or leave a choice."""
-    labels = [_words(name), _words(title)]
+    labels = [_words(name), _words(without_formats(title))]
     if labels[0] and labels[0][-1] in _NO_QUANTITIES and {"per", "minor", "major"}.isdisjoint(labels[0]):
         return ()
-    prose = " ".join(sentences(description))
+    prose = without_formats(" ".join(sentences(description)))
     if len(split_words(prose)) <= _LONGEST_LABEL:
         labels.append(_words(prose))
     context = frozenset((*labels[0], *labels[1], *split_words(sentences(description)[0])))
     units = [mention.unit for label in labels for mention in _in_label(label, context)]
-    return _reconciled([*units, *_in_prose(prose, context)])
+    return _reconciled([*units, *_in_prose(prose, context)]) or _fixed_point(name, prose)
 
 
 def subject_of(name: str) -> Words:
@@ -81,14 +104,36 @@ def subject_of(name: str) -> Words:
     return tuple(word for word in words if word not in ("in", "degrees"))
 
 
+def _fixed_point(name: str, prose: str) -> tuple[Unit, ...]:
+    """Each factor is a dimension of its own, so that a difference needs review and is never converted."""
+    if found := _FIXED_POINT_NAME.search(name):
+        factor = 10 ** int(found[1])
+    elif found := _FIXED_POINT.search(prose.lower()):
+        factor = int(Decimal(found[1]))
+    else:
+        return ()
+    return (Unit(f"times {factor}", f"times {factor}"),)
+
+
 def _words(text: str) -> Words:
-    return split_words(_SIGN.sub(lambda sign: _SIGNS[sign[0]], _SPLIT_PREFIX.sub("ib", text)))
+    for spelling, plain in _RESPELLINGS:
+        text = spelling.sub(plain, text)
+    words = split_words(_SIGN.sub(lambda sign: _SIGNS[sign[0]], text))
+    return (*words[:-1], *_taken_apart(words[-1])) if words else ()
+
+
+def _taken_apart(word: str) -> Words:
+    """`timeoutms` and `unitpricecents` end in a subject and its unit. `holidays` and `items` do not."""
+    for start in range(max(0, len(word) - _LONGEST_COMPOUND), len(word)):
+        if spelling := _compounds().get(word[start:]):
+            return word.removesuffix(spelling), spelling
+    return (word,)
 
 
 def _in_label(words: Words, context: frozenset[str]) -> Iterator[_Mention]:
     for mention in _mentions(words, context, is_introduced=False):
-        follows_a_count = mention.start > 0 and words[mention.start - 1].isdigit()  # as in `last_30_days`
-        if not follows_a_count:
+        before = words[mention.start - 1] if mention.start > 0 else ""
+        if not before.isdigit() and before not in ("not", "no", "without"):  # `last_30_days`, "not cents"
             yield mention
 
 
@@ -103,15 +148,28 @@ def _in_prose(prose: str, context: frozenset[str]) -> Iterator[Unit]:
         for mention in _mentions(words, context, is_introduced=is_introduced):
             if words[reach : mention.start] not in ((), ("or",), ("of",), ("us",), ("slash",)):
                 break
-            yield mention.unit
             reach = mention.end
+            is_remark = lead[0] in (",", ";") and words[reach : reach + 1] not in ((), ("of",), ("or",))
+            if not (is_remark and mention.unit.dimension == "money"):  # "in USD, cents are dropped"
+                yield mention.unit
     lowered = prose.lower()
     if _LOOSE_MONEY.search(lowered) and not context.isdisjoint(("currency", *_subjects()["money"])):
         yield MINOR_UNIT
-    if _FRACTION.search(lowered):
+    if shown := _shown_proportion(lowered):
+        yield shown
+    elif _FRACTION.search(lowered):
         yield FRACTION
     elif _PERCENT.search(lowered.partition(". ")[0]) and "basis point" not in lowered:
         yield PERCENT
+
+
+def _shown_proportion(prose: str) -> Unit | None:
+    """By an example: "0.2 for 20%" shows a fraction, and "0.5 means 0.5%" a percentage."""
+    for form in _PERCENT_EXAMPLES:
+        found = form.search(prose)
+        if found and (value := Decimal(found["value"])):
+            return _PROPORTIONS.get(Decimal(found["percent"]) / value)
+    return None
 
 
 def _mentions(words: Words, context: frozenset[str], *, is_introduced: bool) -> Iterator[_Mention]:
@@ -195,6 +253,19 @@ def _spellings() -> PhraseTable[list[_Spelling]]:
             for phrase in phrases(entry.get(kind, "")):
                 found[phrase].append(_Spelling(unit, kind))
     return PhraseTable(dict(found))
+
+
+@cache
+def _compounds() -> dict[str, str]:
+    """Each subject run together with a spelling of one of its units, and that spelling."""
+    return {
+        subject + joiner + phrase[0]: phrase[0]
+        for phrase, spellings in _spellings().entries.items()
+        for unit, kind in spellings
+        if len(phrase) == 1 and kind in ("words", "short")
+        for subject in _subjects()[unit.dimension]
+        for joiner in ("", "in")
+    }
 
 
 def _unit(dimension: str, name: str) -> Unit:

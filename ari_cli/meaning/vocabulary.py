@@ -13,6 +13,11 @@ def vocabulary() -> dict[str, Any]:
     return tomllib.loads((DATA / "meaning.toml").read_text("utf-8"))
 
 
+@cache
+def context_words(key: str) -> frozenset[str]:
+    return frozenset(vocabulary()["context"][key].split())
+
+
 def phrases(text: str) -> list[Words]:
     """Spaces separate the phrases, and hyphens the words of one."""
     return [tuple(phrase.split("-")) for phrase in text.split()]

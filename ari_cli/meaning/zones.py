@@ -10,7 +10,13 @@ from ari_cli.language.words import sentences, split_words
 from ari_cli.meaning.vocabulary import phrases, vocabulary
 
 LOCAL = "local time"  # of a place that is not named
-_OFFSET = re.compile(r"\b(?:UTC|GMT) ?(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?\b")
+_OFFSET = re.compile(
+    r"(?<!/)\b(?:UTC|GMT) ?(?P<sign>[-+\u2212\u2013]) ?(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?\b"
+)
+# UTC is named, but is not the zone. Etc/GMT+5 is five hours behind it.
+_NOT_UTC = re.compile(
+    r"\b(?:not(?: in)?|offset from|without(?: an?)?) (?:UTC|GMT)|Etc/GMT[-+]", re.IGNORECASE
+)
 _IANA_NAME = re.compile(r"\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:/[\w-]+)+")
 _PLACE = r"([A-Z][a-z]+(?: [A-Z][a-z]+)?)"
 _CITY = re.compile(rf"\b[Tt]ime(?: ?zone)? (?:in|of|at) {_PLACE}|{_PLACE} (?:local )?time\b")
@@ -28,22 +34,32 @@ class Zone(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def stated_zone(name: str, text: str) -> Zone | None:
+    name_words = split_words(name)
+    last_word = name_words[-1] if name_words else ""
+    if last_word in ("timezone", "zone", "tz"):
+        return None  # it holds a zone, and no time
     prose = " ".join(sentences(text))
-    words = split_words(name) + split_words(re.sub(r"(?i)\bnot (?:in )?(?:UTC|GMT)", "", prose))
-    exact = _exact_zones(prose)
-    if offset := _OFFSET.search(prose):
-        exact.append(f"{offset['sign']}{int(offset['hours']):02}:{offset['minutes'] or '00'}")
-    elif not {"utc", "gmt", "zulu"}.isdisjoint(words):
+    words = name_words + split_words(_NOT_UTC.sub("", _OFFSET.sub("", prose)))
+    offsets = [_offset_name(found) for found in _OFFSET.finditer(prose)]
+    exact = _exact_zones(prose) + offsets
+    if not offsets and not {"utc", "gmt", "zulu"}.isdisjoint(words):
         exact.append("UTC")
     loose = [zone for _, zone in _loose_names().scan(words) if zone]
-    is_local = _LOCAL.search(" ".join(words)) is not None
+    is_local = last_word == "local" or _LOCAL.search(" ".join(words)) is not None
     if exact:
-        is_contradicted = len(set(exact)) > 1 or (exact == ["UTC"] and (is_local or bool(loose)))
+        # "Eastern Time (UTC-5)" holds for half of the year only.
+        is_fixed = exact == ["UTC"] or bool(offsets)
+        is_contradicted = len(set(exact)) > 1 or (is_fixed and bool(loose)) or (exact == ["UTC"] and is_local)
         is_example = exact != ["UTC"] and _EXAMPLE.search(prose.lower()) is not None
         return Zone(exact[0], is_certain=not (is_contradicted or is_example))
     if loose:
         return Zone(loose[0], is_certain=False)
     return Zone(LOCAL, is_certain=False) if is_local else None
+
+
+def _offset_name(found: re.Match[str]) -> str:
+    sign = "+" if found["sign"] == "+" else "-"
+    return f"{sign}{int(found['hours']):02}:{found['minutes'] or '00'}"
 
 
 def _exact_zones(prose: str) -> list[str]:
@@ -59,9 +75,8 @@ def _zones() -> dict[str, str]:
     """By their full names and by their cities. Listing them takes a moment, so it waits for a likely name."""
     names = sorted(name for name in available_timezones() if _IANA_NAME.fullmatch(name))
     cities = {name.rpartition("/")[2]: name for name in names if not name.startswith("US/")}
-    return {city: name for city, name in cities.items() if city not in _ORDINARY_WORDS} | {
-        n: n for n in names
-    }
+    by_city = {city: name for city, name in cities.items() if city not in _ORDINARY_WORDS}
+    return by_city | {name: name for name in names}
 
 
 @cache

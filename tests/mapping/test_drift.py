@@ -77,6 +77,9 @@ CENTS = {"scale": "0.01"}
         ((number("In dollars"), number("The price")), number("In dollars"), None, []),
         ((number("In seconds"), number("In minutes")), number(), None, MEANING),
         ((number("In kg"), number("In grams")), (number("In kg"), number("In grams")), None, []),
+        (number(maximum=1), (number(maximum=1), number(maximum=100)), None, MEANING),
+        (number(format="int32"), (number(format="int32"), number(format="int64")), None, []),
+        ((number(format="int32"), number(format="int64")), number(format="int32"), None, ["type-mismatch"]),
         (number("In grams"), (number("In grams"), number("In kilograms")), None, MEANING),
         ((number("1 = on, 2 = off"), number("1 = off, 2 = on")), number("1 = on, 2 = off"), None, MEANING),
         (number("1 = on, 2 = off"), (number("1 = on, 2 = off"), number("1: On; 2: Off; 3: Lost")), None, []),
@@ -176,6 +179,22 @@ def test_requiredness_and_lists_count_along_the_whole_path(tmp_path, source, tar
     decisions = [pair(*(end or None for end in each.split(">"))) for each in paths.split()]
     before, after = zip(source, target, strict=True)
     assert findings_after(tmp_path, before, after, *decisions) == findings
+
+
+def test_each_value_of_a_map_must_meet_a_new_requirement(tmp_path):
+    loose, strict = (
+        {"m": {"type": "object", "additionalProperties": each}} for each in (requiring(), requiring("a"))
+    )
+    decisions = pair("m", "m"), pair("m.*.a", "m.*.a"), pair("m.*.b", None)
+    assert findings_after(tmp_path, (loose, loose), (loose, strict), *decisions) == REQUIRED
+
+
+def test_a_container_states_the_unit_of_its_numbers(tmp_path):
+    inches, metric = (
+        {"box": object_schema(w="number") | {"description": f"In {unit}"}} for unit in ("inches", "cm")
+    )
+    decisions = pair("box", "box"), pair("box.w", "box.w")
+    assert findings_after(tmp_path, (inches, inches), (metric, inches), *decisions) == MEANING
 
 
 def test_a_default_meets_a_new_requirement_and_a_constant_must_still_fit(tmp_path):

@@ -65,6 +65,15 @@ def outcome(source, target):
         ("spread_bps", "spread_pct", "0.01"),
         ("price_per_kg", "price_per_g", "0.001"),
         ("requests_per_second", "requests_per_minute", "60"),
+        ("timeoutms", "TIMEOUTINSECONDS", "0.001"),
+        ("wait: How many minutes to wait", "wait_seconds", "60"),
+        ("price: In dollars, not cents", "price_cents", "100"),
+        ("price: The price in USD, cents are dropped", "price_cents", "100"),
+        ("fee: As in 0.5 for 0.5%", "fee: 15% is stored as 0.15", "0.01"),
+        ("rate: Throughput in Mb/s", "rate_kbps", "1000"),
+        ("energy_kwh", "energy_wh", "1000"),
+        ("sku: The SKU (stock keeping unit)", "sku: The SKU (if any)", None),
+        ("holidays", "public_holidays", None),
         ("weight_kg", "weight: In kilograms", None),
         ("amount: In minor units", "amount_cents", None),
         ("speed_kph", "speed: in kilometers per hour", None),
@@ -96,6 +105,18 @@ def test_two_stated_units_give_the_exact_scale(source, target, scale):
         ("weight_kg: The weight in grams", "weight_g", None, "gram or kilogram"),
         ("height: In feet or meters", "height_m", None, "foot or meter"),
         ("revenue: In thousands of dollars", "revenue_usd", None, "thousand"),
+        ("rate: In MB/s", "rate: In Mb/s", "8", "1024"),
+        ("speedMBps", "speedMbps", "8", "1024"),
+        ("pay: In dollars per hour", "pay: In dollars per day", "24", "24 hours"),
+        ("vacation_days", "vacation_hours", "24", "24 hours"),
+        ("latitudeE7", "latitude", None, "times 10000000"),
+        ("amount: The amount multiplied by 100", "amount", None, "times 100"),
+        ("monthly_salary", "salary: Annual", None, "monthly and the target is yearly"),
+        ("page: Zero-based", "page: The page, starting at 1", None, "counted from 0"),
+        ("price_incl_vat", "price: Excluding tax", None, "with tax"),
+        ("angle: In radians", "angle_deg", None, "radians"),
+        ("weekday: 0 = Sunday", "weekday: 0 = Monday", None, "0 = Monday"),
+        ("weekday: 0 = Monday", "weekday: 1 = Monday", None, "1 = Monday"),
         ("wait_seconds: 0 = at once, -1 = never", "wait_ms", "1000", "codes"),
     ],
 )
@@ -117,6 +138,32 @@ def test_bounds_and_parents_and_whole_numbers():
     assert outcome(field("term_hours", enum=[1, 2]), field("term_minutes", enum=[60, 120]))[1] == {
         "scale": 60
     }
+
+
+def test_a_unit_by_its_definition_and_against_its_examples():
+    seconds, millis = field("wait", definition="Seconds"), field("wait", definition="DurationMillis")
+    assert outcome(seconds, millis) == (SURE, {"scale": 1000})
+    assert outcome(field("ltv_ratio", examples=[0.8]), field("ltv_pct")) == (SURE, {"scale": 100})
+    assert outcome(field("ltv_ratio", examples=[80]), field("ltv_pct")) == (UNSURE, {"scale": 100})
+    assert outcome(field("tax_pct", examples=[0.2]), field("tax_ratio"))[0] == UNSURE
+    assert outcome(field("ltv_ratio", minimum=0, maximum=100), field("ltv_pct")) == (UNSURE, None)
+    assert outcome(field("n", parent="$.latency_ms"), field("n", parent="$.latency_secs"))[0] == UNSURE
+    assert outcome(field("waits_ms", "object"), field("waits_secs", "object")) == (UNSURE, None)
+    assert outcome(field("opening_hours", "object"), field("hours", "object")) == (SURE, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "target", "status"),
+    [
+        ("month", (0, 11), (1, 12), UNSURE),
+        ("rating", (1, 5), (1, 10), UNSURE),
+        ("rating", (1, 5), (0, 5), SURE),
+        ("quantity", (1, 10), (1, 99), SURE),
+    ],
+)
+def test_ranges_that_count_in_another_way(name, source, target, status):
+    fields = (field(name, "integer", minimum=least, maximum=most) for least, most in (source, target))
+    assert outcome(*fields) == (status, None)
 
 
 def test_every_unit_converts_to_its_kin_and_back():
@@ -151,6 +198,20 @@ def test_every_unit_converts_to_its_kin_and_back():
         ("incorrect", "correct", UNSURE, True),
         ("flag: True if the item is hidden.", "flag: Whether or not to show the item", UNSURE, True),
         ("billed: False if it was billed", "billed: True if it was billed", UNSURE, True),
+        ("card_declined", "card_accepted", SURE, True),
+        ("has_opted_out_of_mail", "mail_opt_in", SURE, True),
+        ("exclude_inactive", "include_inactive", SURE, True),
+        ("has_no_children", "has_children", SURE, True),
+        ("card_declined", "has_card", UNSURE, True),
+        ("user_blocked", "user_flagged", UNSURE, True),
+        ("tax_exempt", "tax_included", UNSURE, True),
+        ("hidden: Whether it is shown", "visible: Whether it is shown", UNSURE, True),
+        ("state: true = inactive", "state: true = active", UNSURE, True),
+        ("can_unsubscribe", "can_subscribe", UNSURE, False),
+        ("include_inactive", "include_active", UNSURE, False),
+        ("hide_inactive", "show_active", UNSURE, False),
+        ("has_unread_mail", "has_read_mail", UNSURE, False),
+        ("allow_opt_out", "allow_opt_in", UNSURE, False),
         ("unpaid", "outstanding", UNSURE, False),
         ("unsubscribed", "opted_out", SURE, False),
         ("not_hidden", "visible", SURE, False),
@@ -194,6 +255,7 @@ def test_flags_that_are_spelled_otherwise():
         "Either: high = 1, low = 2",
         "high (1), low (2)",
         "1-High, 2-Low",
+        "1 = high (the default), 2 = low, or slow",
     ],
 )
 def test_the_ways_in_which_a_description_explains_codes(description):
@@ -205,6 +267,7 @@ def test_the_ways_in_which_a_description_explains_codes(description):
     "description",
     [
         "0 = no limit",
+        "The time, as HH:MM:SS, in the office",
         "A 9- to 17-digit number with a 3-digit branch",
         "Month. For example: 03 = March, 11 = May",
     ],
@@ -228,6 +291,13 @@ def titled(**titles):
             {"1": "OPEN", "2": "DONE"},
         ),
         (field("a: 1 = best, 5 = worst"), field("a: 1 = worst, 5 = best"), UNSURE, {"1": 5, "5": 1}),
+        (field("a: 1 = 18-24, 2 = 25+"), field("a: 1 = 25+, 2 = 18-24"), SURE, {"1": 2, "2": 1}),
+        (
+            field("a: 1 = paid (part), 2 = paid (full)"),
+            field("a: 1 = paid (full), 2 = paid (part)"),
+            SURE,
+            {"1": 2, "2": 1},
+        ),
         (titled(P="Paid", R="Refunded"), titled(P="Pending", R="Refunded"), UNSURE, {"R": "R"}),
         (titled(A="Apple", B="Refunded"), titled(A="Monday", B="Fraud"), UNSURE, {}),
         (titled(open="Open", shut="Shut"), titled(open="Awaiting work", shut="No work left"), SURE, None),
@@ -255,6 +325,24 @@ def clock(remark):
         (clock("local time"), INSTANT, UNSURE, (CLOCK, "date-time", "UTC")),
         (INSTANT, clock("Tokyo time"), SURE, ("date-time", CLOCK, "Asia/Tokyo")),
         (clock("local time in New York"), clock("GMT"), SURE, (CLOCK, CLOCK, "America/New_York", "UTC")),
+        (clock("UTC \u2212 5"), INSTANT, SURE, (CLOCK, "date-time", "-05:00")),
+        (clock("UTC+1, or UTC+2 in summer"), INSTANT, UNSURE, (CLOCK, "date-time", "+01:00")),
+        (clock("Eastern Time (UTC-5)"), INSTANT, UNSURE, (CLOCK, "date-time", "-05:00")),
+        (clock("with no offset from UTC given"), INSTANT, UNSURE, (CLOCK, "date-time", "UTC")),
+        (
+            field("a: YYYY-MM-DD HH:MM:SS, Europe/Paris", "string"),
+            field("a: YYYY-MM-DD HH:MM:SS, UTC", "string"),
+            SURE,
+            (f"{CLOCK}:%S", f"{CLOCK}:%S", "Europe/Paris", "UTC"),
+        ),
+        (field("start_local", "string"), field("start_utc", "string"), UNSURE, None),
+        (field("tz: Such as Europe/Paris", "string"), field("tz: Such as Asia/Tokyo", "string"), SURE, None),
+        (INSTANT, field("a: Unix seconds, not milliseconds"), SURE, ("date-time", "epoch-seconds")),
+        (INSTANT, field("a: Epoch seconds, to millisecond precision"), SURE, ("date-time", "epoch-seconds")),
+        (INSTANT, field("a: Unix time, 30 days after the sale"), UNSURE, ("date-time", "epoch-seconds")),
+        (INSTANT, field("a: Unix time at Microsoft"), UNSURE, ("date-time", "epoch-seconds")),
+        (INSTANT, field("a: Unix seconds or milliseconds"), UNSURE, ("date-time", "epoch-milliseconds")),
+        (field("a: Seconds since the GPS epoch"), INSTANT, UNSURE, None),
         (clock("in UTC"), clock("as UTC"), SURE, None),
         (clock("Berlin time"), clock("when it starts"), UNSURE, None),
         (field("start_local_time", "string"), field("start_time_utc", "string"), UNSURE, None),

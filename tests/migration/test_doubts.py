@@ -20,6 +20,24 @@ def test_a_list_of_pairs_is_no_object(tmp_path, source, target):
     ] == ["$.id"]
 
 
+def test_a_container_speaks_for_its_fields(tmp_path):
+    box, channels = object_schema(width="number"), object_schema(sms="boolean")
+    source = {"box": box | {"description": "Dimensions in inches"}, "opt_outs": channels}
+    target = {"box": box | {"description": "Dimensions in centimeters"}, "opt_ins": channels}
+    project = Project(tmp_path, source, target).map()
+    width, sms = project.row("$.box.width"), project.row("$.opt_outs.sms")
+    assert (width["status"], float(width["convert"]["scale"])) == ("needs-review", 2.54)
+    assert (sms["status"], sms["convert"]) == ("needs-review", {"invert": True})
+
+
+@pytest.mark.parametrize(("source", "target"), [("disabled", "enabled"), ("is_private", "is_public")])
+def test_opposite_flags_find_each_other(tmp_path, source, target):
+    project = Project(
+        tmp_path, {"id": "string", source: "boolean"}, {"id": "string", target: "boolean"}
+    ).map()
+    assert project.row(f"$.{source}")["convert"] == {"invert": True}
+
+
 def tree(label):
     node = object_schema(**{label: "string"}, children={"type": "array", "items": {"$ref": "#/$defs/Node"}})
     return object_schema(id="string", root={"$ref": "#/$defs/Node"}) | {"$defs": {"Node": node}}
@@ -39,6 +57,7 @@ def sampled(folder, source, target, records, target_records=None):
     return project.map(**options)
 
 
+PERCENT, FRACTION = ({"type": "number", "description": f"As a {unit}"} for unit in ("percentage", "fraction"))
 ANY_TEXT = {"type": ["string", "null"]}
 
 
@@ -54,6 +73,9 @@ ANY_TEXT = {"type": ["string", "null"]}
         (ANY_TEXT, "string", ["secret", None], None, "takes no null"),
         ({"type": "array", "items": {"type": "string"}}, "string", [["secret", "b"]], None, "rejected"),
         ("number", "number", [1999, 2500], [19.99, 12.5], "differ widely"),
+        (PERCENT, FRACTION, [0.1, 0.25], None, "look like fractions"),
+        (PERCENT, FRACTION, [0.5, 25], None, None),
+        (FRACTION, PERCENT, [10, 25], None, "look like percentages"),
         ("number", "number", [19, 250], [19.99, 12.5], None),
         ("string", "string", ["M", "F", "M", "M"], ["male", "female"], "spell their values"),
         ("string", "string", ["DE", "DE"], ["FR"], None),

@@ -6,7 +6,7 @@ from typing import Any
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
 from ari_cli.artifacts.mapping_rows import Change, Shape
 from ari_cli.mapping.drift.types import Pair
-from ari_cli.mapping.shapes import full_shape
+from ari_cli.mapping.shapes import as_it_was, full_shape
 from ari_cli.meaning.reading import Meaning
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import Suggestion, as_json
@@ -30,6 +30,11 @@ def meaning_changes(
                 altered.append(f"the {side}'s {what} was {was} and is now {is_now}")
             else:
                 added.append(f"the {side} now states its {what}, {is_now}")
+        was_implied, is_implied = Meaning(as_it_was(field, before)).implied_unit, Meaning(field).implied_unit
+        if was_implied and is_implied and was_implied != is_implied:
+            altered.append(
+                f"going by its bounds, the {side}'s unit was {was_implied} and is now {is_implied}"
+            )
         if before.denies != after.denies and Meaning(field).sense.said.stems:
             found = suggest(*now, guess=False).conversion or NO_CONVERSION
             if bool(found.invert) != bool(convert.invert):

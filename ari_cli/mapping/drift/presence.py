@@ -4,7 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ari_cli.schema.fields import Field, Side, is_list
+from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.tree import FieldTree
+
+
+def _has_elements(field: Field, fields: FieldTree) -> bool:
+    """Whether it is a list, or a map of objects."""
+    return is_list(field) or fields.next_steps(fields.steps_of(field.path) or ()) == [Wildcard.VALUES]
 
 
 class Presence:
@@ -28,19 +34,25 @@ class Presence:
             return False  # a required object is made empty
         # The nearest container that is not always made.
         above = (self._state("target", field) for field in self._targets.ancestors(target.path))
-        holder = next((field for field in above if is_list(field) or not field.required), None)
-        for link in self._optional_links(source, up_to_list=holder is not None and is_list(holder)):
+        holder = next((field for field in above if self._repeats(field) or not field.required), None)
+        repeats = holder is not None and self._repeats(holder)
+        for link in self._optional_links(source, up_to_list=repeats):
             if holder is None or not self._is_sole_origin(link.path, holder.path):
                 return True
-            if is_list(holder) and any(map(is_list, self._sources.ancestors(link.path))):
+            if repeats and any(
+                _has_elements(field, self._sources) for field in self._sources.ancestors(link.path)
+            ):
                 return True  # an element is made for each of the source's, however empty
         return False
+
+    def _repeats(self, target: Field) -> bool:
+        return _has_elements(target, self._targets)
 
     def _optional_links(self, source: Field, *, up_to_list: bool) -> list[Field]:
         """The source and the containers above it, where a record may leave them out."""
         links = [] if self._state("source", source).required else [source]
         for field in self._sources.ancestors(source.path):
-            if up_to_list and is_list(field):
+            if up_to_list and _has_elements(field, self._sources):
                 break
             container = self._state("source", field)
             if not container.required or "null" in container.types:

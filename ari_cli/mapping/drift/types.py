@@ -12,6 +12,7 @@ from ari_cli.values.scalars import JsonType, admits, to_text
 
 Pair = tuple[Field, Field]  # a source and a target
 _Types = tuple[JsonType, ...]
+_WIDER_FORMATS = frozenset({("int32", "int64"), ("float", "double")})
 _ANY: _Types = ("array", "boolean", "null", "number", "object", "string")
 
 
@@ -68,7 +69,15 @@ def _formats_hold(convert: Conversion, before: Pair, now: Pair) -> bool:
     source, target = now
     if (source.format, target.format) == (before[0].format, before[1].format):
         return True
-    return convert.date is None and target.format in (None, source.format)
+    if convert.date is not None:
+        return False
+    if target.format in (None, source.format):
+        return True
+    return _is_within(source.format, before[0].format) and _is_within(before[1].format, target.format)
+
+
+def _is_within(narrow: str | None, wide: str | None) -> bool:
+    return wide in (None, narrow) or (narrow, wide) in _WIDER_FORMATS
 
 
 def _stranded(convert: Conversion, source: Field, target: Field) -> list[str]:

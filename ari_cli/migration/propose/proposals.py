@@ -12,6 +12,7 @@ from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.propose.structure import StructureDoubts
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.migration.suggest.code_tables import Similarity
+from ari_cli.migration.suggest.containers import suggest_by_containers
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.fields import Field
@@ -72,6 +73,9 @@ def _with_conversion(
             return row.model_copy(update={"convert": conversion})
         return row
     found = suggest(source, target, guess=True, hinted=hinted, similarity=similarity)
+    if found.conversion is None or not found.conversion.says_what_values_mean:
+        parents = next(sources.ancestors(source.path), None), next(targets.ancestors(target.path), None)
+        found = suggest_by_containers(source, target, *parents) or found
     if found.conversion:
         row = row.model_copy(update={"convert": found.conversion})
     return doubted(row, found.doubt) if found.doubt else row

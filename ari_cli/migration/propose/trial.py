@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, assert_never
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match
+from ari_cli.meaning.reading import Meaning
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.plan.routes import Route
@@ -129,7 +130,8 @@ class SampleTrial:
         route = self._routes[node.place]
         key = *walked, route.origin.subject, repr(node.read), repr(node.operations)
         if key not in self._remembered:
-            self._remembered[key] = _tried(node, scopes, self._target_of(route), route)
+            source = self._sources.get(route.origin.row.source)
+            self._remembered[key] = _tried(node, scopes, source, self._target_of(route), route)
         is_present, doubt = self._remembered[key]
         if doubt is not None:
             self._doubts[route.origin.index] = doubt
@@ -148,7 +150,9 @@ def _read(read: nodes.Read, scopes: Scopes) -> Any:
         return rejection
 
 
-def _tried(node: nodes.Value, scopes: list[Scopes], target: Field, route: Route) -> _Tried:
+def _tried(
+    node: nodes.Value, scopes: list[Scopes], source: Field | None, target: Field, route: Route
+) -> _Tried:
     values = [_read(node.read, each) for each in scopes]
     convert, broken = converter(node.operations), broken_keyword(target)
     causes: Counter[str] = Counter()
@@ -162,13 +166,14 @@ def _tried(node: nodes.Value, scopes: list[Scopes], target: Field, route: Route)
             elif value is not ABSENT and (result := convert(value)) is not ABSENT:
                 converted.append((value, result))
                 if (keyword := broken(result)) is not None and route.conversion.join is None:
-                    causes[
-                        "the target takes no null" if result is None else f'by the target\'s "{keyword}"'
-                    ] += 1
+                    cause = "the target takes no null" if result is None else f'by the target\'s "{keyword}"'
+                    causes[cause] += 1
         except Rejection:
             causes["the conversion fails on them"] += 1
         is_present.append(result is not ABSENT)
     if not causes:
+        if source and route.conversion.scale and (doubt := Meaning(source).doubt_from(values)):
+            return _Tried(is_present, f"its samples {doubt}")
         return _Tried(is_present, unlike_the_targets(converted, target))
     tried, cause = sum(value is not ABSENT for value in values), causes.most_common(1)[0][0]
     return _Tried(is_present, f"{causes.total():,} of {tried:,} sample values would be rejected ({cause})")

@@ -36,7 +36,8 @@ def _is_number(value: Any) -> bool:
 def _other_magnitude(results: Sequence[Any], target: Field) -> str | None:
     own = [abs(Decimal(result)) for result in results if result]
     theirs = [abs(Decimal(number)) for sample in target.samples if (number := to_number(str(sample)))]
-    if not own or not theirs or not _IDENTIFIERS.isdisjoint(split_words(target.name)[-1:]):
+    words = [word for word in split_words(target.name) if not word.isdigit()]
+    if not own or not theirs or not _IDENTIFIERS.isdisjoint(words[-1:]):
         return None
     small, large = sorted([median_low(own), median_low(theirs)])
     do_overlap = min(own) <= max(theirs) and min(theirs) <= max(own)

@@ -10,6 +10,7 @@ from ari_cli.migration.suggest.date_pairs import suggest_dates
 from ari_cli.migration.suggest.inversions import suggest_inversion
 from ari_cli.migration.suggest.scales import suggest_scale
 from ari_cli.migration.suggest.suggestion import Suggestion
+from ari_cli.migration.suggest.unlike_numbers import numbering_doubt
 from ari_cli.schema.fields import Field, value_types
 from ari_cli.values.scalars import SCALAR_TYPES, all_admitted
 
@@ -38,6 +39,8 @@ def suggest(
         found = replace(found, doubt=inversion.doubt)
     if found.doubt is None and scale and lookup and not hinted:
         found = replace(found, doubt=scale.doubt)
+    if found.doubt is None and found.conversion is None and not hinted:
+        found = replace(found, doubt=numbering_doubt(given, wanted))
     if found.conversion is None and lookup is None:
         return replace(found, conversion=_cast(source, target))
     return found

@@ -18,6 +18,8 @@ def suggest_scale(source: Meaning, target: Meaning) -> Suggestion | None:
     if source.units == target.units != ():
         return None
     given, wanted = _units(source, target), _units(target, source)
+    if source.is_container or target.is_container:
+        return _between_containers(given, wanted)
     if given == wanted:
         return None
     if not given or not wanted:
@@ -25,7 +27,7 @@ def suggest_scale(source: Meaning, target: Meaning) -> Suggestion | None:
             return None
         side, units = ("source", given) if given else ("target", wanted)
         return Suggestion(doubt=f"only the {side} states its unit ({_either(units)}); {_ADD_SCALE}")
-    stated = f"the source's unit is {_either(given)} and the target's is {_either(wanted)}"
+    stated = _stated(given, wanted)
     if len(given) > 1 or len(wanted) > 1 or not are_comparable(given[0], wanted[0]):
         return Suggestion(doubt=f"{stated}; {_ADD_SCALE}")
 
@@ -42,8 +44,11 @@ def suggest_scale(source: Meaning, target: Meaning) -> Suggestion | None:
     conversion = Conversion(scale=scale)
     if not (source.units and target.units):
         return Suggestion(conversion, f"going by the bounds, {stated}", is_guess=True)
+    caveat = caveat or _unsure_of(source, given[0], wanted[0]) or _unsure_of(target, wanted[0], given[0])
     if caveat:
         return Suggestion(conversion, f"{stated}; {caveat}", is_guess=True, forbids_copy=True)
+    if not (source.own_units and target.own_units):  # which need not hold for `latency_ms.count`
+        return Suggestion(conversion, f"going by the container, {stated}", is_guess=True)
     if source.codes or target.codes:
         return Suggestion(
             conversion, f"{stated}, but some values are codes, which no scale fits", is_guess=True
@@ -55,6 +60,26 @@ def suggest_scale(source: Meaning, target: Meaning) -> Suggestion | None:
             rejects_values=True,
         )
     return Suggestion(conversion)
+
+
+def _between_containers(given: tuple[Unit, ...], wanted: tuple[Unit, ...]) -> Suggestion | None:
+    if not given or not wanted or given == wanted:
+        return None
+    return Suggestion(doubt=f"{_stated(given, wanted)}, and no scale reaches the values inside")
+
+
+def _unsure_of(meaning: Meaning, unit: Unit, other: Unit) -> str | None:
+    """Why a field's unit may not be what it seems."""
+    is_wage = unit.dimension in ("money", "time") and unit.per != other.per
+    periods = {each.name for each in (unit, other, unit.per, other.per) if each is not None}
+    if not periods.isdisjoint({"day", "week"}) and (is_wage or meaning.is_about_work):
+        return "a day is taken as 24 hours and a week as 7 days, though at work they are shorter"
+    doubt = meaning.doubt_from(meaning.field.examples)
+    return doubt and f"its examples {doubt}"
+
+
+def _stated(given: tuple[Unit, ...], wanted: tuple[Unit, ...]) -> str:
+    return f"the source's unit is {_either(given)} and the target's is {_either(wanted)}"
 
 
 def _units(own: Meaning, other: Meaning) -> tuple[Unit, ...]:
