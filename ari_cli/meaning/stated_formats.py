@@ -10,7 +10,7 @@ _TIME_WORDS = frozenset({"date", "dt", "day", "time", "timestamp", "datetime", "
 
 
 def with_stated_formats(fields: FieldTree, others: FieldTree) -> FieldTree:
-    """A field with a namesake needs no help. Samples are left to the value features, which measured better."""
+    """A field with a namesake needs no help. The value features judge samples better."""
     other_names = {squashed(field.name) for field in others}
     compared = [field if squashed(field.name) in other_names else _as_date(field) for field in fields]
     is_unchanged = all(new is old for new, old in zip(compared, fields, strict=True))
