@@ -1,6 +1,6 @@
 """`ari review`: a mapping under review, and the file that its answers are saved in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,8 +9,11 @@ from ari_cli.api.guard import OutputGuard
 from ari_cli.api.mapping_file import WatchedFile
 from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
 from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
+from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.mapping.edits import warn_of_replaced
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
+from ari_cli.review.history import Review
 from ari_cli.review.script import Script, run_script
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.progress import Progress
@@ -35,6 +38,7 @@ class ReviewFile:
         self.destination, self.is_saved = output or name, False
         self._watched = WatchedFile(self.destination)
         self.mapping = read_mapping(name)
+        self._outdated: Sequence[MappingRow] = ()
         if Path(self.destination).resolve() != Path(name).resolve():
             # Not `writes_mapping`: unlike `map`, a review does not take in the decisions that it finds there.
             guard = OutputGuard(output, reads=[model])
@@ -42,9 +46,13 @@ class ReviewFile:
 
     def answer(self, script: Script) -> None:
         """Either all answers are saved, or none."""
-        self.mapping = run_script(
-            self.mapping, script, lambda saved: self._rescorer(saved).review(saved), self._warn
-        )
+
+        def start(mapping: Mapping) -> Review:
+            review = self._rescorer(mapping).review(mapping)
+            self._outdated = review.outdated
+            return review
+
+        self.mapping = run_script(self.mapping, script, start, self._warn)
         self.save(self.mapping)
 
     def session(self) -> "Session":
@@ -52,7 +60,14 @@ class ReviewFile:
         from ari_cli.review.session import Session
 
         rescorer = self._rescorer(self.mapping)
-        return Session(rescorer.review(self.mapping, self.save), rescorer.explainer)
+        review = rescorer.review(self.mapping, self.save)
+        self._outdated = review.outdated
+        return Session(review, rescorer.explainer)
+
+    def warn_of_replaced_rows(self) -> None:
+        """For the end of the review, when a terminal session no longer hides it."""
+        if self.is_saved:
+            warn_of_replaced(self.mapping, self._outdated, self._warn)
 
     def refusals(self) -> list[Problem]:
         """What `apply` would refuse. Accepting needs no schemas, so without them there is nothing to say."""

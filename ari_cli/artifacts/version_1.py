@@ -1,6 +1,6 @@
 """Mapping rows of format version 1, which kept their state in their notes."""
 
-from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, Shape, fingerprint
+from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, Shape
 
 _PINNED = "pinned by the hints"
 _CHANGED = "changed since it was decided: "
@@ -16,9 +16,6 @@ def upgraded(row: MappingRow) -> MappingRow:
     note = row.note or ""
     if row.status != "accepted" and _CHANGED in note and not row.stale:
         update["stale"] = (Change(id="unrecorded", message=note.partition(_CHANGED)[2]),)
-    row = row.model_copy(update=update)
     if isinstance(row, Match) and note.startswith(_PINNED):
-        row = row.model_copy(update={"by": "hints"})
-        if row.convert is None:
-            row = row.model_copy(update={"proposed": fingerprint(row)})
-    return row
+        update["by"] = "hints"
+    return row.model_copy(update=update)

@@ -6,7 +6,15 @@ from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.conversions import ABSENT, CodeCrosswalk, Conversion
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.artifacts.mapping_rows import (
+    Change,
+    MappingRow,
+    Match,
+    Rejected,
+    StatusRow,
+    Unmatched,
+    fingerprint,
+)
 from ari_cli.mapping.decisions import (
     ends,
     in_force,
@@ -102,14 +110,29 @@ class _Carrier:
         return follow_renames(known, gone, self._trees[side])
 
     def _sort(self, row: MappingRow, place: str) -> None:
-        """Into a decision to carry over, a proposal to replace, or a pin that the hints have taken back."""
+        """Into a decision to carry over, a proposal to replace, or a pin that the hints have taken back.
+
+        Such a pin of version 1 may have been edited. Among the proposals, it is named if it is replaced.
+        """
         if is_decision(row) and not self._is_unpinned(row):
-            self._carry(row, place, [])
+            self._carry(self._recorded_if_pinned(row), place, [])
         elif isinstance(row, Match) and row.proposed is None and (rival := self._rival_conversion(row)):
             message = f"its conversion may be a person's, since ari now proposes {as_json(rival)}"
-            self._carry(row, place, [Change(id="unrecorded", message=message)])
-        elif not is_decision(row):
+            # From here on it is for a person to decide, even if it began as a pin.
+            self._carry(
+                row.model_copy(update={"by": None}), place, [Change(id="unrecorded", message=message)]
+            )
+        elif not is_decision(row) or is_unrecorded(row):
             self._proposals.append(row)
+
+    def _recorded_if_pinned(self, row: MappingRow) -> MappingRow:
+        """A pin of version 1 is known to be unedited once the hints and ari's conversion both bear it out."""
+        hinted = self._present.hinted
+        if not isinstance(row, Match) or row.by != "hints" or row.proposed is not None or hinted is None:
+            return row
+        if self._rival_conversion(row) is not None:
+            return row
+        return row.model_copy(update={"proposed": fingerprint(row)})
 
     def _is_unpinned(self, row: MappingRow) -> bool:
         hinted = self._present.hinted

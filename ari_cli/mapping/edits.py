@@ -82,6 +82,10 @@ def with_earlier_lines(mapping: Mapping, earlier: Sequence[MappingRow]) -> Mappi
             return row
         if old.proposed is None and old.note is not None and old.note != row.note:
             return _with_old_note(row, old.note)
+        has_lost_doubt = old.status == "needs-review" and row.status == "confident"
+        if has_lost_doubt and isinstance(old, Match) and old.proposed is None:
+            # The doubt may be a person's, so it lasts until a person accepts the row.
+            return row.model_copy(update={"status": "needs-review", "proposed": None})
         same = all(
             value == getattr(old, key) for key, value in row if key not in ("confidence", "alternatives")
         )
@@ -115,6 +119,6 @@ def warn_of_replaced(mapping: Mapping, earlier: Sequence[MappingRow], warn: Warn
     ]
     if replaced:
         warn(
-            "replaced these rows, which were not accepted; if you wrote one of them, put it back with "
+            "replaced these rows, which ari does not propose now; if you wrote one of them, put it back with "
             f"`ari review --match`:{listing(replaced, most=len(replaced))}"
         )

@@ -55,6 +55,12 @@ class Review:
     def answers(self) -> int:
         return len(self._history) - 1
 
+    @property
+    def outdated(self) -> list[StatusRow]:
+        """The open rows of the file that ari had stopped proposing before any answer was given."""
+        proposed = set(map(ends, self._first.rows))
+        return [row for row in open_rows(self._original) if ends(row) not in proposed]
+
     def questions(self) -> list[StatusRow]:
         return by_worth(self.mapping, self._first)
 

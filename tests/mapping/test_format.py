@@ -7,6 +7,7 @@ import pytest
 
 import ari_cli
 from tests.mapping.project import ORDERS, Project, choice, pair
+from tests.review.terminal import ENTER, Terminal
 from tests.support import FIXTURES, rows_of
 
 FIELDS = {"status": choice("on", "off"), "email": "string", "city": "string"}
@@ -143,6 +144,7 @@ def test_untouched_proposals_of_version_1_become_todays(old):
         ("$.amount", {"convert": {"scale": "0.001"}}),
         ("$.city", {"target": "$.origin"}),
         ("$.city", {"note": "checked"}),
+        ("$.city", {"status": "needs-review"}),
         ("$.city", {"note": "ask", "status": "needs-review"}),
         ("$.handler", {"convert": {"default": "nobody"}}),
     ],
@@ -159,3 +161,53 @@ def test_an_edit_of_version_1_is_never_replaced(old, source, edit, is_saved_firs
 def test_a_pair_of_version_1_that_ari_no_longer_proposes_is_named(old):
     project = old("proposed.jsonl").map({"forbid": [pair("city", "city")]})
     assert "$.city -> $.city" in project.warnings[0]
+
+
+def test_a_pin_of_version_1_that_was_pointed_elsewhere_is_named(old):
+    project = old("proposed.jsonl").edit_row("$.handler", target="$.origin")
+    assert project.map({"pin": [pair("handler", "owner")]}).pairs["$.handler"] == "$.owner"
+    assert "$.handler -> $.origin" in project.warnings[0]
+
+
+def test_a_pin_of_version_1_follows_the_hints_quietly_once_they_have_confirmed_it(old):
+    project = old("proposed.jsonl").map({"pin": [pair("handler", "owner")]})
+    assert project.map({"pin": [pair("handler", "origin")]}).pairs["$.handler"] == "$.origin"
+    assert not project.warnings
+
+
+def test_an_edited_pin_of_version_1_stays_accepted_after_the_hints_let_it_go(old, ari):
+    project = old("proposed.jsonl").edit_row("$.handler", convert={"default": "nobody"})
+    assert project.map({}).row("$.handler")["status"] == "needs-review"
+    ari("review", project.file, "--accept", "$.handler")
+    row = project.map({}).row("$.handler")
+    assert (row["status"], row["convert"]) == ("accepted", {"default": "nobody"})
+
+
+def swapped(project):
+    project.edit_row("$.city", target="$.reference", alternatives=[])
+    return project.edit_row("$.ref", target="$.city", alternatives=[])
+
+
+def test_a_review_names_the_rows_of_version_1_that_it_replaces(old, ari):
+    project = swapped(old("proposed.jsonl"))
+    said = ari("review", project.file, "--match", "$.ref=$.city", "--no-target", "$.amount").stderr
+    assert "$.city -> $.reference" in said
+    assert "$.ref -> $.city" not in said and "$.amount" not in said
+
+
+def test_a_terminal_review_names_them_once_it_has_saved(old):
+    project = swapped(old("proposed.jsonl"))
+    with Terminal(project.folder, "review", project.file) as terminal:
+        terminal.see("0 answered")
+        assert terminal.finish() == 0 and "replaced" not in terminal.raw
+    with Terminal(project.folder, "review", project.file) as terminal:
+        terminal.see("0 answered")
+        terminal.press(ENTER, "1 answered")
+        assert terminal.finish() == 0 and "$.city -> $.reference" in terminal.raw
+
+
+def test_a_review_keeps_a_doubt_that_was_put_on_a_row_of_version_1(old, ari):
+    project = old("proposed.jsonl").edit_row("$.city", status="needs-review")
+    ari("review", project.file, "--no-target", "$.amount")
+    ari("review", project.file, "--accept-confident")
+    assert (project.row("$.city")["status"], project.row("$.email")["status"]) == ("needs-review", "accepted")

@@ -47,7 +47,9 @@ def run(
     from ari_cli.support.wording import counted
 
     failing = failing_rules(fail_on or ["warning"])
-    report = FORMATS[style or ("text" if wants_table(output) else "jsonl")]
+    if style is None:
+        style = "text" if wants_table(output) else "jsonl"
+    report = FORMATS[style]
     results = check_files(
         mappings or [STANDARD_STREAM],
         destination(output),

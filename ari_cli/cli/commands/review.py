@@ -91,6 +91,7 @@ def run(
             review_lists.say_accepted_drops(before, file.mapping)
     elif not wants_list:
         _in_terminal(file)
+    file.warn_of_replaced_rows()
     if list_rows:
         review_lists.show_open_rows(file.mapping)
     if list_drops:

@@ -50,10 +50,10 @@ def _show(mapping: Mapping) -> None:
 def _tally(mapping: Mapping) -> str:
     statuses = Counter(match.status for match in mapping.matches)
     counts = ", ".join(f"{statuses[status]} {status}" for status in _STYLES if statuses[status])
-    alone = Counter(row.target is None for row in mapping.rows if isinstance(row, Unmatched))
-    return (
-        f"Matched: {counts or 'none'}. Unmatched: {alone[True]} in the source, {alone[False]} in the target."
-    )
+    alone = [row for row in mapping.rows if isinstance(row, Unmatched)]
+    sources = sum(row.source is not None for row in alone)
+    targets = len(alone) - sources
+    return f"Matched: {counts or 'none'}. Unmatched: {sources} in the source, {targets} in the target."
 
 
 def _show_matches(matches: Sequence[Match]) -> None:
@@ -78,12 +78,19 @@ def _show_unmatched(side: str, rows: Sequence[Unmatched]) -> None:
     cells = (
         (
             f"{row.source or row.target}{' (required)' if _is_required_target(row) else ''}",
-            "".join(f"{best.path} ({best.confidence:.2f})" for best in row.alternatives[:1]),
+            _closest(row),
             cell(row.status, _STYLES[row.status]),
         )
         for row in shown
     )
     print_table(f"Unmatched {side}s{extent}", (f"{side.capitalize()} field", "Closest", "Status"), cells)
+
+
+def _closest(row: Unmatched) -> str:
+    if not row.alternatives:
+        return ""
+    best = row.alternatives[0]
+    return f"{best.path} ({best.confidence:.2f})"
 
 
 def _is_required_target(row: Unmatched) -> bool:
