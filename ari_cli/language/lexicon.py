@@ -10,21 +10,21 @@ from typing import Generic, Self, TypeVar
 from ari_cli.language.words import Words, split_words
 
 DATA = Path(__file__).parent.parent / "data"
-Entry = TypeVar("Entry")
+Listed = TypeVar("Listed")
 
 
-class PhraseTable(Generic[Entry]):
+class PhraseTable(Generic[Listed]):
     """Finds known phrases in a run of words, longest first."""
 
-    def __init__(self, entries: Mapping[Words, Entry]) -> None:
+    def __init__(self, entries: Mapping[Words, Listed]) -> None:
         self.entries = entries
         self._longest: dict[str, int] = {}
         for phrase in filter(None, entries):
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
 
-    def scan(self, words: Words) -> list[tuple[Words, Entry | None]]:
+    def scan(self, words: Words) -> list[tuple[Words, Listed | None]]:
         """`words` in pieces, each with its entry, if it has one."""
-        pieces: list[tuple[Words, Entry | None]] = []
+        pieces: list[tuple[Words, Listed | None]] = []
         start = 0
         while start < len(words):
             end = start + self._longest.get(words[start], 1)

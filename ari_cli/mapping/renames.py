@@ -116,14 +116,14 @@ class _Revision:
         news = [new for new in self._new if new not in self._taken]
         if not olds or not news:
             return []
-        similarity = _Similarity([self._new[new] for new in news])
+        new_fields = _NewFields([self._new[new] for new in news])
         parent_numbers: dict[Names, int] = {}
         parents = np.array([parent_numbers.setdefault(new[:-1], len(parent_numbers)) for new in news])
         guesses = []
         for start in range(0, len(olds), _ROWS_AT_ONCE):
             some = olds[start : start + _ROWS_AT_ONCE]
             counterparts = [self._known.get(old, KnownField()).counterpart for old in some]
-            rows = similarity.to([str(old[-1]) for old in some], counterparts)
+            rows = new_fields.similarity_to([str(old[-1]) for old in some], counterparts)
             for old, by_name in zip(some, rows, strict=True):
                 by_parent = np.where(
                     parents == parent_numbers.get(self._parent_now(old), -1), _SAME_PARENT, 0.0
@@ -174,7 +174,7 @@ def _next_to(names: Names, children: dict[Names, list[Name]]) -> tuple[Name | No
     return before, after
 
 
-class _Similarity:
+class _NewFields:
     """How much new fields resemble a gone field's name, or the field that it was matched with."""
 
     def __init__(self, fields: Sequence[Field]) -> None:
@@ -182,7 +182,7 @@ class _Similarity:
         self._spellings = [" ".join(_words(name)) for name in self._names]
         self._vectors = _embedded(self._names), _embedded(list(map(_gloss, fields)))
 
-    def to(self, names: Sequence[str], counterparts: Sequence[Field | None]) -> Floats:
+    def similarity_to(self, names: Sequence[str], counterparts: Sequence[Field | None]) -> Floats:
         spellings = [" ".join(_words(name)) for name in names]
         # Unrelated names share about half of their letters.
         best: Floats = process.cdist(spellings, self._spellings, scorer=fuzz.WRatio) / 50 - 1
