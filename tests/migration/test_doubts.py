@@ -20,6 +20,12 @@ def test_a_list_of_pairs_is_no_object(tmp_path, source, target):
     ] == ["$.id"]
 
 
+def test_min_beside_max_is_no_minute(tmp_path):
+    project = Project(tmp_path, {"delay_min": "integer", "delay_max": "integer"}, {"delay_ms": "integer"})
+    row = project.map(hints={"forbid": [pair("delay_max", "delay_ms")]}).row("$.delay_min")
+    assert (row["target"], row["status"], row.get("convert")) == ("$.delay_ms", "needs-review", None)
+
+
 def test_a_container_speaks_for_its_fields(tmp_path):
     box, channels = object_schema(width="number"), object_schema(sms="boolean")
     source = {"box": box | {"description": "Dimensions in inches"}, "opt_outs": channels}

@@ -8,6 +8,7 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
+from ari_cli.language.words import split_words
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.propose.structure import StructureDoubts
 from ari_cli.migration.propose.trial import SampleTrial
@@ -76,9 +77,20 @@ def _with_conversion(
     if found.conversion is None or not found.conversion.says_what_values_mean:
         parents = next(sources.ancestors(source.path), None), next(targets.ancestors(target.path), None)
         found = suggest_by_containers(source, target, *parents) or found
+    is_scaled = found.conversion is not None and found.conversion.scale is not None
+    if is_scaled and (_has_max_beside(source, sources) or _has_max_beside(target, targets)):
+        return doubted(row, '"min" seems to be a minimum; if it means minutes, give the row a "scale"')
     if found.conversion:
         row = row.model_copy(update={"convert": found.conversion})
     return doubted(row, found.doubt) if found.doubt else row
+
+
+def _has_max_beside(field: Field, fields: FieldTree) -> bool:
+    """As `delay_min` has `delay_max`."""
+    words = split_words(field.name)
+    if words[-1:] != ("min",):
+        return False
+    return any(split_words(sibling.name) == (*words[:-1], "max") for sibling in fields.children(field.parent))
 
 
 def _with_problems_marked(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> Mapping:

@@ -4,6 +4,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 from ari_cli.artifacts.conversions import Conversion
+from ari_cli.language.words import split_words
 from ari_cli.meaning.reading import Meaning
 from ari_cli.meaning.unit_factors import are_comparable, factor_between
 from ari_cli.meaning.units import Unit
@@ -28,6 +29,8 @@ def suggest_scale(source: Meaning, target: Meaning) -> Suggestion | None:
         side, units = ("source", given) if given else ("target", wanted)
         return Suggestion(doubt=f"only the {side} states its unit ({_either(units)}); {_ADD_SCALE}")
     stated = _stated(given, wanted)
+    if _means_minimum(source, target) or _means_minimum(target, source):
+        return Suggestion(doubt=f'{stated}, unless "min" is a minimum; {_ADD_SCALE}')
     if len(given) > 1 or len(wanted) > 1 or not are_comparable(given[0], wanted[0]):
         return Suggestion(doubt=f"{stated}; {_ADD_SCALE}")
 
@@ -66,6 +69,12 @@ def _between_containers(given: tuple[Unit, ...], wanted: tuple[Unit, ...]) -> Su
     if not given or not wanted or given == wanted:
         return None
     return Suggestion(doubt=f"{_stated(given, wanted)}, and no scale reaches the values inside")
+
+
+def _means_minimum(own: Meaning, other: Meaning) -> bool:
+    """`delay_min` is not in minutes where it faces `min_delay_ms`."""
+    ends_in_min = split_words(own.field.name)[-1:] == ("min",)
+    return ends_in_min and not {"min", "minimum"}.isdisjoint(split_words(other.field.name)[:-1])
 
 
 def _unsure_of(meaning: Meaning, unit: Unit, other: Unit) -> str | None:
