@@ -45,7 +45,8 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     """When `wanted` names a command, only that one is loaded."""
     app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
-    for name in [wanted] if wanted is not None and wanted in panels else panels:
+    names = [name for name in panels if name == wanted] or list(panels)
+    for name in names:
         module = import_module(f"ari_cli.cli.commands.{name.replace('-', '_')}")
         app.command(name, rich_help_panel=panels[name])(module.run)
     return app

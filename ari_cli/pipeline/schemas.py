@@ -1,0 +1,63 @@
+"""The two schemas of a run, with their samples."""
+
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.scores import Scores
+from ari_cli.meaning.date_formats import with_sampled_dates
+from ari_cli.migration.propose.trial import SampleTrial
+from ari_cli.schema.reader import Schema, read_schema
+from ari_cli.schema.sources import split_argument
+from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.files import STANDARD_STREAM, refuse_sharing_stdin
+
+SchemaReader = Callable[..., Schema]  # called like read_schema
+Schemas = tuple[Schema, Schema]
+
+
+def read_schemas(inputs: Inputs, read: SchemaReader = read_schema, warn: Warn = warnings.warn) -> Schemas:
+    others = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder, *inputs.memory
+    refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *others)
+
+    def schema(argument: str | None, samples: str | None) -> Schema:
+        found = read(
+            STANDARD_STREAM if argument is None else argument,
+            ref_dirs=inputs.ref_dirs,
+            samples=samples,
+            max_fields=inputs.max_fields,
+            delimiter=inputs.delimiter,
+        )
+        for warning in found.warnings:
+            warn(warning)
+        if not any(field.samples for field in found.fields):
+            return found  # the same object, for what a batch has already worked out about it
+        return replace(found, fields=with_sampled_dates(found.fields))
+
+    source = schema(inputs.source_schema, inputs.source_samples)
+    return source, schema(inputs.target_schema, inputs.target_samples)
+
+
+def trial_for(scores: Scores, warn: Warn) -> SampleTrial | None:
+    """Scores hold no sample value, so the files that they were made from are read again."""
+    if not any(field.profile for field in scores.sources):
+        return None
+    if _are_files(scores.header.inputs):
+        with suppress(AriError):
+            source, target = read_schemas(scores.header.inputs, warn=lambda _: None)
+            has_same_sources = source.fields.positions == scores.sources.positions
+            if has_same_sources and target.fields.positions == scores.targets.positions:
+                return SampleTrial(source, target)
+    warn("the samples behind these scores cannot be read again, so their rows need review; use `ari map`")
+    return None
+
+
+def _are_files(inputs: Inputs) -> bool:
+    """A pipe has been read to its end, and to open it again could wait forever."""
+    if inputs.source_schema is None or inputs.target_schema is None:
+        return False
+    names = inputs.source_schema, inputs.target_schema, inputs.source_samples, inputs.target_samples
+    return all(Path(split_argument(name)[0]).is_file() for name in names if name is not None)

@@ -1,0 +1,129 @@
+"""Featurize, score, solve: the formalization, in the order in which it runs."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.features import Features
+from ari_cli.artifacts.gold import Gold
+from ari_cli.artifacts.kept_rows import KeptRows
+from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.artifacts.model import Model
+from ari_cli.artifacts.scores import Scores
+from ari_cli.mapping.carry_over import PresentRun, carry_over, keep_when_replacing
+from ari_cli.mapping.decisions import (
+    constraints_of,
+    refuse_shared_fields,
+)
+from ari_cli.mapping.edits import warn_of_replaced
+from ari_cli.mapping.finishing import finished
+from ari_cli.migration.propose.trial import SampleTrial
+from ari_cli.pipeline.schemas import SchemaReader, Schemas, read_schemas, trial_for
+from ari_cli.schema.reader import read_schema
+from ari_cli.scoring.options import TOP_K
+from ari_cli.solving import proposal
+from ari_cli.solving.options import SolveOptions
+from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.progress import Progress, no_progress
+
+_DEFAULT_SOLVING = SolveOptions()
+
+
+def map_schemas(
+    inputs: Inputs,
+    options: SolveOptions = _DEFAULT_SOLVING,
+    *,
+    model: Model | None = None,
+    top_k: int = TOP_K,
+    keep: Mapping | None = None,
+    replacing: Mapping | None = None,
+    read: SchemaReader = read_schema,
+    warn: Warn = warnings.warn,
+    progress: Progress = no_progress,
+) -> Mapping:
+    """`replacing` is the mapping that this one will be written over; its decisions are kept too."""
+    progress("Comparing fields", 0, 3)
+    schemas = read_schemas(inputs, read, warn)
+    features = featurize(inputs, schemas=schemas, keep=keep, replacing=replacing, warn=warn)
+    progress("Scoring", 1, 3)
+    scores = score(features, model, top_k)
+    del features
+    progress("Solving", 2, 3)
+    return solve(scores, options, trial=SampleTrial(*schemas), warn=warn)
+
+
+def featurize(
+    inputs: Inputs,
+    *,
+    schemas: Schemas | None = None,
+    keep: Mapping | None = None,
+    replacing: Mapping | None = None,
+    gold: Gold | None = None,
+    family: str | None = None,
+    warn: Warn = warnings.warn,
+) -> Features:
+    """`gold` labels the candidates and adds none, or scores of them would flatter the model."""
+    from ari_cli.guidance.hinted import Guidance  # here, so that `solve` does not pay for the features
+
+    source, target = schemas or read_schemas(inputs, warn=warn)
+    guidance = Guidance(inputs, source, target, warn)
+    carried = KeptRows(codes=guidance.codes) if keep is None else carry_over(keep, guidance.present, warn)
+    features = guidance.features(
+        keep_when_replacing(replacing, carried, guidance.present, warn), family=family
+    )
+    if gold is None:
+        return features
+    labels = gold.labels(source.fields, target.fields, features.candidates)
+    return replace(features, labels=labels, rejected=features.among(gold.rejected))
+
+
+def score(
+    features: Features,
+    model: Model | None = None,
+    top_k: int = TOP_K,
+    *,
+    decisions: Sequence[MappingRow] | None = None,
+) -> Scores:
+    """`decisions` stand in for those that came with the features."""
+    from ari_cli.scoring.model_choice import bundled_model
+    from ari_cli.scoring.score import score_features
+
+    if top_k < 1:
+        raise AriError(f"{top_k} candidates a field are too few; give --top-k 1 or more")
+    header = features.header
+    decided = constraints_of(header.carried.decisions if decisions is None else decisions)
+    # Sums of floats depend on the layout, and features from a file must score as fresh ones do.
+    features = replace(features, values=np.asfortranarray(features.values))
+    return score_features(features, model or bundled_model(), top_k, header.constraints + decided)
+
+
+def solve(
+    scores: Scores,
+    options: SolveOptions = _DEFAULT_SOLVING,
+    *,
+    decisions: Sequence[MappingRow] | None = None,
+    replacing: Mapping | None = None,
+    trial: SampleTrial | None = None,
+    warn: Warn = warnings.warn,
+) -> Mapping:
+    """`decisions` stand in for those that came with the scores. Without `trial`, samples are read again."""
+    header = scores.header
+    hinted = header.constraints if header.inputs.hints else None
+    carried = header.carried
+    if decisions is not None:
+        carried = carried.with_rows(decisions)
+    present = PresentRun(scores.sources, scores.targets, hinted, carried.codes)
+    carried = keep_when_replacing(replacing, carried, present, warn)
+    decided, pins = constraints_of(carried.decisions), hinted.pins if hinted else ()
+    refuse_shared_fields(pins, decided.pins, options)
+
+    solved = proposal.solve(scores, options, decided)
+    mapping = finished(
+        solved, scores.sources, scores.targets, carried, pins, trial or trial_for(scores, warn)
+    )
+    warn_of_replaced(mapping, carried.proposals, warn)
+    return mapping
