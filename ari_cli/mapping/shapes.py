@@ -20,6 +20,7 @@ def full_shape(field: Field) -> Shape:
     is_date = dates is not None and dates.is_date
     return Shape(
         **{key: getattr(field, key) for key in _FIELD_KEYS},
+        values=full_shape(field.map_values) if field.map_values else None,
         unit=" or ".join(map(str, meaning.units)) or None,
         # The format alone says the same as these two.
         dates=dates.formats if dates and is_date and field.format not in ("date", "date-time") else (),

@@ -49,9 +49,9 @@ class Meaning:
             return _units_of_container(field.name, field.title, field.description)
         if not self._may_be_quantity:
             return ()
-        return stated_units(field.name, field.title, field.description) or stated_units(
-            field.definition, "", ""
-        )
+        declared = stated_units(field.name, "", f"In {field.unit_text}") if field.unit_text else ()
+        worded = stated_units(field.name, field.title, field.description)
+        return declared or worded or stated_units(field.definition, "", "")
 
     @property
     def _container_units(self) -> tuple[Unit, ...]:

@@ -78,6 +78,9 @@ class Field(Deferred, frozen=True):
     max_items: int | None = None
     unique_items: bool = False
     pattern: str | None = None
+    unit_text: str = ""  # x-unit or unit
+    other_rules: tuple[tuple[str, str], ...] = ()  # keywords such as `not`, each with its value as JSON
+    map_values: "Field | None" = None  # of a map that has no fields below it
     unexpanded: str | None = None  # why nothing is listed below it
     profile: ValueProfile | None = None  # where a sample has values for it
     # Users' data, so never serialized or printed.

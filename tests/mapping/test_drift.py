@@ -18,6 +18,10 @@ def texts(**keywords):
     return {"type": "array", "items": text(), **keywords}
 
 
+def table(values=True, **keywords):
+    return {"type": "object", "additionalProperties": values, **keywords}
+
+
 def flag(description):
     return {"type": "boolean", "description": description}
 
@@ -80,6 +84,17 @@ CENTS = {"scale": "0.01"}
         (number(maximum=1), (number(maximum=1), number(maximum=100)), None, MEANING),
         (number(format="int32"), (number(format="int32"), number(format="int64")), None, []),
         ((number(format="int32"), number(format="int64")), number(format="int32"), None, ["type-mismatch"]),
+        (table(text()), (table(text()), table(text(maxLength=2))), None, LIMIT),
+        (table(text()), (table(text(maxLength=2)), table(text(maxLength=5))), None, []),
+        (table(text()), (table(text()), table(number())), None, ["type-mismatch"]),
+        ((table(number("In kg")), table(number("In grams"))), table(number("In kg")), None, MEANING),
+        (table(), (table(), table(False)), None, LIMIT),
+        (table(), (table(), table(required=["id"])), None, LIMIT),
+        (table(), (table(maxProperties=5), table(maxProperties=2)), None, LIMIT),
+        (table(), (table(maxProperties=2), table(maxProperties=5)), None, []),
+        ((table(minProperties=1), table()), table(minProperties=1), None, LIMIT),
+        (texts(), (texts(), texts(contains={"const": "a"})), None, LIMIT),
+        (texts(), (texts(contains={"const": "a"}), texts()), None, []),
         (number("In grams"), (number("In grams"), number("In kilograms")), None, MEANING),
         ((number("1 = on, 2 = off"), number("1 = off, 2 = on")), number("1 = on, 2 = off"), None, MEANING),
         (number("1 = on, 2 = off"), (number("1 = on, 2 = off"), number("1: On; 2: Off; 3: Lost")), None, []),

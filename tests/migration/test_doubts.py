@@ -44,6 +44,21 @@ def test_opposite_flags_find_each_other(tmp_path, source, target):
     assert project.row(f"$.{source}")["convert"] == {"invert": True}
 
 
+@pytest.mark.parametrize(("unit", "status"), [("seconds", "confident"), ("minutes", "needs-review")])
+def test_the_values_of_two_maps_must_mean_the_same(tmp_path, unit, status):
+    source, target = (
+        {"waits": MAP | {"additionalProperties": {"type": "integer", "description": f"In {each}"}}}
+        for each in ("seconds", unit)
+    )
+    assert Project(tmp_path, source, target).map().row("$.waits")["status"] == status
+
+
+def test_a_unit_in_a_keyword_of_its_own(tmp_path):
+    source, target = {"type": "number", "unit": "m"}, {"type": "number", "x-unit": "cm"}
+    project = Project(tmp_path, {"length": source}, {"length": target}).map()
+    assert project.row("$.length")["convert"] == {"scale": "100"}
+
+
 def tree(label):
     node = object_schema(**{label: "string"}, children={"type": "array", "items": {"$ref": "#/$defs/Node"}})
     return object_schema(id="string", root={"$ref": "#/$defs/Node"}) | {"$defs": {"Node": node}}

@@ -3,18 +3,45 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION
-from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, StatusRow, Unmatched
+from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion
+from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, Shape, StatusRow, Unmatched
 from ari_cli.mapping.decisions import is_repointed
-from ari_cli.mapping.drift.limits import LIST_LIMITS, filler_changes, limit_changes
+from ari_cli.mapping.drift.limits import LIST_LIMITS, filler_changes, limit_changes, rule_changes
 from ari_cli.mapping.drift.meanings import meaning_changes
 from ari_cli.mapping.drift.presence import Presence
-from ari_cli.mapping.drift.types import enum_changes, type_changes
+from ari_cli.mapping.drift.types import Pair, enum_changes, type_changes
 from ari_cli.mapping.shapes import as_it_was, recorded_shape
 from ari_cli.schema.fields import SIDES, Field, Side, is_list
+from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree, Trees
 
+_Shapes = tuple[Shape | None, Shape | None]
 Locate = Callable[[Side, str | None], Field | None]  # the field that a row's path stands for today
+
+
+def _of_values(convert: Conversion, shapes: _Shapes, now: Pair) -> Iterator[Change]:
+    before = as_it_was(now[0], shapes[0]), as_it_was(now[1], shapes[1])
+    is_recorded = None not in shapes
+    retyped: list[Change] = []
+    if not is_recorded or before[0] is not now[0] or before[1] is not now[1]:
+        retyped = list(type_changes(convert, before, now))
+        yield from retyped
+        yield from enum_changes(convert, before, now, is_recorded=is_recorded)
+        yield from limit_changes(convert, before, now)
+        yield from rule_changes(before, now)
+    if not retyped:
+        yield from meaning_changes(convert, shapes, now)
+
+
+def _of_map_values(shapes: _Shapes, now: Pair) -> Iterator[Change]:
+    """The values of a map that is copied whole are judged like a pair of fields."""
+    (was_given, was_taken), (source, target) = shapes, now
+    if was_given is None or was_taken is None or was_given.partial or target.map_values is None:
+        return
+    before = was_given.values or Shape(), was_taken.values or Shape()
+    values = source.map_values or Field(path=ROOT), target.map_values
+    for change in _of_values(NO_CONVERSION, before, values):
+        yield Change(id=change.id, message=f"among the values of the map, {change.message}")
 
 
 class Drift:
@@ -42,16 +69,9 @@ class Drift:
     def _of_match(self, row: Match, source: Field, target: Field) -> Iterator[Change]:
         # The shapes on a row that was pointed elsewhere by hand are those of other fields.
         shapes = (None, None) if is_repointed(row) else (row.source_shape, row.target_shape)
-        before, now = (as_it_was(source, shapes[0]), as_it_was(target, shapes[1])), (source, target)
-        convert, is_recorded = row.convert or NO_CONVERSION, None not in shapes
-        retyped: list[Change] = []
-        if not is_recorded or before[0] is not source or before[1] is not target:
-            retyped = list(type_changes(convert, before, now))
-            yield from retyped
-            yield from enum_changes(convert, before, now, is_recorded=is_recorded)
-            yield from limit_changes(convert, before, now)
-        if not retyped:
-            yield from meaning_changes(convert, shapes, now)
+        convert = row.convert or NO_CONVERSION
+        yield from _of_values(convert, shapes, (source, target))
+        yield from _of_map_values(shapes, (source, target))
         if convert.default is ABSENT:
             yield from self._of_presence(source, target)
         else:

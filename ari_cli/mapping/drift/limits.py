@@ -38,6 +38,24 @@ def limit_changes(
             yield Change(id="limit-mismatch", message=", and ".join(changes))
 
 
+def rule_changes(before: Pair, now: Pair) -> Iterator[Change]:
+    """A rule of the target that the source does not keep, where it held before or is new."""
+    for keyword, value in now[1].other_rules:
+        is_new = not _keeps(before[1], keyword, value)
+        if not _keeps(now[0], keyword, value) and (is_new or _keeps(before[0], keyword, value)):
+            message = f'the source may now break the target\'s "{keyword}": {value}'
+            yield Change(id="limit-mismatch", message=message)
+
+
+def _keeps(field: Field, keyword: str, value: str) -> bool:
+    own = [stated for key, stated in field.other_rules if key == keyword]
+    if keyword == "minProperties" and value.isdigit():
+        return int(value) <= max((int(count) for count in own if count.isdigit()), default=0)
+    if keyword == "maxProperties" and value.isdigit():
+        return any(int(count) <= int(value) for count in own if count.isdigit())
+    return value in own
+
+
 def filler_changes(value: Any, target: Field) -> Iterator[Change]:
     """For a constant or a default. One of the wrong type is the plan's to report."""
     keyword = broken_keyword(target)(exact(value))

@@ -5,6 +5,7 @@ from functools import cache
 
 from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.language.words import split_words
+from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.schema.fields import RECURSIVE, Field, is_list, own_types
 from ari_cli.schema.paths import ROOT, Wildcard
 from ari_cli.schema.tree import FieldTree
@@ -24,6 +25,7 @@ class StructureDoubts:
         return (
             _pairs_against_object(source, self._sources, target, self._targets)
             or _pairs_against_object(target, self._targets, source, self._sources)
+            or _other_map_values(source, target)
             or self._unseen_names(source, target)
         )
 
@@ -51,6 +53,15 @@ class StructureDoubts:
             if _below(row.source, source_top) != _below(row.target, target_top):
                 return False
         return True
+
+
+def _other_map_values(source: Field, target: Field) -> str | None:
+    if source.map_values is None or target.map_values is None:
+        return None
+    found = suggest(source.map_values, target.map_values, guess=False)
+    if found.conversion is None and found.doubt is None:
+        return None
+    return "the values of the two maps differ in type or meaning, and a map is copied as it is"
 
 
 def _below(path: str, top: str) -> str:

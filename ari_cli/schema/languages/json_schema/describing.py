@@ -9,7 +9,8 @@ from ari_cli.schema.languages.json_schema.expansion import UNRESOLVED, Entry, Ex
 from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, number_facts
 from ari_cli.schema.languages.json_schema.merged import MOST_EXAMPLES, MergedSchema
 from ari_cli.schema.languages.json_schema.numbers import with_floats
-from ari_cli.schema.paths import ROOT
+from ari_cli.schema.languages.json_schema.other_rules import OF_WHOLE_OBJECTS
+from ari_cli.schema.paths import ROOT, Wildcard
 from ari_cli.schema.samples import ValueSorter
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import JsonType
@@ -42,8 +43,25 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
             "examples": examples.at(entry.path),
             "unexpanded": entry.unexpanded,
         }
+        if entry.children and "other_rules" in facts:
+            facts["other_rules"] = tuple(
+                rule for rule in facts["other_rules"] if rule[0] not in OF_WHOLE_OBJECTS
+            )
+        if not (entry.children or entry.unexpanded):
+            facts["map_values"] = _map_values(nested[-1], expander)
         fields.append(blank.model_copy(update=facts | enums[id(enum)]))
     return FieldTree(fields)
+
+
+def _map_values(shape: MergedSchema, expander: Expander) -> Field | None:
+    child = shape.children.get(Wildcard.VALUES)
+    if child is None:
+        return None
+    nested = expander.nested_items(expander.merger.below(child))
+    facts = _noted_facts(nested) | _enum_facts(list((nested[-1].enum or {}).values()))
+    facts["types"] = type_names(nested[0])
+    facts["item_types"] = type_names(nested[1]) if len(nested) > 1 else ()
+    return Field(path=ROOT).model_copy(update=facts) if any(facts.values()) else None
 
 
 def _noted_facts(nested: list[MergedSchema]) -> dict[str, Any]:

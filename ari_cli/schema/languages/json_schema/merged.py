@@ -73,6 +73,8 @@ def all_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
         for key, value in part.notes.items():
             if key not in merged.notes:
                 merged.notes[key] = value
+            elif key == "other_rules":
+                merged.notes[key] = tuple(dict.fromkeys(merged.notes[key] + value))
             elif key in TIGHTEST:
                 merged.notes[key] = TIGHTEST[key]([merged.notes[key], value])
         merged.examples = (merged.examples + part.examples)[:MOST_EXAMPLES]

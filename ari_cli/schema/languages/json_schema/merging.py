@@ -19,6 +19,7 @@ from ari_cli.schema.languages.json_schema.merged import (
     inside,
     loosened,
 )
+from ari_cli.schema.languages.json_schema.other_rules import other_rules
 from ari_cli.schema.paths import Step, Wildcard
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import json_type, to_text
@@ -156,6 +157,10 @@ def _own_shape(node: Subschema) -> MergedSchema:
 def _notes(node: Subschema) -> dict[str, Any]:
     notes = {keyword: node.keywords[keyword] for keyword in _TEXT_NOTES if node.keywords.get(keyword)}
     notes |= limits_of(node.keywords)
+    if rules := other_rules(node.place.value):
+        notes["other_rules"] = rules
+    if isinstance(unit := node.place.value.get("x-unit") or node.place.value.get("unit"), str):
+        notes["unit_text"] = unit
     if isinstance(concept := node.place.value.get("x-concept"), str):
         notes["concept"] = concept
     if target := node.parts.get("$ref"):
