@@ -144,6 +144,7 @@ def test_untouched_proposals_of_version_1_become_todays(old):
         ("$.amount", {"convert": {"scale": "0.001"}}),
         ("$.city", {"target": "$.origin"}),
         ("$.city", {"note": "checked"}),
+        ("$.city", {"status": "confident", "confidence": 0.5}),
         ("$.city", {"status": "needs-review"}),
         ("$.city", {"note": "ask", "status": "needs-review"}),
         ("$.handler", {"convert": {"default": "nobody"}}),
