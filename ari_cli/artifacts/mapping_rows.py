@@ -124,8 +124,12 @@ def fingerprint(row: StatusRow) -> str:
     if isinstance(row, Match):
         convert = row.convert and row.convert.model_dump(mode="json", exclude_defaults=True)
         rest = [convert] if row.by == "hints" else [convert, *rest]
-    return f"{_digest([row.source, row.target])}-{_digest(rest)}"
+    return f"{fields_digest(row)}-{_digest(json.dumps(rest, sort_keys=True))}"
 
 
-def _digest(parts: list[Any]) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:6]
+def fields_digest(row: StatusRow) -> str:
+    return _digest(f"{row.source}\n{row.target}")  # a path spells a line break as an escape
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]

@@ -1,16 +1,17 @@
 """From a name or a sentence to its words."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
+from ari_cli.support.patterns import lazy_pattern
+
 Words = tuple[str, ...]
 
-_MARKUP = re.compile(r"</?\w[^<>]{0,200}>|\]\([^()\s]{0,300}\)|https?://\S+")
-_ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_MARKUP = lazy_pattern(r"</?\w[^<>]{0,200}>|\]\([^()\s]{0,300}\)|https?://\S+")
+_ASCII_WORD = lazy_pattern(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Scripts written without spaces give one word a character.
-_ANY_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+")
-_SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.)\s+(?=[A-Z])|\n\s*\n")
+_ANY_WORD = lazy_pattern(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+")
+_SENTENCE_END = lazy_pattern(r"(?<=[a-z)]{2}\.)\s+(?=[A-Z])|\n\s*\n")
 _LONGEST_TEXT = 400
 
 

@@ -6,7 +6,15 @@ from dataclasses import replace
 from ari_cli.artifacts.common import Constraints, PathPair
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched, fingerprint
+from ari_cli.artifacts.mapping_rows import (
+    MappingRow,
+    Match,
+    Rejected,
+    StatusRow,
+    Unmatched,
+    fields_digest,
+    fingerprint,
+)
 from ari_cli.schema.fields import SIDES, Side, end_on
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError
@@ -56,11 +64,7 @@ def is_edited(row: StatusRow) -> bool:
 
 def is_repointed(row: StatusRow) -> bool:
     """Whether a person has put another field on a row that ari wrote."""
-    if row.proposed is None:
-        return False
-    fields_then, _, _ = row.proposed.partition("-")
-    fields_now, _, _ = fingerprint(row).partition("-")
-    return fields_then != fields_now
+    return row.proposed is not None and not row.proposed.startswith(fields_digest(row))
 
 
 def overlaid(upper: Sequence[MappingRow], lower: Sequence[MappingRow]) -> tuple[MappingRow, ...]:

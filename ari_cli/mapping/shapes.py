@@ -1,10 +1,11 @@
 """What a row records of its fields, and those fields as they were then."""
 
 from dataclasses import replace
+from typing import Any
 
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Shape, StatusRow
-from ari_cli.meaning.reading import Meaning
+from ari_cli.meaning.reading import meaning_of
 from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.tree import FieldTree
 
@@ -15,11 +16,11 @@ _LONGEST_BRIEF_ENUM = 8
 
 
 def full_shape(field: Field) -> Shape:
-    meaning = Meaning(field)
+    meaning = meaning_of(field)
     dates = meaning.stated_dates
     is_date = dates is not None and dates.is_date
     return Shape(
-        **{key: getattr(field, key) for key in _FIELD_KEYS},
+        **_stated(field, _FIELD_KEYS),
         values=full_shape(field.map_values) if field.map_values else None,
         unit=" or ".join(map(str, meaning.units)) or None,
         # The format alone says the same as these two.
@@ -33,7 +34,12 @@ def full_shape(field: Field) -> Shape:
 def brief_shape(field: Field) -> Shape:
     """For a field that no value passes through: enough to follow a rename, and to judge a container."""
     enum = field.enum if len(field.enum) <= _LONGEST_BRIEF_ENUM else ()
-    return Shape(**{key: getattr(field, key) for key in _BRIEF_KEYS}, enum=enum)
+    return Shape(**_stated(field, _BRIEF_KEYS), enum=enum)
+
+
+def _stated(field: Field, keys: tuple[str, ...]) -> dict[str, Any]:
+    facts = vars(field)
+    return {key: facts[key] for key in keys if facts[key] is not None}
 
 
 def recorded_shape(row: StatusRow, side: Side) -> Shape | None:
@@ -49,7 +55,8 @@ def as_it_was(field: Field, shape: Shape | None, *, is_brief: bool = False) -> F
     keys = _BRIEF_KEYS if is_brief else _FIELD_KEYS
     if shape.partial:
         keys = _VERSION_1_KEYS
-    earlier = {key: value for key in keys if (value := getattr(shape, key)) != getattr(field, key)}
+    then, now = vars(shape), vars(field)
+    earlier = {key: then[key] for key in keys if then[key] != now[key]}
     if "enum" in earlier:
         titles = dict(zip(map(repr, field.enum), field.enum_titles, strict=False))
         earlier["enum_titles"] = tuple(titles.get(repr(value), "") for value in shape.enum) if titles else ()

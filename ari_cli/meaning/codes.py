@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ari_cli.meaning.date_formats import without_formats
 from ari_cli.schema.fields import Field
+from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.scalars import to_text
 
 _LONGEST_TEXT, _LONGEST_MEANING = 4000, 200
@@ -14,20 +15,20 @@ _WORDS = r"(?P<meaning>[^\W\d][\w /-]{0,24}?)"
 _SPAN = r"\d+(?:-\d|\+| [a-z])"  # a meaning that starts with a digit: 18-24, 65+ or 30 days
 # Each form is tried alone, since a description keeps to one.
 _CODE_FIRST = (
-    re.compile(rf"{_START}{_CODE}(?: ?(?:=>?|->|:) ?| [-\u2013\u2014] | \| )(?=\s*[`'\"*]*[^\W\d])"),
-    re.compile(rf"{_START}{_CODE} ?= ?(?=[^\W\d]|{_SPAN})"),
-    re.compile(rf"{_START}{_CODE} (?:for|means|is|if|indicates) (?=[^\W\d])"),
-    re.compile(rf"{_START}{_CODE} ?\((?=[^\W\d])"),
-    re.compile(r"(?<![\w.=/+-])(?P<code>\d{1,2})-(?=[A-Z])"),
+    lazy_pattern(rf"{_START}{_CODE}(?: ?(?:=>?|->|:) ?| [-\u2013\u2014] | \| )(?=\s*[`'\"*]*[^\W\d])"),
+    lazy_pattern(rf"{_START}{_CODE} ?= ?(?=[^\W\d]|{_SPAN})"),
+    lazy_pattern(rf"{_START}{_CODE} (?:for|means|is|if|indicates) (?=[^\W\d])"),
+    lazy_pattern(rf"{_START}{_CODE} ?\((?=[^\W\d])"),
+    lazy_pattern(r"(?<![\w.=/+-])(?P<code>\d{1,2})-(?=[A-Z])"),
 )
 _MEANING_FIRST = (
-    re.compile(rf"(?:^|[,;:.(\n]|\bor\b|\band\b) *(?:or |and )?{_WORDS} ?= ?{_CODE}(?![\w.]\w)"),
-    re.compile(rf"(?:^|[,;:.\n]|\bor\b|\band\b) *(?:or |and )?{_WORDS} ?\({_CODE}\)"),
+    lazy_pattern(rf"(?:^|[,;:.(\n]|\bor\b|\band\b) *(?:or |and )?{_WORDS} ?= ?{_CODE}(?![\w.]\w)"),
+    lazy_pattern(rf"(?:^|[,;:.\n]|\bor\b|\band\b) *(?:or |and )?{_WORDS} ?\({_CODE}\)"),
 )
-_EXAMPLES = re.compile(r"[Ff]or example:|[Ee]xamples?:")
-_END_OF_MEANING = re.compile(r"[,;()|\n<]|\.(?:\s|$)")
-_END_OF_ENTRY = re.compile(r"[;|\n]|\.(?:\s|$)")
-_LAST_JOINER = re.compile(r"(?:\s+(?:and|or|to|through))?[\s*`'\",/-]*$")
+_EXAMPLES = lazy_pattern(r"[Ff]or example:|[Ee]xamples?:")
+_END_OF_MEANING = lazy_pattern(r"[,;()|\n<]|\.(?:\s|$)")
+_END_OF_ENTRY = lazy_pattern(r"[;|\n]|\.(?:\s|$)")
+_LAST_JOINER = lazy_pattern(r"(?:\s+(?:and|or|to|through))?[\s*`'\",/-]*$")
 
 
 def explained_codes(field: Field) -> dict[str, str]:
@@ -47,6 +48,8 @@ def explained_codes(field: Field) -> dict[str, str]:
 @lru_cache(maxsize=1 << 14)
 def described_codes(text: str) -> dict[str, str]:
     """By the form that explains the most."""
+    if not text:
+        return {}
     text = _EXAMPLES.split(without_formats(text[:_LONGEST_TEXT]), maxsplit=1)[0]
     tables = [_after_codes(form, text) for form in _CODE_FIRST]
     if "=" in text or "(" in text:

@@ -11,6 +11,7 @@ from typing import Any
 
 from ari_cli.schema.fields import Field, value_types, with_date_formats
 from ari_cli.schema.tree import FieldTree
+from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.dates import EPOCH_DAYS, EPOCH_UNITS, MICROSOFT_JSON, read_date, write_date
 from ari_cli.values.scalars import exact, to_number, to_text
 
@@ -32,31 +33,31 @@ _COMMON = (
 )
 _PROBE = datetime(2024, 11, 23, 14, 35, 46, tzinfo=UTC)
 _PART = r"(?:[yc]{2}yy|yy|m{1,4}|d{1,2})"
-_SPELLED = re.compile(
+_SPELLED = lazy_pattern(
     rf"(?<![a-z])(?P<day>{_PART}(?P<mark>[-/. ]?){_PART}(?P=mark){_PART})"
     r"(?P<time>(?:'T'|[T ])?hh(?:24)?:?m[mi](?::?ss)?(?:\.(?:s+|f+))?)?"
     r"(?P<offset>'?Z|X{1,3}|[-+±]hh)?(?![a-z])",
     re.IGNORECASE,
 )
-_CLOCK = re.compile(r"\b(?:hh(?:24)?:m[mi](?::ss)?|mm:ss|mm[-/]yy(?:yy)?|yy(?:yy)?[-/]mm)\b", re.IGNORECASE)
+_CLOCK = lazy_pattern(r"\b(?:hh(?:24)?:m[mi](?::ss)?|mm:ss|mm[-/]yy(?:yy)?|yy(?:yy)?[-/]mm)\b", re.IGNORECASE)
 _RFC_3339 = {"%Y-%m-%d": "date", "%Y-%m-%dT%H:%M:%S%z": "date-time", "%Y-%m-%dT%H:%M:%S.%f%z": "date-time"}
 _DIRECTIVES = {"yyyy": "%Y", "ccyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "m": "%m", "mm": "%m"}
-_FOUR_DIGITS = re.compile(r"\d{4}")  # as every common format has
-_EPOCH_WORDS = re.compile(r"epoch|unix|posix|(?:since|from).{0,20}1970")
-_OTHER_ORIGIN = re.compile(
+_FOUR_DIGITS = lazy_pattern(r"\d{4}")  # as every common format has
+_EPOCH_WORDS = lazy_pattern(r"epoch|unix|posix|(?:since|from).{0,20}1970")
+_OTHER_ORIGIN = lazy_pattern(
     r"(?:since|from|epoch of).{0,20}\b(?!1970)(?:1[6-9]|20)\d\d\b|since midnight|excel|julian"
     r"|\b(?:gps|ntp|cocoa|apple|j2000) (?:epoch|time)|\bticks\b"
 )
-_REPEATED_GROUP = re.compile(r"\)[*+{]")  # matching could take exponential time, and no date needs it
+_REPEATED_GROUP = lazy_pattern(r"\)[*+{]")  # matching could take exponential time, and no date needs it
 # What names a unit of time, but not that of the count: "30 days later", "not milliseconds".
-_ASIDE = re.compile(r"(?:\b\d{1,4}[ -]|\bnot (?:in )?)[a-z]+|\b[a-z]+[ -](?:precision|resolution|accuracy)")
+_ASIDE = lazy_pattern(r"(?:\b\d{1,4}[ -]|\bnot (?:in )?)[a-z]+|\b[a-z]+[ -](?:precision|resolution|accuracy)")
 # Looser than units.py, since they are only asked about a field that faces a date.
 _UNIT_WORDS = {
-    "epoch-nanoseconds": re.compile(r"nanos|nsec|(?<![a-z])ns(?![a-z])"),
-    "epoch-microseconds": re.compile(r"micros(?!oft)|usec"),
-    "epoch-milliseconds": re.compile(r"millis|msec|(?:(?<![a-z])|at|time|stamp|date)ms(?![a-z])"),
-    "epoch-seconds": re.compile(r"(?<!nano)(?<!micro)(?<!milli)(?:(?<![mnu])secs|seconds)"),
-    EPOCH_DAYS: re.compile(r"days(?![a-z])|(?:epoch|unix)[ _-]?day"),
+    "epoch-nanoseconds": lazy_pattern(r"nanos|nsec|(?<![a-z])ns(?![a-z])"),
+    "epoch-microseconds": lazy_pattern(r"micros(?!oft)|usec"),
+    "epoch-milliseconds": lazy_pattern(r"millis|msec|(?:(?<![a-z])|at|time|stamp|date)ms(?![a-z])"),
+    "epoch-seconds": lazy_pattern(r"(?<!nano)(?<!micro)(?<!milli)(?:(?<![mnu])secs|seconds)"),
+    EPOCH_DAYS: lazy_pattern(r"days(?![a-z])|(?:epoch|unix)[ _-]?day"),
 }
 _USUAL_UNITS = ("epoch-seconds", "epoch-milliseconds", "epoch-microseconds")
 # Where the latest of a field's values plausibly lies, in seconds: from 1973 to 2286. Days run from 1980 to
@@ -98,7 +99,7 @@ def date_formats(field: Field, sampled: Sequence[str]) -> DateFormats | None:
         return None
     text = f"{field.format or ''} {field.title} {field.description}"
     examples = [exact(example) for example in field.examples if example not in (None, "")]
-    shown = sampled or _formats_of(examples)
+    shown = sampled or (_formats_of(examples) if examples else ())
 
     def fits(known: str) -> bool:
         if sampled and known in _COMMON:

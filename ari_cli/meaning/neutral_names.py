@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from ari_cli.language.words import squashed
-from ari_cli.meaning.reading import Meaning
+from ari_cli.meaning.reading import meaning_of
 from ari_cli.meaning.senses import flag_topic, sense_of
 from ari_cli.meaning.units import stated_units, subject_of
 from ari_cli.schema.fields import Field
@@ -40,7 +40,7 @@ def _names_by_topic(fields: FieldTree) -> dict[Hashable, set[str]]:
 
 def _topic(field: Field) -> Hashable | None:
     """What is left of a name without its unit or its negation."""
-    meaning = Meaning(field)
+    meaning = meaning_of(field)
     if meaning.is_flag:
         return flag_topic(sense_of(field.name)) or None
     if stated_units(field.name, "", "") and len(units := meaning.units) == 1:

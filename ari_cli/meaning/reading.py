@@ -15,6 +15,7 @@ from ari_cli.meaning.vocabulary import context_words
 from ari_cli.meaning.zones import Zone, stated_zone
 from ari_cli.schema.fields import Field, sampled_date_formats, value_types
 from ari_cli.schema.paths import parse_path
+from ari_cli.support.memo import by_identity
 from ari_cli.values.scalars import TRUTHS, to_integer, to_number, to_text
 
 _NUMBER_FORMATS = ("int", "uint", "float", "double", "decimal", "number", "unix", "utc-milli", "money")
@@ -122,7 +123,8 @@ class Meaning:
 
     @cached_property
     def dates(self) -> DateFormats | None:
-        return date_formats(self.field, sampled_date_formats(self.field))
+        sampled = sampled_date_formats(self.field)
+        return date_formats(self.field, sampled) if sampled else self.stated_dates
 
     @cached_property
     def stated_dates(self) -> DateFormats | None:
@@ -152,3 +154,9 @@ class Meaning:
         if any(isinstance(value, str) for value in field.enum):
             return False
         return not self._types or bool(self._types & {"integer", "number", "string"})
+
+
+@by_identity
+def meaning_of(field: Field) -> Meaning:
+    """Matching, each draft of a plan and the row's shape all ask about the same field."""
+    return Meaning(field)

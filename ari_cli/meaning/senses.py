@@ -1,6 +1,5 @@
 """The sense of a flag: what it says when it is true."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -9,15 +8,16 @@ from typing import Any, Literal
 from ari_cli.language.lexicon import PhraseTable
 from ari_cli.language.words import Words, sentences, split_words
 from ari_cli.meaning.vocabulary import phrases, vocabulary
+from ari_cli.support.patterns import lazy_pattern
 
 # "unclear": one of the two is a negation, and its other words do not tell of what.
 Relation = Literal["same", "opposite", "likely-opposite", "unclear"]
 
-_NEGATING_PREFIX = re.compile(r"(?:un(?!i(?!n[^e]|d|m|s[s])|der(?!i)|til)|non(?!e$|ce$))(?=[a-z]{3})")
+_NEGATING_PREFIX = lazy_pattern(r"(?:un(?!i(?!n[^e]|d|m|s[s])|der(?!i)|til)|non(?!e$|ce$))(?=[a-z]{3})")
 _PREFIX = "un"  # stands for any negating prefix, once that is apart from its word
 _OTHER_PREFIXES = ("in", "im", "il", "ir", "dis", "de")  # most words that start so negate nothing
 _NO_NEGATIONS = frozenset({"discount", "display", "import", "input", "inform", "income", "depart", "design"})
-_CLAUSE = re.compile(
+_CLAUSE = lazy_pattern(
     r"\b(?:(?P<false>false(?: (?:if|when|means)\b| ?[=:])|(?:if|when) false\b)"
     r"|true(?: (?:if|when|means)\b| ?[=:])|(?:(?:if|when) true|whether(?: or not)?|indicates (?:that|if))\b)"
     r",?(?P<clause>.*?)(?:[,;.(]|\bor\b|\botherwise\b|\bfalse\b|$)"

@@ -12,37 +12,38 @@ from ari_cli.language.lexicon import PhraseTable
 from ari_cli.language.words import Words, sentences, split_words
 from ari_cli.meaning.date_formats import without_formats
 from ari_cli.meaning.vocabulary import phrases, vocabulary
+from ari_cli.support.patterns import lazy_pattern
 
 _LONGEST_LABEL = 4  # words; a description this short is read like a name
 # What introduces a unit in a sentence. "Within 30 days" and "the last two weeks" state none.
-_LEAD = re.compile(
+_LEAD = lazy_pattern(
     r"^|[(\[]|[,;:]|(?<!not )\b(?:in|as|how many|(?<!last )number of|units? (?:is|are)|units? ?=)\s",
     re.IGNORECASE,
 )
 _BEFORE_UNIT = frozenset({"a", "an", "whole", "total", "degrees", "deg", "decimal", "integer"})
 # A field so named holds a unit's name at most: "currency, such as EUR".
 _NO_QUANTITIES = frozenset({"currency", "unit", "uom", "code", "id", "name", "label", "type", "url", "zone"})
-_LOOSE_MONEY = re.compile(r"(?:smallest|lowest|minor) (?:\w+ ){0,2}(?:unit|denomination)")
-_FRACTION = re.compile(
+_LOOSE_MONEY = lazy_pattern(r"(?:smallest|lowest|minor) (?:\w+ ){0,2}(?:unit|denomination)")
+_FRACTION = lazy_pattern(
     r"\b0(?:\.0+)?\s*(?:to|and|-|\u2013|\.\.)\s*1(?:\.0+)?(?![\w%]|[.,]\d)|\[0(?:\.0)?, ?1(?:\.0)?\]"
 )
 _NUMBER = r"\d{1,3}(?:\.\d{1,6})?"
 _STANDS_FOR = r" ?(?:for|=|is|means|represents|as|is (?:stored|given|written|represented|expressed) as) ?"
 _PERCENT_EXAMPLES = (
-    re.compile(rf"(?<![\d.])(?P<value>{_NUMBER}){_STANDS_FOR}(?P<percent>{_NUMBER}) ?%"),
-    re.compile(rf"(?<![\d.])(?P<percent>{_NUMBER}) ?%{_STANDS_FOR}(?P<value>{_NUMBER})(?!\.?\d)"),
+    lazy_pattern(rf"(?<![\d.])(?P<value>{_NUMBER}){_STANDS_FOR}(?P<percent>{_NUMBER}) ?%"),
+    lazy_pattern(rf"(?<![\d.])(?P<percent>{_NUMBER}) ?%{_STANDS_FOR}(?P<value>{_NUMBER})(?!\.?\d)"),
 )
 # A whole number that stands for a decimal: "multiplied by 100", `latitudeE7`.
-_FIXED_POINT = re.compile(r"\b(?:multiplied by|scaled by|times) (10{1,9}|1e\d)\b")
-_FIXED_POINT_NAME = re.compile(r"(?:[a-z]E|_[eE])(\d)$")
-_PERCENT = re.compile(r"\bpercent(?:age)?\b|(?:\bin |\bas |\()%(?!\w)")
+_FIXED_POINT = lazy_pattern(r"\b(?:multiplied by|scaled by|times) (10{1,9}|1e\d)\b")
+_FIXED_POINT_NAME = lazy_pattern(r"(?:[a-z]E|_[eE])(\d)$")
+_PERCENT = lazy_pattern(r"\bpercent(?:age)?\b|(?:\bin |\bas |\()%(?!\w)")
 _SIGNS = {"%": " percent ", "°": " degrees ", "/": " slash ", "$": " usd ", "€": " eur ", "£": " gbp "}
-_SIGN = re.compile(r"[°/€£]|[%$](?![\w{])")  # `%s` and `$ref` hold no unit
+_SIGN = lazy_pattern(r"[°/€£]|[%$](?![\w{])")  # `%s` and `$ref` hold no unit
 # Where letter case matters, or would split a word: `sizeMiB`, and Mb/s against MB/s.
 _RESPELLINGS = (
-    (re.compile(r"(?<=[KMGT])iB"), "ib"),
-    (re.compile(r"(?<![A-Z])([kKMG])b(?:it)?/s(?:ec)?\b"), r" \1bps "),
-    (re.compile(r"(?<![A-Z])([kKMG])Bps"), r" \1b per second "),
+    (lazy_pattern(r"(?<=[KMGT])iB"), "ib"),
+    (lazy_pattern(r"(?<![A-Z])([kKMG])b(?:it)?/s(?:ec)?\b"), r" \1bps "),
+    (lazy_pattern(r"(?<![A-Z])([kKMG])Bps"), r" \1b per second "),
 )
 _LONGEST_COMPOUND = 24  # letters
 

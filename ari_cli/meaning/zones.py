@@ -8,21 +8,24 @@ from zoneinfo import available_timezones
 from ari_cli.language.lexicon import PhraseTable
 from ari_cli.language.words import sentences, split_words
 from ari_cli.meaning.vocabulary import phrases, vocabulary
+from ari_cli.support.patterns import lazy_pattern
 
 LOCAL = "local time"  # of a place that is not named
-_OFFSET = re.compile(
+_OFFSET = lazy_pattern(
     r"(?<!/)\b(?:UTC|GMT) ?(?P<sign>[-+\u2212\u2013]) ?(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?\b"
 )
 # UTC is named, but is not the zone. Etc/GMT+5 is five hours behind it.
-_NOT_UTC = re.compile(
+_NOT_UTC = lazy_pattern(
     r"\b(?:not(?: in)?|offset from|without(?: an?)?) (?:UTC|GMT)|Etc/GMT[-+]", re.IGNORECASE
 )
-_IANA_NAME = re.compile(r"\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:/[\w-]+)+")
+_IANA_NAME = lazy_pattern(
+    r"\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:/[\w-]+)+"
+)
 _PLACE = r"([A-Z][a-z]+(?: [A-Z][a-z]+)?)"
-_CITY = re.compile(rf"\b[Tt]ime(?: ?zone)? (?:in|of|at) {_PLACE}|{_PLACE} (?:local )?time\b")
+_CITY = lazy_pattern(rf"\b[Tt]ime(?: ?zone)? (?:in|of|at) {_PLACE}|{_PLACE} (?:local )?time\b")
 _ORDINARY_WORDS = frozenset({"Center", "Christmas", "Easter", "Midway", "North", "South", "Wake", "West"})
-_EXAMPLE = re.compile(r"e\.g\.|example|such as|default")
-_LOCAL = re.compile(
+_EXAMPLE = lazy_pattern(r"e\.g\.|example|such as|default")
+_LOCAL = lazy_pattern(
     r"\blocal (?:\w+ ){0,2}(?:date)?time|\b(?:time|at|date) local\b|\bin the .{0,30}time ?zone"
 )
 

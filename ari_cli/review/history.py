@@ -1,12 +1,11 @@
 """A review in progress: the decisions so far, the proposals that follow from them, and what to ask next."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, StatusRow
-from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import ends
 from ari_cli.mapping.edits import with_earlier_lines
 from ari_cli.migration.propose.proposals import propose_conversions
@@ -15,13 +14,16 @@ from ari_cli.review.answers import open_rows, with_accepted, with_answer
 from ari_cli.review.questions import by_worth
 from ari_cli.schema.tree import Trees
 
+if TYPE_CHECKING:  # merely to accept rows needs no NumPy
+    from ari_cli.artifacts.scores import Scores
+
 Decisions = tuple[MappingRow, ...]
 Save = Callable[[Mapping], None]
 
 
 class Matcher(Protocol):
     @property
-    def scores(self) -> Scores: ...
+    def scores(self) -> "Scores": ...
 
     @property
     def rescores(self) -> bool:

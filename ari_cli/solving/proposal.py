@@ -62,7 +62,7 @@ def _rows(scores: Scores, solution: Solution) -> Iterator[MappingRow]:
         listed = _worth_listing(others) or others[:1]
         yield Unmatched(source=field.path, target=None, status=status, alternatives=listed)
     for position in np.flatnonzero(~marked(solution.pairs[:, 1], len(scores.targets))).tolist():
-        others = _worth_listing(other_sources.get(position, ()))
+        others = other_sources.get(position, ())
         has_chance = bool(others) and others[0].confidence >= _REAL_CHANCE
         status = _status(is_decided=solution.rules.closed_targets[position], is_sure=not has_chance)
         path = scores.targets[position].path
@@ -112,7 +112,7 @@ def _matches(
     # Gold seldom judges containers, so two are only called sure on the word of a sure match below them.
     sure -= _containers_with_nothing_below(sure, scores.sources, scores.targets)
     for (source, target), pinned, chance in zip(pairs, is_pinned, chances, strict=True):
-        others = _worth_listing(alternatives.get(scores.sources.positions[source], ()))
+        others = alternatives.get(scores.sources.positions[source], ())
         is_sure = (source, target) in sure
         yield Match(
             source=source,
@@ -144,7 +144,10 @@ def _alternatives(
     own, other, counterparts = sources, targets, scores.targets
     if side == "target":
         own, other, counterparts = targets, sources, scores.sources
-    passed_over = np.flatnonzero(solution.allowed & ~solution.chosen & (confidence.round(2) > 0))
+    # Faint chances matter only to a source that has no match.
+    is_unmatched = ~marked(solution.pairs[:, 0], len(scores.sources))[sources]
+    least = np.where(is_unmatched & (side == "source"), 0.01, _WORTH_LISTING)
+    passed_over = np.flatnonzero(solution.allowed & ~solution.chosen & (confidence.round(2) >= least))
     likeliest_first = passed_over[np.lexsort([-scores.unary[passed_over], -confidence[passed_over]])]
     found: dict[int, tuple[Alternative, ...]] = {}
     for candidate in likeliest_first.tolist():

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.scalars import MAX_DIGITS, to_number, to_text
 
 EPOCH_DAYS = "epoch-days"  # a calendar date, with no time of day and no time zone
@@ -31,15 +32,15 @@ _NANOSECONDS_IN = {name: int(seconds * 10**9) for name, seconds in EPOCH_UNITS.i
 _EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
 _MOST_COUNT_DIGITS = 21  # of the nanoseconds up to the year 9999
 # `fromisoformat` takes more than RFC 3339 does, such as an offset of +01:75.
-_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
-_DATE_TIME = re.compile(
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d", re.ASCII)
+_DATE_TIME = lazy_pattern(
     r"\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):\d\d:(?P<second>\d\d)(?:\.\d{1,6}(?P<finer>\d*))?"
     r"(?:Z|[-+]\d\d:[0-5]\d)",
     re.ASCII,
 )
-_MICROSOFT_PARTS = re.compile(r"/Date\((-?[0-9]{1,15})([-+][0-9]{4})?\)/")
-_LONG_FRACTION = re.compile(r"[.,][0-9]{6}(?P<finer>[0-9]+)")
-_ADJOINING = re.compile("%[YymdHIMS]%[YymdHIMS]")
+_MICROSOFT_PARTS = lazy_pattern(r"/Date\((-?[0-9]{1,15})([-+][0-9]{4})?\)/")
+_LONG_FRACTION = lazy_pattern(r"[.,][0-9]{6}(?P<finer>[0-9]+)")
+_ADJOINING = lazy_pattern("%[YymdHIMS]%[YymdHIMS]")
 
 
 class Moment(msgspec.Struct, frozen=True, gc=False):  # several times quicker to make than a named tuple

@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from ari_cli.support.patterns import lazy_pattern
+
 _DATE = r"\d{4}-\d\d-\d\d"
 _TIME = r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:[Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)"
 _WHOLE = r"-?(?:0|[1-9]\d*)"  # 01234 and +4930123 are text
@@ -22,7 +24,7 @@ _FORMATS = {
     "ipv4": rf"{_BYTE}(?:\.{_BYTE}){{3}}",
 }
 _KINDS = _TYPES | _FORMATS
-_ANY_KIND = re.compile("|".join(f"({pattern})" for pattern in _KINDS.values()), re.ASCII)
+_ANY_KIND = lazy_pattern("|".join(f"({pattern})" for pattern in _KINDS.values()), re.ASCII)
 _KIND_OF_GROUP = dict(enumerate(_KINDS, start=1))
 FORMATS = frozenset(_FORMATS)
 

@@ -7,7 +7,7 @@ from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
 from ari_cli.artifacts.mapping_rows import Change, Shape
 from ari_cli.mapping.drift.types import Pair
 from ari_cli.mapping.shapes import as_it_was, full_shape
-from ari_cli.meaning.reading import Meaning
+from ari_cli.meaning.reading import Meaning, meaning_of
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import Suggestion, as_json
 from ari_cli.schema.fields import SIDES, Side
@@ -30,12 +30,15 @@ def meaning_changes(
                 altered.append(f"the {side}'s {what} was {was} and is now {is_now}")
             else:
                 added.append(f"the {side} now states its {what}, {is_now}")
-        was_implied, is_implied = Meaning(as_it_was(field, before)).implied_unit, Meaning(field).implied_unit
+        was_implied, is_implied = (
+            Meaning(as_it_was(field, before)).implied_unit,
+            meaning_of(field).implied_unit,
+        )
         if was_implied and is_implied and was_implied != is_implied:
             altered.append(
                 f"going by its bounds, the {side}'s unit was {was_implied} and is now {is_implied}"
             )
-        if before.denies != after.denies and Meaning(field).sense.said.stems:
+        if before.denies != after.denies and meaning_of(field).sense.said.stems:
             found = suggest(*now, guess=False).conversion or NO_CONVERSION
             if bool(found.invert) != bool(convert.invert):
                 altered.append(f"the {side}'s description now gives the flag another sense")
@@ -72,7 +75,7 @@ def _differences(side: Side, before: Shape, after: Shape) -> Iterator[tuple[str,
 
 
 def _has_codes(fields: Pair) -> bool:
-    return any(Meaning(field).codes for field in fields)
+    return any(meaning_of(field).codes for field in fields)
 
 
 def _agrees(convert: Conversion, suggestion: Suggestion) -> bool:

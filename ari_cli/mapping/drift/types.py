@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ari_cli.artifacts.conversions import Conversion
 from ari_cli.artifacts.mapping_rows import Change
-from ari_cli.meaning.reading import Meaning
+from ari_cli.meaning.reading import meaning_of
 from ari_cli.migration.suggest.code_tables import code_table
 from ari_cli.schema.fields import SIDES, Field, type_in_words
 from ari_cli.support.wording import some
@@ -86,7 +86,7 @@ def _stranded(convert: Conversion, source: Field, target: Field) -> list[str]:
         return []
     if convert.lookup is None:
         found = (
-            code_table(Meaning(source), Meaning(target), {}, guess=False, similarity=None)
+            code_table(meaning_of(source), meaning_of(target), {}, guess=False, similarity=None)
             if target.enum
             else None
         )

@@ -4,17 +4,17 @@ A node yields a value or ABSENT. Scope 0 is the source record, and each `Each` o
 which holds the element that it is at.
 """
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+
+from msgspec import Struct  # so many dataclasses would slow the start of `apply` and `check`
 
 from ari_cli.artifacts.conversions import Dates, Split
 from ari_cli.schema.paths import Step, Wildcard, format_path
 from ari_cli.values.scalars import JsonType
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """The step into one element of a list: the only one that qualifies, or the one at `position`."""
 
     position: int | None = None
@@ -34,55 +34,46 @@ def source_path(steps: SourceSteps) -> str:
     return format_path(declared(steps))
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(Struct, frozen=True):
     scope: int
     steps: SourceSteps  # no wildcards
     path: str  # from the root, for messages
 
 
-@dataclass(frozen=True)
-class OmitNull:
+class OmitNull(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Unwrap:
+class Unwrap(Struct, frozen=True):
     """A list of one becomes its value, and an empty list becomes ABSENT."""
 
 
-@dataclass(frozen=True)
-class Lookup:
+class Lookup(Struct, frozen=True):
     table: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Respell:
+class Respell(Struct, frozen=True):
     """A text that differs from one of the target's values only in case or separators becomes that value."""
 
     table: dict[str, str]  # by folded text
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(Struct, frozen=True):
     factor: Decimal
 
 
-@dataclass(frozen=True)
-class Cast:
+class Cast(Struct, frozen=True):
     types: tuple[JsonType, ...]  # a value of one of these stays as it is
 
 
-@dataclass(frozen=True)
-class Items:
+class Items(Struct, frozen=True):
     """Converts every item of a list, at any depth. With `wrap`, any other value becomes a list of one."""
 
     operations: tuple["Operation", ...]
     wrap: bool
 
 
-@dataclass(frozen=True)
-class JoinItems:
+class JoinItems(Struct, frozen=True):
     separator: str
 
 
@@ -90,52 +81,45 @@ class JoinItems:
 Operation = OmitNull | Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Struct, frozen=True):
     read: Read
     operations: tuple[Operation, ...]
     place: str  # of the mapping row
 
 
-@dataclass(frozen=True)
-class Constant:
+class Constant(Struct, frozen=True):
     value: Any
     place: str
 
 
-@dataclass(frozen=True)
-class Remnant:
+class Remnant(Struct, frozen=True):
     """What stands in the place of a source container, if it has one of `types`. "object" is `{}` alone."""
 
     read: Read
     types: tuple[JsonType, ...]
 
 
-@dataclass(frozen=True)
-class Joined:
+class Joined(Struct, frozen=True):
     """The texts that are present, each but the first after its separator."""
 
     parts: tuple[tuple[str, "Node"], ...]
 
 
-@dataclass(frozen=True)
-class Members:
+class Members(Struct, frozen=True):
     """An object, unless all members are absent."""
 
     members: dict[str, "Node"]
     blanks: dict[str, Any]  # required objects, for when nothing goes into them
 
 
-@dataclass(frozen=True)
-class Slots:
+class Slots(Struct, frozen=True):
     """A tuple or a list of one, unless all slots are absent. Only the last slots may be absent."""
 
     slots: tuple["Node | None", ...]
     path: str
 
 
-@dataclass(frozen=True)
-class Each:
+class Each(Struct, frozen=True):
     """One target element for each element of a source list or map."""
 
     read: Read
@@ -147,22 +131,19 @@ class Each:
     spread: tuple[Read, ...]  # values that go into every element and nowhere else, so they need one
 
 
-@dataclass(frozen=True)
-class Merged:
+class Merged(Struct, frozen=True):
     """Several forms of one target. Only objects with different keys can be present together."""
 
     forms: tuple["Node", ...]
     path: str
 
 
-@dataclass(frozen=True)
-class Otherwise:
+class Otherwise(Struct, frozen=True):
     first: "Node"
     second: "Node"
 
 
-@dataclass(frozen=True)
-class Guarded:
+class Guarded(Struct, frozen=True):
     """Absent unless one of `reads` is present, so that constants alone make no optional object."""
 
     reads: tuple[Read, ...]

@@ -7,7 +7,7 @@ from typing import Any
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow
 from ari_cli.language.words import split_words
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.propose.structure import StructureDoubts
@@ -98,11 +98,24 @@ def _with_problems_marked(mapping: Mapping, sources: FieldTree, targets: FieldTr
     mapping = _marked(mapping, sources, targets, "all")
     # The confident rows must also stand alone, though a doubtful row may have told how their lists line up.
     # Marking one of them can leave another without its list, so this repeats until nothing changes.
-    while any(row.status == "needs-review" for row in mapping.matches):
-        before, mapping = mapping, _marked(mapping, sources, targets, "confident")
-        if mapping.rows == before.rows:
+    rows = list(mapping.rows)
+    in_lists = [index for index, row in enumerate(rows) if _touches_a_collection(row, sources, targets)]
+    part = Mapping(mapping.header, tuple(rows[index] for index in in_lists))
+    while any(row.status == "needs-review" for row in part.matches):
+        before, part = part, _marked(part, sources, targets, "confident")
+        if part.rows == before.rows:
             break
-    return mapping
+    for index, row in zip(in_lists, part.rows, strict=True):
+        rows[index] = row
+    return replace(mapping, rows=tuple(rows))
+
+
+def _touches_a_collection(row: MappingRow, sources: FieldTree, targets: FieldTree) -> bool:
+    """Whether one of its fields lies in a list or a map, or may be one."""
+    if not isinstance(row, Match):
+        return False
+    is_container = sources.children(row.source) or targets.children(row.target)
+    return bool(is_container) or "*" in row.source or "*" in row.target
 
 
 def _marked(mapping: Mapping, sources: FieldTree, targets: FieldTree, trust: Trust) -> Mapping:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, assert_never
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match
-from ari_cli.meaning.reading import Meaning
+from ari_cli.meaning.reading import meaning_of
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.plan.routes import Route
@@ -172,7 +172,7 @@ def _tried(
             causes["the conversion fails on them"] += 1
         is_present.append(result is not ABSENT)
     if not causes:
-        if source and route.conversion.scale and (doubt := Meaning(source).doubt_from(values)):
+        if source and route.conversion.scale and (doubt := meaning_of(source).doubt_from(values)):
             return _Tried(is_present, f"its samples {doubt}")
         return _Tried(is_present, unlike_the_targets(converted, target))
     tried, cause = sum(value is not ABSENT for value in values), causes.most_common(1)[0][0]

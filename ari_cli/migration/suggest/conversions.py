@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ari_cli.artifacts.conversions import Conversion
-from ari_cli.meaning.reading import Meaning
+from ari_cli.meaning.reading import meaning_of
 from ari_cli.migration.suggest.code_tables import Similarity, suggest_lookup
 from ari_cli.migration.suggest.date_pairs import suggest_dates
 from ari_cli.migration.suggest.inversions import suggest_inversion
@@ -12,6 +12,7 @@ from ari_cli.migration.suggest.scales import suggest_scale
 from ari_cli.migration.suggest.suggestion import Suggestion
 from ari_cli.migration.suggest.unlike_numbers import numbering_doubt
 from ari_cli.schema.fields import Field, value_types
+from ari_cli.support.memo import by_identity
 from ari_cli.values.scalars import SCALAR_TYPES, all_admitted
 
 
@@ -24,7 +25,21 @@ def suggest(
     similarity: Similarity | None = None,
 ) -> Suggestion:
     """`guess` lets a lookup pair values that only resemble each other. `hinted` are codes from the hints."""
-    given, wanted = Meaning(source), Meaning(target)
+    lists_values = source.enum or target.enum or meaning_of(source).codes or meaning_of(target).codes
+    if hinted or (guess and lists_values):
+        return _suggestion(source, target, guess, hinted, similarity)
+    return _without_guessing_codes(source, target)
+
+
+@by_identity
+def _without_guessing_codes(source: Field, target: Field) -> Suggestion:
+    return _suggestion(source, target, guess=False, hinted=None, similarity=None)
+
+
+def _suggestion(
+    source: Field, target: Field, guess: bool, hinted: dict[str, Any] | None, similarity: Similarity | None
+) -> Suggestion:
+    given, wanted = meaning_of(source), meaning_of(target)
     inversion = None if hinted else suggest_inversion(given, wanted)
     if inversion and inversion.conversion:
         return inversion

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.text_kinds import kind_of
 
 _NUMBER, _TEXT = "a number", "text"
@@ -20,20 +21,20 @@ _KINDS = {
     "ipv4": "an IP address",
 }
 _LOCAL_KINDS = {
-    "a date": re.compile(
+    "a date": lazy_pattern(
         r"(\d{1,4}([./-])\d\d?\2\d{1,4}|\d\d?\.?[ -][^\W\d]{3,9}\.?[ -]\d{2,4}|[^\W\d]{3,9}\.? \d\d?, \d{4})"
         r"(,?[ T]\d\d?:.*)?"
     ),
-    "a time": re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?"),
-    "an email address": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),
-    "a phone number": re.compile(r"(\+\d|\(\d+\))[\d ()./-]{6,}"),
-    _NUMBER: re.compile(r"[-+]?[$€£]? ?\d+([.,']\d+)* ?[%$€£]?"),
+    "a time": lazy_pattern(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?"),
+    "an email address": lazy_pattern(r"[^@\s]+@[^@\s]+\.\w+"),
+    "a phone number": lazy_pattern(r"(\+\d|\(\d+\))[\d ()./-]{6,}"),
+    _NUMBER: lazy_pattern(r"[-+]?[$€£]? ?\d+([.,']\d+)* ?[%$€£]?"),
 }
-_YEAR = re.compile(r"(19|20)\d\d")
-_SERIAL = re.compile(r"\d{3}")
-_CAPITALIZED_WORD = re.compile(r"[^\W\d_]+(['-][^\W\d_]+)*\.?")
+_YEAR = lazy_pattern(r"(19|20)\d\d")
+_SERIAL = lazy_pattern(r"\d{3}")
+_CAPITALIZED_WORD = lazy_pattern(r"[^\W\d_]+(['-][^\W\d_]+)*\.?")
 # Parts of the words that capitalized headers are made of, and the names of people and places seldom are.
-_HEADER_WORD = re.compile(
+_HEADER_WORD = lazy_pattern(
     r"name|\bnom|first|last|city|town|country|state|region|address|street|title|type|status|categ|group|code"
     r"|desc|comment|note|label|value|\bkey|\bid\b|company|customer|contact|user|owner|author|product|item"
     r"|depart|team|role|gender|colou?r|source|target|field|column|location|language|mail|phone|date",
