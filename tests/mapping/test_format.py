@@ -198,10 +198,10 @@ def test_a_review_names_the_rows_of_version_1_that_it_replaces(old, ari):
 
 def test_a_terminal_review_names_them_once_it_has_saved(old):
     project = swapped(old("proposed.jsonl"))
-    with Terminal(project.folder, "review", project.file) as terminal:
+    with Terminal(project.folder, "review", project.file.name) as terminal:
         terminal.see("0 answered")
         assert terminal.finish() == 0 and "replaced" not in terminal.raw
-    with Terminal(project.folder, "review", project.file) as terminal:
+    with Terminal(project.folder, "review", project.file.name) as terminal:
         terminal.see("0 answered")
         terminal.press(ENTER, "1 answered")
         assert terminal.finish() == 0 and "$.city -> $.reference" in terminal.raw
