@@ -81,8 +81,8 @@ def _pairs_against_object(field: Field, own: FieldTree, other: Field, theirs: Fi
         isinstance(step, str) for step in theirs.next_steps(theirs.steps_of(other.path) or ())
     )
     if lists_objects and is_map:
-        return "one is a list of objects and the other a map, and no conversion turns one into the other"
-    holder = field if lists_objects else own.get(field.parent) if field.parent != ROOT else None
+        return "one is a list of objects and the other a map or an open object, so their shapes differ"
+    holder = field if lists_objects else next(own.ancestors(field.path), None)
     if holder is None or not _is_pair_list(holder, own):
         return None
     if any(map(is_list, (other, *theirs.ancestors(other.path)))):
