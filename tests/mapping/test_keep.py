@@ -134,9 +134,9 @@ def test_edits_count_as_decisions_though_the_status_stayed(tmp_path):
 
 @pytest.mark.parametrize(
     ("edit", "status", "read"),
-    [({}, "confident", "%m/%d/%Y"), ({"note": "mine"}, "needs-review", "%d/%m/%Y")],
+    [({"status": "confident"}, "confident", "%m/%d/%Y"), ({"note": "mine"}, "needs-review", "%d/%m/%Y")],
 )
-def test_a_date_format_that_the_description_no_longer_backs_is_not_confident(tmp_path, edit, status, read):
+def test_an_outdated_date_format_is_replaced_or_needs_review(tmp_path, edit, status, read):
     def dated(description):
         return {"birth_date": {"type": "string", "description": description}}
 
