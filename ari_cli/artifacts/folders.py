@@ -13,7 +13,7 @@ from ari_cli.support.files import STANDARD_STREAM, FileName, ascii_of, open_inpu
 _SUFFIXES = (".jsonl", ".ndjson")
 _HEAD_BYTES = 1 << 16
 _LONGEST_LINE = 1 << 22
-_ROW_KINDS = "match", "unmatched", "rejected"
+_ROW_KINDS = "match", "unmatched", "computed", "same", "rejected"
 # What people write on a bare row. The last few are no keys of ours, but a row that has one is still work.
 _ROW_KEYS = "source target status confidence convert constant note from compute comment reason why".split()  # noqa: SIM905
 _PATH = re.compile(r"\$[.\[]")

@@ -100,6 +100,8 @@ def write_mapping(mapping: Mapping, file: FileName | None) -> None:
 
 def _completed(row: dict[str, Any], place: str) -> dict[str, Any]:
     """Fill in what a person may leave out, and spell paths one way."""
+    if "kind" not in row and row.keys() & {"compute", "from"}:
+        row["kind"] = "computed"
     if "kind" not in row:
         if not row.keys() & {"source", "target"}:
             raise AriError(
@@ -114,6 +116,8 @@ def _completed(row: dict[str, Any], place: str) -> dict[str, Any]:
         for side in ("source", "target"):
             if isinstance(row.get(side), str):
                 row[side] = canonical_path(row[side])
+        if isinstance(row.get("from"), dict):
+            row["from"] = {name: canonical_path(str(path)) for name, path in row["from"].items()}
         if isinstance(row.get("pair"), list):
             row["pair"] = [canonical_path(str(path)) for path in row["pair"]]
     except AriError as error:

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import pydantic
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value
 from ari_cli.artifacts.jsonl import Record, Row
+from ari_cli.compute.expression import Expression
 from ari_cli.schema.fields import Number
 from ari_cli.values.scalars import JsonType
 
@@ -104,15 +105,67 @@ class Unmatched(Row, frozen=True):
         return self
 
 
+class Computed(Row, frozen=True, populate_by_name=True):
+    """Fills a target with the result of an expression."""
+
+    kind: Literal["computed"] = "computed"
+    source: ClassVar[None] = None  # it has inputs instead
+    alternatives: ClassVar[tuple[Alternative, ...]] = ()
+    target: str
+    inputs: dict[str, str] = pydantic.Field(default={}, validation_alias="from", serialization_alias="from")
+    compute: str
+    status: Status
+    confidence: float | None = None
+    note: str | None = None
+    stale: tuple[Change, ...] = ()
+    proposed: str | None = None
+    input_shapes: dict[str, Shape] = {}  # noqa: RUF012 - pydantic copies defaults
+    target_shape: Shape | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _is_in_the_language(self) -> Self:
+        self.expression()
+        return self
+
+    def expression(self) -> Expression:
+        from ari_cli.compute.compiler import checked  # most mappings have no use for it
+
+        return checked(self.compute, tuple(self.inputs))
+
+
+class Same(Row, frozen=True):
+    """The same, except: whatever no other row names is copied to the same place."""
+
+    kind: Literal["same"] = "same"
+    source: ClassVar[None] = None  # it names no field
+    target: ClassVar[None] = None
+    alternatives: ClassVar[tuple[Alternative, ...]] = ()
+    status: Status
+    note: str | None = None
+    stale: tuple[Change, ...] = ()
+    proposed: str | None = None
+
+
 class Rejected(Row, frozen=True):
     kind: Literal["rejected"] = "rejected"
     pair: PathPair
     note: str | None = None
 
 
-StatusRow = Match | Unmatched
+StatusRow = Match | Unmatched | Computed | Same
 MappingRow = StatusRow | Rejected
-ROW_KINDS: dict[str, type[MappingRow]] = {"match": Match, "unmatched": Unmatched, "rejected": Rejected}
+ROW_KINDS: dict[str, type[MappingRow]] = {
+    "match": Match,
+    "unmatched": Unmatched,
+    "computed": Computed,
+    "same": Same,
+    "rejected": Rejected,
+}
+
+
+def constant_of(row: MappingRow) -> Any:
+    """ABSENT, unless the row fills its target with a constant."""
+    return row.constant if isinstance(row, Unmatched) else ABSENT
 
 
 def fingerprint(row: StatusRow) -> str:
@@ -124,6 +177,8 @@ def fingerprint(row: StatusRow) -> str:
     if isinstance(row, Match):
         convert = row.convert and row.convert.model_dump(mode="json", exclude_defaults=True)
         rest = [convert] if row.by == "hints" else [convert, *rest]
+    elif isinstance(row, Computed):
+        rest = [row.inputs, row.compute, *rest]
     return f"{fields_digest(row)}-{_digest(json.dumps(rest, sort_keys=True))}"
 
 

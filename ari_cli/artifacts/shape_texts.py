@@ -1,10 +1,11 @@
 """Shapes as a mapping file spells them: plain ones in words, and long ones once, in the header."""
 
 import hashlib
+import json
 from functools import cache
 from typing import Any
 
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Shape, Unmatched
+from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Shape, Unmatched
 from ari_cli.support.errors import AriError
 
 _KEYS = frozenset({"shape", "source_shape", "target_shape"})
@@ -29,8 +30,17 @@ class ShapeWriter:
                 texts = {"shape": texts["source_shape"]}
         elif isinstance(row, Unmatched):
             texts = {"shape": self._text(row.shape)}
+        elif isinstance(row, Computed):
+            inputs = ",".join(
+                f"{json.dumps(name, ensure_ascii=False)}:{self._text(shape)}"
+                for name, shape in row.input_shapes.items()
+            )
+            texts = {
+                "input_shapes": "{" + inputs + "}" if inputs else None,
+                "target_shape": self._text(row.target_shape),
+            }
         shapes = "".join(f',"{key}":{text}' for key, text in texts.items() if text is not None)
-        return row.line(without=_KEYS).removesuffix("}\n") + shapes + "}\n"
+        return row.line(without={*_KEYS, "input_shapes"}).removesuffix("}\n") + shapes + "}\n"
 
     def _text(self, shape: Shape | None) -> str | None:
         if shape is None:
@@ -66,11 +76,17 @@ def with_shapes_spelled_out(row: dict[str, Any], long_shapes: dict[str, Shape], 
     if row["kind"] == "match" and "shape" in row:
         shared = row.pop("shape")
         row = {"source_shape": shared, "target_shape": shared} | row
+
+    def spelled_out(written: Any) -> Any:
+        if not isinstance(written, str):
+            return written
+        shape = long_shapes.get(written) or _plain_shapes().get(written)
+        if shape is None:
+            raise AriError(f"{place}: {written!r} is no shape that the header lists; remove the row's shapes")
+        return shape
+
     for key in _KEYS & row.keys():
-        if isinstance(text := row[key], str):
-            row[key] = long_shapes.get(text) or _plain_shapes().get(text)
-            if row[key] is None:
-                raise AriError(
-                    f"{place}: {text!r} is no shape that the header lists; remove the row's shapes"
-                )
+        row[key] = spelled_out(row[key])
+    if isinstance(row.get("input_shapes"), dict):
+        row["input_shapes"] = {name: spelled_out(shape) for name, shape in row["input_shapes"].items()}
     return row

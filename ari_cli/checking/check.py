@@ -9,7 +9,7 @@ import pydantic
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.jsonl import Row
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
+from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow, constant_of
 from ari_cli.checking.rules import SEVERITIES, RuleId, Severity
 from ari_cli.mapping.decisions import subjects_of
 from ari_cli.mapping.drift.changes import Drift
@@ -84,7 +84,7 @@ def _finding(
 
 
 def _changes(row: StatusRow, trees: Trees, drift: Drift) -> Iterator[tuple[RuleId, str]]:
-    if isinstance(row, Match) or row.constant is not ABSENT:
+    if isinstance(row, Match) or constant_of(row) is not ABSENT:
         for side, path in subjects_of(row):
             if trees[side].get(path) is None:
                 yield "field-gone", f"the {side} schema has no field {path}; {_MAP_AGAIN}"

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, constant_of
 from ari_cli.values.scalars import json_text
 
 # The set's id has the form that `sssom` itself makes up. It takes a urn:uuid: for a CURIE, and fails.
@@ -67,7 +67,7 @@ def _cells(row: MappingRow) -> _Cells:
         convert = row.convert.model_dump_json(exclude_defaults=True) if row.convert else ""
     else:
         confidence = ""
-        convert = "" if row.constant is ABSENT else json_text({"constant": row.constant})
+        convert = "" if constant_of(row) is ABSENT else json_text({"constant": constant_of(row)})
     return _Cells(
         row.source or "", row.target or "", row.kind, row.status, confidence, convert, row.note or ""
     )

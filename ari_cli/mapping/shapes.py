@@ -4,7 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Shape, StatusRow
+from ari_cli.artifacts.mapping_rows import (
+    Computed,
+    MappingRow,
+    Match,
+    Rejected,
+    Same,
+    Shape,
+    StatusRow,
+    Unmatched,
+)
 from ari_cli.meaning.reading import meaning_of
 from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.tree import FieldTree
@@ -45,7 +54,9 @@ def _stated(field: Field, keys: tuple[str, ...]) -> dict[str, Any]:
 def recorded_shape(row: StatusRow, side: Side) -> Shape | None:
     if isinstance(row, Match):
         return row.source_shape if side == "source" else row.target_shape
-    return row.shape if getattr(row, side) else None
+    if isinstance(row, Computed):
+        return row.target_shape if side == "target" else None
+    return row.shape if isinstance(row, Unmatched) and getattr(row, side) else None
 
 
 def as_it_was(field: Field, shape: Shape | None, *, is_brief: bool = False) -> Field:
@@ -67,8 +78,16 @@ def with_present_shapes(mapping: Mapping, sources: FieldTree, targets: FieldTree
     """For the rows that have none. Decisions that were carried over got theirs then."""
     rows: list[MappingRow] = []
     for row in mapping.rows:
-        if isinstance(row, Rejected) or recorded_shape(row, "source") or recorded_shape(row, "target"):
+        if isinstance(row, Rejected | Same) or recorded_shape(row, "source") or recorded_shape(row, "target"):
             rows.append(row)
+        elif isinstance(row, Computed):
+            inputs = {
+                name: full_shape(field) for name, path in row.inputs.items() if (field := sources.get(path))
+            }
+            target = targets.get(row.target)
+            rows.append(
+                row.model_copy(update={"input_shapes": inputs, "target_shape": target and full_shape(target)})
+            )
         else:
             rows.append(with_shapes_of(row, sources.get(row.source), targets.get(row.target)))
     return replace(mapping, rows=tuple(rows))

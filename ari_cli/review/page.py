@@ -11,7 +11,7 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match, Rejected
+from ari_cli.artifacts.mapping_rows import Match, Rejected, constant_of
 from ari_cli.mapping.decisions import paths_in_words, subjects_of
 from ari_cli.review.answers import counterpart_in
 from ari_cli.review.explanation import Explainer, account_lines, figures
@@ -63,7 +63,9 @@ def _data(mapping: Mapping, fields: Trees, explainer: Explainer | None) -> _Data
                 figure = None if row.confidence is None else f"confidence {row.confidence:.2f}"
                 links.append(said | _present(ends=list(found.values()), convert=convert, figures=figure))
             else:
-                constant = None if row.constant is ABSENT else json.dumps(row.constant, ensure_ascii=False)
+                constant = (
+                    None if constant_of(row) is ABSENT else json.dumps(constant_of(row), ensure_ascii=False)
+                )
                 trees[side][at] |= said | _present(constant=constant)
             for other in row.alternatives:
                 if (position := fields[OTHER_SIDE[side]].find(other.path)) is not None:

@@ -62,6 +62,8 @@ class Drift:
 
     def changes(self, row: StatusRow) -> list[Change]:
         source, target = self._locate("source", row.source), self._locate("target", row.target)
+        if not isinstance(row, Match | Unmatched):
+            return []
         if isinstance(row, Match):
             return list(self._of_match(row, source, target)) if source and target else []
         return list(self._of_empty_target(row, target)) if target else []
