@@ -56,5 +56,5 @@ bench: .venv/base
 	touch $@
 
 .venv/dev: .venv/base
-	$(BIN)/pip install --quiet --editable '.[dev,cluster,transformer]'
+	$(BIN)/pip install --quiet --editable '.[dev,cluster,transformer,formats]'
 	touch $@

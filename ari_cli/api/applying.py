@@ -2,11 +2,11 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any
+from typing import Any, BinaryIO
 
 from ari_cli.api.guard import OutputGuard
 from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
@@ -14,9 +14,10 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
 from ari_cli.migration.run.rejects import Reject, replayed
-from ari_cli.records.formats.json_lines import lines_writer
+from ari_cli.outputs.writer import Formulas, Output
+from ari_cli.records.compression import split_suffixes, through
 from ari_cli.records.known_formats import FormatName
-from ari_cli.records.protocol import WriteBatch
+from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.raw import RawRecord
 from ari_cli.records.record_files import RecordFile, open_records
 from ari_cli.schema.table_columns import RowReader
@@ -40,6 +41,10 @@ OTHER_PATHS = "other paths"
 class ApplyOptions(PlanOptions):
     format: FormatName | None = None
     delimiter: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    nulls: Sequence[str] = ()
+    formulas: Formulas = "reject"  # what becomes of text in a CSV that a spreadsheet would run
     jobs: int = 1  # more than one starts processes
 
 
@@ -97,22 +102,27 @@ def apply_mapping(
     output = STANDARD_STREAM if output is None else output
     guard = OutputGuard(output, rejects, reads=[records])
     saved = _saved(mapping, records, options, warn, guard)
-    setup = _setup(saved, saved.plan(), options, stop_at_reject=rejects is None)
+    setup = _setup(saved, saved.plan(), options, output, stop_at_reject=rejects is None)
     migrator = Migrator(setup)
     summary = Summary()
     with ExitStack() as stack:
         opened = stack.enter_context(
-            open_records(records, format=options.format, delimiter=options.delimiter)
+            open_records(records, format=options.format, options=_read_options(saved, options))
         )
-        written = _open_writer(stack, guard, output, setup.target_schema)
+        stream = _open_stream(stack, guard, output)
+        written = stack.enter_context(migrator.writer.open(stream))
         # Entered last, so closed first: the output never appears without its rejects.
-        set_aside = None if rejects is None else _open_writer(stack, guard, rejects, {})
+        set_aside = None if rejects is None else _open_stream(stack, guard, rejects)
         for batch in stack.enter_context(closing(_batches(opened, saved, migrator, setup, options.jobs))):
-            _write(written, batch.output, output)
+            with _writing(output):
+                written(batch.output)
+                if output == STANDARD_STREAM:
+                    stream.flush()  # the next command of a pipe is waiting
             if batch.rejects:
                 if set_aside is None:
                     raise RecordRejected(records, batch.rejects[0])
-                _write(set_aside, b"".join(reject.row for reject in batch.rejects), rejects)
+                with _writing(rejects):
+                    set_aside.writelines(reject.row for reject in batch.rejects)
             summary.add(batch)
             progress(f"{summary.read:,} records", summary.read, None)
     return summary
@@ -131,9 +141,9 @@ def preview_mapping(
     plan = saved.plan("all" if options.trust == "accepted" else options.trust)
     if options.trust == "accepted" and plan.has_proposals:
         warn("this preview uses rows that are not accepted; a real run needs `ari review` or --trust")
-    migrator = Migrator(_setup(saved, plan, options, stop_at_reject=False))
+    migrator = Migrator(_setup(saved, plan, options, STANDARD_STREAM, stop_at_reject=False))
     previews = []
-    with open_records(records, format=options.format, delimiter=options.delimiter) as opened:
+    with open_records(records, format=options.format, options=_read_options(saved, options)) as opened:
         for raw in map(replayed, islice(_typed_records(opened, saved), count)):
             batch = migrator.run([raw])
             before = raw.value if raw.problem is None else raw.text
@@ -151,14 +161,31 @@ def _saved(
     return SavedMapping(mapping, options, warn, guard)
 
 
-def _setup(saved: SavedMapping, plan: Plan, options: ApplyOptions, *, stop_at_reject: bool) -> MigratorSetup:
-    name = display_name(saved.schema_argument("target") or "")
-    return MigratorSetup(plan, saved.target.standalone(), name, options.drop_unmapped, stop_at_reject)
+def _setup(
+    saved: SavedMapping, plan: Plan, options: ApplyOptions, file: FileName, *, stop_at_reject: bool
+) -> MigratorSetup:
+    name, target = display_name(saved.schema_argument("target") or ""), saved.target
+    suffix = split_suffixes(file)[0]
+    output = Output(
+        display_name(file), suffix, target.fields, target.standalone(), target.name, options.formulas
+    )
+    return MigratorSetup(plan, output, name, options.drop_unmapped, stop_at_reject)
+
+
+def _read_options(saved: SavedMapping, options: ApplyOptions) -> ReadOptions:
+    header = saved.mapping.header
+    return ReadOptions(
+        delimiter=options.delimiter,
+        encoding=options.encoding or header.encoding,
+        decimal=options.decimal or header.decimal,
+        nulls=(*header.nulls, *options.nulls),
+        schema=saved.source.standalone,
+    )
 
 
 def _typed_records(opened: RecordFile, saved: SavedMapping) -> Iterator[RawRecord]:
-    records, columns, found_warnings = opened.contents
-    for warning in found_warnings:
+    records, columns = opened.contents.records, opened.contents.columns
+    for warning in opened.contents.warnings:
         saved.warn(warning)
     if columns is None:
         return records
@@ -190,13 +217,15 @@ def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:
     yield group
 
 
-def _open_writer(stack: ExitStack, guard: OutputGuard, file: FileName, schema: dict[str, Any]) -> WriteBatch:
-    return stack.enter_context(lines_writer(stack.enter_context(guard.open(file)), schema))
+def _open_stream(stack: ExitStack, guard: OutputGuard, file: FileName) -> BinaryIO:
+    stream = stack.enter_context(guard.open(file))
+    return stack.enter_context(through(split_suffixes(file)[1], stream, "wb"))
 
 
-def _write(write: WriteBatch, content: bytes, file: FileName | None) -> None:
+@contextmanager
+def _writing(file: FileName | None) -> Iterator[None]:
     try:
-        write(content)
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -132,12 +132,7 @@ class OutputGuard:
             # Not a pipe, which can be read only once.
             if any(map(os.path.isfile, _without_fragment(argument))):
                 with suppress(AriError):  # a command that needs this schema will say what is wrong with it
-                    self.schemas.read(
-                        argument,
-                        ref_dirs=inputs.ref_dirs,
-                        max_fields=inputs.max_fields,
-                        delimiter=inputs.delimiter,
-                    )
+                    self.schemas.read(argument, **inputs.reading())
         self.protect(*self.schemas.files)
 
     def _refuse_mappings(self) -> None:

@@ -19,6 +19,9 @@ def inputs_of(
     ref_dirs: FileName | Sequence[FileName] | None = None,
     max_fields: int | None = None,
     delimiter: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    nulls: Sequence[str] = (),
 ) -> Inputs:
     return Inputs(
         source_schema=_name(source),
@@ -28,6 +31,9 @@ def inputs_of(
         ref_dirs=file_names(ref_dirs or ()),
         max_fields=max_fields,
         delimiter=delimiter,
+        encoding=encoding,
+        decimal=decimal,
+        nulls=(nulls,) if isinstance(nulls, str) else tuple(nulls),
         hints=_name(hints),
         memory=file_names(memory or ()),
         encoder=_name(encoder),

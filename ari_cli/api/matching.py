@@ -37,6 +37,9 @@ def map_schemas(
     ref_dirs: FileName | Sequence[FileName] = (),
     max_fields: int | None = None,
     delimiter: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    nulls: Sequence[str] = (),
     warn: Warn = warnings.warn,
     progress: Progress = no_progress,
 ) -> Mapping:
@@ -53,6 +56,9 @@ def map_schemas(
         ref_dirs=ref_dirs,
         max_fields=max_fields,
         delimiter=delimiter,
+        encoding=encoding,
+        decimal=decimal,
+        nulls=nulls,
     )
     guard, warn = OutputGuard(output, reads=[model], writes_mapping=True), once_each(warn)
     guard.protect_named(inputs)

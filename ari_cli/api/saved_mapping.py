@@ -89,12 +89,8 @@ class SavedMapping:
             name = "the mapping" if self.file is None else display_name(self.file)
             raise SchemaNotNamed(f"{name}: names no {side} schema; pass --source SCHEMA and --target SCHEMA")
         try:
-            schema = self.guard.schemas.read(
-                argument,
-                ref_dirs=[*self.options.ref_dirs, *header.ref_dirs],
-                max_fields=header.max_fields,
-                delimiter=header.delimiter,
-            )
+            ref_dirs = [*self.options.ref_dirs, *header.ref_dirs]
+            schema = self.guard.schemas.read(argument, **header.reading() | {"ref_dirs": ref_dirs})
         except AriError as error:
             if self._given(side):
                 raise

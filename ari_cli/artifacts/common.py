@@ -1,7 +1,7 @@
 """What features, scores and mappings pass along from stage to stage."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.schema.fields import Field, Side
@@ -21,9 +21,17 @@ class Inputs(Record, frozen=True):
     ref_dirs: tuple[str, ...] = ()
     max_fields: int | None = None
     delimiter: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    nulls: tuple[str, ...] = ()
     hints: str | None = None
     memory: tuple[str, ...] = ()
     encoder: str | None = None
+
+    def reading(self) -> dict[str, Any]:
+        """How its schemas and samples are read, as keywords of `read_schema`."""
+        keys = "ref_dirs", "max_fields", "delimiter", "encoding", "decimal", "nulls"
+        return {key: getattr(self, key) for key in keys}
 
 
 class Constraints(Record, frozen=True):

@@ -1,7 +1,6 @@
 """What a mapping row can do to a value. All of it is data; none of it is ever run as code."""
 
 import math
-import re
 from decimal import Decimal
 from enum import Enum
 from typing import Annotated, Any, Literal, Self
@@ -9,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.jsonl import Record
-from ari_cli.values.dates import NAMED_DATE_FORMATS, directives, has_offset, has_time, time_zone
+from ari_cli.values.date_rules import Dates
 
 
 class Absent(Enum):
@@ -22,23 +21,6 @@ ABSENT = Absent.ABSENT
 Scalar = str | bool | int | float | None
 Separator = Annotated[str, pydantic.Field(min_length=1)]
 Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
-Century = Annotated[int, pydantic.Field(ge=1000, le=9900)]
-
-_DATE_PARTS = {  # what each letter of a pattern stands for
-    "Y": "year",
-    "y": "year",
-    "m": "month",
-    "b": "month",
-    "B": "month",
-    "d": "day",
-    "H": "hour",
-    "I": "hour",
-    "M": "minute",
-    "S": "second",
-    "f": "fraction",
-    "z": "offset",
-    "p": "half of the day",
-}
 
 
 def optional_value() -> Any:
@@ -63,57 +45,6 @@ def _unrounded(value: Any) -> Any:
 
 
 JsonValue = Annotated[Any, pydantic.AfterValidator(_unrounded)]
-
-
-def _date_format(text: str) -> str:
-    if text in NAMED_DATE_FORMATS:
-        return text
-    parts = [_DATE_PARTS.get(letter) for letter in re.findall("%(.?)", text) if letter != "%"]
-    repeats_a_part = len(set(parts)) < len(parts)
-    if None in parts or repeats_a_part or not {"year", "month", "day"}.issubset(parts):
-        raise ValueError(
-            f"{text!r} is no date format; use {', '.join(NAMED_DATE_FORMATS)}, or a pattern with a year, "
-            f"a month and a day, such as %d/%m/%Y (known: {' '.join('%' + key for key in _DATE_PARTS)})"
-        )
-    return text
-
-
-DateFormat = Annotated[str, pydantic.AfterValidator(_date_format)]
-
-
-class Dates(Record, frozen=True):
-    read: DateFormat
-    write: DateFormat
-    zone: str | None = None  # of the side that states no offset
-    to_zone: str | None = None  # of the written side, where that is not `zone`
-    century: Century | None = None  # the first of the hundred years that %y stands for
-    drop_time: bool = False  # what `write` cannot hold of the time of day may be cut off
-
-    @pydantic.model_validator(mode="after")
-    def _zones_are_known(self) -> Self:
-        for name in (self.zone, self.to_zone):
-            if name is not None:
-                time_zone(name)
-        if self.zone is None and not has_offset(self.read):
-            if has_offset(self.write):
-                raise ValueError(
-                    f'{self.read} has no time zone and {self.write} needs one; add "zone": "UTC"'
-                )
-            if self.to_zone is not None:
-                raise ValueError(f'{self.read} has no time zone and "to_zone" needs one; add "zone": "UTC"')
-        return self
-
-    @pydantic.model_validator(mode="after")
-    def _century_has_a_use(self) -> Self:
-        if self.century is not None and "y" not in directives(self.read) | directives(self.write):
-            raise ValueError('"century" is for a two-digit year, and neither format has %y; remove it')
-        return self
-
-    def zones(self) -> tuple[str | None, str | None]:
-        """The zones of the read and the written side. Between two calendar dates, none applies."""
-        if any(has_time(side) or has_offset(side) for side in (self.read, self.write)):
-            return self.zone, self.to_zone or self.zone
-        return None, None
 
 
 class Split(Record, frozen=True):

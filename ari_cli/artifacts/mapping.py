@@ -23,6 +23,7 @@ from ari_cli.artifacts.version_1 import upgraded
 from ari_cli.schema.paths import canonical_path
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_output, relative_name
+from ari_cli.values.spellings import Spelling
 
 
 class SolverReport(Record, frozen=True):
@@ -34,6 +35,7 @@ class SolverReport(Record, frozen=True):
 
 class MappingHeader(Inputs, Header, frozen=True):
     artifact: Literal["mapping"]
+    spellings: dict[str, Spelling] = {}  # noqa: RUF012 - of a table's numbers, by source path
     model: str | None = None  # digest
     options: dict[str, str | int | float] = {}  # noqa: RUF012 - pydantic copies defaults
     solver: SolverReport | None = None

@@ -20,7 +20,13 @@ from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
 
 _EXAMPLE = '{"id":"orders","source":"a.json","target":"b.json"}'
 _BETWEEN_WORDS = re.compile(r"[\s_-]+|(?<=[a-z])(?=[A-Z])")
-_OTHER_SPELLINGS = {"source_schema": "source", "target_schema": "target", "ref_dir": "ref_dirs"}
+_OTHER_SPELLINGS = {
+    "source_schema": "source",
+    "target_schema": "target",
+    "ref_dir": "ref_dirs",
+    "null": "nulls",
+}
+_NO_FILE_NAMES = ("delimiter", "encoding", "decimal", "nulls", "hierarchy", "cardinality")
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,9 @@ class _ManifestRow(Record, frozen=True):
     ref_dirs: _Names = ()
     max_fields: pydantic.PositiveInt | None = None
     delimiter: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    nulls: Annotated[tuple[str, ...], pydantic.BeforeValidator(_as_list)] = ()
     hints: _Name | None = None
     memory: _Names = ()
     keep: _Name | None = None
@@ -87,9 +96,11 @@ class _ManifestRow(Record, frozen=True):
     def over(self, shared: Request, folder: Path) -> Request:
         given = self.model_dump(exclude_unset=True)
         for key, value in given.items():
+            if key in _NO_FILE_NAMES:
+                continue
             if isinstance(value, tuple):
                 given[key] = tuple(_beside(folder, name) for name in value)
-            elif isinstance(value, str) and key not in ("delimiter", "hierarchy", "cardinality"):
+            elif isinstance(value, str):
                 given[key] = _beside(folder, value)
         given |= {f"{side}_schema": given.pop(side) for side in ("source", "target")}
         inputs = {key: given.pop(key) for key in Inputs.model_fields if key in given}

@@ -5,7 +5,7 @@ import json
 import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,15 +70,9 @@ class Packer:
 
     def pack(self, request: Request, output: Path) -> Packed:
         inputs, files = request.inputs, self.files(request)
-        read = partial(
-            self.schemas.read,
-            ref_dirs=inputs.ref_dirs,
-            max_fields=inputs.max_fields,
-            delimiter=inputs.delimiter,
-        )
         arguments = str(inputs.source_schema), str(inputs.target_schema)
-        source = read(arguments[0], samples=inputs.source_samples)
-        target = read(arguments[1], samples=inputs.target_samples)
+        source = self.schemas.read(arguments[0], samples=inputs.source_samples, **inputs.reading())
+        target = self.schemas.read(arguments[1], samples=inputs.target_samples, **inputs.reading())
         parcels = dict(zip(SCHEMAS, (source.parcel, target.parcel), strict=True))
         originals = dict(zip(SCHEMAS, arguments, strict=True))
         for file in files.values():
@@ -98,7 +92,7 @@ class Packer:
         named = *originals.values(), *samples, *inputs.memory, *inputs.ref_dirs
         places = [name and relative_name(name, output.parent) for name in named]
         digests = source.digest, target.digest, *(file.digest for file in files.values())
-        facts = repr((installation(), remote, (inputs.max_fields, inputs.delimiter), places, digests))
+        facts = repr((installation(), remote, inputs.reading() | {"ref_dirs": None}, places, digests))
         job = PairJob(remote, None, originals, installation())
         return Packed(job, parcels, _digest([facts.encode()]), source.warnings + target.warnings)
 

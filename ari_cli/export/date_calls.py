@@ -12,7 +12,7 @@ They pass along a moment, in parts that a double holds exactly:
 import re
 from typing import Any, NamedTuple
 
-from ari_cli.artifacts.conversions import Dates
+from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import EPOCH_DAYS, EPOCH_UNITS, has_offset, has_time
 
 Call = tuple[Any, ...]  # a helper's name and its arguments

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any, assert_never
 
-from ari_cli.artifacts.conversions import ABSENT, Dates, Split
+from ari_cli.artifacts.conversions import ABSENT, Split
 from ari_cli.export.date_calls import Call, Pattern, date_calls
 from ari_cli.export.languages import Language
 from ari_cli.migration.plan import nodes
@@ -13,6 +13,7 @@ from ari_cli.migration.plan.nodes import Node, Operation, Read
 from ari_cli.schema.paths import Wildcard
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import listing
+from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import cast_order, json_text
 
 

@@ -11,9 +11,8 @@ from ari_cli.artifacts.scores import Scores
 from ari_cli.meaning.date_formats import with_sampled_dates
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.schema.reader import Schema, read_schema
-from ari_cli.schema.sources import split_argument
 from ari_cli.support.errors import AriError, Warn
-from ari_cli.support.files import STANDARD_STREAM, refuse_sharing_stdin
+from ari_cli.support.files import STANDARD_STREAM, refuse_sharing_stdin, split_argument
 
 SchemaReader = Callable[..., Schema]  # called like read_schema
 Schemas = tuple[Schema, Schema]
@@ -24,13 +23,7 @@ def read_schemas(inputs: Inputs, read: SchemaReader = read_schema, warn: Warn = 
     refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *others)
 
     def schema(argument: str | None, samples: str | None) -> Schema:
-        found = read(
-            STANDARD_STREAM if argument is None else argument,
-            ref_dirs=inputs.ref_dirs,
-            samples=samples,
-            max_fields=inputs.max_fields,
-            delimiter=inputs.delimiter,
-        )
+        found = read(STANDARD_STREAM if argument is None else argument, samples=samples, **inputs.reading())
         for warning in found.warnings:
             warn(warning)
         if not any(field.samples for field in found.fields):

@@ -8,9 +8,19 @@ from ari_cli.records.formats.csv_tables import CSV
 from ari_cli.records.formats.json_lines import JSONL
 from ari_cli.records.formats.json_stream import JSON
 from ari_cli.records.protocol import RecordFormat
+from ari_cli.support.extras import on_first_use
 
-FormatName = Literal["jsonl", "json", "csv"]
-FORMATS = {known.name: known for known in (JSONL, JSON, CSV)}
+XLSX = RecordFormat(
+    "xlsx", (".xlsx", ".xlsm"), on_first_use("records.formats.xlsx", "read", "xlsx"), has_parts=True
+)
+PARQUET = RecordFormat(
+    "parquet", (".parquet",), on_first_use("records.formats.parquet", "read", "parquet"), has_parts=True
+)
+AVRO = RecordFormat("avro", (".avro",), on_first_use("records.formats.avro", "read", "avro"), has_parts=True)
+XML = RecordFormat("xml", (".xml",), on_first_use("records.formats.xml", "read", "xml"), has_parts=True)
+
+FormatName = Literal["jsonl", "json", "csv", "xlsx", "parquet", "avro", "xml"]
+FORMATS = {known.name: known for known in (JSONL, JSON, CSV, XLSX, PARQUET, AVRO, XML)}
 
 _OFTEN_MISNAMED = (JSONL, JSON, CSV)
 _OBJECT_LINE = re.compile(rb"\{.*\}\s*")

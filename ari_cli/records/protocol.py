@@ -1,8 +1,7 @@
 """What a format of records provides."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.raw import RawRecord
@@ -10,6 +9,12 @@ from ari_cli.records.raw import RawRecord
 
 class ReadOptions(NamedTuple):
     delimiter: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    nulls: tuple[str, ...] = ()
+    fragment: str = ""  # what follows the # of the file's name: a sheet, or an element
+    # Gives the standalone JSON Schema of the records, where the user has named one.
+    schema: Callable[[], dict[str, Any]] | None = None
 
 
 class Contents(NamedTuple):
@@ -17,16 +22,11 @@ class Contents(NamedTuple):
     records: Iterator[RawRecord]
     columns: Sequence[str] | None = None  # of a table, whose records are then cells of text by column
     warnings: Sequence[str] = ()
-
-
-# Takes valid records as lines of JSON, which is how they leave a worker process.
-WriteBatch = Callable[[bytes], None]
-# Takes the output and the target schema. Leaving the context completes the file.
-Writer = Callable[[BinaryIO, dict[str, Any]], AbstractContextManager[WriteBatch]]
+    schema: dict[str, Any] | None = None  # the file's own, as JSON Schema; otherwise it is inferred
 
 
 class RecordFormat(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     read: Callable[[ByteSource, ReadOptions], Contents]
-    writer: Writer | None = None  # None: it is only read
+    has_parts: bool = False  # FILE#Name chooses one

@@ -3,30 +3,39 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import BinaryIO
 
-from ari_cli.records.byte_source import ByteSource
+from ari_cli.records.byte_source import ByteSource, checked_encoding
+from ari_cli.records.compression import split_suffixes, through
 from ari_cli.records.known_formats import FORMATS, FormatName, format_of
 from ari_cli.records.protocol import Contents, ReadOptions
 from ari_cli.records.raw import Chunk, RawRecord
-from ari_cli.support.files import FileName, display_name, open_input
+from ari_cli.support.errors import AriError
+from ari_cli.support.files import FileName, display_name, open_input, split_argument
+
+_PLAIN = ReadOptions()
 
 
 class RecordFile:
     """It is read once: by `contents` or, for JSONL that worker processes decode, by `chunks`."""
 
     def __init__(
-        self, stream: BinaryIO, file: FileName, format: FormatName | None = None, delimiter: str | None = None
+        self,
+        stream: BinaryIO,
+        file: FileName,
+        format: FormatName | None = None,
+        options: ReadOptions = _PLAIN,
     ) -> None:
-        self.name = display_name(file)
-        self._source, self._options = ByteSource(stream, self.name), ReadOptions(delimiter)
-        self._format = FORMATS[format] if format else format_of(self._source, Path(file).suffix.lower())
+        self.name, self.options = display_name(file), options
+        self._source = ByteSource(stream, self.name, checked_encoding(options.encoding))
+        self._format = FORMATS[format] if format else format_of(self._source, split_suffixes(file)[0])
         self.format = self._format.name
+        if options.fragment and not self._format.has_parts:
+            raise AriError(f"{self.name}: holds records, not definitions; leave out #{options.fragment}")
 
     @cached_property
     def contents(self) -> Contents:
-        return self._format.read(self._source, self._options)
+        return self._format.read(self._source, self.options)
 
     def chunks(self, size: int) -> Iterator[Chunk]:
         return self._source.chunks(size)
@@ -34,14 +43,16 @@ class RecordFile:
 
 @contextmanager
 def open_records(
-    file: FileName, *, format: FormatName | None = None, delimiter: str | None = None
+    argument: FileName, *, format: FormatName | None = None, options: ReadOptions = _PLAIN
 ) -> Iterator[RecordFile]:
-    with open_input(file) as stream:
-        yield RecordFile(stream, file, format, delimiter)
+    """`argument` is FILE, or FILE#Name for a sheet or an element."""
+    file, fragment = split_argument(argument)
+    with open_input(file) as stream, through(split_suffixes(file)[1], stream, "rb") as unpacked:
+        yield RecordFile(unpacked, file, format, options._replace(fragment=fragment))
 
 
 def read_records(
-    file: FileName, *, format: FormatName | None = None, delimiter: str | None = None
+    argument: FileName, *, format: FormatName | None = None, delimiter: str | None = None
 ) -> Iterator[RawRecord]:
-    with open_records(file, format=format, delimiter=delimiter) as opened:
+    with open_records(argument, format=format, options=ReadOptions(delimiter)) as opened:
         yield from opened.contents.records

@@ -25,7 +25,7 @@ class SchemaCache(Generic[Kept]):
 
     def read(self, argument: FileName, *, ref_dirs: Sequence[FileName] = (), **options: Any) -> Kept:
         """Called like `read_schema`."""
-        given = {key: value for key, value in sorted(options.items()) if value is not None}
+        given = {key: value for key, value in sorted(options.items()) if value not in (None, ())}
         folders = tuple(dict.fromkeys(file_names(ref_dirs)))
         return self._cached(os.fspath(argument), ref_dirs=folders, **given)
 

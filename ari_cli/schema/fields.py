@@ -1,6 +1,7 @@
 """A field: one place in a record that a schema declares."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -11,6 +12,7 @@ from ari_cli.schema.profiles import ValueProfile
 from ari_cli.support.deferred import Deferred
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import JsonType, to_text
+from ari_cli.values.spellings import Spelling
 
 Side = Literal["source", "target"]
 RECURSIVE = "recursive"  # one reason for a field to be unexpanded
@@ -98,6 +100,12 @@ class Field(Deferred, frozen=True):
 
 def sampled_date_formats(field: Field) -> tuple[str, ...]:
     return field.profile.date_formats if field.profile else ()
+
+
+def sampled_spellings(fields: Iterable[Field]) -> dict[str, Spelling]:
+    return {
+        field.path: field.profile.spelling for field in fields if field.profile and field.profile.spelling
+    }
 
 
 def with_date_formats(field: Field, formats: tuple[str, ...]) -> Field:

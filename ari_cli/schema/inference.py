@@ -25,6 +25,8 @@ _FEWEST_MAP_KEYS = 20
 
 
 def infer_schema(sample: Sample) -> dict[str, Any]:
+    if sample.schema is not None:
+        return sample.schema
     if sample.columns is not None:
         blank_row = {column: "" for column in sample.columns if column}
         return {"$schema": DRAFT_2020} | _table_schema(sample.records or [blank_row])
@@ -36,6 +38,8 @@ def infer_schema(sample: Sample) -> dict[str, Any]:
 def inference_warnings(sample: Sample) -> Iterator[str]:
     """What is read as text, though it is probably meant as numbers or dates."""
     yield from sample.warnings
+    if sample.schema is not None:
+        return
     objects = [record for record in sample.records if isinstance(record, dict)]
     for name, values in values_by_name(objects).items():
         texts = [value for value in values if value and isinstance(value, str)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ari_cli.records.protocol import ReadOptions
 from ari_cli.schema.inference import infer_schema, inference_warnings
 from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe
 from ari_cli.schema.languages.json_schema.documents import Document, Place
@@ -16,10 +17,10 @@ from ari_cli.schema.languages.json_schema.one_way import waiving_marks
 from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
 from ari_cli.schema.samples import Sample, read_sample, typed_records, with_samples
-from ari_cli.schema.sources import read_source, real_path, split_argument
+from ari_cli.schema.sources import read_source, real_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import FileName, refuse_sharing_stdin
+from ari_cli.support.files import FileName, refuse_sharing_stdin, split_argument
 
 _MOST_WARNINGS = 20
 
@@ -51,21 +52,27 @@ def read_schema(
     samples: FileName | None = None,
     max_fields: int | None = None,
     delimiter: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    nulls: Sequence[str] = (),
 ) -> Schema:
     """`argument` is FILE, FILE#/json/pointer or FILE#Name; the file holds a schema or records."""
     file, fragment = split_argument(argument)
     refuse_sharing_stdin(file, samples)
-    source = read_source(file, fragment, delimiter)
+    options = ReadOptions(delimiter, encoding, decimal, tuple(nulls))
+    source = read_source(file, fragment, options, ref_dirs)
     if isinstance(source, Place):
-        schema = _Reading(source.document, ref_dirs, max_fields).schema(source)
-    elif fragment:
-        raise AriError(f"{source.name}: holds records, not definitions; leave out #{fragment}")
+        schema = schema_at(source, ref_dirs, max_fields)
     else:
         schema = _inferred(source, file, max_fields)
     if samples is None:
         return schema
-    sample = read_sample(samples, delimiter=delimiter)
+    sample = read_sample(samples, options._replace(schema=schema.standalone))
     return _sampled(replace(schema, warnings=schema.warnings + sample.warnings), sample, samples)
+
+
+def schema_at(place: Place, ref_dirs: Sequence[FileName] = (), max_fields: int | None = None) -> Schema:
+    return _Reading(place.document, ref_dirs, max_fields).schema(place)
 
 
 def schema_from_document(
@@ -85,7 +92,7 @@ def read_roots(
 ) -> Iterator[Schema]:
     """The schema that `argument` names or, where that has no fields, each definition that has some."""
     file, fragment = split_argument(argument)
-    source = read_source(file, fragment, None)
+    source = read_source(file, fragment, ReadOptions(), ref_dirs)
     if isinstance(source, Sample):
         yield _inferred(source, file, max_fields)
         return
@@ -161,15 +168,17 @@ def _no_fields(place: Place) -> _NoFields:
 def _inferred(sample: Sample, file: FileName, max_fields: int | None) -> Schema:
     schema = schema_from_document(infer_schema(sample), name=sample.name, max_fields=max_fields)
     warnings = (*inference_warnings(sample), *schema.warnings)
-    return _sampled(replace(schema, inferred=True, warnings=warnings), sample, file)
+    return _sampled(
+        replace(schema, sample=sample, inferred=sample.schema is None, warnings=warnings), sample, file
+    )
 
 
 def _sampled(schema: Schema, sample: Sample, file: FileName) -> Schema:
     fields, warnings = with_samples(schema.fields, sample), schema.warnings
-    if not schema.inferred and not any(field.samples for field in fields):
+    if schema.sample is not sample and not any(field.samples for field in fields):
         warnings += (
             f"{sample.name}: has no value for any field of its schema; check that they belong together",
         )
-    path = real_path(file)
+    path = real_path(split_argument(file)[0])
     files = (*schema.files, path) if path else schema.files
     return replace(schema, fields=fields, sample=sample, warnings=warnings, files=files)

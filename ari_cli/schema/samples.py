@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.raw import RawRecord
 from ari_cli.records.record_files import RecordFile, open_records
 from ari_cli.schema.fields import Field, own_types
@@ -30,14 +31,15 @@ class Sample:
     records: list[Any]
     columns: tuple[str, ...] | None  # of a table, whose records hold cells of text
     warnings: tuple[str, ...]
+    schema: dict[str, Any] | None = None  # the file's own
 
     @property
     def is_table(self) -> bool:
         return self.columns is not None
 
 
-def read_sample(file: FileName, *, delimiter: str | None = None) -> Sample:
-    with open_records(file, delimiter=delimiter) as opened:
+def read_sample(file: FileName, options: ReadOptions) -> Sample:
+    with open_records(file, options=options) as opened:
         return take_sample(opened)
 
 
@@ -58,6 +60,9 @@ def take_sample(opened: RecordFile) -> Sample:
         if len(unreadable) >= len(records):
             raise AriError(problem)
         warnings.append(f"{problem} (records left out of the sample: {len(unreadable):,})")
+    own_schema = opened.contents.schema
+    if own_schema is not None:
+        return Sample(opened.name, records, None, tuple(warnings), own_schema)
     if not records and not any(columns or ()):
         raise AriError(f"{opened.name}: holds no records; give JSON, JSONL, or CSV with a header")
     if not records:

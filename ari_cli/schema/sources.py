@@ -1,29 +1,24 @@
 """What a schema argument names: a schema document, or a file of records."""
 
 import io
-import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ari_cli.records.byte_source import ByteSource
+from ari_cli.records.compression import split_suffixes, through
 from ari_cli.records.known_formats import format_by_suffix
+from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.record_files import RecordFile
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Place
-from ari_cli.schema.languages.known_languages import DEFAULT_LANGUAGE, UNREAD_LANGUAGES, language_by_suffix
+from ari_cli.schema.languages.known_languages import DEFAULT_LANGUAGE, language_by_suffix
 from ari_cli.schema.languages.protocol import SchemaFile
 from ari_cli.schema.samples import Sample, read_sample, take_sample
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_input, refuse_binary
+from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_input
 
 _OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")  # after any byte-order mark
-
-
-def split_argument(argument: FileName) -> tuple[str, str]:
-    """The file and the fragment. A file's own name may hold a #."""
-    text = os.fspath(argument)
-    cuts = [len(text), *(index for index, character in enumerate(text) if character == "#")]
-    cut = next((cut for cut in cuts if os.path.lexists(text[:cut])), min(cuts))
-    return text[:cut], text[cut + 1 :]
 
 
 def real_path(file: FileName) -> Path | None:
@@ -31,25 +26,42 @@ def real_path(file: FileName) -> Path | None:
     return Path(file).resolve() if file != STANDARD_STREAM and Path(file).is_file() else None
 
 
-def read_source(file: str, fragment: str, delimiter: str | None) -> Place | Sample:
-    name, suffix = display_name(file), Path(file).suffix.lower()
+def read_source(
+    file: str,
+    fragment: str,
+    options: ReadOptions,
+    ref_dirs: Sequence[FileName] = (),
+    *,
+    prefers_records: bool = False,
+) -> Place | Sample:
+    """`prefers_records` takes JSON for records, however much it looks like a JSON Schema."""
+    name, (suffix, compression) = display_name(file), split_suffixes(file)
     if re.match(r"https?://", file):
         raise AriError(f"{file}: is not fetched; download it, and name the file")
-    if suffix in UNREAD_LANGUAGES:
-        raise AriError(f"{name}: {UNREAD_LANGUAGES[suffix]} is not read; give a JSON Schema, or records")
-    language = language_by_suffix(suffix)
+    language = language_by_suffix(".avsc" if _is_avro_text(file) else suffix)
+    argument = f"{file}#{fragment}" if fragment else file
     if language is None and format_by_suffix(suffix):
-        return read_sample(file, delimiter=delimiter)
+        return read_sample(argument, options)
+    if prefers_records and language in (None, DEFAULT_LANGUAGE):
+        return read_sample(argument, options)
+    with open_input(file) as stream, through(compression, stream, "rb") as unpacked:
+        content = ByteSource(unpacked, name).start(MAX_FILE_BYTES + 1)
+    schema_file = SchemaFile(content, name, suffix, real_path(file), ref_dirs, options.encoding)
+    place = (language or DEFAULT_LANGUAGE).read(schema_file, fragment)
+    return place or _unannounced_records(content, file, options._replace(fragment=fragment))
+
+
+def _is_avro_text(file: str) -> bool:
+    """People give Avro's schemas the suffix of its data."""
+    if not file.lower().endswith(".avro") or real_path(file) is None:
+        return False
     with open_input(file) as stream:
-        content = stream.read(MAX_FILE_BYTES + 1)
-    refuse_binary(content, name)
-    place = (language or DEFAULT_LANGUAGE).read(SchemaFile(content, name, suffix, real_path(file)), fragment)
-    return place or _unannounced_records(content, file, delimiter)
+        return not stream.read(4).startswith(b"Obj\x01")
 
 
-def _unannounced_records(content: bytes, file: str, delimiter: str | None) -> Sample:
+def _unannounced_records(content: bytes, file: str, options: ReadOptions) -> Sample:
     """Nothing in the file's name says that it holds records, so it may be a mistake."""
-    opened = RecordFile(io.BytesIO(content), file, delimiter=delimiter)
+    opened = RecordFile(io.BytesIO(content), file, options=options)
     columns = opened.contents.columns
     if columns is not None and len(columns) < 2:
         raise AriError(

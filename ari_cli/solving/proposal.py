@@ -11,7 +11,7 @@ from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, PathPair
 from ari_cli.artifacts.mapping import Mapping, new_header
 from ari_cli.artifacts.mapping_rows import Alternative, MappingRow, Match, Status, Unmatched
 from ari_cli.artifacts.scores import Scores
-from ari_cli.schema.fields import SIDES, Side
+from ari_cli.schema.fields import SIDES, Side, sampled_spellings
 from ari_cli.schema.tree import FieldTree
 from ari_cli.solving.confidence import confidences
 from ari_cli.solving.graphs import locate, marked
@@ -32,6 +32,7 @@ def propose_mapping(scores: Scores, solution: Solution, options: SolveOptions) -
     settings = {"top_k": scores.header.top_k} | asdict(options)
     header = new_header(
         **vars(scores.header.inputs),
+        spellings=sampled_spellings(scores.sources),
         model=scores.header.model,
         options={name: value for name, value in settings.items() if value is not None},
         solver=solution.report,

@@ -28,6 +28,14 @@ def file_names(files: FileName | Sequence[FileName]) -> tuple[str, ...]:
     return tuple(os.fspath(file) for file in files)
 
 
+def split_argument(argument: FileName) -> tuple[str, str]:
+    """The file and the fragment. A file's own name may hold a #."""
+    text = os.fspath(argument)
+    cuts = [len(text), *(index for index, character in enumerate(text) if character == "#")]
+    cut = next((cut for cut in cuts if os.path.lexists(text[:cut])), min(cuts))
+    return text[:cut], text[cut + 1 :]
+
+
 def relative_name(file: FileName, folder: FileName = os.curdir) -> str:
     """The way from `folder` to `file`. On Windows none leads to another drive, so that name is absolute."""
     try:

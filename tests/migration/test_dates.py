@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from ari_cli.artifacts.conversions import Dates
+from ari_cli.values.date_rules import Dates
 from tests.migration.harness import REJECTED, Migration, exact_rows, row, text
 from tests.support import object_schema as obj
 

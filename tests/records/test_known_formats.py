@@ -1,4 +1,3 @@
-import io
 from typing import get_args
 
 from ari_cli.records.known_formats import FORMATS, FormatName
@@ -23,11 +22,3 @@ def test_a_row_of_the_table_is_all_that_a_binary_format_needs(tmp_path, monkeypa
     file = write(tmp_path / "a.bin", b"\0\7")
     assert [raw.value for raw in read_records(file)] == [{"byte": 0}, {"byte": 7}]
     assert paths(read_schema(file)) == ["$.byte"]
-
-
-def test_batches_of_jsonl_are_written_in_order():
-    stream = io.BytesIO()
-    with FORMATS["jsonl"].writer(stream, {}) as write_batch:
-        write_batch(b'{"a":1}\n')
-        write_batch(b'{"a":2}\n')
-    assert stream.getvalue() == b'{"a":1}\n{"a":2}\n'

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ari_cli.cli.options.common import Delimiter, Output, RefDirs
+from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, Nulls, Output, RefDirs
 from ari_cli.cli.options.saved_mapping import (
     DropUnmapped,
     MappingFile,
@@ -47,10 +47,13 @@ def run(
         bool, typer.Option("--dry-run", help="Show the first records before and after, and write nothing.")
     ] = False,
     record_format: Annotated[
-        Literal["jsonl", "json", "csv"] | None,
+        Literal["jsonl", "json", "csv", "xlsx", "parquet", "avro", "xml"] | None,
         typer.Option("--format", help="The format of the records, when name and content do not tell."),
     ] = None,
     delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    nulls: Nulls = None,
     ref_dirs: RefDirs = None,
     jobs: Annotated[
         int | None,
@@ -74,6 +77,9 @@ def run(
         drop_unmapped=drop_unmapped,
         format=record_format,
         delimiter=delimiter,
+        encoding=encoding,
+        decimal=decimal,
+        nulls=tuple(nulls or ()),
         jobs=jobs or min(usable_cores(), _DEFAULT_JOBS),
     )
     if dry_run:

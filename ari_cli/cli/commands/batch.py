@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ari_cli.cli.options import matching
-from ari_cli.cli.options.common import Delimiter, MaxFields, RefDirs
+from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, RefDirs
 from ari_cli.cli.options.solving import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
 from ari_cli.cli.terminal import (
     cell,
@@ -65,6 +65,9 @@ def run(
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
     delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    nulls: Nulls = None,
 ) -> None:
     """Map every pair of a manifest. A second run redoes only what is missing or has changed.
 
@@ -81,6 +84,9 @@ def run(
         ref_dirs=ref_dirs,
         max_fields=max_fields,
         delimiter=delimiter,
+        encoding=encoding,
+        decimal=decimal,
+        nulls=tuple(nulls or ()),
     )
     logging.disable()  # what matters of Dask's complaints becomes a message of ours
     with showing_progress() as progress:

@@ -5,7 +5,16 @@ from typing import Annotated
 import typer
 
 from ari_cli.cli.options import matching
-from ari_cli.cli.options.common import Delimiter, JudgedOption, MaxFields, Output, RefDirs
+from ari_cli.cli.options.common import (
+    DecimalMark,
+    Delimiter,
+    Encoding,
+    JudgedOption,
+    MaxFields,
+    Nulls,
+    Output,
+    RefDirs,
+)
 from ari_cli.cli.terminal import destination, showing_progress, wants_table, warn
 
 
@@ -33,6 +42,9 @@ def run(
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
     delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    nulls: Nulls = None,
 ) -> None:
     """Describe each candidate pair of fields by its features.
 
@@ -52,6 +64,9 @@ def run(
         ref_dirs=ref_dirs,
         max_fields=max_fields,
         delimiter=delimiter,
+        encoding=encoding,
+        decimal=decimal,
+        nulls=tuple(nulls or ()),
     )
     with showing_progress(unless=wants_table(output)) as progress:
         featurize_schemas(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ari_cli.cli.options.common import Delimiter, MaxFields, Output, RefDirs
+from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, Output, RefDirs
 from ari_cli.cli.terminal import destination_unless_table, print_table, wants_table, warn
 from ari_cli.support.files import STANDARD_STREAM
 
@@ -20,6 +20,9 @@ def run(
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
     delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    nulls: Nulls = None,
 ) -> None:
     """List the fields that ari sees in a schema.
 
@@ -33,6 +36,9 @@ def run(
         ref_dirs=ref_dirs or (),
         max_fields=max_fields,
         delimiter=delimiter,
+        encoding=encoding,
+        decimal=decimal,
+        nulls=tuple(nulls or ()),
         warn=warn,
     )
     if wants_table(output):

@@ -1,25 +1,41 @@
-"""`ari infer`: the schema that ari sees in a file of records."""
+"""`ari infer`: the schema that ari sees in a file."""
 
 from typing import Annotated
 
 import typer
 
-from ari_cli.cli.options.common import Delimiter, Output
+from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, Nulls, Output, RefDirs
 from ari_cli.cli.terminal import destination, warn
 from ari_cli.support.files import STANDARD_STREAM
 
 
 def run(
     records: Annotated[
-        str, typer.Argument(metavar="RECORDS", help="A JSON, JSONL, CSV or TSV file.")
+        str,
+        typer.Argument(
+            metavar="FILE", help="Records, or a schema in another language, as FILE or FILE#Name."
+        ),
     ] = STANDARD_STREAM,
     output: Output = None,
+    ref_dirs: RefDirs = None,
     delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    nulls: Nulls = None,
 ) -> None:
-    """Print the JSON Schema inferred from the first records of a file.
+    """Print the JSON Schema of a file's first records, or of an XSD, Avro, SQL or Protobuf schema.
 
     Example: ari infer customers.csv -o customers.schema.json
     """
-    from ari_cli.api.schemas import infer_from_records
+    from ari_cli.api.schemas import infer_document
 
-    infer_from_records(records, destination(output), delimiter=delimiter, warn=warn)
+    infer_document(
+        records,
+        destination(output),
+        ref_dirs=ref_dirs or (),
+        delimiter=delimiter,
+        encoding=encoding,
+        decimal=decimal,
+        nulls=tuple(nulls or ()),
+        warn=warn,
+    )

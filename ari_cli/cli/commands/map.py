@@ -1,7 +1,7 @@
 """`ari map`: from two schemas to a mapping."""
 
 from ari_cli.cli.options import matching
-from ari_cli.cli.options.common import Delimiter, MaxFields, Output, RefDirs
+from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, Output, RefDirs
 from ari_cli.cli.options.solving import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
 from ari_cli.cli.terminal import destination_unless_table, showing_progress, warn
 from ari_cli.scoring.options import TOP_K
@@ -27,6 +27,9 @@ def run(
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
     delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    nulls: Nulls = None,
 ) -> None:
     """Find which fields of two schemas correspond.
 
@@ -55,6 +58,9 @@ def run(
             ref_dirs=ref_dirs or (),
             max_fields=max_fields,
             delimiter=delimiter,
+            encoding=encoding,
+            decimal=decimal,
+            nulls=tuple(nulls or ()),
             warn=warn,
             progress=progress,
         )

@@ -26,6 +26,24 @@ Delimiter = Annotated[
         "--delimiter", metavar="CHAR", help="The column separator of a CSV file, such as ';' or 'tab'."
     ),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Of files of records, such as cp1252 (default: UTF-8)."),
+]
+DecimalMark = Annotated[
+    str | None,
+    typer.Option(
+        "--decimal",
+        metavar="CHAR",
+        help="The decimal mark in a table, ',' or '.', where its cells do not tell.",
+    ),
+]
+Nulls = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--null", metavar="TEXT", help="A further cell that means no value, such as N/A. Repeatable."
+    ),
+]
 JudgedOption = Annotated[
     Literal["all", "sources", "targets"],
     typer.Option(

@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec import Struct  # so many dataclasses would slow the start of `apply` and `check`
 
-from ari_cli.artifacts.conversions import Dates, Split
+from ari_cli.artifacts.conversions import Split
 from ari_cli.schema.paths import Step, Wildcard, format_path
+from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import JsonType
 
 

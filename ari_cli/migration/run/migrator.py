@@ -13,11 +13,13 @@ from ari_cli.migration.run.audit import auditor
 from ari_cli.migration.run.chunks import ChunkRecords, value_of
 from ari_cli.migration.run.rejects import Reject, replayed
 from ari_cli.migration.run.transform import maker
+from ari_cli.outputs.known_writers import writer_for
+from ari_cli.outputs.writer import Output
 from ari_cli.records.raw import Chunk, RawRecord
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.validation import record_validator
 from ari_cli.support.errors import AriError
-from ari_cli.values.scalars import Rejection, encoder, json_type
+from ari_cli.values.scalars import Rejection, json_type
 
 _MENDS = {"type": "cast"} | dict.fromkeys(("enum", "const", "oneOf", "anyOf"), "lookup")  # by failed keyword
 
@@ -27,14 +29,14 @@ class MigratorSetup:
     """All that a Migrator is built from, so all that a worker process needs."""
 
     plan: Plan
-    target_schema: dict[str, Any]
+    output: Output
     target_name: str
     drop_unmapped: bool
     stop_at_reject: bool
 
 
 class MigratedChunk(NamedTuple):
-    output: bytes
+    output: Any  # as the writer has packed it
     written: int
     rejects: list[Reject]
     dropped: Counter[str]
@@ -45,8 +47,9 @@ class Migrator:
         self._setup = setup
         self._make = maker(setup.plan.root)
         self._audit = auditor(setup.plan.claims, drop_unmapped=setup.drop_unmapped)
+        self.writer = writer_for(setup.output)
         try:
-            self._validator = record_validator(setup.target_schema)
+            self._validator = record_validator(setup.output.document)
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             cause = str(error).partition("\n")[0]
             raise AriError(
@@ -63,9 +66,9 @@ class Migrator:
 
     def _migrate(self, records: Iterable[Any], raw_at: Callable[[int], RawRecord]) -> MigratedChunk:
         make, audit, is_valid = self._make, self._audit, self._validator.is_valid
-        plan, encode = self._setup.plan, encoder.encode
+        plan, encode = self._setup.plan, self.writer.encode
         usual = dict if "object" in plan.record_types else list
-        lines: list[bytes] = []
+        lines: list[Any] = []
         rejects: list[Reject] = []
         dropped: list[str] = []
         for record in records:
@@ -90,7 +93,7 @@ class Migrator:
             del dropped[already_dropped:]
             if self._setup.stop_at_reject:
                 break
-        return MigratedChunk(b"\n".join([*lines, b""]), len(lines), rejects, Counter(dropped))
+        return MigratedChunk(self.writer.pack(lines), len(lines), rejects, Counter(dropped))
 
     def _is_element(self, record: Any) -> bool:
         """When the source schema describes an array, its elements may also come one at a time."""

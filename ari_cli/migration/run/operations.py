@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, assert_never
 
-from ari_cli.artifacts.conversions import ABSENT, Dates, Split
+from ari_cli.artifacts.conversions import ABSENT, Split
 from ari_cli.migration.plan.nodes import (
     Cast,
     Items,
@@ -16,8 +16,9 @@ from ari_cli.migration.plan.nodes import (
     Scale,
     Unwrap,
 )
-from ari_cli.migration.run.date_conversion import date_converter
 from ari_cli.migration.run.navigation import too_many
+from ari_cli.values.date_conversion import date_converter
+from ari_cli.values.date_rules import Dates
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import Rejection, caster, scaled, shown, to_text
 

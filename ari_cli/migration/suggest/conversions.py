@@ -8,6 +8,7 @@ from ari_cli.meaning.reading import meaning_of
 from ari_cli.migration.suggest.code_tables import Similarity, suggest_lookup
 from ari_cli.migration.suggest.date_pairs import suggest_dates
 from ari_cli.migration.suggest.inversions import suggest_inversion
+from ari_cli.migration.suggest.listed_text import suggest_split
 from ari_cli.migration.suggest.scales import suggest_scale
 from ari_cli.migration.suggest.suggestion import Suggestion
 from ari_cli.migration.suggest.unlike_numbers import numbering_doubt
@@ -49,7 +50,7 @@ def _suggestion(
     lookup = None
     if hinted or not is_scaled:
         lookup = suggest_lookup(given, wanted, hinted or {}, guess=guess, similarity=similarity)
-    found = lookup or suggest_dates(given, wanted) or scale or Suggestion()
+    found = lookup or suggest_split(source, target) or suggest_dates(given, wanted) or scale or Suggestion()
     if found.doubt is None and inversion:
         found = replace(found, doubt=inversion.doubt)
     if found.doubt is None and scale and lookup and not hinted:

@@ -1,11 +1,12 @@
 """The conversion between two date formats, with their time zones."""
 
-from ari_cli.artifacts.conversions import Conversion, Dates
+from ari_cli.artifacts.conversions import Conversion
 from ari_cli.meaning.date_formats import DateFormats
 from ari_cli.meaning.reading import Meaning
 from ari_cli.meaning.zones import LOCAL, Zone
 from ari_cli.migration.suggest.suggestion import Suggestion
 from ari_cli.schema.fields import Side
+from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import EPOCH_UNITS, has_offset, has_time
 
 

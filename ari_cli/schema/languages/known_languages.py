@@ -2,10 +2,16 @@
 
 from ari_cli.schema.languages.json_schema.language import JSON_SCHEMA
 from ari_cli.schema.languages.protocol import SchemaLanguage
+from ari_cli.support.extras import on_first_use
 
-LANGUAGES = (JSON_SCHEMA,)
+LANGUAGES = (
+    JSON_SCHEMA,
+    SchemaLanguage((".xsd", ".wsdl"), on_first_use("schema.languages.xsd.language", "read", "xml")),
+    SchemaLanguage((".avsc",), on_first_use("schema.languages.avro", "read", "avro")),
+    SchemaLanguage((".sql", ".ddl"), on_first_use("schema.languages.sql.language", "read", "sql")),
+    SchemaLanguage((".proto",), on_first_use("schema.languages.protobuf", "read", "protobuf")),
+)
 DEFAULT_LANGUAGE = JSON_SCHEMA  # for a pipe, or a suffix that says nothing
-UNREAD_LANGUAGES = {".xsd": "XML Schema", ".xml": "XML", ".avsc": "Avro", ".proto": "Protobuf", ".sql": "SQL"}
 
 
 def language_by_suffix(suffix: str) -> SchemaLanguage | None:

@@ -1,10 +1,11 @@
 """What a language of schemas provides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ari_cli.schema.languages.json_schema.documents import Place
+from ari_cli.support.files import FileName
 
 
 class SchemaFile(NamedTuple):
@@ -14,6 +15,8 @@ class SchemaFile(NamedTuple):
     name: str  # for messages
     suffix: str
     path: Path | None  # None for a pipe
+    ref_dirs: Sequence[FileName] = ()  # further folders with the files that it imports
+    encoding: str | None = None  # as --encoding says
 
 
 class SchemaLanguage(NamedTuple):

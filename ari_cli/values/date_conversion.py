@@ -8,7 +8,7 @@ from math import floor
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from ari_cli.artifacts.conversions import Dates
+from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import (
     DEFAULT_CENTURY,
     EPOCH,

@@ -1,0 +1,1 @@
+"""Writing migrated records. One module for each format; `known_writers.py` lists them."""

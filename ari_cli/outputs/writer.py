@@ -1,0 +1,44 @@
+"""What a writer of records provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, BinaryIO, Literal
+
+from ari_cli.schema.tree import FieldTree
+
+Formulas = Literal["reject", "keep", "escape"]
+WriteBatch = Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file of records to write. It is sent to worker processes, so it holds only data."""
+
+    name: str  # for messages
+    suffix: str  # without that of a compression
+    fields: FieldTree  # of the target schema
+    document: dict[str, Any]  # the target schema, standalone
+    schema_name: str = ""
+    formulas: Formulas = "reject"
+
+
+class RecordWriter(ABC):
+    """Each process has its own. Workers `encode` and `pack`; the main process alone calls `open`."""
+
+    def __init__(self, output: Output) -> None:
+        """Raises AriError if the format cannot hold the target schema at all."""
+        self.output = output
+
+    @abstractmethod
+    def encode(self, record: Any) -> Any:
+        """Takes a valid record, with Decimals for fractions. Raises Rejection if it cannot be held."""
+
+    def pack(self, encoded: list[Any]) -> Any:
+        """One batch, which may be empty, as something that can be pickled."""
+        return encoded
+
+    @abstractmethod
+    def open(self, stream: BinaryIO) -> AbstractContextManager[WriteBatch]:
+        """Leaving the context completes the file. The stream may be a pipe, and is not ours to close."""
