@@ -19,12 +19,12 @@ from ari_cli.language.encoder import bundled_encoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import Words, sentences, split_words
 from ari_cli.schema.fields import Field
-from ari_cli.schema.paths import Wildcard, parse_path
+from ari_cli.schema.paths import Step, Wildcard, parse_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Floats
 
 Name = str | int
-Names = tuple[Name, ...]  # a path without its wildcards, so that an object may become a list
+Names = tuple[Step, ...]  # a path without its wildcards, so that an object may become a list
 
 # What each sign adds to the similarity of two names, which runs from 0 to 1.
 _SAME_PARENT = 0.3
