@@ -8,6 +8,7 @@ from ari_cli.support.errors import AriError
 
 Hierarchy = Literal["anchored", "strict", "off"]
 Cardinality = Literal["one-to-one", "one-to-many", "many-to-one", "many-to-many"]
+SameChoice = Literal["auto", "always", "never"]
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,12 @@ class SolveOptions:
     cardinality: Cardinality = "one-to-one"
     time_limit: float | None = None  # seconds of search
     node_limit: int = 2000  # unlike the clock, it stops every run at the same place
+    same: SameChoice = "auto"  # whether one row stands for all that the two schemas share
 
     def __post_init__(self) -> None:
-        for name, choices in ("hierarchy", get_args(Hierarchy)), ("cardinality", get_args(Cardinality)):
+        listed = {"hierarchy": Hierarchy, "cardinality": Cardinality, "same": SameChoice}
+        for name, allowed in listed.items():
+            choices = get_args(allowed)
             if getattr(self, name) not in choices:
                 raise AriError(f"unknown {name} {getattr(self, name)!r}; use one of {', '.join(choices)}")
         if self.time_limit is not None and not 0 <= self.time_limit < inf:

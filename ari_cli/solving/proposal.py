@@ -30,6 +30,8 @@ def solve(scores: Scores, options: SolveOptions, decided: Constraints = UNCONSTR
 
 def propose_mapping(scores: Scores, solution: Solution, options: SolveOptions) -> Mapping:
     settings = {"top_k": scores.header.top_k} | asdict(options)
+    if options.same == SolveOptions.same:
+        del settings["same"]
     header = new_header(
         **vars(scores.header.inputs),
         spellings=sampled_spellings(scores.sources),
