@@ -61,6 +61,7 @@ class Field(Deferred, frozen=True):
     types: tuple[JsonType, ...] = ()  # none declared: any value
     item_types: tuple[JsonType, ...] = ()
     required: bool = False  # within its parent
+    null_is_absent: bool = False  # its format has no other way to say that a value is absent
     format: str | None = None
     title: str = ""
     description: str = ""
@@ -84,6 +85,8 @@ class Field(Deferred, frozen=True):
     other_rules: tuple[tuple[str, str], ...] = ()  # keywords such as `not`, each with its value as JSON
     map_values: "Field | None" = None  # of a map that has no fields below it
     unexpanded: str | None = None  # why nothing is listed below it
+    in_branch: bool = False  # only some branches of a union declare it
+    slot_in: str | None = None  # for a slot, the path of its list; see slots.py
     profile: ValueProfile | None = None  # where a sample has values for it
     # Users' data, so never serialized or printed.
     samples: tuple[Any, ...] = pydantic.Field(default=(), exclude=True, repr=False)

@@ -40,6 +40,7 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
             "types": type_names(nested[0]),
             "item_types": type_names(nested[1]) if len(nested) > 1 else (),
             "required": entry.member.required,
+            "in_branch": entry.member.in_branch,
             "examples": examples.at(entry.path),
             "unexpanded": entry.unexpanded,
         }

@@ -28,6 +28,7 @@ class Member(NamedTuple):
     shape: MergedSchema
     required: bool
     entered: frozenset[Subschema]  # the definitions being expanded on the way to it
+    in_branch: bool = False
 
 
 class Interior(NamedTuple):
@@ -170,7 +171,8 @@ class Expander:
                     if isinstance(step, Wildcard):
                         pending.append((below, inner, entering(child.owners)))
                     else:
-                        members.append(Member(below, str(step), inner, required, entering(child.owners)))
+                        within = entering(child.owners)
+                        members.append(Member(below, str(step), inner, required, within, not child.firm))
         return Interior(members, reenters, not pending)
 
     def _remainder(self, child: Child, entered: frozenset[Subschema]) -> Child | None:

@@ -163,6 +163,8 @@ def _notes(node: Subschema) -> dict[str, Any]:
         notes["unit_text"] = unit
     if isinstance(concept := node.place.value.get("x-concept"), str):
         notes["concept"] = concept
+    if node.place.value.get("x-null-is-absent") is True:
+        notes["null_is_absent"] = True
     if target := node.parts.get("$ref"):
         document = target.place.document
         is_other_file = document.path and document is not node.place.document
