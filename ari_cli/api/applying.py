@@ -32,6 +32,7 @@ from ari_cli.support.progress import Progress, no_progress
 from ari_cli.values.scalars import decode_exactly
 
 _CHUNK_BYTES = 1 << 18
+_USUAL_RECORD_BYTES = 128  # stands for the size of a record that has no text
 _CHUNKS_BEFORE_WORKERS = 4  # a small file is done before a process could start
 _MAX_DROPPED_PATHS = 1000  # undeclared keys can be as many as the records
 OTHER_PATHS = "other paths"
@@ -211,7 +212,7 @@ def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:
     group, size = [], 0
     for raw in records:
         group.append(raw)
-        if (size := size + len(raw.text) + 1) >= _CHUNK_BYTES:
+        if (size := size + (len(raw.text) or _USUAL_RECORD_BYTES)) >= _CHUNK_BYTES:
             yield group
             group, size = [], 0
     yield group

@@ -15,6 +15,7 @@ class ReadOptions(NamedTuple):
     fragment: str = ""  # what follows the # of the file's name: a sheet, or an element
     # Gives the standalone JSON Schema of the records, where the user has named one.
     schema: Callable[[], dict[str, Any]] | None = None
+    known_columns: frozenset[str] = frozenset()  # those that this schema has, folded
 
 
 class Contents(NamedTuple):
@@ -23,6 +24,7 @@ class Contents(NamedTuple):
     columns: Sequence[str] | None = None  # of a table, whose records are then cells of text by column
     warnings: Sequence[str] = ()
     schema: dict[str, Any] | None = None  # the file's own, as JSON Schema; otherwise it is inferred
+    first_records: Sequence[RawRecord] = ()  # of a table; `records` gives them again
 
 
 class RecordFormat(NamedTuple):

@@ -12,6 +12,7 @@ from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import decode_exactly
 
 MAX_RECORD_BYTES = 64 << 20
+SAMPLED_RECORDS = 1000
 _encode = msgspec.json.Encoder().encode
 
 

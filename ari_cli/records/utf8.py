@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Iterable, Iterator
 
-NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
+NOT_UTF8 = "not UTF-8 text; name the file's encoding with --encoding, such as cp1252"
 _CARRY = "surrogateescape"
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ari_cli.records.protocol import ReadOptions
-from ari_cli.records.raw import RawRecord
+from ari_cli.records.raw import SAMPLED_RECORDS, RawRecord
 from ari_cli.records.record_files import RecordFile, open_records
 from ari_cli.schema.fields import Field, own_types
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
@@ -19,7 +19,6 @@ from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
 from ari_cli.values.scalars import admits
 
-MOST_RECORDS = 1000
 MOST_CHARACTERS = 4 << 20
 _MOST_VALUES = 100
 _ITEMS, _VALUES = Wildcard.ITEMS.value, Wildcard.VALUES.value
@@ -52,7 +51,7 @@ def take_sample(opened: RecordFile) -> Sample:
         else:
             records.append(raw.value)
         size += len(raw.text)
-        if len(records) + len(unreadable) >= MOST_RECORDS or size >= MOST_CHARACTERS:
+        if len(records) + len(unreadable) >= SAMPLED_RECORDS or size >= MOST_CHARACTERS:
             break
     columns, warnings = opened.contents.columns, list(opened.contents.warnings)
     if unreadable:

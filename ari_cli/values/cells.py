@@ -1,0 +1,50 @@
+"""Cells of a table that do not mean the text that they show."""
+
+import re
+from typing import Any
+
+from ari_cli.support.patterns import lazy_pattern
+from ari_cli.values.scalars import decode_exactly
+
+_ZERO_DATES = ("0000-00-00", "0000-00-00 00:00:00", "0000-00-00 00:00:00.000", "0000-00-00 00:00:00.000000")
+NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
+# How a spreadsheet shows a number of 12 digits or more. The other digits are gone.
+ROUNDED = re.compile(r"\d(?:[.,]\d{1,9})?E\+(?:1[1-9]|[2-9]\d)")
+
+_ITEM = r"""(?:"(?:[^"\\]|\\.)*"|[^\s",{}\\][^",{}\\]*)"""
+_POSTGRES_ARRAY = lazy_pattern(rf"\{{(?:\s*{_ITEM}(?:,\s*{_ITEM})*)?\}}", re.DOTALL)
+_POSTGRES_ITEM = lazy_pattern(_ITEM, re.DOTALL)
+_QUOTED = r"""(?:'[^'\\]*'|"[^"\\]*")"""
+_PYTHON_LIST = lazy_pattern(rf"\[{_QUOTED}(?:, ?{_QUOTED})*\]")
+_PYTHON_ITEM = lazy_pattern(_QUOTED)
+
+
+class ExactCell(str):
+    """The file says that it is just this: a workbook's number or date, or a quoted "NULL" that is text."""
+
+    __slots__ = ()
+
+
+def container_in(cell: str, *, prefers_list: bool) -> list[Any] | dict[str, Any] | None:
+    """A list or an object as JSON, or a list as Postgres or pandas writes it. `{}` could be either."""
+    if not cell.startswith(("[", "{")):
+        return None
+    if cell == "{}" and prefers_list:
+        return []
+    try:
+        decoded: list[Any] | dict[str, Any] = decode_exactly(cell)
+    except (ValueError, RecursionError, ArithmeticError):
+        pass
+    else:
+        return decoded
+    if _POSTGRES_ARRAY.fullmatch(cell):
+        return [_postgres_item(item) for item in _POSTGRES_ITEM.findall(cell)]
+    if _PYTHON_LIST.fullmatch(cell):
+        return [item[1:-1] for item in _PYTHON_ITEM.findall(cell)]
+    return None
+
+
+def _postgres_item(item: str) -> str | None:
+    if item.startswith('"'):
+        return re.sub(r"(?s)\\(.)", r"\1", item[1:-1])
+    return None if item == "NULL" else item.rstrip()
