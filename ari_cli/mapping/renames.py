@@ -23,7 +23,6 @@ from ari_cli.schema.paths import Step, Wildcard, parse_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Floats
 
-Name = str | int
 Names = tuple[Step, ...]  # a path without its wildcards, so that an object may become a list
 
 # What each sign adds to the similarity of two names, which runs from 0 to 1.
@@ -64,8 +63,8 @@ def _names(path: str) -> Names:
     return tuple(step for step in parse_path(path) if not isinstance(step, Wildcard))
 
 
-def _children(paths: Sequence[Names]) -> dict[Names, list[Name]]:
-    children: dict[Names, dict[Name, None]] = defaultdict(dict)
+def _children(paths: Sequence[Names]) -> dict[Names, list[Step]]:
+    children: dict[Names, dict[Step, None]] = defaultdict(dict)
     for names in paths:
         for depth, name in enumerate(names):
             children[names[:depth]][name] = None
@@ -165,7 +164,7 @@ def _holds_objects(field: Shape | Field) -> bool:
     return "object" in field.types or "object" in field.item_types
 
 
-def _next_to(names: Names, children: dict[Names, list[Name]]) -> tuple[Name | None, Name | None]:
+def _next_to(names: Names, children: dict[Names, list[Step]]) -> tuple[Step | None, Step | None]:
     """The sibling before, and the one after."""
     siblings = children[names[:-1]]
     at = siblings.index(names[-1])
