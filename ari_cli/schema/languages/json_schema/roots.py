@@ -59,15 +59,18 @@ def _shared_message(place: Place) -> Place | None:
 def choices(document: Document, wanted: str = "") -> str:
     """Advice that lists the definitions, those nearest to `wanted` or to the file's name first."""
     names = list(dict.fromkeys(place.keys[-1] for place in definitions(document)))
-    if not names:
-        return ""
+    return advice_to_choose(document.name, "a definition", names, wanted) if names else ""
+
+
+def advice_to_choose(file_name: str, noun: str, names: Sequence[str], wanted: str = "") -> str:
+    """For the roots of any language. `noun` is such as "a table"."""
     from rapidfuzz import fuzz
 
-    wanted = (wanted or Path(document.name).stem).casefold()
-    names.sort(key=lambda name: -fuzz.ratio(wanted, name.casefold()))
+    wanted = (wanted or Path(file_name).stem).casefold()
+    names = sorted(names, key=lambda name: -fuzz.ratio(wanted, name.casefold()))
     more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     listed = ", ".join(names[:_MOST_LISTED])
-    return f"choose a definition, as in '{document.name}#{names[0]}': {listed}{more}"
+    return f"choose {noun}, as in '{file_name}#{names[0]}': {listed}{more}"
 
 
 def _named(document: Document, name: str) -> Place | None:

@@ -1,15 +1,24 @@
-"""The graph as one self-contained 2020-12 document, for validating records offline."""
+"""The graph as one self-contained 2020-12 document, for validating and writing records offline."""
 
+import math
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
+from urllib.parse import quote
 
 from ari_cli.schema.languages.json_schema.dialects import ASSERTIONS, DRAFT_2020, IGNORE_REF_SIBLINGS
 from ari_cli.schema.languages.json_schema.graph import Subschema
+from ari_cli.schema.languages.json_schema.merging import definition_name
 from ari_cli.schema.validation import INTEGER_RANGES
 from ari_cli.support.errors import AriError
 
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas")
 _TESTS = ("if", "not")
+# With those that start with x-, these describe a value to the matcher or to a writer.
+_ANNOTATIONS = frozenset(
+    {"title", "description", "default", "example", "examples", "deprecated", "unit", "xml"}
+    | {"enumNames", "enumDescriptions", "meta:enum", "contentEncoding", "contentMediaType"}
+)
 _MOST_DEFINITIONS = 20_000  # past this, a definition is no longer written once for each set of peers
 
 # The other subschemas that apply to the same value, since one may require what another calls readOnly.
@@ -24,22 +33,34 @@ def standalone_document(root: Subschema, *, has_one_way: bool) -> dict[str, Any]
 class _Renderer:
     def __init__(self) -> None:
         self._targets: list[tuple[Subschema, Peers]] = []
-        self._numbers: dict[tuple[Subschema, Peers], int] = {}
+        self._pointers: dict[tuple[Subschema, Peers], str] = {}
+        self._definitions: dict[str, Any] = {}
+        self._slots: list[tuple[dict[str, Any], str]] = []  # where each target is written
 
     def document(self, root: Subschema, peers: Peers) -> dict[str, Any]:
         start = self._reference(root, peers)
-        definitions = {}
-        for number, (target, its_peers) in enumerate(self._targets):  # which grows
-            definitions[str(number)] = self._schema(target, its_peers)
-        return {"$schema": DRAFT_2020, **start, "$defs": definitions}
+        for (target, its_peers), (table, name) in zip(self._targets, self._slots, strict=True):  # they grow
+            table[name] = self._schema(target, its_peers)
+        return {"$schema": DRAFT_2020, **start, "$defs": self._definitions}
 
     def _reference(self, target: Subschema, peers: Peers) -> dict[str, Any]:
         if peers:
             peers = peers - _with_bases([target]) if len(self._targets) < _MOST_DEFINITIONS else frozenset()
-        if (target, peers) not in self._numbers:
-            self._numbers[target, peers] = len(self._targets)
+        if (target, peers) not in self._pointers:
+            self._pointers[target, peers] = self._reserve(definition_name(target.place))
             self._targets.append((target, peers))
-        return {"$ref": f"#/$defs/{self._numbers[target, peers]}"}
+        return {"$ref": self._pointers[target, peers]}
+
+    def _reserve(self, name: str) -> str:
+        """A definition keeps its name, which is evidence. A namesake goes one level down, under a number."""
+        number = str(len(self._targets))
+        table, pointer, name = self._definitions, "#/$defs", name or number
+        if name in table:
+            table, pointer = {}, f"#/$defs/{number}/$defs"
+            self._definitions[number] = {"$defs": table}
+        table[name] = True
+        self._slots.append((table, name))
+        return f"{pointer}/{quote(name.replace('~', '~0').replace('/', '~1'), safe='')}"
 
     def _schema(self, node: Subschema, peers: Peers) -> Any:
         if node.fault:
@@ -49,6 +70,7 @@ class _Renderer:
         if peers is not None:
             peers = frozenset(peer for peer in peers | _with_bases([node]) if _declares_members(peer))
         schema = self._reference(node.parts["$ref"], peers) if "$ref" in node.parts else {}
+        schema |= _annotations(node.place.value)
         if "$ref" not in node.place.value or node.place.document.dialect not in IGNORE_REF_SIBLINGS:
             schema |= {key: value for key, value in node.keywords.items() if key in ASSERTIONS}
             schema |= {key: self._part(key, part, peers) for key, part in node.parts.items() if key != "$ref"}
@@ -59,8 +81,7 @@ class _Renderer:
         for tag, subtype in node.subtypes.items():
             is_tagged = {"properties": {node.tag_property: {"const": tag}}, "required": [node.tag_property]}
             _also(schema, {"if": {"type": "object"} | is_tagged, "then": self._reference(subtype, peers)})
-        # Unlike anyOf, this keeps the validator's own words for what is wrong with a value.
-        return {"if": {"type": "null"}, "else": schema} if node.is_nullable else schema
+        return _or_null(schema) if node.is_nullable else schema
 
     def _part(self, keyword: str, part: Any, peers: Peers) -> Any:
         if isinstance(part, list):
@@ -70,6 +91,40 @@ class _Renderer:
                 name: self._schema(node, _peers_below(peers, keyword, name)) for name, node in part.items()
             }
         return self._schema(part, _peers_below(peers, keyword))
+
+
+def _annotations(written: dict[Any, Any]) -> dict[str, Any]:
+    kept = (key for key in written if key in _ANNOTATIONS or str(key).startswith("x-"))
+    return {key: written[key] for key in kept if _fits(key, written[key])}
+
+
+def _fits(keyword: str, value: Any) -> bool:
+    """The validator refuses a document that is not JSON, or that its metaschema does not allow."""
+    if keyword in ("title", "description", "contentEncoding", "contentMediaType"):
+        return type(value) is str
+    if keyword == "deprecated":
+        return type(value) is bool
+    return _is_json(value) and (keyword != "examples" or type(value) is list)
+
+
+def _is_json(value: Any) -> bool:
+    if type(value) is dict:
+        return all(type(key) is str and _is_json(inner) for key, inner in value.items())
+    if type(value) is list:
+        return all(map(_is_json, value))
+    if type(value) is float:
+        return math.isfinite(value)
+    return value is None or type(value) in (str, int, bool, Decimal)
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    """Unlike anyOf, both forms keep the validator's own words for what is wrong with a value."""
+    if "type" in schema and schema.keys().isdisjoint(("$ref", "const", *_SAME_VALUE, *_TESTS)):
+        widened = {"type": list(dict.fromkeys([*schema["type"], "null"]))}
+        if "enum" in schema and None not in schema["enum"]:
+            widened["enum"] = [*schema["enum"], None]
+        return schema | widened
+    return _annotations(schema) | {"if": {"type": "null"}, "then": {"type": "null"}, "else": schema}
 
 
 def _peers_below(peers: Peers, keyword: str, name: str = "") -> Peers:
