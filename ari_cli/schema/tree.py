@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Self
 
-from ari_cli.schema.fields import Field, Side
-from ari_cli.schema.paths import ROOT, Step, Steps, Wildcard, canonical_path, parse_path
+from ari_cli.schema.fields import Field, Side, is_list
+from ari_cli.schema.paths import ROOT, Step, Steps, Wildcard, canonical_path, format_path, parse_path
 from ari_cli.support.errors import AriError
 
 TOP = -1  # the position of the record itself, which is no field
@@ -16,6 +16,9 @@ class FieldTree(tuple[Field, ...]):
     """Fields in schema order. Each index is built on first use, and then serves every stage.
 
     By field, `$.lines[*].sku` is a child of `$.lines`. By step, the list's `[*]` lies between the two.
+
+    A path may narrow a field down to one element, by a filter, a position or a map's key. It then finds the
+    field of its wildcard form: `$.lines[0].sku` finds `$.lines[*].sku`, and `$.tags[0]` finds `$.tags`.
     """
 
     @classmethod
@@ -36,20 +39,26 @@ class FieldTree(tuple[Field, ...]):
     def positions(self) -> dict[str, int]:
         return {field.path: position for position, field in enumerate(self)}
 
-    @cached_property
-    def _positions_by_steps(self) -> dict[Steps, int]:
-        return {_with_one_wildcard(path): position for path, position in self.positions.items()}
-
     def find(self, path: str) -> int | None:
         if path in self.positions:
             return self.positions[path]
         if (position := self.positions.get(canonical_path(path))) is not None:
             return position
-        return self._positions_by_steps.get(_with_one_wildcard(path))
+        steps = self.declared(parse_path(path))
+        while steps and steps not in self.at:
+            steps = steps[:-1]
+        return self.positions[self.at[steps].path] if steps else None
 
     def get(self, path: str | None) -> Field | None:
-        position = None if path is None else self.find(path)
-        return None if position is None else self[position]
+        """For one element of a list or a map, the field has the types of an element."""
+        if path in self.positions:
+            return self[self.positions[path]]
+        return None if path is None else self.field_at(parse_path(path))
+
+    def spelled(self, path: str) -> str | None:
+        """The path as a row spells it. Unlike the path of its field, this keeps filters and positions."""
+        steps = self.steps_of(path)
+        return None if steps is None else format_path(steps)
 
     def require(self, path: str, side: Side, place: str) -> int:
         """The field's position, or an error that starts with `place`."""
@@ -131,8 +140,56 @@ class FieldTree(tuple[Field, ...]):
         return dict(zip(self._steps, self, strict=True))
 
     def steps_of(self, path: str) -> Steps | None:
-        position = self.find(path)
-        return None if position is None else self._steps[position]
+        """With its filters, positions and keys, and with each wildcard as the schema has it."""
+        if path in self.positions:
+            return self._steps[self.positions[path]]
+        steps = parse_path(path)
+        if not (declared := self.declared(steps)) or self.field_at(declared) is None:
+            return None
+        both = zip(steps, declared, strict=True)
+        return tuple(known if isinstance(step, Wildcard) else step for step, known in both)
+
+    def declared(self, steps: Steps, start: Steps = ()) -> Steps | None:
+        """The same place as the schema knows it, with a wildcard for each step to an element."""
+        if not steps or (not start and steps in self.at):
+            return (*start, *steps)
+        for step in self._stand_ins(steps[0], start):
+            if (found := self.declared(steps[1:], (*start, step))) is not None:
+                return found
+        return None
+
+    def _stand_ins(self, step: Step, start: Steps) -> list[Step]:
+        """The declared steps that may stand for `step`, the closest first."""
+        following = self._next_steps.get(start) or self._unlisted_steps(start)
+        if isinstance(step, str):
+            is_map = list(following) == [Wildcard.VALUES]
+            candidates: list[Step] = [step, Wildcard.VALUES] if is_map else [step]
+        elif isinstance(step, Wildcard):
+            candidates = [step, *Wildcard]  # RFC 9535 gives `.*` and `[*]` one meaning
+        else:
+            candidates = [step, Wildcard.ITEMS]
+        return [candidate for candidate in dict.fromkeys(candidates) if candidate in following]
+
+    def _unlisted_steps(self, steps: Steps) -> list[Step]:
+        """The elements of a list or a map of plain values are no fields, but a path can lead to them."""
+        field = self._declared_field(steps)
+        if field is None or field.unexpanded:
+            return []
+        items: list[Step] = [Wildcard.ITEMS] if "array" in field.types else []
+        return [*items, Wildcard.VALUES] if "object" in field.types else items
+
+    def field_at(self, steps: Steps) -> Field | None:
+        """Also for an element of a list or a map."""
+        declared = self.declared(steps)
+        return None if declared is None else self._declared_field(declared)
+
+    def _declared_field(self, steps: Steps) -> Field | None:
+        if not steps or steps in self.at:
+            return self.at.get(steps)
+        holder = self._declared_field(steps[:-1])
+        if holder is None:
+            return None
+        return value_of(holder) if steps[-1] is Wildcard.VALUES else item_of(holder)
 
     @cached_property
     def _next_steps(self) -> dict[Steps, dict[Step, None]]:
@@ -161,6 +218,19 @@ class FieldTree(tuple[Field, ...]):
     def is_list(self) -> bool:
         """Whether the schema describes an array of records."""
         return self.next_steps(()) == [Wildcard.ITEMS]
+
+
+def item_of(field: Field) -> Field:
+    """An element of a list, as if it were a field."""
+    types = field.item_types if is_list(field) else ()
+    limits = {"min_items": None, "max_items": None, "unique_items": False}
+    return field.model_copy(update={"types": types, "item_types": (), "required": False} | limits)
+
+
+def value_of(field: Field) -> Field:
+    """A value of a map, as if it were a field."""
+    values = field.map_values or Field(path=field.path)
+    return values.model_copy(update={"path": field.path, "parent": field.parent, "name": field.name})
 
 
 def _with_one_wildcard(path: str) -> Steps:
