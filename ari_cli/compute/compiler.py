@@ -1,33 +1,33 @@
-"""From the text of an expression to a function. Python parses it, and never runs it."""
+"""Check the text of an expression, and make a function of it."""
 
-import ast
-import operator
-from collections.abc import Callable, Sequence
-from decimal import Decimal
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
+from ari_cli.compute.closures import Evaluate, Frame
 from ari_cli.compute.expression import Expression, ExpressionError
-from ari_cli.values.scalars import Rejection, exact, to_text
-
-Evaluate = Callable[[list[Any]], Any]
-_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: lambda left, right: Decimal(left) * right,
-    ast.Div: lambda left, right: Decimal(left) / right,
-    ast.Eq: operator.eq,
-    ast.In: lambda left, right: left in right,
-}
+from ari_cli.compute.limits import UNMETERED_STEPS, Meter
+from ari_cli.compute.syntax import Source, check_name
+from ari_cli.compute.translation import Translation
+from ari_cli.values.scalars import Rejection
 
 
-def checked(text: str, names: Sequence[str]) -> Expression:
+def checked(text: str, names: Sequence[str], tables: dict[str, dict[str, Any]] | None = None) -> Expression:
     """Raises ExpressionError."""
-    try:
-        tree = ast.parse(text, mode="eval").body
-    except SyntaxError as error:
-        raise ExpressionError(error.msg, error.offset or 1) from None
-    _compiled(tree, tuple(names))
-    return Expression(text, tuple(names), "position()" in text)
+    tables = tables or {}
+    return replace(_checked(text, tuple(names), tuple(tables)), tables=tables)
+
+
+@lru_cache(maxsize=1024)
+def _checked(text: str, names: tuple[str, ...], tables: tuple[str, ...]) -> Expression:
+    for name in (*names, *tables):
+        check_name(name)
+    if twice := set(names) & set(tables):
+        raise ExpressionError(f"{min(twice)} names both an input and a table; rename one")
+    translation = Translation(Source(text), names, {name: {} for name in tables}, is_metered=False)
+    return Expression(text, names, translation.uses_position, tuple(sorted(translation.listed)))
 
 
 def evaluator(expression: Expression) -> Evaluate:
@@ -35,41 +35,23 @@ def evaluator(expression: Expression) -> Evaluate:
 
     An absent input is None. The function may add to the list, and raises Rejection.
     """
-    run = _compiled(ast.parse(expression.text, mode="eval").body, expression.names)
+    source, names = Source(expression.text), expression.names
+    translation = Translation(source, names, expression.tables, is_metered=False)
+    needs_meter = translation.variable_count > 0 or translation.steps > UNMETERED_STEPS
+    if needs_meter:
+        translation = Translation(source, names, expression.tables, is_metered=True)
+    run, variables = translation.evaluate, [None] * translation.variable_count
 
-    def evaluate(values: list[Any]) -> Any:
+    def evaluate(frame: Frame) -> Any:
+        if needs_meter:
+            frame += [*variables, Meter()]
         try:
-            return run(values)
-        except (ArithmeticError, TypeError) as error:
-            raise Rejection(f"{expression.text} has no result: {type(error).__name__}") from None
+            return run(frame)
+        except Rejection:
+            if names and all(value is None for value in frame[: len(names)]):
+                return None  # nothing came in, so nothing is lost
+            raise
+        except RecursionError:
+            raise Rejection("a value is nested too deeply") from None
 
     return evaluate
-
-
-def _compiled(node: ast.expr, names: tuple[str, ...]) -> Evaluate:
-    match node:
-        case ast.Constant(value):
-            constant = exact(value)
-            return lambda _: constant
-        case ast.Name(name) if name in names:
-            return operator.itemgetter(names.index(name))
-        case ast.Call(ast.Name("position"), []):
-            return operator.itemgetter(len(names))
-        case ast.Call(ast.Name("sum"), [argument]):
-            items = _compiled(argument, names)
-            return lambda values: sum(items(values))
-        case ast.BinOp(one, sign, other) | ast.Compare(one, [sign], [other]) if type(sign) in _OPERATORS:
-            apply, left, right = _OPERATORS[type(sign)], _compiled(one, names), _compiled(other, names)
-            return lambda values: apply(left(values), right(values))
-        case ast.IfExp(test, body, orelse):
-            holds, then, otherwise = (_compiled(part, names) for part in (test, body, orelse))
-            return lambda values: then(values) if holds(values) else otherwise(values)
-        case ast.List(elements):
-            parts = [_compiled(part, names) for part in elements]
-            return lambda values: [part(values) for part in parts]
-        case ast.FormattedValue(inner):
-            return _compiled(inner, names)
-        case ast.JoinedStr(elements):
-            parts = [_compiled(part, names) for part in elements]
-            return lambda values: "".join(to_text(part(values)) or "" for part in parts)
-    raise ExpressionError(f"{ast.unparse(node)} is not part of the language", node.col_offset + 1)

@@ -11,13 +11,15 @@ class Expression(Struct, frozen=True):
     text: str
     names: tuple[str, ...]  # of the inputs
     uses_position: bool = False  # whether it calls `position()`
+    listed: tuple[str, ...] = ()  # the inputs that can only be meant as lists, as in `sum(x)`
     tables: dict[str, dict[str, Any]] = {}
 
 
 class ExpressionError(ValueError):
     """The text is no expression of the language."""
 
-    def __init__(self, reason: str, column: int) -> None:
-        super().__init__(f"at character {column}: {reason}")
+    def __init__(self, reason: str, column: int | None = None, excerpt: str = "") -> None:
+        place = f"compute, character {column}" + (f" (`{excerpt}`)" if excerpt else "")
+        super().__init__(f"{place}: {reason}" if column else reason)
         self.reason = reason
         self.column = column  # from 1

@@ -1,0 +1,76 @@
+"""What the signs of the language do."""
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from ari_cli.compute import numbers
+from ari_cli.compute.arguments import as_number, as_text, not_a
+from ari_cli.values.scalars import Rejection, shown, to_text
+
+Binary = Callable[[Any, Any], Any]
+
+
+def _plus(left: Any, right: Any) -> Any:
+    kind = type(left)
+    if kind is type(right) and kind in (int, str, list):
+        return left + right
+    if str in (kind, type(right)) and None not in (left, right):
+        raise Rejection(f"{shown(left)} and {shown(right)} cannot be added; use number(), or f'{{a}}{{b}}'")
+    return numbers.add(left, right)
+
+
+def _remainder(left: Any, right: Any) -> Any:
+    if type(left) is str:
+        raise not_a("a number", left, "read it with number(), or write a template as f'{x}'")
+    return numbers.remainder(left, right)
+
+
+def _ordering(compare: Binary) -> Binary:
+    def ordered(left: Any, right: Any) -> Any:
+        if type(left) is str and type(right) is str:
+            return compare(left, right)
+        return compare(as_number(left), as_number(right))
+
+    return ordered
+
+
+def _is_in(value: Any, container: Any) -> bool:
+    if type(container) is list:
+        return value in container
+    if type(container) is dict:
+        return to_text(value) in container
+    if type(container) is str:
+        return value is not None and as_text(value) in container
+    if container is None:
+        return False
+    raise not_a("a list, text or object", container)
+
+
+ARITHMETIC: dict[type[ast.AST], Binary] = {
+    ast.Add: _plus,
+    ast.Sub: numbers.subtract,
+    ast.Mult: numbers.multiply,
+    ast.Div: numbers.divide,
+    ast.FloorDiv: numbers.floor_divide,
+    ast.Mod: _remainder,
+    ast.Pow: numbers.power,
+}
+COMPARISONS: dict[type[ast.AST], Binary] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+    ast.Lt: _ordering(operator.lt),
+    ast.LtE: _ordering(operator.le),
+    ast.Gt: _ordering(operator.gt),
+    ast.GtE: _ordering(operator.ge),
+    ast.In: _is_in,
+    ast.NotIn: lambda value, container: not _is_in(value, container),
+}
+UNARY: dict[type[ast.AST], Callable[[Any], Any]] = {
+    ast.Not: operator.not_,
+    ast.USub: numbers.negative,
+    ast.UAdd: as_number,
+}
