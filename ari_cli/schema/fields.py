@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import pydantic
 
@@ -52,6 +52,15 @@ Number = Annotated[
 ]
 
 
+class Repeat(NamedTuple):
+    """An object in a field, whose definition is listed at another place first."""
+
+    route: str  # from the field to the object, as `[*]` in a list of them
+    place: str
+    is_part: bool = False  # the object extends that definition, or has it as one branch
+    other_keys: tuple[str, ...] = ()  # those that tell the other branches
+
+
 class Field(Deferred, frozen=True):
     """For an array of scalars, `format`, `enum`, `examples` and the bounds describe its items."""
 
@@ -85,6 +94,7 @@ class Field(Deferred, frozen=True):
     other_rules: tuple[tuple[str, str], ...] = ()  # keywords such as `not`, each with its value as JSON
     map_values: "Field | None" = None  # of a map that has no fields below it
     unexpanded: str | None = None  # why nothing is listed below it
+    repeats: tuple[Repeat, ...] = ()
     in_branch: bool = False  # only some branches of a union declare it
     slot_in: str | None = None  # for a slot, the path of its list; see slots.py
     profile: ValueProfile | None = None  # where a sample has values for it

@@ -10,6 +10,7 @@ from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, number_fact
 from ari_cli.schema.languages.json_schema.merged import MOST_EXAMPLES, MergedSchema
 from ari_cli.schema.languages.json_schema.numbers import with_floats
 from ari_cli.schema.languages.json_schema.other_rules import OF_WHOLE_OBJECTS
+from ari_cli.schema.languages.json_schema.repeats import find_repeats
 from ari_cli.schema.paths import ROOT, Wildcard
 from ari_cli.schema.samples import ValueSorter
 from ari_cli.schema.tree import FieldTree
@@ -27,6 +28,7 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
     # Unvalidated copies, so that the fields of one definition share its long enum.
     blank = Field(path=ROOT)
     enums: dict[int, dict[str, Any]] = {}
+    repeats = find_repeats(root, expander.merger)
     fields = []
     for entry in entries:
         nested = expander.nested_items(entry.member.shape)
@@ -43,6 +45,7 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
             "in_branch": entry.member.in_branch,
             "examples": examples.at(entry.path),
             "unexpanded": entry.unexpanded,
+            "repeats": repeats.get(entry, ()),
         }
         if entry.children and "other_rules" in facts:
             facts["other_rules"] = tuple(

@@ -1,0 +1,76 @@
+"""Which objects of a schema are of one definition, however they refer to it."""
+
+from collections.abc import Iterator
+
+from ari_cli.schema.languages.json_schema.graph import Subschema
+from ari_cli.schema.languages.json_schema.merged import NOTHING, Child, MergedSchema
+from ari_cli.schema.languages.json_schema.merging import Merger
+from ari_cli.schema.paths import Step, Steps, Wildcard
+
+Definition = frozenset[Subschema]  # the declarations of an object's members
+
+
+class Outline:
+    """A schema as a graph of shapes. Unlike its list of fields, this is neither cut short nor unrolled."""
+
+    def __init__(self, top: MergedSchema, merger: Merger) -> None:
+        self._merger = merger
+        self._by_children: dict[int, MergedSchema] = {}
+        self._definitions: dict[MergedSchema, Definition] = {}
+        self.top = self.shared(top)
+
+    @classmethod
+    def of(cls, root: Subschema) -> "Outline":
+        merger = Merger()
+        return cls(merger.shape(root), merger)
+
+    def shared(self, shape: MergedSchema) -> MergedSchema:
+        """One shape stands for all that have its very children, as the references to a definition do."""
+        return self._by_children.setdefault(id(shape.children), shape)
+
+    def below(self, shape: MergedSchema | None, step: Step) -> MergedSchema | None:
+        """A key that is no member leads to the values of a map, and any step into a list to its items."""
+        if shape is None:
+            return None
+        wildcard = Wildcard.VALUES if isinstance(step, str) or step is Wildcard.VALUES else Wildcard.ITEMS
+        child = shape.children.get(step) or shape.children.get(wildcard)
+        inner = NOTHING if child is None else self._merger.below(child)
+        return None if inner is NOTHING else self.shared(inner)
+
+    def at(self, steps: Steps, start: MergedSchema | None) -> MergedSchema | None:
+        for step in steps:
+            start = self.below(start, step)
+        return start
+
+    def definition(self, shape: MergedSchema) -> Definition:
+        """One definition holds another where it extends it, or is a union with it as a branch."""
+        if shape not in self._definitions:
+            declarations = (found for child in members(shape).values() for found in _declarations(child))
+            self._definitions[shape] = frozenset(declarations)
+        return self._definitions[shape]
+
+
+def members(shape: MergedSchema) -> dict[Step, Child]:
+    return {step: child for step, child in shape.children.items() if not isinstance(step, Wildcard)}
+
+
+def keys_of_other_branches(union: MergedSchema, branch: MergedSchema) -> tuple[str, ...]:
+    """An object with one of these is not of that branch. A definition that only extends another has none."""
+    own = [union.children[step] for step in members(branch) if step in union.children]
+    if all(child.firm and child.merge == "all" for child in own):
+        return ()
+    others = (
+        step for step, child in union.children.items() if step not in branch.children and not child.firm
+    )
+    return tuple(step for step in others if isinstance(step, str))
+
+
+def _declarations(child: Child) -> Iterator[Subschema]:
+    pending, seen = [child], {child}
+    while pending:
+        declared = pending.pop().declared
+        if isinstance(declared, Subschema):
+            yield declared
+        else:
+            pending += [part for part in declared if part not in seen]
+            seen.update(declared)
