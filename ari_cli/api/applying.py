@@ -168,7 +168,13 @@ def _setup(
     name, target = display_name(saved.schema_argument("target") or ""), saved.target
     suffix = split_suffixes(file)[0]
     output = Output(
-        display_name(file), suffix, target.fields, target.standalone(), target.name, options.formulas
+        display_name(file),
+        suffix,
+        target.fields,
+        target.standalone(),
+        target.name,
+        options.formulas,
+        target.original,
     )
     return MigratorSetup(plan, output, name, options.drop_unmapped, stop_at_reject)
 

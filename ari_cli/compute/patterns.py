@@ -59,7 +59,7 @@ def regex_replace(text: Any, pattern: Any, new: Any) -> str | None:
 
 @lru_cache(maxsize=128)
 def _compiled(pattern: str) -> Any:
-    import re2  # type: ignore[import-untyped]
+    import re2
 
     _refuse_lost_backslash(pattern)
     options = re2.Options()

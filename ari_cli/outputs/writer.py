@@ -22,6 +22,7 @@ class Output:
     document: dict[str, Any]  # the target schema, standalone
     schema_name: str = ""
     formulas: Formulas = "reject"
+    original: Any = None  # the target schema in its own language, where a writer validates against that
 
 
 class RecordWriter(ABC):

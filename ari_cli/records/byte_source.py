@@ -41,6 +41,12 @@ class ByteSource:
                 break
         return bytes(content)
 
+    def unchecked_pieces(self) -> Iterator[bytes]:
+        """For a format that states its own encoding. Only an --encoding turns them into UTF-8."""
+        if "head" in vars(self):
+            yield self.head
+        yield from self._text
+
     def pieces(self) -> Iterator[bytes]:
         """Cut anywhere."""
         yield self.head

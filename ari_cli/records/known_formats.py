@@ -24,6 +24,7 @@ FORMATS = {known.name: known for known in (JSONL, JSON, CSV, XLSX, PARQUET, AVRO
 
 _OFTEN_MISNAMED = (JSONL, JSON, CSV)
 _OBJECT_LINE = re.compile(rb"\{.*\}\s*")
+_XML_START = re.compile(rb"<[?!A-Za-z_]")
 _ARRAY_START = re.compile(rb'\[\s*(?:[-\d"{\[\]]|true|false|null|$)')  # not the column [Order ID]
 
 
@@ -39,11 +40,13 @@ def format_of(source: ByteSource, suffix: str) -> RecordFormat:
 
 
 def _by_content(start: bytes, named: RecordFormat | None) -> RecordFormat:
-    if named is CSV and not start.startswith((b'{"', b"[{")):
+    if named is CSV and not start.startswith((b'{"', b"[{", b"<?xml")):
         return CSV
     lines = [line for line in start.split(b"\n", 50)[:50] if line.strip()]
     if not lines:
         return JSONL
+    if _XML_START.match(start):
+        return XML
     if _ARRAY_START.match(start):
         is_whole_line = lines[0].rstrip().endswith(b"]") and lines[0].count(b"[") == lines[0].count(b"]")
         is_one_of_many = lines[1].startswith((b"[", b"{")) if len(lines) > 1 else named is JSONL

@@ -16,6 +16,7 @@ from ari_cli.schema.languages.json_schema.merging import definition_name
 from ari_cli.schema.languages.json_schema.one_way import waiving_marks
 from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
+from ari_cli.schema.languages.protocol import Translation
 from ari_cli.schema.samples import Sample, read_sample, typed_records, with_samples
 from ari_cli.schema.sources import read_source, real_path
 from ari_cli.schema.tree import FieldTree
@@ -35,6 +36,7 @@ class Schema:
     sample: Sample | None = field(default=None, repr=False, compare=False)  # users' data
     root: Subschema | None = field(default=None, repr=False, compare=False)
     has_one_way: bool = False  # whether readOnly or writeOnly frees some property from `required`
+    original: Any = field(default=None, repr=False, compare=False)  # see Translation
 
     def sampled_records(self) -> list[Any]:
         """The records of the sample, typed and nested as `apply` sees them."""
@@ -144,7 +146,7 @@ class _Reading:
         warnings = list(dict.fromkeys(graph.warnings))
         if (more := len(warnings) - _MOST_WARNINGS) > 0:
             warnings = [*warnings[:_MOST_WARNINGS], f"{place}: {more:,} more warnings are not shown"]
-        return Schema(
+        schema = Schema(
             fields,
             definition_name(place) or shape.notes.get("title") or expander.definition(shape),
             (*warnings, *cut_warnings(fields, str(place))),
@@ -152,6 +154,16 @@ class _Reading:
             root=node,
             has_one_way=graph.has_one_way,
         )
+        return _translated(schema, self._document) if isinstance(self._document, Translation) else schema
+
+
+def _translated(schema: Schema, translation: Translation) -> Schema:
+    return replace(
+        schema,
+        warnings=(*translation.warnings, *schema.warnings),
+        files=tuple(dict.fromkeys([*schema.files, *translation.imports])),
+        original=translation.original,
+    )
 
 
 def _refuse_unresolved(root: Subschema) -> None:

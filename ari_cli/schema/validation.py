@@ -28,4 +28,15 @@ def record_validator(standalone: dict[str, Any]) -> "jsonschema_rs.Validator":
 
     formats: dict[str, Callable[[str], bool]] = {"byte": _is_base64}
     formats |= {name: partial(_is_integer_in, allowed) for name, allowed in INTEGER_RANGES.items()}
-    return jsonschema_rs.validator_for(standalone, formats=formats, validate_formats=True, offline=True)
+    document = _without_lax_formats(standalone)
+    return jsonschema_rs.validator_for(document, formats=formats, validate_formats=True, offline=True)
+
+
+def _without_lax_formats(value: Any) -> Any:
+    """JSON Schema's times need an offset and its dates have none. Where both are optional, a pattern checks."""
+    if type(value) is list:
+        return list(map(_without_lax_formats, value))
+    if type(value) is not dict:
+        return value
+    left_out = "format" if value.get("x-offset-optional") is True else None
+    return {key: _without_lax_formats(inner) for key, inner in value.items() if key != left_out}

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ari_cli.schema.languages.json_schema.documents import Place
+from ari_cli.schema.languages.json_schema.documents import Document, Place
 from ari_cli.support.files import FileName
 
 
@@ -19,8 +19,25 @@ class SchemaFile(NamedTuple):
     encoding: str | None = None  # as --encoding says
 
 
+class Translation(Document):
+    """The JSON Schema of a file in another language, with what JSON Schema has no place for."""
+
+    def __init__(
+        self,
+        content: dict[str, Any],
+        file: SchemaFile,
+        *,
+        imports: Sequence[Path] = (),
+        warnings: Sequence[str] = (),
+        original: Any = None,
+    ) -> None:
+        """`original` is for the writer of that language's own records, and can be pickled."""
+        super().__init__(content, file.name, file.path)
+        self.imports, self.warnings, self.original = imports, warnings, original
+
+
 class SchemaLanguage(NamedTuple):
     suffixes: tuple[str, ...]
     # Takes a file and what follows its #. Gives that schema's place in a JSON Schema document, as
-    # `Document(translation, file.name, file.path).root` does, or None if the file holds records.
+    # `Translation(content, file).root` does, or None if the file holds records.
     read: Callable[[SchemaFile, str], Place | None]
