@@ -18,9 +18,12 @@ PARQUET = RecordFormat(
 )
 AVRO = RecordFormat("avro", (".avro",), on_first_use("records.formats.avro", "read", "avro"), has_parts=True)
 XML = RecordFormat("xml", (".xml",), on_first_use("records.formats.xml", "read", "xml"), has_parts=True)
+SQLITE = RecordFormat(
+    "sqlite", (".sqlite", ".sqlite3", ".db"), on_first_use("records.formats.sqlite", "read"), has_parts=True
+)
 
-FormatName = Literal["jsonl", "json", "csv", "xlsx", "parquet", "avro", "xml"]
-FORMATS = {known.name: known for known in (JSONL, JSON, CSV, XLSX, PARQUET, AVRO, XML)}
+FormatName = Literal["jsonl", "json", "csv", "xlsx", "parquet", "avro", "xml", "sqlite"]
+FORMATS = {known.name: known for known in (JSONL, JSON, CSV, XLSX, PARQUET, AVRO, XML, SQLITE)}
 
 _OFTEN_MISNAMED = (JSONL, JSON, CSV)
 _OBJECT_LINE = re.compile(rb"\{.*\}\s*")

@@ -11,7 +11,8 @@ from ari_cli.records.compression import split_suffixes, through
 from ari_cli.records.known_formats import format_by_suffix
 from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.record_files import RecordFile
-from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Place
+from ari_cli.schema.languages.in_json import HEAD_BYTES, may_be_other_language, read_other_language
+from ari_cli.schema.languages.json_schema.documents import Place
 from ari_cli.schema.languages.known_languages import DEFAULT_LANGUAGE, language_by_suffix
 from ari_cli.schema.languages.protocol import SchemaFile
 from ari_cli.schema.samples import Sample, read_sample, take_sample
@@ -35,20 +36,44 @@ def read_source(
     prefers_records: bool = False,
 ) -> Place | Sample:
     """`prefers_records` takes JSON for records, however much it looks like a JSON Schema."""
-    name, (suffix, compression) = display_name(file), split_suffixes(file)
+    name, suffix = display_name(file), split_suffixes(file)[0]
     if re.match(r"https?://", file):
         raise AriError(f"{file}: is not fetched; download it, and name the file")
     language = language_by_suffix(".avsc" if _is_avro_text(file) else suffix)
     argument = f"{file}#{fragment}" if fragment else file
     if language is None and format_by_suffix(suffix):
         return read_sample(argument, options)
-    if prefers_records and language in (None, DEFAULT_LANGUAGE):
+    language = language or DEFAULT_LANGUAGE
+    wants_records = prefers_records and language is DEFAULT_LANGUAGE
+    if wants_records and not may_be_other_language(_head(file)):
         return read_sample(argument, options)
-    with open_input(file) as stream, through(compression, stream, "rb") as unpacked:
-        content = ByteSource(unpacked, name).start(MAX_FILE_BYTES + 1)
+    content = b"" if language.max_bytes is None else _start(file, language.max_bytes + 1)
+    # JSON that is too large for a schema may still be records.
+    if language is not DEFAULT_LANGUAGE and language.max_bytes and len(content) > language.max_bytes:
+        raise AriError(
+            f"{name}: is larger than {language.max_bytes >> 20:,} MB; give the schema without data"
+        )
     schema_file = SchemaFile(content, name, suffix, real_path(file), ref_dirs, options.encoding)
-    place = (language or DEFAULT_LANGUAGE).read(schema_file, fragment)
-    return place or _unannounced_records(content, file, options._replace(fragment=fragment))
+    options = options._replace(fragment=fragment)
+    if wants_records:
+        place = read_other_language(schema_file, fragment)
+        return place or take_sample(RecordFile(io.BytesIO(content), file, options=options))
+    return language.read(schema_file, fragment) or _unannounced_records(content, file, options)
+
+
+def _start(file: str, size: int) -> bytes:
+    with open_input(file) as stream, through(split_suffixes(file)[1], stream, "rb") as unpacked:
+        return ByteSource(unpacked, display_name(file)).start(size)
+
+
+def _head(file: str) -> bytes:
+    """As much of the start as can be had without using up a pipe."""
+    if real_path(file):
+        return _start(file, HEAD_BYTES)[:HEAD_BYTES]
+    if file != STANDARD_STREAM:
+        return b""
+    with open_input(file) as stream:
+        return stream.peek(HEAD_BYTES) if isinstance(stream, io.BufferedReader) else b""
 
 
 def _is_avro_text(file: str) -> bool:

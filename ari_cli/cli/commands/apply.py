@@ -47,7 +47,7 @@ def run(
         bool, typer.Option("--dry-run", help="Show the first records before and after, and write nothing.")
     ] = False,
     record_format: Annotated[
-        Literal["jsonl", "json", "csv", "xlsx", "parquet", "avro", "xml"] | None,
+        Literal["jsonl", "json", "csv", "xlsx", "parquet", "avro", "xml", "sqlite"] | None,
         typer.Option("--format", help="The format of the records, when name and content do not tell."),
     ] = None,
     delimiter: Delimiter = None,

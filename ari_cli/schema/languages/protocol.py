@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
-from ari_cli.schema.languages.json_schema.documents import Document, Place
+from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Document, Place
 from ari_cli.support.files import FileName
 
 
@@ -41,3 +42,9 @@ class SchemaLanguage(NamedTuple):
     # Takes a file and what follows its #. Gives that schema's place in a JSON Schema document, as
     # `Translation(content, file).root` does, or None if the file holds records.
     read: Callable[[SchemaFile, str], Place | None]
+    max_bytes: int | None = MAX_FILE_BYTES  # None: it opens the file itself, and gets no content
+
+
+def reference_to(name: str) -> dict[str, Any]:
+    """To one of a translation's `$defs`."""
+    return {"$ref": "#/$defs/" + quote(name.replace("~", "~0").replace("/", "~1"))}

@@ -6,6 +6,7 @@ import re
 from itertools import islice
 
 from ari_cli.records.record_files import RecordFile
+from ari_cli.schema.languages.in_json import read_other_language
 from ari_cli.schema.languages.json_schema.documents import YAML_SUFFIXES, Document, Place, parse
 from ari_cli.schema.languages.json_schema.roots import select
 from ari_cli.schema.languages.protocol import SchemaFile, SchemaLanguage
@@ -20,6 +21,8 @@ def _read(file: SchemaFile, fragment: str) -> Place | None:
     start = file.content[:4096].removeprefix(codecs.BOM_UTF8).lstrip()
     if not start:
         raise AriError(f"{file.name}: is empty; give a JSON Schema, or records")
+    if place := read_other_language(file, fragment):
+        return place
     cannot_be_records = file.suffix in YAML_SUFFIXES or _YAML_START.match(start) or start.startswith(b"/")
     if not cannot_be_records and (not start.startswith(b"{") or _holds_many(file)):
         return None

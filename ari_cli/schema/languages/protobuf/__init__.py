@@ -1,0 +1,1 @@
+"""Protocol Buffers as a schema language."""

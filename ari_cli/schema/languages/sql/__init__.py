@@ -1,0 +1,1 @@
+"""SQL DDL as a schema language."""
