@@ -5,18 +5,32 @@ value for each number. Protobuf's JSON allows both.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
+from ari_cli.schema.languages.json_schema.graph import Subschema
+from ari_cli.schema.samples import Sample
 from ari_cli.values.scalars import Rejection
 
 Respell = Callable[[Any], Any]
-_KEYWORDS = ("x-other-keys", "x-enum-numbers")
 
 
-def has_other_spellings(standalone: dict[str, Any]) -> bool:
-    definitions = standalone.get("$defs", {}).values()
-    return any(type(each) is dict and keyword in each for each in definitions for keyword in _KEYWORDS)
+def has_other_spellings(root: Subschema | None) -> bool:
+    """The root says so with its `x-other-keys`, which may be empty."""
+    written = (node.place.value for node in root.with_bases()) if root else ()
+    return any(type(schema) is dict and "x-other-keys" in schema for schema in written)
+
+
+def respelled_sample(sample: Sample, standalone: dict[str, Any]) -> Sample:
+    if sample.is_table:  # its columns find their fields in any case
+        return sample
+    respell, records = respeller(standalone), []
+    for record in sample.records:
+        with suppress(Rejection, RecursionError):
+            records.append(respell(record))
+    return replace(sample, records=records)
 
 
 def respeller(standalone: dict[str, Any]) -> Respell:

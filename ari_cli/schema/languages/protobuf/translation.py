@@ -91,9 +91,9 @@ class Translator:
             "properties": properties,
             "required": required,
             "allOf": [_at_most_one(names) for names in oneofs.values() if len(names) > 1],
-            "x-other-keys": other_keys,
         }
-        return {key: value for key, value in schema.items() if value} | {"additionalProperties": False}
+        always = {"additionalProperties": False, "x-other-keys": other_keys}
+        return {key: value for key, value in schema.items() if value} | always
 
     def _field(self, field: FieldDescriptorProto) -> Keywords:
         declared = self._declared.get(field.type_name)
