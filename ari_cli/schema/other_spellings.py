@@ -1,7 +1,7 @@
 """Bringing a record into the form that its schema describes, where the schema lists other spellings.
 
 `x-other-keys` of an object gives the declared key for each other one. `x-enum-numbers` of an enum gives the
-value for each number. Protobuf's JSON allows both.
+value for each number. Protobuf's JSON allows both, and also a long integer as a number, and null for absent.
 """
 
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from ari_cli.schema.samples import Sample
 from ari_cli.values.scalars import Rejection
 
 Respell = Callable[[Any], Any]
+_LONG_INTEGERS = ("int64", "uint64")
 
 
 def has_other_spellings(root: Subschema | None) -> bool:
@@ -48,6 +49,8 @@ def respeller(standalone: dict[str, Any]) -> Respell:
     def respelled(value: Any, written: Any) -> Any:
         if type(value) not in (dict, list, int) or not (schema := resolved(written)):
             return value
+        if type(value) is int and schema.get("format") in _LONG_INTEGERS:
+            return str(value)
         if type(value) is int:
             return schema.get("x-enum-numbers", {}).get(str(value), value)
         if type(value) is list:
@@ -56,9 +59,15 @@ def respeller(standalone: dict[str, Any]) -> Respell:
         record = {}
         for given, inner in value.items():
             key = other_keys.get(given, given)
+            if inner is None and key in properties and not _admits_null(resolved(properties[key])):
+                continue
             if key in record:
                 raise Rejection(f"the field {key} is given twice, under both of its names; keep one")
             record[key] = respelled(inner, properties.get(key) or schema.get("additionalProperties"))
         return record
 
     return lambda record: respelled(record, standalone)
+
+
+def _admits_null(schema: dict[str, Any]) -> bool:
+    return "null" in schema.get("type", ["null"])

@@ -17,7 +17,7 @@ Keywords = dict[str, Any]
 _INT32 = {"type": "integer", "minimum": -(2**31), "maximum": 2**31 - 1}
 _UINT32 = {"type": "integer", "minimum": 0, "maximum": 2**32 - 1}
 _INT64 = {"type": "string", "format": "int64"}
-_UINT64 = {"type": "string", "format": "uint64"}
+_UINT64 = {"type": "string", "format": "uint64", "pattern": "^[0-9]{1,20}$"}
 _SCALARS: dict[str, Keywords] = {
     **dict.fromkeys(("int32", "sint32", "sfixed32"), _INT32),
     **dict.fromkeys(("uint32", "fixed32"), _UINT32),
