@@ -16,7 +16,7 @@ _SAME_VALUE = ("allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas")
 _TESTS = ("if", "not")
 # With those that start with x-, these describe a value to the matcher or to a writer.
 _ANNOTATIONS = frozenset(
-    {"title", "description", "default", "example", "examples", "deprecated", "unit", "xml"}
+    {"title", "description", "default", "example", "examples", "deprecated", "unit", "xml", "readOnly"}
     | {"enumNames", "enumDescriptions", "meta:enum", "contentEncoding", "contentMediaType"}
 )
 _MOST_DEFINITIONS = 20_000  # past this, a definition is no longer written once for each set of peers
@@ -102,7 +102,7 @@ def _fits(keyword: str, value: Any) -> bool:
     """The validator refuses a document that is not JSON, or that its metaschema does not allow."""
     if keyword in ("title", "description", "contentEncoding", "contentMediaType"):
         return type(value) is str
-    if keyword == "deprecated":
+    if keyword in ("deprecated", "readOnly"):
         return type(value) is bool
     return _is_json(value) and (keyword != "examples" or type(value) is list)
 
@@ -173,7 +173,8 @@ def _waive_one_way(node: Subschema, schema: dict[str, Any], peers: frozenset[Sub
 
 def _bound_integer_format(schema: dict[str, Any]) -> None:
     """A validator checks the formats of text only."""
-    if allowed := INTEGER_RANGES.get(schema.get("format", "")):
+    is_only_text = set(schema.get("type", ())) - {"null"} == {"string"}
+    if not is_only_text and (allowed := INTEGER_RANGES.get(schema.get("format", ""))):
         schema["minimum"] = max(schema.get("minimum", allowed[0]), allowed[0])
         schema["maximum"] = min(schema.get("maximum", allowed[-1]), allowed[-1])
         if "integer" not in schema.get("type", ()) or "number" in schema["type"]:

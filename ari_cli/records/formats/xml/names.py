@@ -1,0 +1,72 @@
+"""Names in XML, and those that ari gives to what has none."""
+
+import re
+from typing import Any, TypeAlias
+
+Element: TypeAlias = Any  # of lxml, which has no types
+
+XSD = "http://www.w3.org/2001/XMLSchema"
+XSI = "http://www.w3.org/2001/XMLSchema-instance"
+XML = "http://www.w3.org/XML/1998/namespace"
+ARI = "urn:ari:json"
+XSI_TYPE, XSI_NIL = f"{{{XSI}}}type", f"{{{XSI}}}nil"
+JSON_TYPE = f"{{{ARI}}}type"  # on an element whose schema leaves its JSON type open
+# Attributes that say how to read an element, and are none of its data.
+DIRECTIONS = frozenset(
+    {XSI_NIL, XSI_TYPE, JSON_TYPE, f"{{{XSI}}}schemaLocation", f"{{{XSI}}}noNamespaceSchemaLocation"}
+)
+SPACE = " \t\r\n"
+RECORDS, RECORD, ITEM = "records", "record", "item"  # elements that the schema does not name
+TEXT_KEY, MARKUP_KEY, TYPE_KEY, NIL_KEY = "#text", "#markup", "xsi:type", "xsi:nil"
+
+_START = (
+    "A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u2070-\u218f\u2c00-\u2fef\u3001-\ud7ff"
+)
+_REST = _START + "0-9.\\-\xb7\u0300-\u036f"
+_ESCAPE = "_x(?:[0-9A-Fa-f]{4}|00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4})?_"
+_NEEDS_ESCAPE = re.compile(f"^[^{_START}]|[^{_REST}]|_(?=x)")
+_ESCAPED = re.compile(_ESCAPE)
+is_name = re.compile(f"[{_START}][{_REST}]*").fullmatch
+
+
+def split_tag(tag: str) -> tuple[str, str]:
+    """The namespace and the local name in `{namespace}name`."""
+    namespace, _, name = tag.rpartition("}")
+    return namespace[1:], name
+
+
+def local_name(tag: str) -> str:
+    return tag.rpartition("}")[2]
+
+
+def join_tag(namespace: str | None, name: str) -> str:
+    return f"{{{namespace}}}{name}" if namespace else name
+
+
+def escaped(key: str) -> str:
+    """Any key as a name, in the way of SQL/XML and .NET: `unit price` is `unit_x0020_price`."""
+    if is_name(key) and not _ESCAPED.search(key):
+        return key
+    return _NEEDS_ESCAPE.sub(lambda found: _escape(ord(found[0])), key) or "_x_"
+
+
+def _escape(code: int) -> str:
+    return f"_x{code:04X}_" if code <= 0xFFFF else f"_x{code:08X}_"
+
+
+def unescaped(name: str) -> str:
+    return _ESCAPED.sub(_character, name) if "_x" in name else name
+
+
+def _character(escape: re.Match[str]) -> str:
+    if escape[0] == "_x_":
+        return "" if escape.string == "_x_" else escape[0]
+    code = int(escape[0][2:-1], 16)
+    return escape[0] if 0xD800 <= code <= 0xDFFF else chr(code)
+
+
+def is_list_of(holder: str, item: str) -> bool:
+    """Whether the name of an element says that it lists the other: `entries` or `EntryList` for `entry`."""
+    holder, item = holder.lower(), item.lower()
+    endings = ("s", "es", "list", "_list", "-list", "set", "array", "collection")
+    return holder in (f"{item[:-1]}ies", f"arrayof{item}", *(item + ending for ending in endings))

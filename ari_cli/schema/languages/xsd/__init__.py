@@ -1,0 +1,1 @@
+"""XML Schema, alone or inside a WSDL, as JSON Schema. Start at `language.py`."""
