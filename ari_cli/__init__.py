@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ari_cli.api.applying import ApplyOptions, apply_mapping
+    from ari_cli.api.apply_options import ApplyOptions
+    from ari_cli.api.applying import apply_mapping
     from ari_cli.api.batching import run_batch
     from ari_cli.api.checking import check
     from ari_cli.api.evaluating import evaluate
@@ -45,7 +46,8 @@ _HOMES = {
     "support.errors": ("AriError",),
     "api.exporting": ("export_mapping",),
     "api.training": ("synthesize", "train_encoder", "train_model"),
-    "api.applying": ("ApplyOptions", "apply_mapping"),
+    "api.apply_options": ("ApplyOptions",),
+    "api.applying": ("apply_mapping",),
     "api.saved_mapping": ("PlanOptions", "write_mapping"),
     "schema.reader": ("read_schema",),
     "training.options": ("TrainOptions",),

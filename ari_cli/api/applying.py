@@ -2,25 +2,25 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
+from ari_cli.api.apply_options import ApplyOptions
 from ari_cli.api.guard import OutputGuard
-from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
+from ari_cli.api.record_source import open_source, source_of
+from ari_cli.api.saved_mapping import SavedMapping
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
-from ari_cli.migration.run.rejects import Reject, replayed
-from ari_cli.outputs.writer import Formulas, Output
+from ari_cli.migration.run.rejects import Reject
+from ari_cli.outputs.known_writers import output_suffix
+from ari_cli.outputs.writer import Output
 from ari_cli.records.compression import split_suffixes, through
-from ari_cli.records.known_formats import FormatName
-from ari_cli.records.protocol import ReadOptions
-from ari_cli.records.raw import RawRecord
-from ari_cli.records.record_files import RecordFile, open_records
-from ari_cli.schema.table_columns import RowReader
+from ari_cli.records.protocol import ReadRecords, in_batches
+from ari_cli.records.record_files import RecordFile
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import (
     STANDARD_STREAM,
@@ -29,24 +29,12 @@ from ari_cli.support.files import (
     refuse_sharing_stdin,
 )
 from ari_cli.support.progress import Progress, no_progress
-from ari_cli.values.scalars import decode_exactly
+from ari_cli.values.scalars import Rejection, decode_exactly
 
-_CHUNK_BYTES = 1 << 18
-_USUAL_RECORD_BYTES = 128  # stands for the size of a record that has no text
-_CHUNKS_BEFORE_WORKERS = 4  # a small file is done before a process could start
+_BATCHES_BEFORE_WORKERS = 4  # a small file is done before a process could start
 _MAX_DROPPED_PATHS = 1000  # undeclared keys can be as many as the records
+_DEFAULTS = ApplyOptions()
 OTHER_PATHS = "other paths"
-
-
-@dataclass(frozen=True)
-class ApplyOptions(PlanOptions):
-    format: FormatName | None = None
-    delimiter: str | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    nulls: Sequence[str] = ()
-    formulas: Formulas = "reject"  # what becomes of text in a CSV that a spreadsheet would run
-    jobs: int = 1  # more than one starts processes
 
 
 @dataclass
@@ -95,26 +83,25 @@ def apply_mapping(
     output: FileName | None = None,
     *,
     rejects: FileName | None = None,
-    options: ApplyOptions = ApplyOptions(),
+    options: ApplyOptions = _DEFAULTS,
     warn: Warn = warnings.warn,
     progress: Progress = no_progress,
 ) -> Summary:
-    """Write the migrated records as JSONL. Without `rejects`, the first one raises RecordRejected."""
+    """Write the migrated records. Without `rejects`, the first rejected one raises RecordRejected."""
     output = STANDARD_STREAM if output is None else output
     guard = OutputGuard(output, rejects, reads=[records])
     saved = _saved(mapping, records, options, warn, guard)
-    setup = _setup(saved, saved.plan(), options, output, stop_at_reject=rejects is None)
-    migrator = Migrator(setup)
+    plan = saved.plan()
     summary = Summary()
     with ExitStack() as stack:
-        opened = stack.enter_context(
-            open_records(records, format=options.format, options=_read_options(saved, options))
-        )
+        opened = stack.enter_context(open_source(records, saved, options))
+        setup = _setup(saved, plan, opened, options, output, stop_at_reject=rejects is None)
+        migrator = Migrator(setup)
         stream = _open_stream(stack, guard, output)
         written = stack.enter_context(migrator.writer.open(stream))
         # Entered last, so closed first: the output never appears without its rejects.
         set_aside = None if rejects is None else _open_stream(stack, guard, rejects)
-        for batch in stack.enter_context(closing(_batches(opened, saved, migrator, setup, options.jobs))):
+        for batch in stack.enter_context(closing(_migrated(opened, migrator, setup, options.jobs))):
             with _writing(output):
                 written(batch.output)
                 if output == STANDARD_STREAM:
@@ -134,7 +121,7 @@ def preview_mapping(
     records: FileName = STANDARD_STREAM,
     *,
     count: int = 3,
-    options: ApplyOptions = ApplyOptions(),
+    options: ApplyOptions = _DEFAULTS,
     warn: Warn = warnings.warn,
 ) -> list[Preview]:
     """The first records before and after. Nothing is written, so rows need not be accepted."""
@@ -142,12 +129,16 @@ def preview_mapping(
     plan = saved.plan("all" if options.trust == "accepted" else options.trust)
     if options.trust == "accepted" and plan.has_proposals:
         warn("this preview uses rows that are not accepted; a real run needs `ari review` or --trust")
-    migrator = Migrator(_setup(saved, plan, options, STANDARD_STREAM, stop_at_reject=False))
     previews = []
-    with open_records(records, format=options.format, options=_read_options(saved, options)) as opened:
-        for raw in map(replayed, islice(_typed_records(opened, saved), count)):
-            batch = migrator.run([raw])
-            before = raw.value if raw.problem is None else raw.text
+    with open_source(records, saved, options) as opened:
+        migrator = Migrator(
+            _setup(saved, plan, opened, replace(options, to=None), STANDARD_STREAM, stop_at_reject=False)
+        )
+        for raw in islice(opened.contents.records, count):
+            batch, taken = migrator.run(ReadRecords([raw])), migrator.reader.taken(raw)
+            before = taken.value
+            if isinstance(before, Rejection):
+                before = taken.raw.text
             after = decode_exactly(batch.output) if batch.written else None
             previews.append(
                 Preview(raw.line, before, after, next(iter(batch.rejects), None), (*batch.dropped,))
@@ -163,10 +154,16 @@ def _saved(
 
 
 def _setup(
-    saved: SavedMapping, plan: Plan, options: ApplyOptions, file: FileName, *, stop_at_reject: bool
+    saved: SavedMapping,
+    plan: Plan,
+    opened: RecordFile,
+    options: ApplyOptions,
+    file: FileName,
+    *,
+    stop_at_reject: bool,
 ) -> MigratorSetup:
     name, target = display_name(saved.schema_argument("target") or ""), saved.target
-    suffix = split_suffixes(file)[0]
+    suffix = output_suffix(file, options.to)
     output = Output(
         display_name(file),
         suffix,
@@ -176,52 +173,24 @@ def _setup(
         options.formulas,
         target.original,
     )
-    return MigratorSetup(plan, output, name, options.drop_unmapped, stop_at_reject)
+    source = source_of(opened, saved, options)
+    return MigratorSetup(plan, source, output, name, options.drop_unmapped, stop_at_reject)
 
 
-def _read_options(saved: SavedMapping, options: ApplyOptions) -> ReadOptions:
-    header = saved.mapping.header
-    return ReadOptions(
-        delimiter=options.delimiter,
-        encoding=options.encoding or header.encoding,
-        decimal=options.decimal or header.decimal,
-        nulls=(*header.nulls, *options.nulls),
-        schema=saved.source.standalone,
-    )
-
-
-def _typed_records(opened: RecordFile, saved: SavedMapping) -> Iterator[RawRecord]:
-    records, columns = opened.contents.records, opened.contents.columns
-    for warning in opened.contents.warnings:
-        saved.warn(warning)
-    if columns is None:
-        return records
-    typed = RowReader(saved.source.fields, columns).record
-    return (raw if raw.problem else RawRecord(raw.line, raw.text, typed(raw.value)) for raw in records)
-
-
-def _batches(
-    opened: RecordFile, saved: SavedMapping, migrator: Migrator, setup: MigratorSetup, jobs: int
+def _migrated(
+    opened: RecordFile, migrator: Migrator, setup: MigratorSetup, jobs: int
 ) -> Generator[MigratedChunk, None, None]:
-    if opened.format != "jsonl":
-        yield from map(migrator.run, _grouped(_typed_records(opened, saved)))
+    batches = opened.contents.batches
+    if batches is None:
+        yield from map(migrator.run, in_batches(opened.contents.records))
         return
-    chunks = opened.chunks(_CHUNK_BYTES)
-    yield from map(migrator.run, islice(chunks, _CHUNKS_BEFORE_WORKERS if jobs > 1 else None))
-    if first := next(chunks, None):
-        from ari_cli.migration.run.workers import run_in_workers
+    for count, batch in enumerate(batches):
+        if jobs > 1 and count >= _BATCHES_BEFORE_WORKERS and not isinstance(batch, ReadRecords):
+            from ari_cli.migration.run.workers import run_in_workers
 
-        yield from run_in_workers(chain([first], chunks), setup, jobs)
-
-
-def _grouped(records: Iterator[RawRecord]) -> Iterator[list[RawRecord]]:
-    group, size = [], 0
-    for raw in records:
-        group.append(raw)
-        if (size := size + (len(raw.text) or _USUAL_RECORD_BYTES)) >= _CHUNK_BYTES:
-            yield group
-            group, size = [], 0
-    yield group
+            yield from run_in_workers(chain([batch], batches), setup, jobs)
+        else:
+            yield migrator.run(batch)
 
 
 def _open_stream(stack: ExitStack, guard: OutputGuard, file: FileName) -> BinaryIO:

@@ -11,7 +11,7 @@ from ari_cli.artifacts.earlier_mappings import read_kept, read_replaced
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.scoring.model_choice import load_model
 from ari_cli.scoring.options import TOP_K
-from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
+from ari_cli.solving.options import Cardinality, Hierarchy, SameChoice, SolveOptions
 from ari_cli.support.errors import Warn, once_each
 from ari_cli.support.files import FileName, refuse_sharing_stdin, remembering_pipes
 from ari_cli.support.progress import Progress, no_progress
@@ -34,6 +34,7 @@ def map_schemas(
     cardinality: Cardinality = SolveOptions.cardinality,
     time_limit: float | None = None,
     node_limit: int = SolveOptions.node_limit,
+    same: SameChoice = SolveOptions.same,
     ref_dirs: FileName | Sequence[FileName] = (),
     max_fields: int | None = None,
     delimiter: str | None = None,
@@ -44,7 +45,7 @@ def map_schemas(
     progress: Progress = no_progress,
 ) -> Mapping:
     """The mapping is also written to `output`, if given, whose decisions are kept."""
-    options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
+    options = SolveOptions(hierarchy, cardinality, time_limit, node_limit, same)
     inputs = inputs_of(
         source,
         target,

@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.records.record_files import read_records
-from ari_cli.solving.options import Cardinality, Hierarchy, SolveOptions
+from ari_cli.solving.options import Cardinality, Hierarchy, SameChoice, SolveOptions
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
 
@@ -26,7 +26,7 @@ _OTHER_SPELLINGS = {
     "ref_dir": "ref_dirs",
     "null": "nulls",
 }
-_NO_FILE_NAMES = ("delimiter", "encoding", "decimal", "nulls", "hierarchy", "cardinality")
+_NO_FILE_NAMES = ("delimiter", "encoding", "decimal", "nulls", "hierarchy", "cardinality", "same")
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,7 @@ class _ManifestRow(Record, frozen=True):
     top_k: pydantic.PositiveInt | None = None
     hierarchy: Annotated[Hierarchy | None, _AnyCase] = None
     cardinality: Annotated[Cardinality | None, _AnyCase] = None
+    same: Annotated[SameChoice | None, _AnyCase] = None
     time_limit: pydantic.NonNegativeFloat | None = None
     node_limit: pydantic.NonNegativeInt | None = None
 

@@ -2,35 +2,36 @@
 
 import re
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from ari_cli.schema.fields import Field, value_types, with_date_formats
+from ari_cli.meaning.sampled_dates import COMMON, SECONDS_OF_1970, SMALL_NUMBERS, sampled_dates
+from ari_cli.schema.fields import Field, value_types
+from ari_cli.schema.profiles import ValueProfile
+from ari_cli.schema.samples import ValueSorter
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.patterns import lazy_pattern
-from ari_cli.values.dates import EPOCH_DAYS, EPOCH_UNITS, MICROSOFT_JSON, read_date, write_date
-from ari_cli.values.scalars import exact, to_number, to_text
+from ari_cli.values.dates import (
+    COUNTS_OF_TIME,
+    EPOCH_DAYS,
+    EPOCH_UNITS,
+    read_date,
+    write_date,
+)
+from ari_cli.values.scalars import exact, to_number
+from ari_cli.values.timestamps import SPREADSHEET_DAYS, SQL_TIMESTAMP
 
-SMALL_NUMBERS = "small-numbers"  # in place of a format: as a count of time, all values would fall in 1970
 _DECLARED = {
     "date": "date",
     "full-date": "date",
     "date-time": "date-time",
+    SQL_TIMESTAMP: SQL_TIMESTAMP,
     "unix-time": "epoch-seconds",
     "utc-millisec": "epoch-milliseconds",
 }
-_DAYS = (
-    *("%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y.%m.%d"),
-    *("%Y%m%d", "%d%m%Y", "%m%d%Y", "%d-%b-%Y", "%d %b %Y", "%b %d, %Y", "%B %d, %Y"),
-)
-_COMMON = (
-    *("date", "date-time", *_DAYS, "%Y-%m-%dT%H:%M:%S", "%Y%m%d%H%M%S", MICROSOFT_JSON),
-    *(day + time for day in ("%Y-%m-%d", *_DAYS[:4]) for time in (" %H:%M:%S", " %H:%M")),
-)
 _PROBE = datetime(2024, 11, 23, 14, 35, 46, tzinfo=UTC)
 _PART = r"(?:[yc]{2}yy|yy|m{1,4}|d{1,2})"
 _SPELLED = lazy_pattern(
@@ -42,8 +43,8 @@ _SPELLED = lazy_pattern(
 _CLOCK = lazy_pattern(r"\b(?:hh(?:24)?:m[mi](?::ss)?|mm:ss|mm[-/]yy(?:yy)?|yy(?:yy)?[-/]mm)\b", re.IGNORECASE)
 _RFC_3339 = {"%Y-%m-%d": "date", "%Y-%m-%dT%H:%M:%S%z": "date-time", "%Y-%m-%dT%H:%M:%S.%f%z": "date-time"}
 _DIRECTIVES = {"yyyy": "%Y", "ccyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "m": "%m", "mm": "%m"}
-_FOUR_DIGITS = lazy_pattern(r"\d{4}")  # as every common format has
 _EPOCH_WORDS = lazy_pattern(r"epoch|unix|posix|(?:since|from).{0,20}1970")
+_SPREADSHEET_WORDS = lazy_pattern("excel|spreadsheet")
 _OTHER_ORIGIN = lazy_pattern(
     r"(?:since|from|epoch of).{0,20}\b(?!1970)(?:1[6-9]|20)\d\d\b|since midnight|excel|julian"
     r"|\b(?:gps|ntp|cocoa|apple|j2000) (?:epoch|time)|\bticks\b"
@@ -60,11 +61,6 @@ _UNIT_WORDS = {
     EPOCH_DAYS: lazy_pattern(r"days(?![a-z])|(?:epoch|unix)[ _-]?day"),
 }
 _USUAL_UNITS = ("epoch-seconds", "epoch-milliseconds", "epoch-microseconds")
-# Where the latest of a field's values plausibly lies, in seconds: from 1973 to 2286. Days run from 1980 to
-# 2069 only, so that neither a year nor a spreadsheet's day number passes for one.
-_PLAUSIBLE_SECONDS = 10**8, 10**10
-_PLAUSIBLE_DAYS = 3652, 36_500
-_SECONDS_OF_1970 = 365 * 86_400
 
 
 @dataclass(frozen=True)
@@ -72,15 +68,27 @@ class DateFormats:
     formats: tuple[str, ...]  # all that fit, the likeliest first; none, if `doubt` says why
     is_date: bool = True  # false: a date only if the other field is one
     doubt: str | None = None  # about the field, as in "counts from another day than 1970-01-01"
+    others: tuple[str, ...] = ()  # those of the samples that are in none of `formats`
+    sampled: tuple[str, ...] = ()  # those of its samples, where these are not in the declared format
 
 
-def with_sampled_dates(fields: FieldTree) -> FieldTree:
-    """Unlike the samples, their formats may be written to a file, and so reach `solve`."""
-    formats = (_formats_of(exact([value for value in field.samples if value != ""])) for field in fields)
+def with_sampled_dates(fields: FieldTree, values: ValueSorter | None = None) -> FieldTree:
+    """Unlike the samples, their formats may be written to a file, and so reach `solve`.
+
+    `values` has more than the fields do: the first hundred rows of a log may not tell day from month.
+    """
     return FieldTree(
-        with_date_formats(field, found) if found else field
-        for field, found in zip(fields, formats, strict=True)
+        _with_its_dates(field, field.samples if values is None else values.all_at(field.path))
+        for field in fields
     )
+
+
+def _with_its_dates(field: Field, values: Iterable[Any]) -> Field:
+    found = sampled_dates(exact([value for value in values if value != ""])) if field.samples else None
+    if found is None or not found.formats:
+        return field
+    shown = {"date_formats": found.formats, "other_date_formats": found.others}
+    return field.model_copy(update={"profile": (field.profile or ValueProfile()).model_copy(update=shown)})
 
 
 def without_formats(text: str) -> str:
@@ -91,43 +99,64 @@ def without_formats(text: str) -> str:
 
 
 def date_formats(field: Field, sampled: Sequence[str]) -> DateFormats | None:
-    """`sampled` are the formats that all samples of the field have."""
+    """`sampled` are the formats that most samples of the field have."""
+    found = _main_formats(field, sampled)
+    if found is None or not sampled or field.profile is None:
+        return found
+    return replace(found, others=field.profile.other_date_formats)
+
+
+def _main_formats(field: Field, sampled: Sequence[str]) -> DateFormats | None:
     if field.format in _DECLARED:
-        return DateFormats((_DECLARED[field.format],))
+        declared = _DECLARED[field.format]
+        written = () if declared in sampled else tuple(filter(_is_written, sampled))
+        return DateFormats((declared,), sampled=written)
     types = value_types(field)
     if field.enum or (types and not types & {"string", "integer", "number"}):
         return None
     text = f"{field.format or ''} {field.title} {field.description}"
     examples = [exact(example) for example in field.examples if example not in (None, "")]
-    shown = sampled or (_formats_of(examples) if examples else ())
+    shown = sampled or (sampled_dates(examples).formats if examples else ())
 
     def fits(known: str) -> bool:
-        if sampled and known in _COMMON:
+        if sampled and (known in COMMON or known in shown):
             return known in shown
         return all(read_date(example, known) for example in examples)
 
     # Values outrank a description, which often tells how a date is shown to people.
     if spelled := tuple(known for known in _spelled(text) if not shown or fits(known)):
         return DateFormats(spelled)
-    allowed: Sequence[str] = _COMMON if shown else ()
+    allowed: Sequence[str] = list(filter(_is_written, shown))
     if field.pattern:
         allowed = _fitting(field.pattern)
     fitting = tuple(filter(fits, allowed))
     if fitting and (shown or len(fitting) <= 4):
         return DateFormats(fitting, is_date=not str(write_date(_PROBE, fitting[0])).isdigit())
     words = f"{field.name} {text}".lower()
-    may_be_count = _EPOCH_WORDS.search(words) or (types and "string" not in types)
+    may_be_count = (
+        _EPOCH_WORDS.search(words) or SPREADSHEET_DAYS in shown or (types and "string" not in types)
+    )
     if may_be_count and all(to_number(example) is not None for example in examples):
         return _count_of_time(field, words, shown)
     return None
 
 
+def _is_written(date_format: str) -> bool:
+    return date_format not in (*COUNTS_OF_TIME, SMALL_NUMBERS)
+
+
 def _count_of_time(field: Field, words: str, shown: Sequence[str]) -> DateFormats:
     is_date = _EPOCH_WORDS.search(words) is not None
+    says_nothing = not (is_date or _OTHER_ORIGIN.search(words) or _named_units(words))
+    if SPREADSHEET_DAYS in shown and (says_nothing or _SPREADSHEET_WORDS.search(words)):
+        return DateFormats(
+            (SPREADSHEET_DAYS,), False, "looks like a spreadsheet's day numbers, as counted from 1900"
+        )
     if _OTHER_ORIGIN.search(words):
         return DateFormats((), is_date=False, doubt="does not count from 1970")
     named = _named_units(words)
     seen = [unit for unit in shown if unit in EPOCH_UNITS]
+    is_small = SMALL_NUMBERS in shown or (SPREADSHEET_DAYS in shown and not seen)
     if named == [EPOCH_DAYS] and is_date and seen in ([], [EPOCH_DAYS]):
         return DateFormats((EPOCH_DAYS,))  # small counts of days are real dates
     if seen and named and set(named).isdisjoint(seen):
@@ -135,8 +164,8 @@ def _count_of_time(field: Field, words: str, shown: Sequence[str]) -> DateFormat
         return DateFormats((seen[0],), is_date, doubt)
     units = [unit for unit in named if unit in seen] or named or seen or _USUAL_UNITS
     if field.maximum is not None:
-        units = [unit for unit in units if field.maximum >= _SECONDS_OF_1970 / EPOCH_UNITS[unit]]
-    if not units or SMALL_NUMBERS in shown:
+        units = [unit for unit in units if field.maximum >= SECONDS_OF_1970 / EPOCH_UNITS[unit]]
+    if not units or is_small:
         return DateFormats((), is_date, "holds numbers that would all fall in 1970 as a Unix time")
     if units[0] == EPOCH_DAYS and not is_date:
         return DateFormats((EPOCH_DAYS,), is_date, "may count days from another date than 1970-01-01")
@@ -146,25 +175,6 @@ def _count_of_time(field: Field, words: str, shown: Sequence[str]) -> DateFormat
 def _named_units(words: str) -> list[str]:
     statement = _ASIDE.sub(" ", words)
     return [unit for unit, spellings in _UNIT_WORDS.items() if spellings.search(statement)]
-
-
-def _formats_of(values: Sequence[Any]) -> tuple[str, ...]:
-    """The common formats and the units of time in which these values are plausible dates."""
-    formats = []
-    if values and all(_FOUR_DIGITS.search(to_text(value) or "") for value in values):
-        formats = [known for known in _COMMON if all(read_date(value, known) for value in values)]
-    counts = [to_number(value) for value in values]
-    # A zero often stands for no date at all.
-    largest = max((abs(Decimal(count)) for count in counts if count), default=None)
-    if largest is None or None in counts:
-        return tuple(formats)
-    for unit, seconds in EPOCH_UNITS.items():
-        least, most = _PLAUSIBLE_DAYS if unit == EPOCH_DAYS else (n / seconds for n in _PLAUSIBLE_SECONDS)
-        if least <= largest < most:
-            formats.append(unit)
-    if not formats and largest < _SECONDS_OF_1970:
-        formats.append(SMALL_NUMBERS)
-    return tuple(formats)
 
 
 def _spelled(text: str) -> tuple[str, ...]:
@@ -194,4 +204,4 @@ def _fitting(pattern: str) -> tuple[str, ...]:
         return ()
     if any(search(other) for other in ("abc", "123", "1234567", "123456789")):
         return ()
-    return tuple(known for known in _COMMON if search(str(write_date(_PROBE, known))))
+    return tuple(known for known in COMMON if search(str(write_date(_PROBE, known))))

@@ -5,6 +5,7 @@ from ari_cli.meaning.reading import meaning_of
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.dates import has_time
+from ari_cli.values.timestamps import SQL_TIMESTAMP
 
 _TIME_WORDS = frozenset({"date", "dt", "day", "time", "timestamp", "datetime", "at", "on"})
 
@@ -19,7 +20,7 @@ def with_stated_formats(fields: FieldTree, others: FieldTree) -> FieldTree:
 
 def _as_date(field: Field) -> Field:
     """Its name says so too: `due`, described as DD/MM/YYYY, is compared as `due date`."""
-    dates = None if field.format else meaning_of(field).stated_dates
+    dates = None if field.format not in (None, SQL_TIMESTAMP) else meaning_of(field).stated_dates
     if dates is None or not (dates.is_date and dates.formats):
         return field
     stated, word = ("date-time", "time") if has_time(dates.formats[0]) else ("date", "date")

@@ -28,6 +28,9 @@ class Columns:
         for name, count in Counter(self.names).items():
             if count > 1:
                 raise AriError(f"{output.name}: two target fields would be the column {name!r}; write JSONL")
+        declared = output.document.get("properties", {})
+        # How a database wants a value in its cell, where the target is a table of one.
+        self.cell_styles = [_cell_style(declared.get(name)) for name in self.names]
         self._is_flat = self.names == list(self._places)
         self._has_columns_for = frozenset(self._places).issuperset
 
@@ -56,6 +59,10 @@ class Columns:
                 self.names.append(prefix + key)
                 self.fields.append(field)
         return places
+
+
+def _cell_style(declared: Any) -> str | None:
+    return declared.get("x-cell") if isinstance(declared, dict) else None
 
 
 def _fill(values: list[Any], holder: dict[str, Any], places: _Places, path: str) -> None:

@@ -26,9 +26,9 @@ def read_schemas(inputs: Inputs, read: SchemaReader = read_schema, warn: Warn = 
         found = read(STANDARD_STREAM if argument is None else argument, samples=samples, **inputs.reading())
         for warning in found.warnings:
             warn(warning)
-        if not any(field.samples for field in found.fields):
+        if found.values is None:
             return found  # the same object, for what a batch has already worked out about it
-        return replace(found, fields=with_sampled_dates(found.fields))
+        return replace(found, fields=with_sampled_dates(found.fields, found.values))
 
     source = schema(inputs.source_schema, inputs.source_samples)
     return source, schema(inputs.target_schema, inputs.target_samples)

@@ -3,13 +3,14 @@
 import codecs
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import BinaryIO
 
-from ari_cli.records.raw import MAX_RECORD_BYTES, Chunk, record_too_long
+from ari_cli.records.raw import BATCH_BYTES, MAX_RECORD_BYTES, Chunk, record_too_long
 from ari_cli.records.signatures import refuse_other_content
 from ari_cli.support.errors import AriError
 
-_PIECE_BYTES = 1 << 18
+_REJECTS_START = b'{"kind":"rejected-record"'  # ari writes these in UTF-8, whatever the records were in
 
 
 class ByteSource:
@@ -25,7 +26,7 @@ class ByteSource:
         refuse_other_content(head, self.name)
         if head.lstrip().startswith(b"{"):  # whether that line is a whole record decides the format
             parts = [head.lstrip()]
-            while b"\n" not in parts[-1] and len(parts) * _PIECE_BYTES < MAX_RECORD_BYTES:
+            while b"\n" not in parts[-1] and len(parts) * BATCH_BYTES < MAX_RECORD_BYTES:
                 if not (piece := next(self._text, b"")):
                     break
                 parts.append(piece)
@@ -52,40 +53,42 @@ class ByteSource:
         yield self.head
         yield from self._text
 
-    def chunks(self, size: int = _PIECE_BYTES) -> Iterator[Chunk]:
-        """Cut at the ends of lines, about every `size` bytes."""
+    def chunks(self) -> Iterator[Chunk]:
+        """Cut at the ends of lines."""
         line, pending = 1, bytearray()
         for piece in self.pieces():
-            for start in range(0, len(piece), size):
-                part = piece[start : start + size]
-                # A last \r may be half of a \r\n.
-                end = (part.rfind(b"\n") + 1) or (part.rfind(b"\r", 0, -1) + 1)
-                if end:
-                    content = bytes(pending) + part[:end]
-                    yield Chunk(line, content)
-                    line += content.count(b"\n") or content.count(b"\r")
-                    pending.clear()
-                pending += part[end:]
-                if len(pending) > MAX_RECORD_BYTES:
-                    raise record_too_long(self.name, line)
+            # A last \r may be half of a \r\n.
+            if end := (piece.rfind(b"\n") + 1) or (piece.rfind(b"\r", 0, -1) + 1):
+                content = bytes(pending) + piece[:end]
+                yield Chunk(line, content)
+                line += content.count(b"\n") or content.count(b"\r")
+                pending.clear()
+            pending += piece[end:]
+            if len(pending) > MAX_RECORD_BYTES:
+                raise record_too_long(self.name, line)
         if pending:
             yield Chunk(line, bytes(pending))
 
     @cached_property
     def _text(self) -> Iterator[bytes]:
-        return self._recoded(self.encoding) if self.encoding else self._raw_pieces()
+        if self.encoding is None:
+            return self._raw_pieces()
+        pieces = self._raw_pieces()
+        first = next(pieces, b"")
+        pieces = chain([first], pieces)
+        return pieces if first.startswith(_REJECTS_START) else self._recoded(pieces, self.encoding)
 
     def _raw_pieces(self) -> Iterator[bytes]:
         try:
-            while piece := self.stream.read(_PIECE_BYTES):
+            while piece := self.stream.read(BATCH_BYTES):
                 yield piece
         except Exception as error:  # each compression has errors of its own
             raise AriError(f"{self.name}: cannot be read ({error}); check that it is whole") from None
 
-    def _recoded(self, encoding: str) -> Iterator[bytes]:
+    def _recoded(self, pieces: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         line = 1
         try:
-            for text in codecs.iterdecode(self._raw_pieces(), encoding):
+            for text in codecs.iterdecode(pieces, encoding):
                 yield text.encode()
                 line += text.count("\n")
         except UnicodeError as error:

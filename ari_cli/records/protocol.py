@@ -1,10 +1,12 @@
 """What a format of records provides."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from ari_cli.records.byte_source import ByteSource
-from ari_cli.records.raw import RawRecord
+from ari_cli.records.raw import BATCH_BYTES, RawRecord
+
+_USUAL_RECORD_BYTES = 128  # stands for the size of a record that has no text
 
 
 class ReadOptions(NamedTuple):
@@ -18,6 +20,37 @@ class ReadOptions(NamedTuple):
     known_columns: frozenset[str] = frozenset()  # those that this schema has, folded
 
 
+class Batch(Protocol):
+    """Some records that are not yet read, and can be pickled."""
+
+    def records(self) -> Iterator[RawRecord]: ...
+
+
+class ReadRecords(NamedTuple):
+    """A batch of a format that only one process can read."""
+
+    read: list[RawRecord]
+
+    def records(self) -> Iterator[RawRecord]:
+        return iter(self.read)
+
+
+def records_of(batches: Iterable[Batch]) -> Iterator[RawRecord]:
+    for batch in batches:
+        yield from batch.records()
+
+
+def in_batches(records: Iterator[RawRecord]) -> Iterator[ReadRecords]:
+    group, size = [], 0
+    for raw in records:
+        group.append(raw)
+        size += len(raw.text) or _USUAL_RECORD_BYTES
+        if size >= BATCH_BYTES:
+            yield ReadRecords(group)
+            group, size = [], 0
+    yield ReadRecords(group)
+
+
 class Contents(NamedTuple):
     # An unreadable record comes with its `problem`. A fault that hides the rest raises AriError.
     records: Iterator[RawRecord]
@@ -25,6 +58,9 @@ class Contents(NamedTuple):
     warnings: Sequence[str] = ()
     schema: dict[str, Any] | None = None  # the file's own, as JSON Schema; otherwise it is inferred
     first_records: Sequence[RawRecord] = ()  # of a table; `records` gives them again
+    delimiter: str | None = None  # of a CSV file
+    # The same records in parts that worker processes can read. Use these or `records`, not both.
+    batches: Iterator[Batch] | None = None
 
 
 class RecordFormat(NamedTuple):

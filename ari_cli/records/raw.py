@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,7 +11,9 @@ from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import decode_exactly
 
 MAX_RECORD_BYTES = 64 << 20
+BATCH_BYTES = 1 << 18
 SAMPLED_RECORDS = 1000
+SAMPLED_CHARACTERS = 4 << 20
 _encode = msgspec.json.Encoder().encode
 
 
@@ -24,16 +25,10 @@ class RawRecord(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    """Whole lines of a JSONL file."""
+    """Whole lines of a text file."""
 
     first_line: int
     content: bytes
-
-
-def decode_chunk(chunk: Chunk) -> Iterator[RawRecord]:
-    for number, line in enumerate(chunk.content.split(b"\n"), chunk.first_line):
-        if line := line.strip():
-            yield decode_record(number, line)
 
 
 def decode_record(line: int, content: bytes) -> RawRecord:

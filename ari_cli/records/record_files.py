@@ -9,7 +9,7 @@ from ari_cli.records.byte_source import ByteSource, checked_encoding
 from ari_cli.records.compression import split_suffixes, through
 from ari_cli.records.known_formats import FORMATS, FormatName, format_of
 from ari_cli.records.protocol import Contents, ReadOptions
-from ari_cli.records.raw import Chunk, RawRecord
+from ari_cli.records.raw import RawRecord
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name, open_input, split_argument
 
@@ -17,7 +17,7 @@ _PLAIN = ReadOptions()
 
 
 class RecordFile:
-    """It is read once: by `contents` or, for JSONL that worker processes decode, by `chunks`."""
+    """Its `contents` can be read once."""
 
     def __init__(
         self,
@@ -36,9 +36,6 @@ class RecordFile:
     @cached_property
     def contents(self) -> Contents:
         return self._format.read(self._source, self.options)
-
-    def chunks(self, size: int) -> Iterator[Chunk]:
-        return self._source.chunks(size)
 
 
 @contextmanager

@@ -21,6 +21,7 @@ _LETTER = re.compile(r"[^\W\d]")
 
 class Header(NamedTuple):
     line: int
+    text: str
     cells: list[str]
     columns: list[str]
     warnings: list[str]
@@ -60,7 +61,7 @@ def find_header(head: Sequence[RawRecord], name: str, known: Collection[str]) ->
             f"{place}: is read as the header, but looks like a record ({sign}); "
             "if it is one, add a header row, or its values become field names"
         )
-    return Header(header.line, list(header.value), columns, warnings)
+    return Header(header.line, header.text, list(header.value), columns, warnings)
 
 
 def known_count(cells: Sequence[str], known: Collection[str]) -> int:

@@ -121,11 +121,6 @@ def sampled_spellings(fields: Iterable[Field]) -> dict[str, Spelling]:
     }
 
 
-def with_date_formats(field: Field, formats: tuple[str, ...]) -> Field:
-    profile = (field.profile or ValueProfile()).model_copy(update={"date_formats": formats})
-    return field.model_copy(update={"profile": profile})
-
-
 def own_types(field: Field) -> set[JsonType]:
     return set(field.types) - {"null"}
 

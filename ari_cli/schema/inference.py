@@ -5,22 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from ari_cli.schema.column_spellings import ColumnNumbers, filled_cells
 from ari_cli.schema.languages.json_schema.dialects import DRAFT_2020
 from ari_cli.schema.languages.json_schema.expansion import MAX_DEPTH
 from ari_cli.schema.samples import Sample, values_by_name
 from ari_cli.support.errors import AriError
+from ari_cli.values.cells import ROUNDED, container_in
 from ari_cli.values.scalars import json_type
+from ari_cli.values.spellings import PERCENT, SpelledNumber, Spelling, spelled_number
 from ari_cli.values.text_kinds import FORMATS, kind_of
 
 _IDENTIFIER = re.compile(
     r"(?:\+|[A-Z]{1,5}-)?\d{3,}|[a-z]{2,8}_(?=\w*\d)(?=\w*[A-Z])[A-Za-z\d]{12,}|[\da-f]{16,}"
 )
-_LOCAL_DATE = re.compile(
-    r"(\d\d?([./-])\d\d?\2\d{4}|\d\d?/\d\d?/\d\d|\d{4}([./])\d\d?\3\d\d?"
-    r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{4}|[A-Za-z]{3,9} \d\d?, \d{4})( \d\d?:.*)?"
-)
 _CODE = re.compile(r"[+0-9][0-9A-Z-]*")
-_LOCAL_NUMBER = re.compile(r"-?\d[\d.\s']*,\d+|-?\d{1,3}(,\d{3})+\.\d+")
+_PHONE = re.compile(r"\+[\d\s]{7,}")
 _FEWEST_MAP_KEYS = 20
 
 
@@ -28,34 +27,26 @@ def infer_schema(sample: Sample) -> dict[str, Any]:
     if sample.schema is not None:
         return sample.schema
     if sample.columns is not None:
-        blank_row = {column: "" for column in sample.columns if column}
-        return {"$schema": DRAFT_2020} | _table_schema(sample.records or [blank_row])
+        return {"$schema": DRAFT_2020} | _table_schema(sample)
     if not any(isinstance(record, dict | list) and record for record in sample.records):
         raise AriError(f"{sample.name}: its records have no fields; give one JSON object for each record")
     return {"$schema": DRAFT_2020} | _schema_of(sample.records, 0)
 
 
 def inference_warnings(sample: Sample) -> Iterator[str]:
-    """What is read as text, though it is probably meant as numbers or dates."""
+    """Columns that are read as text, though they are probably meant as numbers."""
     yield from sample.warnings
-    if sample.schema is not None:
-        return
-    objects = [record for record in sample.records if isinstance(record, dict)]
-    for name, values in values_by_name(objects).items():
-        texts = [value for value in values if value and isinstance(value, str)]
-        numbers = {text for text in set(texts) if kind_of(text) in ("integer", "number")}
-        others = [text for text in texts if text not in numbers]
-        if not others:
-            continue
-        if all(map(_LOCAL_DATE.fullmatch, texts)):
-            why = "its dates are not spelled as in 2025-01-31"
-        elif sample.is_table and all(map(_LOCAL_NUMBER.fullmatch, others)):
-            why = "its numbers are not spelled as in 1234.5"
-        elif sample.is_table and 3 * len(others) <= len(texts) and not any(map(_CODE.fullmatch, others)):
-            why = f"{len(others):,} of its {len(texts):,} sampled cells are not numbers"
-        else:
-            continue
-        yield f"{sample.name}: {name!r} is read as plain text, since {why}"
+    cells = values_by_name(sample.records) if sample.numbers else {}
+    for column, found in sample.numbers.items():
+        filled = filled_cells(cells[column], sample.nulls)
+        others = [cell for cell in filled if not _as_quantity(cell)]
+        if found.is_ambiguous and filled and not others:
+            yield f"{sample.name}: the numbers of {column!r} do not tell their decimal mark; pass --decimal"
+        elif 0 < 3 * len(others) <= len(filled) and not any(map(_CODE.fullmatch, others)):
+            yield (
+                f"{sample.name}: {column!r} is read as plain text, since {len(others):,} of its "
+                f"{len(filled):,} sampled cells are not numbers; --null names a cell that means no value"
+            )
 
 
 def _schema_of(values: list[Any], depth: int) -> dict[str, Any]:
@@ -80,20 +71,43 @@ def _schema_of(values: list[Any], depth: int) -> dict[str, Any]:
     return schema
 
 
-def _table_schema(rows: list[dict[str, str]]) -> dict[str, Any]:
-    columns = values_by_name(rows)
-    properties = {name: _column_schema(cells) for name, cells in columns.items()}
-    filled = [name for name, cells in columns.items() if len(cells) == len(rows) and all(cells)]
-    return {"type": "object", "properties": properties} | _required(filled)
+def _table_schema(sample: Sample) -> dict[str, Any]:
+    columns = values_by_name(sample.records) or {column: [] for column in sample.columns or () if column}
+    properties, required = {}, []
+    for name, cells in columns.items():
+        filled = filled_cells(cells, sample.nulls)
+        properties[name] = _column_schema(set(filled), sample.numbers.get(name))
+        if filled and len(filled) == len(sample.records):
+            required.append(name)
+    return {"type": "object", "properties": properties} | _required(required)
 
 
-def _column_schema(cells: list[str]) -> dict[str, Any]:
-    kinds = {kind_of(cell) for cell in set(cells) if cell}
-    if kinds in ({"integer"}, {"boolean"}):
-        return {"type": kinds.pop()}
-    if kinds and kinds <= {"integer", "number"}:
-        return {"type": "number"}
-    return {"type": "string"} | _format(kinds)
+def _column_schema(cells: set[str], numbers: ColumnNumbers | None) -> dict[str, Any]:
+    if numbers and numbers.is_mostly_numbers and (schema := _number_schema(cells, numbers.spelling)):
+        return schema
+    lists = [container_in(cell, prefers_list=True) for cell in cells]
+    if lists and all(type(found) is list for found in lists):
+        items = [item for found in lists for item in found or () if item is not None]
+        if not any(isinstance(item, list | dict) for item in items):
+            return {"type": "array", "items": _schema_of(items, 1) or {"type": "string"}}
+    kinds = set(map(kind_of, cells))
+    return {"type": "boolean"} if kinds == {"boolean"} else {"type": "string"} | _format(kinds)
+
+
+def _number_schema(cells: set[str], spelling: Spelling) -> dict[str, Any] | None:
+    # Among long ids, those that a spreadsheet has rounded do not make the column one of fractions.
+    whole_cells = {cell for cell in cells if not ROUNDED.fullmatch(cell)}
+    numbers = [_as_quantity(cell) for cell in whole_cells or cells]
+    values = [number and number.values.get(spelling.decimal or ".") for number in numbers]
+    if None in numbers:
+        return None
+    is_whole = all(type(value) is int for value in values) and spelling.symbol is None
+    unit = "percent" if spelling.symbol == PERCENT else spelling.symbol
+    return {"type": "integer" if is_whole else "number"} | ({"x-unit": unit} if unit else {})
+
+
+def _as_quantity(cell: str) -> SpelledNumber | None:
+    return None if _PHONE.fullmatch(cell) or kind_of(cell) == "ipv4" else spelled_number(cell)
 
 
 def _keys_are_data(members: dict[str, list[Any]], objects: int) -> bool:

@@ -17,18 +17,20 @@ class ValueProfile(Deferred, frozen=True, extra="forbid"):
     nulls: int = 0  # also the empty cells of a table
     distinct: int = 0  # without null
     kinds: tuple[str, ...] = ()  # of the field's `samples`: what each is or, if it is text, what it spells
-    date_formats: tuple[str, ...] = ()  # those that all of its `samples` have
+    date_formats: tuple[str, ...] = ()  # those that most of its sampled values have
+    other_date_formats: tuple[str, ...] = ()  # those of the rest
     spelling: Spelling | None = None  # of a table's column of numbers
     separator: str | None = None  # where its texts look like lists
 
 
-def profile_of(occurrences: Counter[Any], samples: Sequence[Any]) -> ValueProfile:
+def profile_of(occurrences: Counter[Any], samples: Sequence[Any], spelling: Spelling | None) -> ValueProfile:
     kinds = {kind_of(value) if isinstance(value, str) else json_type(value) for value in samples}
     return ValueProfile(
         count=occurrences.total(),
         nulls=occurrences[None],
         distinct=len(occurrences) - 1 if None in occurrences else len(occurrences),
         kinds=tuple(sorted(kinds)),
+        spelling=spelling,
         separator=_list_separator([value for value in samples if type(value) is str]),
     )
 

@@ -17,8 +17,16 @@ from ari_cli.schema.languages.json_schema.one_way import waiving_marks
 from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
 from ari_cli.schema.languages.protocol import Translation
-from ari_cli.schema.samples import Sample, read_sample, typed_records, with_samples
+from ari_cli.schema.samples import (
+    Sample,
+    ValueSorter,
+    read_sample,
+    sorted_values,
+    typed_records,
+    with_samples,
+)
 from ari_cli.schema.sources import read_source, real_path
+from ari_cli.schema.table_columns import known_columns
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, refuse_sharing_stdin, split_argument
@@ -34,13 +42,14 @@ class Schema:
     inferred: bool = False  # from records
     files: tuple[Path, ...] = ()  # every file that it was read from
     sample: Sample | None = field(default=None, repr=False, compare=False)  # users' data
+    values: ValueSorter | None = field(default=None, repr=False, compare=False)  # of the sample, by field
     root: Subschema | None = field(default=None, repr=False, compare=False)
     has_one_way: bool = False  # whether readOnly or writeOnly frees some property from `required`
     original: Any = field(default=None, repr=False, compare=False)  # see Translation
 
     def sampled_records(self) -> list[Any]:
         """The records of the sample, typed and nested as `apply` sees them."""
-        return typed_records(self.sample, self.fields) if self.sample else []
+        return typed_records(self.sample, self.fields, is_inferred=self.inferred) if self.sample else []
 
     def standalone(self) -> dict[str, Any]:
         """One 2020-12 document that validates records without any other file."""
@@ -69,7 +78,9 @@ def read_schema(
         schema = _inferred(source, file, max_fields)
     if samples is None:
         return schema
-    sample = read_sample(samples, options._replace(schema=schema.standalone))
+    sample = read_sample(
+        samples, options._replace(schema=schema.standalone, known_columns=known_columns(schema.fields))
+    )
     return _sampled(replace(schema, warnings=schema.warnings + sample.warnings), sample, samples)
 
 
@@ -181,16 +192,24 @@ def _inferred(sample: Sample, file: FileName, max_fields: int | None) -> Schema:
     schema = schema_from_document(infer_schema(sample), name=sample.name, max_fields=max_fields)
     warnings = (*inference_warnings(sample), *schema.warnings)
     return _sampled(
-        replace(schema, sample=sample, inferred=sample.schema is None, warnings=warnings), sample, file
+        replace(
+            schema,
+            sample=sample,
+            inferred=sample.schema is None or "x-inferred" in sample.schema,
+            warnings=warnings,
+        ),
+        sample,
+        file,
     )
 
 
 def _sampled(schema: Schema, sample: Sample, file: FileName) -> Schema:
-    fields, warnings = with_samples(schema.fields, sample), schema.warnings
+    values = sorted_values(schema.fields, sample)
+    fields, warnings = with_samples(schema.fields, sample, values), schema.warnings
     if schema.sample is not sample and not any(field.samples for field in fields):
         warnings += (
             f"{sample.name}: has no value for any field of its schema; check that they belong together",
         )
     path = real_path(split_argument(file)[0])
     files = (*schema.files, path) if path else schema.files
-    return replace(schema, fields=fields, sample=sample, warnings=warnings, files=files)
+    return replace(schema, fields=fields, sample=sample, values=values, warnings=warnings, files=files)

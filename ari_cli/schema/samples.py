@@ -2,24 +2,28 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from dataclasses import field as dataclass_field
 from itertools import islice
 from typing import Any
 
 from ari_cli.records.protocol import ReadOptions
-from ari_cli.records.raw import SAMPLED_RECORDS, RawRecord
+from ari_cli.records.raw import SAMPLED_CHARACTERS, SAMPLED_RECORDS, RawRecord
 from ari_cli.records.record_files import RecordFile, open_records
-from ari_cli.schema.fields import Field, own_types
+from ari_cli.schema.cells import LEFT_OUT, CellReader
+from ari_cli.schema.column_spellings import ColumnNumbers, column_numbers
+from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
 from ari_cli.schema.profiles import profile_of
-from ari_cli.schema.table_columns import RowReader, cell_reader, fields_by_column
+from ari_cli.schema.table_columns import CellRules, RowReader, fields_by_column
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
-from ari_cli.values.scalars import admits
+from ari_cli.values.scalars import Rejection, to_text
+from ari_cli.values.spellings import Spelling
 
-MOST_CHARACTERS = 4 << 20
 _MOST_VALUES = 100
 _ITEMS, _VALUES = Wildcard.ITEMS.value, Wildcard.VALUES.value
 
@@ -31,6 +35,12 @@ class Sample:
     columns: tuple[str, ...] | None  # of a table, whose records hold cells of text
     warnings: tuple[str, ...]
     schema: dict[str, Any] | None = None  # the file's own
+    numbers: dict[str, ColumnNumbers] = dataclass_field(default_factory=dict)  # by column
+    nulls: tuple[str, ...] = ()
+
+    def cell_rules(self, *, is_inferred: bool) -> CellRules:
+        spellings = {column: found.spelling for column, found in self.numbers.items()}
+        return CellRules(spellings, self.nulls, is_inferred)
 
     @property
     def is_table(self) -> bool:
@@ -51,7 +61,7 @@ def take_sample(opened: RecordFile) -> Sample:
         else:
             records.append(raw.value)
         size += len(raw.text)
-        if len(records) + len(unreadable) >= SAMPLED_RECORDS or size >= MOST_CHARACTERS:
+        if len(records) + len(unreadable) >= SAMPLED_RECORDS or size >= SAMPLED_CHARACTERS:
             break
     columns, warnings = opened.contents.columns, list(opened.contents.warnings)
     if unreadable:
@@ -66,13 +76,21 @@ def take_sample(opened: RecordFile) -> Sample:
         raise AriError(f"{opened.name}: holds no records; give JSON, JSONL, or CSV with a header")
     if not records:
         warnings.append(f"{opened.name}: has a header and no rows, so its columns are taken for text")
-    return Sample(opened.name, records, None if columns is None else tuple(columns), tuple(warnings))
+    if columns is None:
+        return Sample(opened.name, records, None, tuple(warnings))
+    numbers = column_numbers(values_by_name(records), opened.contents.delimiter, opened.options)
+    return Sample(opened.name, records, tuple(columns), tuple(warnings), None, numbers, opened.options.nulls)
 
 
-def typed_records(sample: Sample, fields: FieldTree) -> list[Any]:
+def typed_records(sample: Sample, fields: FieldTree, *, is_inferred: bool) -> list[Any]:
     if sample.columns is None:
         return sample.records
-    return list(map(RowReader(fields, sample.columns).record, sample.records))
+    reader = RowReader(fields, sample.columns, sample.cell_rules(is_inferred=is_inferred))
+    records = []
+    for row in sample.records:
+        with suppress(Rejection):
+            records.append(reader.record(row))
+    return records
 
 
 def values_by_name(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
@@ -100,7 +118,10 @@ class ValueSorter:
 
     def at(self, path: str) -> tuple[Any, ...]:
         """The first distinct values."""
-        return tuple(islice(filter(_is_evidence, self._found.get(path, ())), self._most))
+        return tuple(islice(self.all_at(path), self._most))
+
+    def all_at(self, path: str) -> Iterator[Any]:
+        return filter(_is_evidence, self._found.get(path, ()))
 
     def occurrences(self, path: str) -> Counter[Any]:
         return self._found[path]
@@ -133,33 +154,45 @@ def _is_evidence(value: Any) -> bool:
     return value is not None and (type(value) is not float or math.isfinite(value))
 
 
-def with_samples(fields: FieldTree, sample: Sample) -> FieldTree:
+def sorted_values(fields: FieldTree, sample: Sample) -> ValueSorter:
     values = ValueSorter(((field.path, field.parent) for field in fields), _MOST_VALUES)
     if sample.is_table:
-        _add_cells(values, fields, sample.records)
-    else:
-        takes_elements = all(field.path.startswith(ROOT + _ITEMS) for field in fields)
-        for record in sample.records:
-            values.add(record, ROOT, array_depth=1 if takes_elements and isinstance(record, dict) else 0)
-    return FieldTree(_sampled(field, values) for field in fields)
+        _add_cells(values, fields, sample)
+        return values
+    takes_elements = all(field.path.startswith(ROOT + _ITEMS) for field in fields)
+    for record in sample.records:
+        values.add(record, ROOT, array_depth=1 if takes_elements and isinstance(record, dict) else 0)
+    return values
 
 
-def _sampled(field: Field, values: ValueSorter) -> Field:
+def with_samples(fields: FieldTree, sample: Sample, values: ValueSorter) -> FieldTree:
+    spellings = {}
+    for column, (_, field) in fields_by_column(fields, sample.columns or ()).items():
+        found = sample.numbers.get(column)
+        if found and found.is_mostly_numbers and found.spelling != Spelling():
+            spellings[field.path] = found.spelling
+    return FieldTree(_sampled(field, values, spellings.get(field.path)) for field in fields)
+
+
+def _sampled(field: Field, values: ValueSorter, spelling: Spelling | None) -> Field:
     if not (occurrences := values.occurrences(field.path)):
         return field
     samples = values.at(field.path)
-    return field.model_copy(update={"samples": samples, "profile": profile_of(occurrences, samples)})
+    profile = profile_of(occurrences, samples, spelling)
+    return field.model_copy(update={"samples": samples, "profile": profile})
 
 
-def _add_cells(values: ValueSorter, fields: FieldTree, rows: list[dict[str, str]]) -> None:
-    """A cell is evidence as it is written, unless it holds a list or an object as JSON."""
-    cells_by_column = values_by_name(rows)
+def _add_cells(values: ValueSorter, fields: FieldTree, sample: Sample) -> None:
+    """A cell is evidence as text, a number in its plain spelling, unless it holds a list or an object."""
+    cells_by_column = values_by_name(sample.records)
+    spellings = sample.cell_rules(is_inferred=True).spellings
     for column, (_, field) in fields_by_column(fields, list(cells_by_column)).items():
-        cells = cells_by_column[column]
-        if admits(field.types, "string") or own_types(field).isdisjoint(("array", "object")):
-            values.occurrences(field.path).update([cell or None for cell in cells])
-            continue
-        read = cell_reader(field)
-        for cell in cells:
-            typed = read(cell)
-            values.add(typed if isinstance(typed, dict | list) else cell or None, field.path)
+        spelling = spellings.get(column, Spelling())
+        reader = CellReader(field, None, spelling, sample.nulls, is_inferred=True)
+        for cell, count in Counter(cells_by_column[column]).items():
+            value = reader.read(cell)
+            if isinstance(value, dict | list):
+                values.add(value, field.path)
+            else:
+                is_blank = value is LEFT_OUT or value in (None, "")
+                values.occurrences(field.path)[None if is_blank else to_text(value)] += count

@@ -1,15 +1,19 @@
 """The field that each column of a table is for, and the record that a row of text cells stands for."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, repeat
+from operator import is_
 from typing import Any, NamedTuple
 
-from ari_cli.schema.fields import Field, spellings
+from ari_cli.schema.cells import LEFT_OUT, CellReader, Need
+from ari_cli.schema.column_spellings import filled_cells
+from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.folding import folded
-from ari_cli.values.scalars import Rejection, admits, caster, decode_exactly
-
-_LEFT_OUT = object()
+from ari_cli.values.scalars import Rejection
+from ari_cli.values.spellings import Spelling
 
 
 class ColumnField(NamedTuple):
@@ -31,6 +35,11 @@ def fields_by_column(fields: FieldTree, columns: Sequence[str]) -> dict[str, Col
     return found
 
 
+def known_columns(fields: FieldTree) -> frozenset[str]:
+    """Folded, for telling a header from a title."""
+    return frozenset(map(folded, _by_dotted_name(fields)))
+
+
 def _by_dotted_name(fields: FieldTree) -> dict[str, ColumnField]:
     """The fields that lie in no list or map. One that has a dot in its own name wins over a nested one."""
     reachable = []
@@ -43,57 +52,80 @@ def _by_dotted_name(fields: FieldTree) -> dict[str, ColumnField]:
     return {".".join(each.keys): each for each in reachable}
 
 
+@dataclass(frozen=True)
+class CellRules:
+    """How the cells of one table are read. Worker processes get it, so it holds only data."""
+
+    spellings: dict[str, Spelling]  # by column
+    nulls: tuple[str, ...] = ()
+    is_inferred: bool = False  # the schema rests on a sample alone
+    needs: dict[str, Need] | None = None  # by path. None: each field is needed as it is declared
+
+
 class RowReader:
-    """Gives cells the types and the nesting that the schema declares."""
+    """Gives cells the types that are needed, and the nesting that the schema declares."""
 
-    def __init__(self, fields: FieldTree, columns: Sequence[str]) -> None:
-        self._columns = {
-            column: (keys[:-1], keys[-1], cell_reader(field))
-            for column, (keys, field) in fields_by_column(fields, columns).items()
-        }
+    def __init__(self, fields: FieldTree, columns: Sequence[str], rules: CellRules) -> None:
+        self._nulls = rules.nulls
+        self._columns: dict[str, tuple[ColumnField, CellReader]] = {}
+        for column, place in fields_by_column(fields, columns).items():
+            need = None if rules.needs is None else rules.needs.get(place.field.path)
+            spelling = rules.spellings.get(column, Spelling())
+            reader = CellReader(place.field, need, spelling, rules.nulls, is_inferred=rules.is_inferred)
+            self._columns[column] = place, reader
+        self._names = [
+            self._columns[column][0].keys[0] if column in self._columns else column for column in columns
+        ]
+        self._readers = [self._columns[column][1] if column in self._columns else None for column in columns]
+        self._header = list(columns)
+        is_nested = any(len(place.keys) > 1 for place, _ in self._columns.values())
+        self._is_flat = not is_nested and len(set(self._names)) == len(columns)
 
-    def record(self, row: dict[str, str]) -> dict[str, Any]:
-        record: dict[str, Any] = {}
+    def record(self, row: dict[str, Any]) -> dict[str, Any]:
+        """Raises Rejection. A value that is no text, as in a corrected reject, is taken as it is."""
+        values = {}
         for column, cell in row.items():
-            above, key, read = self._columns.get(column) or ((), column, _undeclared)
-            if (value := read(cell)) is _LEFT_OUT:
+            if not isinstance(cell, str):
+                values[column] = cell
+            elif column not in self._columns:
+                values[column] = self._undeclared(cell)
+            else:
+                place, reader = self._columns[column]
+                try:
+                    values[column] = reader.read(cell)
+                except Rejection as rejection:
+                    raise Rejection(rejection.reason, place.field.path) from None
+        return self._nested(values)
+
+    def records(self, columns: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
+        """Many rows, given by column. Raises Rejection if any of them would."""
+        values = [
+            reader.read_all(cells) if reader else list(map(self._undeclared, cells))
+            for reader, cells in zip(self._readers, columns, strict=True)
+        ]
+        keys = self._names if self._is_flat else self._header
+        records = list(map(dict, map(zip, repeat(keys), zip(*values, strict=True))))
+        if not self._is_flat:
+            return list(map(self._nested, records))
+        for key, cells, read in zip(keys, columns, values, strict=True):
+            if read is not cells:
+                for record in compress(records, map(is_, read, repeat(LEFT_OUT))):
+                    del record[key]
+        return records
+
+    def _undeclared(self, cell: str) -> Any:
+        return str(cell) if filled_cells([cell], self._nulls) else LEFT_OUT
+
+    def _nested(self, values: dict[str, Any]) -> dict[str, Any]:
+        record: dict[str, Any] = {}
+        for column, value in values.items():
+            if value is LEFT_OUT:
                 continue
+            *above, key = self._columns[column][0].keys if column in self._columns else (column,)
             holder = record
             for name in above:
                 holder = holder.setdefault(name, {}) if type(holder) is dict else holder
             if type(holder) is not dict or key in holder:
-                return row  # both a column and the columns below it; no row maps these, so it is rejected
+                raise Rejection(f"the column {column!r} and another fill the same field; keep one of them")
             holder[key] = value
         return record
-
-
-def _undeclared(cell: str) -> Any:
-    return cell or _LEFT_OUT
-
-
-def _empty_cell(field: Field) -> Any:
-    if not field.required:
-        return _LEFT_OUT
-    if "null" in field.types:
-        return None
-    return "" if admits(field.types, "string") else _LEFT_OUT
-
-
-def cell_reader(field: Field) -> Callable[[str], Any]:
-    """A cell that its type cannot hold without loss stays text."""
-    is_text, cast, empty = admits(field.types, "string"), caster(field.types), _empty_cell(field)
-    if is_text and field.enum:
-        table = spellings(field)
-        return lambda cell: table.get(folded(cell.strip()), cell) or empty
-    if is_text:
-        return lambda cell: cell or empty
-
-    def read(cell: str) -> Any:
-        if not (bare := cell.strip()):
-            return empty
-        try:
-            return cast(decode_exactly(bare) if bare[0] in "[{" else bare)
-        except (Rejection, ValueError, RecursionError, ArithmeticError):
-            return cell
-
-    return read

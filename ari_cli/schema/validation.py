@@ -33,7 +33,7 @@ def record_validator(standalone: dict[str, Any]) -> "jsonschema_rs.Validator":
 
 
 def _without_lax_formats(value: Any) -> Any:
-    """JSON Schema's times need an offset and its dates have none. Where both are optional, a pattern checks."""
+    """JSON Schema's times need an offset, and its dates have none. Where it is optional, a pattern checks."""
     if type(value) is list:
         return list(map(_without_lax_formats, value))
     if type(value) is not dict:

@@ -8,13 +8,12 @@ from math import floor
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from ari_cli.values.date_patterns import DEFAULT_CENTURY, Moment
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import (
-    DEFAULT_CENTURY,
     EPOCH,
     EPOCH_DAYS,
     EPOCH_UNITS,
-    Moment,
     can_precede_leap_second,
     directives,
     has_offset,
@@ -27,6 +26,7 @@ from ari_cli.values.dates import (
 from ari_cli.values.scalars import Rejection, shown, to_number
 
 _MINUTE = timedelta(minutes=1)
+_REMEMBERED = 1 << 15  # the days of ninety years
 
 
 class _UnconvertibleError(Exception):
@@ -34,7 +34,16 @@ class _UnconvertibleError(Exception):
 
 
 def date_converter(dates: Dates) -> Callable[[Any], Any]:
-    convert = lru_cache(maxsize=4096, typed=True)(_DateConverter(dates).convert)
+    converters = {
+        read: _DateConverter(dates.model_copy(update={"read": read})) for read in dates.read_formats
+    }
+
+    def by_its_format(value: Any) -> Any:
+        fitting = (read for read in converters if read_moment(value, read, dates.century))
+        return converters[next(fitting, dates.read)].convert(value)
+
+    uncached = by_its_format if dates.also_read else converters[dates.read].convert
+    convert = lru_cache(maxsize=_REMEMBERED, typed=True)(uncached)
     # A list or an object cannot be a key of the cache. As text, it is rejected just the same.
     return lambda value: convert(shown(value) if type(value) in (list, dict) else value)
 

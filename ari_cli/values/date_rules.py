@@ -46,6 +46,7 @@ DateFormat = Annotated[str, pydantic.AfterValidator(_date_format)]
 class Dates(Deferred, frozen=True, extra="forbid"):
     read: DateFormat
     write: DateFormat
+    also_read: tuple[DateFormat, ...] = ()  # tried in order, for a value that is not of the form `read`
     zone: str | None = None  # of the side that states no offset
     to_zone: str | None = None  # of the written side, where that is not `zone`
     century: Century | None = None  # the first of the hundred years that %y stands for
@@ -56,20 +57,23 @@ class Dates(Deferred, frozen=True, extra="forbid"):
         for name in (self.zone, self.to_zone):
             if name is not None:
                 time_zone(name)
-        if self.zone is None and not has_offset(self.read):
-            if has_offset(self.write):
-                raise ValueError(
-                    f'{self.read} has no time zone and {self.write} needs one; add "zone": "UTC"'
-                )
-            if self.to_zone is not None:
-                raise ValueError(f'{self.read} has no time zone and "to_zone" needs one; add "zone": "UTC"')
+        for read in self.read_formats:
+            if self.zone is None and not has_offset(read) and (has_offset(self.write) or self.to_zone):
+                needs_one = self.write if has_offset(self.write) else '"to_zone"'
+                raise ValueError(f'{read} has no time zone and {needs_one} needs one; add "zone": "UTC"')
         return self
 
     @pydantic.model_validator(mode="after")
     def _century_has_a_use(self) -> Self:
-        if self.century is not None and "y" not in directives(self.read) | directives(self.write):
+        if self.century is not None and not any(
+            "y" in directives(side) for side in (*self.read_formats, self.write)
+        ):
             raise ValueError('"century" is for a two-digit year, and neither format has %y; remove it')
         return self
+
+    @property
+    def read_formats(self) -> tuple[str, ...]:
+        return self.read, *self.also_read
 
     def zones(self) -> tuple[str | None, str | None]:
         """The zones of the read and the written side. Between two calendar dates, none applies."""

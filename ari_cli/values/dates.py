@@ -9,10 +9,10 @@ from math import floor
 from typing import Any
 from zoneinfo import ZoneInfo
 
-import msgspec
-
 from ari_cli.support.patterns import lazy_pattern
+from ari_cli.values.date_patterns import Moment, pattern_reader
 from ari_cli.values.scalars import MAX_DIGITS, to_number, to_text
+from ari_cli.values.timestamps import SPREADSHEET_DAYS, TIMESTAMP_FORMATS
 
 EPOCH_DAYS = "epoch-days"  # a calendar date, with no time of day and no time zone
 EPOCH_UNITS: dict[str, Fraction] = {  # seconds in one unit
@@ -23,8 +23,8 @@ EPOCH_UNITS: dict[str, Fraction] = {  # seconds in one unit
     "epoch-nanoseconds": Fraction(1, 10**9),
 }
 MICROSOFT_JSON = "microsoft-json"  # /Date(1700000000000+0000)/
-NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_UNITS, MICROSOFT_JSON)
-DEFAULT_CENTURY = 1969  # POSIX reads a two-digit year as one of 1969 to 2068
+NAMED_DATE_FORMATS = ("date", "date-time", *EPOCH_UNITS, MICROSOFT_JSON, *TIMESTAMP_FORMATS)
+COUNTS_OF_TIME = (*EPOCH_UNITS, SPREADSHEET_DAYS)
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _MICROSECOND, _MILLISECOND = timedelta(microseconds=1), timedelta(milliseconds=1)
@@ -39,16 +39,6 @@ _DATE_TIME = lazy_pattern(
     re.ASCII,
 )
 _MICROSOFT_PARTS = lazy_pattern(r"/Date\((-?[0-9]{1,15})([-+][0-9]{4})?\)/")
-_LONG_FRACTION = lazy_pattern(r"[.,][0-9]{6}(?P<finer>[0-9]+)")
-_ADJOINING = lazy_pattern("%[YymdHIMS]%[YymdHIMS]")
-
-
-class Moment(msgspec.Struct, frozen=True, gc=False):  # several times quicker to make than a named tuple
-    """A `datetime`, and the two things that RFC 3339 can say and a `datetime` cannot."""
-
-    clock: datetime
-    finer_digits: str = ""  # of the fraction, after the sixth, with no zero at the end
-    is_leap_second: bool = False  # the clock then shows second 59
 
 
 @lru_cache(maxsize=256)
@@ -58,6 +48,8 @@ def directives(date_format: str) -> frozenset[str]:
 
 
 def has_offset(date_format: str) -> bool:
+    if date_format in TIMESTAMP_FORMATS:
+        return TIMESTAMP_FORMATS[date_format].has_offset
     if date_format in NAMED_DATE_FORMATS:
         return date_format not in ("date", EPOCH_DAYS)
     return "z" in directives(date_format)
@@ -111,8 +103,10 @@ def read_moment(value: Any, date_format: str, century: int | None = None) -> Mom
             return _read_microsoft_json(text)
         if date_format == "date-time":
             moment = _read_date_time(text.upper())
+        elif date_format in TIMESTAMP_FORMATS:
+            moment = TIMESTAMP_FORMATS[date_format].read(value)
         else:
-            moment = _read_pattern(text, date_format, century)
+            moment = pattern_reader(date_format, century)(text)
     except (ValueError, OverflowError, DecimalException):
         return None
     if moment is not None and moment.is_leap_second and not can_precede_leap_second(moment.clock):
@@ -159,28 +153,6 @@ def _read_date_time(text: str) -> Moment | None:
     return Moment(datetime.fromisoformat(text), finer_digits.rstrip("0"), is_leap_second)
 
 
-def _read_pattern(text: str, pattern: str, century: int | None) -> Moment | None:
-    letters = directives(pattern)
-    finer_digits = ""
-    if "f" in letters and (fraction := _LONG_FRACTION.search(text)) and fraction[0][0] + "%f" in pattern:
-        finer_digits = fraction["finer"].rstrip("0")
-        text = text[: fraction.start("finer")] + text[fraction.end("finer") :]
-    is_leap_second = False
-    try:
-        clock = datetime.strptime(text, pattern)
-    except ValueError:
-        if "S" not in letters or "60" not in text:
-            return None
-        clock = datetime.strptime(text, _filled_in(pattern, "%S", "60")).replace(second=59)
-        is_leap_second = True
-    # `strptime` takes parts of one digit, so it would guess at 2024111.
-    if _ADJOINING.search(pattern) and len(text) < len(clock.strftime(re.sub("%[zf]", "", pattern))):
-        return None
-    if century is not None and "y" in letters:
-        clock = clock.replace(year=century + (clock.year - century) % 100)
-    return Moment(clock, finer_digits, is_leap_second)
-
-
 def write_moment(moment: Moment, date_format: str) -> str | int | Decimal:
     """What the format cannot hold is cut off, so a caller that minds must read the result back."""
     clock = moment.clock
@@ -194,6 +166,8 @@ def write_moment(moment: Moment, date_format: str) -> str | int | Decimal:
         return _write_count(moment, date_format)
     if date_format == MICROSOFT_JSON:
         return f"/Date({(clock - EPOCH) // _MILLISECOND}{clock:%z})/"
+    if date_format in TIMESTAMP_FORMATS:
+        return TIMESTAMP_FORMATS[date_format].write(moment)
     if moment.is_leap_second:
         date_format = _filled_in(date_format, "%S", "60")
     if clock.year < 1000:  # not every C library pads it

@@ -359,7 +359,7 @@ def clock(remark):
             ("epoch-seconds", "date-time"),
         ),
         (field("a", "integer", samples=[3, 2024]), INSTANT, UNSURE, None),
-        (field("a", "integer", samples=[45000]), DAY, UNSURE, None),
+        (field("a", "integer", samples=[45000]), DAY, UNSURE, ("spreadsheet-days", "date")),
         (field("a", "integer", maximum=9999), DAY, UNSURE, None),
         (field("a: Unix time in seconds", "integer", examples=[86400]), INSTANT, UNSURE, None),
         (field("a: Seconds since 2001-01-01", "integer"), INSTANT, UNSURE, None),

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ari_cli.records import byte_source
 from ari_cli.records.formats.json_stream import JsonStream
-from ari_cli.records.raw import decode_chunk
 from ari_cli.records.record_files import open_records, read_records
 from ari_cli.support.errors import AriError
 from tests.schema.reading import write
@@ -107,7 +107,7 @@ def test_a_column_without_a_name_keeps_its_cells(tmp_path):
     [
         ("a.csv", "a,a\n1,2\n", "line 1: 2 columns are named 'a'"),
         ("a.csv", "1,ann@example.com\n2,bo@example.com\n", "line 1: .*add a header row"),
-        ("a.csv", 'a,b\n1,"x\n2,y\n', "line 2: not CSV"),
+        ("a.csv", '"a,b\n1,x\n2,y\n', "line 1: a quote is out of place"),
         ("a.csv", "a,b;c\nx,y;z\n", "pass --delimiter"),
         ("a.csv", TABLE.encode("utf-16"), "not UTF-8"),
         ("a.json", '[\n{"a":1}\n{"a":2}]', "line 3: .*a comma is missing"),
@@ -119,16 +119,23 @@ def test_a_fault_that_hides_records_stops_the_reading(tmp_path, name, content, c
         read(tmp_path, name, content)
 
 
+def test_an_unclosed_quote_spoils_only_its_row(tmp_path):
+    bad, good = read(tmp_path, "a.csv", 'a,b\n1,"x\n2,y\n')
+    assert (bad.line, bad.text, "quote" in bad.problem) == (2, '1,"x', True)
+    assert (good.line, good.value) == (3, {"a": "2", "b": "y"})
+
+
 def test_a_delimiter_settles_the_doubt(tmp_path):
     assert read(tmp_path, "a.csv", "a,b;c\nx,y;z\n", delimiter=";")[0].value == {"a,b": "x,y", "c": "z"}
 
 
-def test_chunks_hold_whole_lines(tmp_path):
+def test_chunks_hold_whole_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr(byte_source, "BATCH_BYTES", 1000)
     file = write(tmp_path / "a.jsonl", "".join(f'{{"line":{line}}}\n' for line in range(1, 40_001)))
     with open_records(file) as opened:
-        chunks = list(opened.chunks(1000))
+        chunks = list(opened.contents.batches)
     assert len(chunks) > 100
-    found = [(raw.line, raw.value["line"]) for chunk in chunks for raw in decode_chunk(chunk)]
+    found = [(raw.line, raw.value["line"]) for chunk in chunks for raw in chunk.records()]
     assert found == [(line, line) for line in range(1, 40_001)]
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from ari_cli.records.raw import SAMPLED_RECORDS
 from ari_cli.schema.reader import read_schema
-from ari_cli.schema.samples import MOST_RECORDS
 from tests.schema.reading import by_path, paths, validator, write
 from tests.support import object_schema, write_jsonl
 
@@ -57,17 +57,18 @@ def test_the_type_of_a_column(tmp_path, cells, type, format):
 
 
 @pytest.mark.parametrize(
-    ("cells", "cause"),
+    ("cells", "type", "cause"),
     [
-        (["1,50", "2"], "numbers are not spelled"),
-        (["31.01.2025"], "dates"),
-        (["1", "2", "n/a"], "1 of its 3"),
+        (["1,50", "2"], "number", None),
+        (["31.01.2025"], "string", None),
+        (["1", "2", "n/a"], "string", "1 of its 3"),
+        (["1.250", "2.000"], "number", "pass --decimal"),
     ],
 )
-def test_text_that_is_probably_meant_otherwise_gets_a_warning(tmp_path, cells, cause):
+def test_a_column_that_may_be_misread_gets_a_warning(tmp_path, cells, type, cause):
     schema = read_schema(write(tmp_path / "a.csv", "key;it\n" + "".join(f"k;{cell}\n" for cell in cells)))
-    assert by_path(schema)["$.it"].types == ("string",)
-    assert cause in schema.warnings[0]
+    assert by_path(schema)["$.it"].types == (type,)
+    assert [cause in warning for warning in schema.warnings] == ([True] if cause else [])
 
 
 def test_a_header_alone_is_a_template(tmp_path):
@@ -97,7 +98,7 @@ def test_keys_that_are_data_make_a_map(tmp_path, key):
 
 
 def test_the_sample_is_bounded(tmp_path):
-    file = write(tmp_path / "a.json", "[" + '{"a":1},' * MOST_RECORDS + '{"late":1}, broken')
+    file = write(tmp_path / "a.json", "[" + '{"a":1},' * SAMPLED_RECORDS + '{"late":1}, broken')
     assert paths(read_schema(file)) == ["$.a"]
 
 

@@ -29,7 +29,7 @@ def run(
     mapping: MappingFile,
     records: Annotated[
         str,
-        typer.Argument(metavar="RECORDS", help="JSONL, JSON, CSV or a rejects file; - is standard input."),
+        typer.Argument(metavar="RECORDS", help="A file of records, or of rejects; - is standard input."),
     ] = STANDARD_STREAM,
     output: Output = None,
     rejects: Annotated[
@@ -54,11 +54,22 @@ def run(
     encoding: Encoding = None,
     decimal: DecimalMark = None,
     nulls: Nulls = None,
+    allow_missing_columns: Annotated[
+        bool, typer.Option("--allow-missing-columns", help="Take a mapped column that is absent for empty.")
+    ] = False,
+    to: Annotated[
+        Literal["jsonl", "json", "csv", "tsv", "xlsx", "parquet", "avro", "xml"] | None,
+        typer.Option(help="The format of the output (default: by its suffix, or else JSONL)."),
+    ] = None,
+    formulas: Annotated[
+        Literal["reject", "keep", "escape"],
+        typer.Option(help="What becomes of text in a CSV output that a spreadsheet would run."),
+    ] = "reject",
     ref_dirs: RefDirs = None,
     jobs: Annotated[
         int | None,
         typer.Option(
-            "--jobs", "-j", metavar="N", min=1, help="Processes for JSONL (default: cores, up to 4)."
+            "--jobs", "-j", metavar="N", min=1, help="Processes for a large file (default: cores, up to 4)."
         ),
     ] = None,
 ) -> None:
@@ -66,7 +77,8 @@ def run(
 
     Example: ari apply mapping.jsonl orders.jsonl -o migrated.jsonl --rejects rejects.jsonl
     """
-    from ari_cli.api.applying import ApplyOptions, RecordRejected, apply_mapping, preview_mapping
+    from ari_cli.api.apply_options import ApplyOptions
+    from ari_cli.api.applying import RecordRejected, apply_mapping, preview_mapping
 
     options = ApplyOptions(
         source=source,
@@ -80,6 +92,9 @@ def run(
         encoding=encoding,
         decimal=decimal,
         nulls=tuple(nulls or ()),
+        allow_missing_columns=allow_missing_columns,
+        to=to,
+        formulas=formulas,
         jobs=jobs or min(usable_cores(), _DEFAULT_JOBS),
     )
     if dry_run:

@@ -8,7 +8,13 @@ import typer
 
 from ari_cli.cli.options import matching
 from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, RefDirs
-from ari_cli.cli.options.solving import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
+from ari_cli.cli.options.solving import (
+    CardinalityOption,
+    HierarchyOption,
+    NodeLimitOption,
+    SameOption,
+    TimeLimitOption,
+)
 from ari_cli.cli.terminal import (
     cell,
     destination_unless_table,
@@ -62,6 +68,7 @@ def run(
     cardinality: CardinalityOption = SolveOptions.cardinality,
     time_limit: TimeLimitOption = None,
     node_limit: NodeLimitOption = SolveOptions.node_limit,
+    same: SameOption = SolveOptions.same,
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
     delimiter: Delimiter = None,
@@ -76,7 +83,7 @@ def run(
     from ari_cli.api.batching import run_batch
     from ari_cli.api.inputs import inputs_of
 
-    options = SolveOptions(hierarchy, cardinality, time_limit, node_limit)
+    options = SolveOptions(hierarchy, cardinality, time_limit, node_limit, same)
     shared = inputs_of(
         hints=hints,
         memory=memory,

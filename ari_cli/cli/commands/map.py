@@ -2,7 +2,13 @@
 
 from ari_cli.cli.options import matching
 from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, Output, RefDirs
-from ari_cli.cli.options.solving import CardinalityOption, HierarchyOption, NodeLimitOption, TimeLimitOption
+from ari_cli.cli.options.solving import (
+    CardinalityOption,
+    HierarchyOption,
+    NodeLimitOption,
+    SameOption,
+    TimeLimitOption,
+)
 from ari_cli.cli.terminal import destination_unless_table, showing_progress, warn
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import SolveOptions
@@ -24,6 +30,7 @@ def run(
     cardinality: CardinalityOption = SolveOptions.cardinality,
     time_limit: TimeLimitOption = None,
     node_limit: NodeLimitOption = SolveOptions.node_limit,
+    same: SameOption = SolveOptions.same,
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
     delimiter: Delimiter = None,
@@ -55,6 +62,7 @@ def run(
             cardinality=cardinality,
             time_limit=time_limit,
             node_limit=node_limit,
+            same=same,
             ref_dirs=ref_dirs or (),
             max_fields=max_fields,
             delimiter=delimiter,

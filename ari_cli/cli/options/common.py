@@ -35,7 +35,7 @@ DecimalMark = Annotated[
     typer.Option(
         "--decimal",
         metavar="CHAR",
-        help="The decimal mark in a table, ',' or '.', where its cells do not tell.",
+        help="The decimal mark in a table: ',' or '.' (default: as its cells show).",
     ),
 ]
 Nulls = Annotated[

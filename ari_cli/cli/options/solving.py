@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.solving.options import Cardinality, Hierarchy
+from ari_cli.solving.options import Cardinality, Hierarchy, SameChoice
 
 _PANEL = "Solving"
 
@@ -42,5 +42,13 @@ NodeLimitOption = Annotated[
         metavar="N",
         help="Stop the search after this many nodes: the same place on every run with one build of CBC.",
         rich_help_panel=_PANEL,
+    ),
+]
+SameOption = Annotated[
+    SameChoice,
+    typer.Option(
+        "--same",
+        help="Write one row for all that two versions of a schema share, and list only the differences. "
+        "auto: for large schemas that are nearly the same.",
     ),
 ]

@@ -1,48 +1,54 @@
-"""The records of a chunk of JSONL, decoded many lines at a sweep."""
+"""The values of a batch of records. Ordinary ones are read many at a sweep, and the others one by one."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
-from ari_cli.migration.run.rejects import KIND, replayed
-from ari_cli.records.raw import Chunk, RawRecord, decode_record
+from ari_cli.migration.run.reading import RecordReader, Taken
+from ari_cli.migration.run.rejects import KIND
+from ari_cli.records.formats.csv_tables import CsvBatch
+from ari_cli.records.formats.json_lines import JsonLines
+from ari_cli.records.formats.json_stream import JsonElements
+from ari_cli.records.protocol import Batch
+from ari_cli.records.raw import decode_record
 from ari_cli.values.scalars import Rejection, decode_exactly, encoder
 
 _SWEEP_BYTES = 1 << 14  # what is decoded from this much stays in the processor's cache
 
 
-def value_of(raw: RawRecord) -> Any:
-    """A Rejection stands for a record that cannot be read."""
-    return raw.value if raw.problem is None else Rejection(raw.problem)
+class BatchValues(NamedTuple):
+    values: Iterable[Any]  # a Rejection stands for a record that cannot be read
+    taken_at: Callable[[int], Taken]  # by position, for a record that is rejected
 
 
-class ChunkRecords:
-    def __init__(self, chunk: Chunk) -> None:
-        self._chunk = chunk
-        self._lines = list(filter(None, map(bytes.strip, chunk.content.split(b"\n"))))
-
-    def values(self) -> Iterator[Any]:
-        step = 1 + len(self._lines) * _SWEEP_BYTES // len(self._chunk.content)
-        sweeps = (self._lines[start : start + step] for start in range(0, len(self._lines), step))
-        return chain.from_iterable(map(_sweep, sweeps))
-
-    def raw(self, position: int) -> RawRecord:
-        return replayed(decode_record(self._numbers[position], self._lines[position]))
-
-    @cached_property
-    def _numbers(self) -> list[int]:
-        first, content = self._chunk
-        return [number for number, line in enumerate(content.split(b"\n"), first) if line.strip()]
+def batch_values(batch: Batch, reader: RecordReader) -> BatchValues:
+    if (values := _swept(batch, reader)) is not None:
+        if isinstance(batch, JsonLines):
+            return BatchValues(values, lambda position: reader.taken(batch.record_at(position)))
+        raws = cache(lambda: list(batch.records()))
+        return BatchValues(values, lambda position: reader.taken(raws()[position]))
+    taken = list(map(reader.taken, batch.records()))
+    return BatchValues([each.value for each in taken], taken.__getitem__)
 
 
-def _sweep(lines: list[bytes]) -> list[Any]:
-    """Lines are read one by one only if some are broken, repeat a key, or come from a rejects file."""
-    content = b"".join(lines)
-    try:
-        values = list(map(decode_exactly, lines))
+def _swept(batch: Batch, reader: RecordReader) -> Iterable[Any] | None:
+    if isinstance(batch, CsvBatch) and reader.rows and (columns := batch.columns()):
+        with suppress(Rejection):
+            return reader.rows.records(columns)
+    if isinstance(batch, JsonLines | JsonElements) and (texts := batch.texts()):
+        step = 1 + len(texts) * _SWEEP_BYTES // len(batch.chunk.content)
+        sweeps = (texts[start : start + step] for start in range(0, len(texts), step))
+        return chain.from_iterable(_sweep(sweep, reader) for sweep in sweeps)
+    return None
+
+
+def _sweep(texts: list[bytes], reader: RecordReader) -> list[Any]:
+    """They are read one by one only if some are broken, repeat a key, or come from a rejects file."""
+    content = b"".join(texts)
+    with suppress(ValueError, RecursionError, ArithmeticError):
+        values = list(map(decode_exactly, texts))
         if encoder.encode(values).count(b":") == content.count(b":") and KIND.encode() not in content:
             return values
-    except (ValueError, RecursionError, ArithmeticError):
-        pass
-    return [value_of(replayed(decode_record(0, line))) for line in lines]
+    return [reader.taken(decode_record(0, text)).value for text in texts]

@@ -1,7 +1,6 @@
 """Take records through a plan, one batch at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,12 +9,13 @@ import jsonschema_rs
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.audit import auditor
-from ari_cli.migration.run.chunks import ChunkRecords, value_of
-from ari_cli.migration.run.rejects import Reject, replayed
+from ari_cli.migration.run.chunks import batch_values
+from ari_cli.migration.run.reading import RecordReader, Source
+from ari_cli.migration.run.rejects import Reject
 from ari_cli.migration.run.transform import maker
 from ari_cli.outputs.known_writers import writer_for
 from ari_cli.outputs.writer import Output
-from ari_cli.records.raw import Chunk, RawRecord
+from ari_cli.records.protocol import Batch
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.validation import record_validator
 from ari_cli.support.errors import AriError
@@ -29,6 +29,7 @@ class MigratorSetup:
     """All that a Migrator is built from, so all that a worker process needs."""
 
     plan: Plan
+    source: Source
     output: Output
     target_name: str
     drop_unmapped: bool
@@ -47,6 +48,7 @@ class Migrator:
         self._setup = setup
         self._make = maker(setup.plan.root)
         self._audit = auditor(setup.plan.claims, drop_unmapped=setup.drop_unmapped)
+        self.reader = RecordReader(setup.source)
         self.writer = writer_for(setup.output)
         try:
             self._validator = record_validator(setup.output.document)
@@ -57,14 +59,8 @@ class Migrator:
                 f"({cause}); correct it, or pass --ref-dir for a missing file"
             ) from None
 
-    def run(self, work: Chunk | list[RawRecord]) -> MigratedChunk:
-        if isinstance(work, Chunk):
-            chunk = ChunkRecords(work)
-            return self._migrate(chunk.values(), chunk.raw)
-        records = list(map(replayed, work))
-        return self._migrate(map(value_of, records), records.__getitem__)
-
-    def _migrate(self, records: Iterable[Any], raw_at: Callable[[int], RawRecord]) -> MigratedChunk:
+    def run(self, batch: Batch) -> MigratedChunk:
+        records, taken_at = batch_values(batch, self.reader)
         make, audit, is_valid = self._make, self._audit, self._validator.is_valid
         plan, encode = self._setup.plan, self.writer.encode
         usual = dict if "object" in plan.record_types else list
@@ -89,7 +85,8 @@ class Migrator:
                 path, reason = rejection.path or ROOT, rejection.reason
             except (ValueError, RecursionError) as error:  # too deep or too large for a library
                 path, reason = ROOT, f"cannot be validated or written ({error})"
-            rejects.append(Reject.of(raw_at(len(lines) + len(rejects)), path, reason))
+            taken = taken_at(len(lines) + len(rejects))
+            rejects.append(Reject.of(taken.raw, path, reason, taken.table))
             del dropped[already_dropped:]
             if self._setup.stop_at_reject:
                 break

@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ari_cli.records.raw import RawRecord, decode_record
+from ari_cli.records.raw import RawRecord
+from ari_cli.values.cells import ExactCell
 from ari_cli.values.scalars import encoder
 
 KIND = "rejected-record"
@@ -15,23 +16,21 @@ class Reject(NamedTuple):
     row: bytes  # its line in the rejects file
 
     @classmethod
-    def of(cls, raw: RawRecord, path: str, reason: str) -> "Reject":
-        """A record that cannot be read is kept as text."""
+    def of(cls, raw: RawRecord, path: str, reason: str, table: dict[str, Any] | None = None) -> "Reject":
+        """A record that cannot be read is kept as text. `table` says how to read its cells again."""
         facts = {"kind": KIND, "line": raw.line, "path": path, "reason": reason}
+        record, reading = raw.value, {}
+        if table is not None and raw.problem:
+            reading = {"table": table}
+        elif table is not None:
+            exact = [column for column, cell in record.items() if type(cell) is ExactCell]
+            record = record | {column: str(record[column]) for column in exact}
+            of_cells = {key: table[key] for key in ("spellings", "nulls") if key in table}
+            reading = {"table": of_cells | ({"exact": exact} if exact else {})}
         try:
-            row = encoder.encode(facts | ({"text": raw.text} if raw.problem else {"record": raw.value}))
+            row = encoder.encode(
+                facts | ({"text": raw.text} if raw.problem else {"record": record}) | reading
+            )
         except RecursionError:
             row = encoder.encode(facts | {"text": raw.text})
         return cls(raw.line, path, reason, row + b"\n")
-
-
-def replayed(raw: RawRecord) -> RawRecord:
-    """The record that a row of a rejects file holds. Any other record stays as it is."""
-    row: Any = raw.value
-    if type(row) is not dict or row.get("kind") != KIND:
-        return raw
-    if "record" in row:
-        return raw._replace(value=row["record"])
-    if type(text := row.get("text")) is not str:
-        return raw
-    return decode_record(raw.line, text.encode())

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
-from ari_cli.records.raw import Chunk
+from ari_cli.records.protocol import Batch
 from ari_cli.support.errors import AriError
 from ari_cli.support.process_pool import WorkerDied, process_pool
 
@@ -24,7 +24,7 @@ class _ChunkMigration:
     def _migrator(self) -> Migrator:
         return Migrator(self._setup)
 
-    def __call__(self, chunk: Chunk) -> MigratedChunk:
+    def __call__(self, chunk: Batch) -> MigratedChunk:
         return self._migrator.run(chunk)
 
 
@@ -33,7 +33,7 @@ class _Sent(NamedTuple):
     batch: Future[MigratedChunk]
 
 
-def run_in_workers(chunks: Iterator[Chunk], setup: MigratorSetup, count: int) -> Iterator[MigratedChunk]:
+def run_in_workers(chunks: Iterator[Batch], setup: MigratorSetup, count: int) -> Iterator[MigratedChunk]:
     sent: deque[_Sent] = deque()
     with process_pool(_ChunkMigration(setup), count, may_fork=True) as pool:
         for chunk in chunks:

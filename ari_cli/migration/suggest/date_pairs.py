@@ -1,5 +1,7 @@
 """The conversion between two date formats, with their time zones."""
 
+from dataclasses import replace
+
 from ari_cli.artifacts.conversions import Conversion
 from ari_cli.meaning.date_formats import DateFormats
 from ari_cli.meaning.reading import Meaning
@@ -17,6 +19,8 @@ def suggest_dates(source: Meaning, target: Meaning) -> Suggestion | None:
         return _zones_alone(source, target)
     if not (read.is_date or write.is_date):
         return None
+    if read.sampled:
+        read = replace(read, formats=read.sampled)
     sides: dict[Side, DateFormats] = {"source": read, "target": write}
     guesses = [f"the {side} {found.doubt}" for side, found in sides.items() if found.doubt]
     if not (read.formats and write.formats):
@@ -24,8 +28,11 @@ def suggest_dates(source: Meaning, target: Meaning) -> Suggestion | None:
     first, second = read.formats[0], write.formats[0]
     if first in EPOCH_UNITS and second in EPOCH_UNITS and len(read.formats + write.formats) > 2:
         return None  # two counts of time, of which one at most states its unit
-    zone, to_zone, zone_guesses = _zones(first, second, source.zone, target.zone)
-    if read.formats == write.formats and to_zone is None:
+    least_zoned = min((first, *read.others), key=has_offset)
+    zone, to_zone, zone_guesses = _zones(least_zoned, second, source.zone, target.zone)
+    if read.others:
+        guesses.append(f"some samples of the source are in other formats: {', '.join(read.others)}")
+    elif read.formats == write.formats and to_zone is None:
         return Suggestion(doubt="; ".join(zone_guesses) or None)
     for side, found in sides.items():
         if len(found.formats) > 1:
@@ -36,7 +43,9 @@ def suggest_dates(source: Meaning, target: Meaning) -> Suggestion | None:
             'the source has no century, so its years are taken as 1969 to 2068; "century" moves that'
         )
     try:
-        conversion = Conversion(date=Dates(read=first, write=second, zone=zone, to_zone=to_zone))
+        conversion = Conversion(
+            date=Dates(read=first, write=second, also_read=read.others, zone=zone, to_zone=to_zone)
+        )
     except ValueError:
         return None
     if guesses:

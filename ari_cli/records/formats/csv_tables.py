@@ -1,170 +1,141 @@
-"""CSV and TSV files as spreadsheets save them."""
+"""CSV and TSV files as spreadsheets and databases save them."""
 
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 
 from ari_cli.records.byte_source import ByteSource
-from ari_cli.records.formats.headers import faint_sign_of_data, plain_sign_of_data
-from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat
-from ari_cli.records.raw import MAX_RECORD_BYTES, RawRecord
-from ari_cli.records.utf8 import NOT_UTF8, decoded, is_damaged, printable
-from ari_cli.support.errors import AriError
+from ari_cli.records.formats.csv_cuts import RowCutter
+from ari_cli.records.formats.csv_dialects import dialect_of
+from ari_cli.records.formats.csv_rows import Dialect, split_rows, with_exact_cells
+from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat, records_of
+from ari_cli.records.raw import SAMPLED_CHARACTERS, SAMPLED_RECORDS, Chunk, RawRecord
+from ari_cli.records.tables import HEAD_ROWS, TOTAL, Header, find_header, is_filled, table_records
+from ari_cli.records.utf8 import decoded
+from ari_cli.values.cells import NULL_MARKERS, ROUNDED
 
-_DELIMITERS = ",\t;|"
-_HEAD_LINES = 60
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
-_LETTER = re.compile(r"[^\W\d]")
 
-csv.field_size_limit(MAX_RECORD_BYTES)
+
+@dataclass(frozen=True)
+class CsvBatch:
+    """Whole rows, not yet read."""
+
+    chunk: Chunk
+    dialect: Dialect
+    header: Header
+    exact: re.Pattern[str] | None  # the cells whose quotes say that they are text
+    is_last: bool
+
+    def records(self) -> Iterator[RawRecord]:
+        rows = split_rows(decoded(self.chunk.content), self.chunk.first_line, self.dialect)
+        if exact := self.exact:
+            rows = (with_exact_cells(row, self.dialect, exact) for row in rows)
+        body = (row for row in rows if row.line > self.header.line and (row.problem or is_filled(row.value)))
+        return table_records(body, self.header, is_end=self.is_last)
+
+    def columns(self) -> list[Sequence[str]] | None:
+        """The cells of `records` by column, many times faster. None unless every row is an ordinary one."""
+        if self.is_last or self.chunk.first_line <= self.header.line or not all(self.header.columns):
+            return None
+        try:
+            text = self.chunk.content.decode()
+        except UnicodeDecodeError:
+            return None
+        is_quoted = '"' in text or self.dialect.is_padded
+        columns = self._quoted_columns(text) if is_quoted else self._split_columns(text)
+        if columns is None:
+            return None
+        # A column that is filled throughout shows that no row is blank.
+        has_no_blank_row = any(all(map(str.strip, cells)) for cells in columns)
+        return columns if has_no_blank_row and self.header.cells[0] not in columns[0] else None
+
+    def _split_columns(self, text: str) -> list[Sequence[str]] | None:
+        delimiter, width = self.dialect.delimiter, self.dialect.width
+        if "\r" in text and "\r" in (text := text.replace("\r\n", "\n")):
+            return None
+        # Each line break becomes a cell of its own, and those must then form a column.
+        cells = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
+        cells.pop()
+        count = text.count("\n")
+        if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\n") != count:
+            return None
+        return [cells[position :: width + 1] for position in range(width)]
+
+    def _quoted_columns(self, text: str) -> list[Sequence[str]] | None:
+        if self.exact and self.exact.search(text):
+            return None
+        reader = self.dialect.reader(io.StringIO(text, newline=""))
+        try:
+            rows = list(reader)
+        except csv.Error:
+            return None
+        is_regular = reader.line_num == len(rows) and set(map(len, rows)) == {self.dialect.width}
+        return list(zip(*rows, strict=True)) if is_regular else None
 
 
 def _read(source: ByteSource, options: ReadOptions) -> Contents:
-    """The header is read at once, and the rows on demand."""
-    name, delimiter = source.name, options.delimiter
-    texts = (decoded(chunk.content) for chunk in source.chunks())
-    lines = chain.from_iterable(io.StringIO(text, newline="") for text in texts)
-    head = list(islice(lines, _HEAD_LINES))
+    """The header and the first rows are read at once, and the rest on demand."""
+    lines = source.chunks()
+    start = _first_chunks(lines)
+    text = decoded(b"".join(chunk.content for chunk in start))
+    head = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
+    delimiter = options.delimiter
     if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
-        head[0], delimiter = "\n", delimiter or hint[1]
-    delimiter = _named_delimiter(delimiter) if delimiter else _likeliest_delimiter(head, name)
-    rows = _rows(chain(head, lines), name, delimiter, _is_padded(head, delimiter))
+        text, head[0], delimiter = "\n" + text.removeprefix(head[0]), "\n", delimiter or hint[1]
+    dialect = dialect_of(head, source.name, delimiter, options.known_columns)
+    rows = (row for row in split_rows(text, 1, dialect) if row.problem or is_filled(row.value))
+    header = find_header(list(islice(rows, HEAD_ROWS)), source.name, options.known_columns)
+    dialect = dialect._replace(width=len(header.cells))
 
-    first = list(islice(rows, _HEAD_LINES))
-    start = _header_position([row.value for row in first])
-    header, *below = first[start:] or [RawRecord(1, "", [])]
-    cells_below = [row.value for row in below if row.value != header.value]
-    columns = _columns(header, cells_below, name)
-    warnings = [f"{name}: line {header.line} is read as the header, under a title"] if start else []
-    if sign := faint_sign_of_data(columns, cells_below):
-        warnings.append(
-            f"{name}, line {header.line}: is read as the header, but looks like a record ({sign}); "
-            "if it is one, add a header row, or its values become field names"
-        )
-
-    repeated = header.value if len(columns) > 1 else None  # as in joined exports
-    body = (row for row in chain(below, rows) if row.value != repeated)
-    return Contents(_records(body, columns), columns, warnings)
+    chunks: Iterator[Chunk] = chain(start, lines)
+    if dialect.quoting != "none":
+        chunks = iter(RowCutter(chunks, dialect))
+    exact = _exact_cells(header, dialect)
+    batches = (
+        CsvBatch(chunk, dialect, header, exact, is_last=following is None)
+        for chunk, following in pairwise(chain(chunks, [None]))
+        if chunk
+    )
+    first_batches = list(islice(batches, len(start)))
+    first_records = list(islice(records_of(first_batches), SAMPLED_RECORDS))
+    all_batches = chain(first_batches, batches)
+    return Contents(
+        records_of(all_batches),
+        header.columns,
+        header.warnings,
+        first_records=first_records,
+        batches=all_batches,
+        delimiter=dialect.delimiter,
+    )
 
 
 CSV = RecordFormat("csv", (".csv", ".tsv", ".tab", ".psv"), _read)
 
 
-def _records(rows: Iterator[RawRecord], columns: list[str]) -> Iterator[RawRecord]:
-    """Each row as its column names and their cells, as text."""
-    for row, following in pairwise(chain(rows, [None])):
-        if row and not following and _is_total(row.value):
-            yield RawRecord(row.line, row.text, None, "a row of totals, not a record; delete it")
-        elif row:
-            yield _record(row, columns)
+def _first_chunks(chunks: Iterator[Chunk]) -> list[Chunk]:
+    """Enough for a sample."""
+    first, size = [], 0
+    for chunk in chunks:
+        first.append(chunk)
+        size += len(chunk.content)
+        if (
+            chunk.first_line + chunk.content.count(b"\n") > SAMPLED_RECORDS + HEAD_ROWS
+            or size > SAMPLED_CHARACTERS
+        ):
+            break
+    return first
 
 
-def _named_delimiter(name: str) -> str:
-    delimiter = "\t" if name.lower() in ("tab", "\\t") else name
-    if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise AriError(f"--delimiter {name!r} cannot separate columns; give one character, or 'tab'")
-    return delimiter
-
-
-def _likeliest_delimiter(head: list[str], name: str) -> str:
-    """The one that gives the most rows the width of the header; among equals, the most columns."""
-
-    def fit(delimiter: str) -> tuple[int, int]:
-        rows: list[list[str]] = []
-        with suppress(csv.Error):  # the head may end inside a quoted cell
-            rows += filter(_filled, csv.reader(head, delimiter=delimiter, skipinitialspace=True))
-        start = _header_position(rows)
-        width = len(rows[start]) if rows else 0
-        return (sum(len(row) == width for row in rows[start:]), width) if width > 1 else (0, 0)
-
-    fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
-    best, rival = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
-    if fits["\t"][0] == fits[best][0] > 0:  # text seldom holds a tab
-        return "\t"
-    if fits[best] == fits[rival] != (0, 0):
-        raise AriError(f"{name}: its columns could be split at {best!r} or at {rival!r}; pass --delimiter")
-    return best
-
-
-def _is_padded(head: list[str], delimiter: str) -> bool:
-    """Whether a space follows the separators, as people type them, and so is no part of the cells."""
-    first = next((line for line in head if delimiter in line), "")
-    return first.count(delimiter) == first.count(f"{delimiter} ")
-
-
-def _rows(lines: Iterable[str], name: str, delimiter: str, is_padded: bool) -> Iterator[RawRecord]:
-    """The rows that hold anything, each with a list of cells."""
-    taken: list[str] = []
-
-    def remembered() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            yield line
-
-    number = 1
-    try:
-        for cells in csv.reader(remembered(), delimiter=delimiter, strict=True, skipinitialspace=is_padded):
-            if _filled(cells):
-                yield RawRecord(number, "".join(taken).rstrip("\r\n"), cells)
-            number += len(taken)
-            taken.clear()
-    except csv.Error as error:
-        raise AriError(
-            f"{name}, line {number}: not CSV ({error}); close each quoted cell, and double quotes inside it"
-        ) from None
-
-
-def _filled(cells: list[str]) -> bool:
-    return bool("".join(cells).strip())
-
-
-def _is_total(cells: list[str]) -> bool:
-    label, *others = filter(None, map(str.strip, cells))
-    is_sparse = len(others) + 1 < len(cells)
-    return bool(_TOTAL.fullmatch(label)) and is_sparse and not any(map(_LETTER.search, others))
-
-
-def _header_position(rows: list[list[str]]) -> int:
-    """A title is narrower than the table or, where a spreadsheet padded it, mostly empty."""
-    counts = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    fullest = max(counts, default=0)
-    for position, (row, count) in enumerate(zip(rows, counts, strict=True)):
-        below = [len(other) for other in rows[position + 1 :]]
-        spans_table = 2 * sum(width <= len(row) for width in below) >= len(below)
-        if count == fullest or (spans_table and (count > 2 or 2 * count > fullest)):
-            is_one_column = 2 * below.count(1) >= len(below)  # and this row only happens to hold a separator
-            return 0 if is_one_column and fullest < 3 else position
-    return 0
-
-
-def _columns(header: RawRecord, rows: list[list[str]], name: str) -> list[str]:
-    place = f"{name}, line {header.line}"
-    if is_damaged(header.text):
-        raise AriError(f"{place}: {NOT_UTF8}")
-    columns = [cell.strip() for cell in header.value]
-    if sign := plain_sign_of_data(columns, rows):
-        raise AriError(f"{place}: holds values where column names are expected ({sign}); add a header row")
-    for column, count in Counter(filter(None, columns)).items():
-        if count > 1:
-            raise AriError(f"{place}: {count} columns are named {column!r}; give each its own name")
-    return columns
-
-
-def _record(row: RawRecord, columns: list[str]) -> RawRecord:
-    cells = row.value
-    if not row.text.isascii() and is_damaged(row.text):
-        return RawRecord(row.line, printable(row.text), None, NOT_UTF8)
-    if len(cells) != len(columns) and (any(columns[len(cells) :]) or _filled(cells[len(columns) :])):
-        problem = f"{len(cells)} cells under {len(columns)} columns; check its separators and quotes"
-        return RawRecord(row.line, row.text, None, problem)
-    record = dict(zip(columns, cells, strict=False))
-    if record.pop("", None) is not None:
-        for number, (column, cell) in enumerate(zip(columns, cells, strict=False), 1):
-            if cell and not column:
-                record[f"(column {number})"] = cell
-    return RawRecord(row.line, row.text, record)
+def _exact_cells(header: Header, dialect: Dialect) -> re.Pattern[str] | None:
+    """Quotes say nothing in a file that puts them around every text, as its header shows."""
+    if dialect.quoting == "none" or header.text.count('"') >= 2 * len(header.cells):
+        return None
+    texts = "|".join(map(re.escape, sorted({*NULL_MARKERS, header.cells[0]})))
+    edge = re.escape(dialect.delimiter) + r"\r\n"
+    return re.compile(
+        rf'"(?<![^{edge}]")(?:{texts}|\s*|{ROUNDED.pattern}|(?i:{TOTAL.pattern}))"(?![^{edge}])'
+    )

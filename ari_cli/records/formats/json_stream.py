@@ -3,21 +3,30 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+
+import msgspec
 
 from ari_cli.records.byte_source import ByteSource
-from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat
-from ari_cli.records.raw import MAX_RECORD_BYTES, RawRecord, decode_record, record_too_long
-from ari_cli.records.utf8 import decoded_pieces, original_bytes
+from ari_cli.records.protocol import Batch, Contents, ReadOptions, RecordFormat, in_batches
+from ari_cli.records.raw import MAX_RECORD_BYTES, Chunk, RawRecord, decode_record, record_too_long
+from ari_cli.records.utf8 import decoded, decoded_pieces, original_bytes
 from ari_cli.support.errors import AriError
 
 _SPACE = re.compile(r"[ \t\r\n]*")
+_FIRST_ELEMENT = re.compile(rb'\s*\[(?P<start>\s*\{\s*"[^"]*")')
+_MOST_TRIES = 8
+_LONGEST_UNCUT = 4 << 20
+_split_elements = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _find_end = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
 
 class JsonStream:
-    def __init__(self, pieces: Iterator[str], name: str) -> None:
+    def __init__(self, pieces: Iterator[str], name: str, line: int = 1) -> None:
         self._pieces, self._name = pieces, name
-        self._text, self._position, self._line = "", 0, 1
+        self._text, self._position, self._line = "", 0, line
 
     def records(self) -> Iterator[RawRecord]:
         while mark := self._next_mark():
@@ -85,8 +94,53 @@ class JsonStream:
         return AriError(f"{self._name}, line {self._line}: not JSON ({cause}); correct it and run again")
 
 
+@dataclass(frozen=True)
+class JsonElements:
+    """Some elements of a long array, in brackets of their own. They are known to be JSON."""
+
+    chunk: Chunk
+
+    def records(self) -> Iterator[RawRecord]:
+        return JsonStream(iter([decoded(self.chunk.content)]), "", self.chunk.first_line).records()
+
+    def texts(self) -> list[bytes]:
+        """One for each record."""
+        return list(map(bytes, _split_elements(self.chunk.content)))
+
+
+def _batches(source: ByteSource) -> Iterator[Batch]:
+    """An array of like objects is cut where one seems to start. The cut holds if all before it is JSON."""
+    pieces, line = source.pieces(), 1
+    pending = next(pieces)
+    if first := _FIRST_ELEMENT.match(pending):
+        for piece in pieces:
+            pending += piece
+            if cut := _cut(pending, first["start"]):
+                yield JsonElements(Chunk(line, pending[:cut] + b"]"))
+                line += pending.count(b"\n", 0, cut)
+                pending = b"[" + pending[cut + 1 :]
+            elif len(pending) > _LONGEST_UNCUT:
+                break
+    yield from in_batches(JsonStream(decoded_pieces(chain([pending], pieces)), source.name, line).records())
+
+
+def _cut(pending: bytes, element_start: bytes) -> int | None:
+    """The position of a late comma between two elements."""
+    end = len(pending)
+    for _ in range(_MOST_TRIES):
+        if (end := pending.rfind(element_start, 0, end)) < 0:
+            return None
+        comma = pending.rfind(b",", 0, end)
+        if comma > 0 and not pending[comma + 1 : end].strip():
+            with suppress(ValueError, RecursionError):
+                _split_elements(pending[:comma] + b"]")
+                return comma
+    return None
+
+
 def _read(source: ByteSource, options: ReadOptions) -> Contents:
-    return Contents(JsonStream(decoded_pieces(source.pieces()), source.name).records())
+    records = JsonStream(decoded_pieces(source.pieces()), source.name).records()
+    return Contents(records, batches=_batches(source))
 
 
 JSON = RecordFormat("json", (".json",), _read)

@@ -1,0 +1,59 @@
+"""Opening the records that a mapping is applied to, and reading them as its header remembers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ari_cli.api.apply_options import ApplyOptions
+from ari_cli.api.saved_mapping import SavedMapping
+from ari_cli.migration.run.cell_needs import cell_needs
+from ari_cli.migration.run.reading import Source, TableFacts
+from ari_cli.migration.run.table_rules import refuse_missing_columns, with_spellings
+from ari_cli.records.protocol import ReadOptions
+from ari_cli.records.record_files import RecordFile, open_records
+from ari_cli.schema.column_spellings import decimal_option
+from ari_cli.schema.table_columns import CellRules, known_columns
+from ari_cli.support.files import FileName
+
+
+@contextmanager
+def open_source(records: FileName, saved: SavedMapping, options: ApplyOptions) -> Iterator[RecordFile]:
+    header = saved.mapping.header
+    reading = ReadOptions(
+        delimiter=options.delimiter,
+        encoding=options.encoding or header.encoding,
+        decimal=options.decimal or header.decimal,
+        nulls=(*header.nulls, *options.nulls),
+        schema=saved.source.standalone,
+        known_columns=known_columns(saved.source.fields),
+    )
+    with open_records(records, format=options.format, options=reading) as opened:
+        found = opened.contents.warnings
+        said = len(found)
+        for warning in found[:said]:
+            saved.warn(warning)
+        yield opened
+        for warning in found[said:]:  # of what follows the last record
+            saved.warn(warning)
+
+
+def source_of(opened: RecordFile, saved: SavedMapping, options: ApplyOptions) -> Source:
+    """Raises AriError if the file lacks a mapped column, or does not tell how its numbers are spelled."""
+    schema, contents = saved.source, opened.contents
+    needs = cell_needs(saved.mapping, schema.fields, saved.target.fields, is_inferred=schema.inferred)
+    rules = CellRules({}, opened.options.nulls, schema.inferred, needs)
+    decimal = decimal_option(options.decimal)
+    if contents.columns and not options.allow_missing_columns:
+        refuse_missing_columns(opened.name, contents.columns, schema.fields, needs)
+    if contents.columns is None:
+        return Source(schema.fields, rules, None, decimal)
+    recorded = saved.mapping.header.spellings
+    spellings = with_spellings(
+        rules, opened, schema.fields, recorded, is_chosen=decimal is not None
+    ).spellings
+    table = TableFacts(
+        columns=tuple(contents.columns),
+        delimiter=contents.delimiter,
+        spellings={column: found for column, found in spellings.items() if found.decimal or found.symbol},
+        nulls=rules.nulls,
+    )
+    return Source(schema.fields, rules, table, decimal)

@@ -1,0 +1,117 @@
+"""From a file's records to a plan's values: cells get their types, and rejects are unwrapped."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import pydantic
+
+from ari_cli.artifacts.jsonl import Record
+from ari_cli.migration.run.rejects import KIND
+from ari_cli.records.formats.csv_rows import Dialect, split_rows
+from ari_cli.records.raw import RawRecord, decode_record
+from ari_cli.records.tables import row_record
+from ari_cli.schema.table_columns import CellRules, RowReader
+from ari_cli.schema.tree import FieldTree
+from ari_cli.values.cells import ExactCell
+from ari_cli.values.scalars import Rejection
+from ari_cli.values.spellings import Mark, Spelling
+
+
+class TableFacts(Record, frozen=True):
+    """All that it takes to read a row of some table, so a rejected row carries it along."""
+
+    columns: tuple[str, ...] = ()
+    delimiter: str | None = pydantic.Field(default=None, min_length=1, max_length=1)
+    spellings: dict[str, Spelling] = {}  # noqa: RUF012 - pydantic copies defaults
+    nulls: tuple[str, ...] = ()
+    exact: tuple[str, ...] = ()  # the columns in which this row has an ExactCell
+
+
+@dataclass(frozen=True)
+class Source:
+    """How the records of one run are read. Worker processes get it, so it holds only data."""
+
+    fields: FieldTree
+    rules: CellRules  # without what one table adds
+    table: TableFacts | None = None  # where the file is one
+    decimal: Mark | None = None  # as this run's --decimal says, which also holds for rejected rows
+
+
+class Taken(NamedTuple):
+    raw: RawRecord  # as a rejects file would hold it
+    value: Any  # a Rejection stands for a record that cannot be read
+    table: dict[str, Any] | None
+
+
+class RecordReader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._replay_reader = lru_cache(16)(self._reader_for_json)
+        self.rows = self._reader_for(source.table) if source.table else None
+        self._table = source.table.model_dump(exclude_defaults=True) if source.table else None
+
+    def taken(self, raw: RawRecord) -> Taken:
+        if self.rows:
+            return Taken(raw, _typed(raw, self.rows), self._table)
+        row: Any = raw.value
+        if type(row) is dict and row.get("kind") == KIND:
+            if "table" in row:
+                return self._replayed_cells(raw)
+            if "record" in row:
+                raw = raw._replace(value=row["record"])
+            elif type(text := row.get("text")) is str:
+                raw = decode_record(raw.line, text.encode())
+        return Taken(raw, Rejection(raw.problem) if raw.problem else raw.value, None)
+
+    def _replayed_cells(self, raw: RawRecord) -> Taken:
+        try:
+            facts = TableFacts.model_validate(raw.value["table"])
+        except pydantic.ValidationError:
+            return Taken(raw, Rejection('its "table" is not as ari wrote it; correct only the record'), None)
+        cells = _cells_again(raw, facts)
+        columns = () if cells.problem else tuple(cells.value)
+        reader = self._replay_reader(
+            facts.model_copy(update={"columns": columns, "exact": ()}).model_dump_json()
+        )
+        return Taken(cells, _typed(cells, reader), facts.model_dump(exclude_defaults=True))
+
+    def _reader_for_json(self, facts: str) -> RowReader:
+        return self._reader_for(TableFacts.model_validate_json(facts))
+
+    def _reader_for(self, facts: TableFacts) -> RowReader:
+        rules, spellings = self._source.rules, facts.spellings
+        if mark := self._source.decimal:
+            symbols = {column: spelling.symbol for column, spelling in spellings.items()}
+            spellings = {
+                column: Spelling(decimal=mark, symbol=symbols.get(column)) for column in facts.columns
+            }
+        rules = replace(rules, spellings=spellings, nulls=(*rules.nulls, *facts.nulls))
+        return RowReader(self._source.fields, facts.columns, rules)
+
+
+def _typed(raw: RawRecord, reader: RowReader) -> Any:
+    try:
+        return Rejection(raw.problem) if raw.problem else reader.record(raw.value)
+    except Rejection as rejection:
+        return rejection
+
+
+def _cells_again(raw: RawRecord, facts: TableFacts) -> RawRecord:
+    record, text = raw.value.get("record"), raw.value.get("text")
+    if type(record) is dict:
+        exact = {
+            column: ExactCell(record[column]) for column in facts.exact if type(record.get(column)) is str
+        }
+        return raw._replace(value=record | exact)
+    if type(text) is not str or facts.delimiter is None:
+        return RawRecord(
+            raw.line, str(text), None, 'it has no cells; give it a "record", or correct the table'
+        )
+    dialect = Dialect(
+        facts.delimiter, "where-shown" if facts.delimiter == "\t" else "strict", False, len(facts.columns)
+    )
+    rows = list(split_rows(text, raw.line, dialect))
+    if len(rows) != 1:
+        return RawRecord(raw.line, text, None, 'its "text" must be one row')
+    return rows[0] if rows[0].problem else row_record(rows[0], facts.columns)

@@ -1,0 +1,63 @@
+"""The separator and the quoting of a CSV file, as its first lines show them."""
+
+import re
+from collections.abc import Collection
+
+from ari_cli.records.formats.csv_rows import Dialect, split_rows
+from ari_cli.records.tables import header_position, is_filled, known_count
+from ari_cli.support.errors import AriError
+
+_DELIMITERS = ",\t;|"
+_QUOTED_IN_TSV = re.compile(r'(?<![^\t\r\n])"(?:[^"\r\n]|"")*+"(?![^\t\r\n])')
+_OPENING_IN_TSV = re.compile(r'(?<![^\t\r\n])"')
+
+
+def dialect_of(head: list[str], name: str, delimiter: str | None, known: Collection[str]) -> Dialect:
+    """`head` are lines, and `known` the folded names of the columns that the schema has."""
+    delimiter = _named_delimiter(delimiter) if delimiter else _likeliest_delimiter(head, name, known)
+    first = next((line for line in head if delimiter in line), "")
+    is_padded = first.count(delimiter) == first.count(f"{delimiter} ")
+    if delimiter != "\t":
+        return Dialect(delimiter, is_padded=is_padded)
+    return Dialect(delimiter, "none" if _has_no_quoting(head) else "where-shown", is_padded)
+
+
+def _named_delimiter(name: str) -> str:
+    delimiter = "\t" if name.lower() in ("tab", "\\t") else name
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise AriError(f"--delimiter {name!r} cannot separate columns; give one character, or 'tab'")
+    return delimiter
+
+
+def _likeliest_delimiter(head: list[str], name: str, known: Collection[str]) -> str:
+    """By the known names that it finds, the rows that it gives the header's width, and then that width."""
+
+    def fit(delimiter: str) -> tuple[int, int, int]:
+        dialect = Dialect(delimiter, "where-shown" if delimiter == "\t" else "strict", is_padded=True)
+        read = split_rows("".join(head), 1, dialect)
+        rows = [row.value for row in read if not row.problem and is_filled(row.value)]
+        start = header_position(rows, known)
+        if not rows or (width := len(rows[start])) < 2:
+            return 0, 0, 0
+        return known_count(rows[start], known), sum(len(row) == width for row in rows[start:]), width
+
+    fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
+    best, rival = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
+    if not any(fits[best]):
+        return best
+    if fits["\t"][:2] == fits[best][:2]:  # text seldom holds a tab
+        return "\t"
+    if fits[best] == fits[rival]:
+        raise AriError(f"{name}: its columns could be split at {best!r} or at {rival!r}; pass --delimiter")
+    return best
+
+
+def _has_no_quoting(head: list[str]) -> bool:
+    """Most cells that start with a quote do not end with one, and yet every line is a whole row."""
+    text = "".join(head)
+    widths = {line.count("\t") for line in head if line.strip()}
+    return (
+        len(widths) == 1
+        and widths != {0}
+        and 2 * len(_QUOTED_IN_TSV.findall(text)) < len(_OPENING_IN_TSV.findall(text))
+    )

@@ -1,0 +1,221 @@
+"""The value that a cell stands for. It is text until something else is needed of it."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+from ari_cli.schema.fields import Field, own_types, spellings
+from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ExactCell, container_in
+from ari_cli.values.dates import read_moment, write_moment
+from ari_cli.values.folding import folded
+from ari_cli.values.scalars import (
+    Rejection,
+    admits,
+    caster,
+    decode_exactly,
+    scaled,
+    shown,
+    to_boolean,
+    to_integer,
+)
+from ari_cli.values.spellings import PERCENT, Mark, SpelledNumber, Spelling, spelled_number
+from ari_cli.values.timestamps import SQL_TIMESTAMPTZ
+
+LEFT_OUT: Any = object()
+Kind = Literal["text", "date", "date-time", "integer", "number", "boolean", "list", "object"]
+
+_is_rfc_3339 = re.compile(r".{10}T..:..:[.0-9]+(?:Z|[-+]..:..)").fullmatch
+_PLAIN_INTEGERS = b"0123456789-,"
+
+
+@dataclass(frozen=True)
+class Need:
+    """What a mapping asks of a column."""
+
+    kind: Kind | None = None  # None: whatever its own field declares
+    takes_null: bool = True
+    needs_null: bool = False  # its targets are required, so an empty cell must be null
+    percent: Literal["points", "fraction"] | None = None  # whether 12% is 12 or 0.12
+
+
+def declared_kind(field: Field) -> Kind:
+    types = own_types(field)
+    if field.format == "json" and types != {"string"}:
+        return "object"
+    if field.format == "date-time" and types == {"string"}:
+        return "date-time"
+    if admits(field.types, "string") or not types:
+        return "text"
+    kinds: dict[str, Kind] = {"array": "list", "object": "object", "number": "number", "integer": "integer"}
+    return next((kind for name, kind in kinds.items() if name in types), "boolean")
+
+
+class CellReader:
+    """For one column. A cell that is not of the needed kind stays text, for the row's conversion to judge."""
+
+    def __init__(
+        self,
+        field: Field,
+        need: Need | None,
+        spelling: Spelling,
+        nulls: Collection[str],
+        *,
+        is_inferred: bool,
+    ) -> None:
+        """With no `need`, nothing carries the column, so no cell of it rejects a record."""
+        self._field, self._spelling = field, spelling
+        self._is_carried, self._need = need is not None, need or Need()
+        self._kind = self._need.kind or declared_kind(field)
+        self._enum = spellings(field)
+        listed = {value for value in field.enum if type(value) is str}
+        self._markers = (NULL_MARKERS - listed) | set(nulls)
+        self._no_values = frozenset({"", *self._markers})
+        self._cast = caster(field.types)
+        self._cast_item = caster(field.item_types)
+        # A sample shows only what last month's file held, so it binds no later one.
+        is_required = field.required and not is_inferred
+        may_be_null = is_inferred or admits(field.types, "null")
+        self._null = None if may_be_null and self._need.takes_null else LEFT_OUT
+        self._empty: Any = LEFT_OUT
+        if (is_required and "null" in field.types) or (self._need.needs_null and may_be_null):
+            self._empty = self._null
+        elif is_required and admits(field.types, "string") and self._kind == "text":
+            self._empty = ""
+
+    def read(self, cell: str) -> Any:
+        """LEFT_OUT if it holds no value. Raises Rejection where any reading could be wrong."""
+        is_exact = type(cell) is ExactCell
+        bare = cell.strip()
+        if bare in self._markers and not (is_exact and self._kind == "text"):
+            return self._null
+        if self._kind == "text":
+            return self._text(cell, is_exact)
+        if not bare:
+            return self._empty
+        try:
+            return self._typed(bare, is_exact)
+        except Rejection:
+            if self._is_carried:
+                raise
+            return str(cell)
+
+    def read_all(self, cells: Sequence[str]) -> Sequence[Any]:
+        """As `read` does for each of these cells, of which none is exact, but mostly at one sweep."""
+        if self._kind in ("text", "date") and not self._enum and self._are_as_they_stand(cells):
+            return cells
+        if self._kind == "date-time" and all(map(_is_rfc_3339, cells)):
+            return cells
+        if self._kind in ("integer", "number") and (numbers := self._plain_numbers(cells)):
+            return numbers
+        values = {cell: self.read(cell) for cell in set(cells)}
+        return list(map(values.__getitem__, cells))
+
+    def _are_as_they_stand(self, cells: Sequence[str]) -> bool:
+        text = "\n".join(cells)
+        is_padded = " " in text and (" \n" in text or "\n " in text or text != text.strip())
+        return not is_padded and "E+" not in text and self._no_values.isdisjoint(cells)
+
+    def _plain_numbers(self, cells: Sequence[str]) -> list[Any] | None:
+        """Where each cell is a number as JSON spells it, and the column spells its numbers so."""
+        if self._spelling.symbol == PERCENT or not self._markers.isdisjoint(cells):
+            return None
+        content = ",".join(cells).encode()
+        takes_points = self._kind == "number" and self._spelling.decimal == "."
+        if content.translate(None, _PLAIN_INTEGERS + b"." if takes_points else _PLAIN_INTEGERS):
+            return None
+        with suppress(ValueError):
+            numbers: list[Any] = decode_exactly(b"[%b]" % content)
+            return numbers if len(numbers) == len(cells) else None
+        return None
+
+    def _text(self, cell: str, is_exact: bool) -> Any:
+        if is_exact and (cell or not self._field.format):
+            return str(cell)
+        if not cell:
+            return self._empty
+        if self._is_carried and "E+" in cell and ROUNDED.fullmatch(cell.strip()):
+            raise _rounded(cell)
+        return self._enum.get(folded(cell.strip()), cell) if self._enum else cell
+
+    def _typed(self, bare: str, is_exact: bool) -> Any:
+        if self._kind in ("integer", "number"):
+            return self._number(bare, is_exact)
+        if self._kind == "boolean":
+            truth = to_boolean(bare)
+            return bare if truth is None else truth
+        if self._kind == "date":
+            return bare
+        if self._kind == "date-time":
+            return _as_rfc_3339(bare)
+        container = container_in(bare, prefers_list=self._kind == "list")
+        if type(container) is list and bare.startswith("{"):  # Postgres writes every item as text
+            return [self._or_text(self._cast_item, item) for item in container]
+        return self._or_text(self._cast, bare) if container is None else container
+
+    def _or_text(self, cast: Any, text: str | None) -> Any:
+        try:
+            return cast(text)
+        except Rejection:
+            return text
+
+    def _number(self, bare: str, is_exact: bool) -> Any:
+        number = spelled_number(bare)
+        if number is None:
+            return _unsigned_exponent(bare) if self._need.kind else bare
+        is_id_column = self._kind == "integer" or "number" not in self._field.types
+        if is_id_column and not is_exact and ROUNDED.fullmatch(bare):
+            raise _rounded(bare)
+        value = self._in_its_unit(
+            bare, number.symbol, _value(bare, number, "." if is_exact else self._spelling.decimal)
+        )
+        whole = to_integer(value) if self._kind == "integer" else None
+        return value if whole is None else whole
+
+    def _in_its_unit(self, cell: str, symbol: str | None, value: int | Decimal) -> int | Decimal:
+        usual = self._spelling.symbol
+        if symbol != usual and value and (symbol or usual == PERCENT):
+            others = f"are in {usual}" if usual else "have no such sign"
+            raise Rejection(f"{shown(cell)} is in another unit than the column's first cells, which {others}")
+        if symbol != PERCENT or self._need.percent == "points" or self._field.unit_text == "percent":
+            return value
+        if self._need.percent == "fraction":
+            return scaled(value, Decimal("0.01"))
+        raise Rejection(
+            f"{shown(cell)} may stand for a percentage or a fraction; "
+            'give the source field an "x-unit", "percent" or "fraction"'
+        )
+
+
+def _as_rfc_3339(cell: str) -> Any:
+    """A database's `2024-03-05 10:11:12+00` can only mean one instant."""
+    moment = None if _is_rfc_3339(cell) else read_moment(cell, SQL_TIMESTAMPTZ)
+    return cell if moment is None else write_moment(moment, "date-time")
+
+
+def _value(cell: str, number: SpelledNumber, mark: Mark | None) -> int | Decimal:
+    if mark is None and number.is_ambiguous:
+        point, comma = number.values.values()
+        raise Rejection(f"{shown(cell)} may be {point} or {comma}; pass --decimal . or --decimal ,")
+    if mark is None:
+        return next(iter(number.values.values()))
+    if mark not in number.values:
+        raise Rejection(
+            f"{shown(cell)} is no number in a column whose decimal mark is {mark!r}; see --decimal"
+        )
+    return number.values[mark]
+
+
+def _unsigned_exponent(cell: str) -> Any:
+    """12E3 is a code, unless a number is asked for."""
+    return (
+        decode_exactly(cell)
+        if re.fullmatch(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?[eE][0-9]{1,3}", cell)
+        else cell
+    )
+
+
+def _rounded(cell: str) -> Rejection:
+    return Rejection(f"{shown(cell)} has lost its last digits in a spreadsheet; export the column as text")
