@@ -1,5 +1,6 @@
 """Arrow's columns as lists of exact JSON values. What can be done for a whole column is."""
 
+from contextlib import suppress
 from decimal import Decimal
 from itertools import islice, repeat
 from typing import Any
@@ -9,18 +10,17 @@ import pyarrow.compute as pc
 
 from ari_cli.records.formats.parquet_types import stored_type
 from ari_cli.records.stored.counts_of_time import DAYS, SECONDS_A_DAY
-from ari_cli.records.stored.loading import Load, ScalarLoader
+from ari_cli.records.stored.loading import Load, ScalarLoader, text_of
 from ari_cli.records.stored.types import (
     INSTANTS,
     INTEGER_RANGES,
     PLACES_OF_SECONDS,
     TIMES,
-    ListOf,
     MapOf,
     Record,
     Scalar,
 )
-from ari_cli.values.scalars import json_text, to_text
+from ari_cli.values.scalars import to_text
 
 _NANOS_A_MILLI = 10**6
 
@@ -34,22 +34,31 @@ class ColumnLoader:
         stored = stored_type(column.type)
         if column.null_count == len(column):
             return [None] * len(column)
-        if column.null_count:
-            is_valid = column.is_valid()
-            filled = iter(self.values(column.filter(is_valid), coarse.filter(is_valid)))
-            return [next(filled) if is_filled else None for is_filled in is_valid.to_pylist()]
         column, coarse = _plain(column), _plain(coarse)
-        match stored:
-            case Record():
-                return self._objects(column, coarse)
-            case ListOf():
-                return _grouped(self.values(column.flatten(), coarse.flatten()), column)
-            case MapOf():
-                return self._maps(column, coarse)
-        assert isinstance(stored, Scalar)
-        if column.type != coarse.type:
-            return self._each(stored, _int96_nanoseconds(column, coarse))
-        return self._scalar_values(stored, column)
+        if isinstance(stored, Scalar):
+            return self._leaves(stored, column, coarse)
+        if isinstance(stored, Record):
+            values = self._objects(column, coarse)
+        elif isinstance(stored, MapOf):
+            values = self._maps(column, coarse)
+        else:
+            values = _grouped(self.values(column.flatten(), coarse.flatten()), column)
+        for position in _listed(pc.indices_nonzero(column.is_null())):
+            values[position] = None
+        return values
+
+    def _leaves(self, scalar: Scalar, column: pa.Array, coarse: pa.Array) -> list[Any]:
+        if scalar.kind in INTEGER_RANGES:
+            return _listed(_counts(column) if scalar.unit else column)
+        if scalar.kind in ("boolean", "string"):
+            with suppress(UnicodeDecodeError):
+                return _listed(column)
+        if scalar.kind in ("string", "json", "bytes", "uuid"):
+            column = coarse = column.cast(pa.large_binary())
+        if not column.null_count:
+            return self._converted(scalar, column, coarse)
+        filled = iter(self._converted(scalar, column.drop_null(), coarse.drop_null()))
+        return [next(filled) if is_filled else None for is_filled in _listed(column.is_valid())]
 
     def _objects(self, column: pa.StructArray, coarse: pa.StructArray) -> list[Any]:
         names = [field.name for field in column.type]
@@ -67,28 +76,21 @@ class ColumnLoader:
         }
         if None in found or len(found) < len(pairs):
             return self._scalars.unreadable(
-                f"map({json_text(pairs)})", "has a key twice, or one that is no text"
+                f"map({text_of(list(map(list, pairs)))})", "has a key twice, or one that is no text"
             )
         return found
 
-    def _scalar_values(self, scalar: Scalar, column: pa.Array) -> list[Any]:
-        kind = scalar.kind
-        if kind in INTEGER_RANGES:
-            return _listed(_counts(column) if scalar.unit else column)
-        if kind == "boolean":
-            return _listed(column)
-        if kind == "decimal":
+    def _converted(self, scalar: Scalar, column: pa.Array, coarse: pa.Array) -> list[Any]:
+        """The column has no nulls."""
+        if column.type != coarse.type:
+            return self._each(scalar, _int96_nanoseconds(column, coarse))
+        if scalar.kind == "decimal":
             return list(map(Decimal if scalar.scale else int, _listed(column.cast(pa.string()))))
-        if kind in ("float", "double"):
+        if scalar.kind in ("float", "double"):
             return self._reals(column)
-        if kind == "date" or kind in PLACES_OF_SECONDS:
+        if scalar.kind == "date" or scalar.kind in PLACES_OF_SECONDS:
             return self._times(scalar, column)
-        if kind == "string":
-            try:
-                return _listed(column)
-            except UnicodeDecodeError:
-                pass
-        return self._each(scalar, _listed(column.cast(pa.large_binary())))
+        return self._each(scalar, _listed(column))
 
     def _reals(self, column: pa.Array) -> list[Any]:
         if pa.types.is_float16(column.type):
@@ -137,7 +139,7 @@ def _entry_lists(column: pa.MapArray) -> pa.ListArray:
 
 def _grouped(items: list[Any], lists: pa.Array) -> list[Any]:
     remaining = iter(items)
-    return [list(islice(remaining, length)) for length in pc.list_value_length(lists).to_pylist()]
+    return [list(islice(remaining, length or 0)) for length in pc.list_value_length(lists).to_pylist()]
 
 
 def _int96_nanoseconds(nanos: pa.Array, millis: pa.Array) -> list[int]:

@@ -112,7 +112,7 @@ def checked(number: int, record: Any) -> RawRecord:
     for keys, unreadable in _unreadable_in(record, ()):
         place = ".".join(map(str, keys))
         return RawRecord(
-            number, _text_of(record), None, f"{place}: {unreadable.spelling[:60]} {unreadable.reason}"
+            number, text_of(record), None, f"{place}: {unreadable.spelling[:60]} {unreadable.reason}"
         )
     return RawRecord(number, "", record)
 
@@ -125,7 +125,9 @@ def _unreadable_in(value: Any, keys: tuple[Any, ...]) -> Iterator[tuple[tuple[An
             yield from _unreadable_in(inner, (*keys, key))
 
 
-def _text_of(record: Any) -> str:
+def text_of(record: Any) -> str:
+    """As JSON, but for what is unreadable in it."""
+
     def spelled(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: spelled(inner) for key, inner in value.items()}

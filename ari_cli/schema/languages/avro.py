@@ -63,8 +63,7 @@ def _outermost(records: dict[str, Definition]) -> list[str]:
     used = {
         inner
         for name, record in records.items()
-        for field in record.written.get("fields") or ()
-        for inner in _names_in(field, record.namespace)
+        for inner in _names_in(record.written.get("fields"), record.namespace)
         if inner != name
     }
     return [name for name in records if name not in used]
