@@ -18,6 +18,7 @@ from ari_cli.support.errors import AriError
 
 _MOST_CHOICES = 8
 _DEEPEST = 12
+_FEW_KINDS = 8  # of child: a feed has a few around its list, and an invoice has many
 _PLAIN_HOLDERS = frozenset(
     {"root", "data", "dataset", "newdataset", "documentelement", "export", "list", "items", "rows", "rowset"}
     | {RECORDS, "results", "resultset", "table", "envelope", "body"}
@@ -72,7 +73,8 @@ class Outline:
     def choices(self) -> str:
         repeated = [path for path, place in self.places.items() if place.repeats and place.has_fields]
         others = [path for path, place in self.places.items() if place.has_fields and path != self.top]
-        paths = sorted(repeated or others, key=len)[:_MOST_CHOICES]
+        paths = sorted(repeated or others, key=lambda path: (len(path), -self.places[path].count))
+        paths = paths[:_MOST_CHOICES]
         namesakes = Counter(path[-1] for path in self.places)
         names = {path: path[-1] if namesakes[path[-1]] == 1 else "/" + "/".join(path) for path in paths}
         more = "" if self.is_whole else " or more"
@@ -136,6 +138,8 @@ def evident(outline: Outline) -> Selector:
         if path == record and path[-1].lower() in _PLAIN_HOLDERS:
             record = holders[0]
         path = holders[0]
-    if repeated or not outline.is_whole:
+    most = max((outline.places[child].count for child in repeated), default=0)
+    is_one_document = most <= len(children) - len(repeated) and (not repeated or len(children) > _FEW_KINDS)
+    if not (is_one_document and outline.is_whole):
         raise AriError(f"{outline.name}: may hold one record or many; {outline.choices()}")
     return Selector(record, is_whole_path=True)

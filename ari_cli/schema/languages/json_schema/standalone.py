@@ -175,8 +175,8 @@ def _bound_integer_format(schema: dict[str, Any]) -> None:
     """A validator checks the formats of text only."""
     is_only_text = set(schema.get("type", ())) - {"null"} == {"string"}
     if not is_only_text and (allowed := INTEGER_RANGES.get(schema.get("format", ""))):
-        schema["minimum"] = max(schema.get("minimum", allowed[0]), allowed[0])
-        schema["maximum"] = min(schema.get("maximum", allowed[-1]), allowed[-1])
+        # Under a condition, they do not read back as limits that the schema has stated.
+        _also(schema, {"if": {"type": "number"}, "then": {"minimum": allowed[0], "maximum": allowed[-1]}})
         if "integer" not in schema.get("type", ()) or "number" in schema["type"]:
             _also(schema, {"multipleOf": 1})
 

@@ -28,6 +28,7 @@ def read(file: SchemaFile, fragment: str) -> Place:
         raise AriError(f"{file.name}: a group or a type contains itself; break the loop") from None
     record["xml"] = record.get("xml", {}) | {"x-origin": "xsd"} | root.hints
     content = {"$schema": DRAFT_2020} | record | {"title": root.component.local_name}
+    content["x-required-first"] = True  # where it has more fields than the budget
     content["$defs"] = translator.definitions
     warnings = files.warnings or list(_faults(model, files))  # a missing file causes many
     return Translation(content, file, imports=files.imports, warnings=warnings, original=bundle).root
