@@ -1,17 +1,20 @@
 """Opening the records that a mapping is applied to, and reading them as its header remembers."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from ari_cli.api.apply_options import ApplyOptions
 from ari_cli.api.saved_mapping import SavedMapping
 from ari_cli.migration.run.cell_needs import cell_needs
 from ari_cli.migration.run.reading import Source, TableFacts
-from ari_cli.migration.run.table_rules import refuse_missing_columns, with_spellings
+from ari_cli.migration.run.table_rules import refuse_missing_columns, refuse_missing_fields, with_spellings
 from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.record_files import RecordFile, open_records
 from ari_cli.schema.column_spellings import decimal_option
+from ari_cli.schema.other_spellings import has_other_spellings
+from ari_cli.schema.reader import schema_from_document
 from ari_cli.schema.table_columns import CellRules, known_columns
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.files import FileName
 
 
@@ -42,10 +45,11 @@ def source_of(opened: RecordFile, saved: SavedMapping, options: ApplyOptions) ->
     needs = cell_needs(saved.mapping, schema.fields, saved.target.fields, is_inferred=schema.inferred)
     rules = CellRules({}, opened.options.nulls, schema.inferred, needs)
     decimal = decimal_option(options.decimal)
-    if contents.columns and not options.allow_missing_columns:
-        refuse_missing_columns(opened.name, contents.columns, schema.fields, needs)
+    other_spellings = schema.standalone() if has_other_spellings(schema.root) else None
+    if not options.allow_missing_columns:
+        _refuse_missing(opened, schema.fields, needs)
     if contents.columns is None:
-        return Source(schema.fields, rules, None, decimal)
+        return Source(schema.fields, rules, None, decimal, other_spellings)
     recorded = saved.mapping.header.spellings
     spellings = with_spellings(
         rules, opened, schema.fields, recorded, is_chosen=decimal is not None
@@ -56,4 +60,13 @@ def source_of(opened: RecordFile, saved: SavedMapping, options: ApplyOptions) ->
         spellings={column: found for column, found in spellings.items() if found.decimal or found.symbol},
         nulls=rules.nulls,
     )
-    return Source(schema.fields, rules, table, decimal)
+    return Source(schema.fields, rules, table, decimal, other_spellings)
+
+
+def _refuse_missing(opened: RecordFile, fields: FieldTree, mapped: Collection[str]) -> None:
+    contents = opened.contents
+    if contents.columns:
+        refuse_missing_columns(opened.name, contents.columns, fields, mapped)
+    elif contents.schema is not None and "x-inferred" not in contents.schema:
+        own = schema_from_document(contents.schema, name=opened.name).fields
+        refuse_missing_fields(opened.name, own, fields, mapped)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ari_cli.records.protocol import ReadOptions
 from ari_cli.support.errors import AriError
-from ari_cli.values.cells import NULL_MARKERS, ExactCell
+from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ExactCell
 from ari_cli.values.spellings import MARKS, Mark, SpelledNumber, Spelling, spelled_number
 
 
@@ -74,7 +74,7 @@ class _Tally:
             if cell in exact:  # a workbook's own number says nothing of the text beside it
                 number = SpelledNumber({".": 0, ",": 0}, number.symbol)
             self.numbers[cell] = number
-            if number.shown_mark:
+            if number.shown_mark and not ROUNDED.fullmatch(cell):
                 self.votes[number.shown_mark] += count
         count_of_numbers = sum(counts[cell] for cell in self.numbers)
         self.is_mostly_numbers: bool = 2 * count_of_numbers > len(cells)

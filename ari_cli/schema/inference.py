@@ -76,27 +76,31 @@ def _table_schema(sample: Sample) -> dict[str, Any]:
     properties, required = {}, []
     for name, cells in columns.items():
         filled = filled_cells(cells, sample.nulls)
-        properties[name] = _column_schema(set(filled), sample.numbers.get(name))
+        properties[name] = _column_schema(list(dict.fromkeys(filled)), sample.numbers.get(name))
         if filled and len(filled) == len(sample.records):
             required.append(name)
     return {"type": "object", "properties": properties} | _required(required)
 
 
-def _column_schema(cells: set[str], numbers: ColumnNumbers | None) -> dict[str, Any]:
+def _column_schema(cells: list[str], numbers: ColumnNumbers | None) -> dict[str, Any]:
     if numbers and numbers.is_mostly_numbers and (schema := _number_schema(cells, numbers.spelling)):
         return schema
-    lists = [container_in(cell, prefers_list=True) for cell in cells]
-    if lists and all(type(found) is list for found in lists):
-        items = [item for found in lists for item in found or () if item is not None]
+    containers = [container_in(cell, prefers_list=True) for cell in cells]
+    if containers and all(type(found) is list for found in containers):
+        items = [item for found in containers for item in found or () if item is not None]
         if not any(isinstance(item, list | dict) for item in items):
             return {"type": "array", "items": _schema_of(items, 1) or {"type": "string"}}
+    if containers and None not in containers:  # a target may want its parts, or its text
+        inside = _schema_of([found for found in containers if found], 1)
+        types = inside.get("type", [])
+        return inside | {"type": [*([types] if type(types) is str else types), "string"], "format": "json"}
     kinds = set(map(kind_of, cells))
     return {"type": "boolean"} if kinds == {"boolean"} else {"type": "string"} | _format(kinds)
 
 
-def _number_schema(cells: set[str], spelling: Spelling) -> dict[str, Any] | None:
+def _number_schema(cells: list[str], spelling: Spelling) -> dict[str, Any] | None:
     # Among long ids, those that a spreadsheet has rounded do not make the column one of fractions.
-    whole_cells = {cell for cell in cells if not ROUNDED.fullmatch(cell)}
+    whole_cells = [cell for cell in cells if not ROUNDED.fullmatch(cell)]
     numbers = [_as_quantity(cell) for cell in whole_cells or cells]
     values = [number and number.values.get(spelling.decimal or ".") for number in numbers]
     if None in numbers:

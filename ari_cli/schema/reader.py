@@ -17,6 +17,7 @@ from ari_cli.schema.languages.json_schema.one_way import waiving_marks
 from ari_cli.schema.languages.json_schema.roots import choices, definitions, payload
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
 from ari_cli.schema.languages.protocol import Translation
+from ari_cli.schema.other_spellings import has_other_spellings, respelled_sample
 from ari_cli.schema.samples import (
     Sample,
     ValueSorter,
@@ -81,6 +82,8 @@ def read_schema(
     sample = read_sample(
         samples, options._replace(schema=schema.standalone, known_columns=known_columns(schema.fields))
     )
+    if has_other_spellings(schema.root):
+        sample = respelled_sample(sample, schema.standalone())
     return _sampled(replace(schema, warnings=schema.warnings + sample.warnings), sample, samples)
 
 

@@ -27,11 +27,7 @@ class Job:
         self.folder, self.mapping = folder, folder / "m.jsonl"
         (folder / "jan.csv").write_bytes(sample.encode(options.get("encoding", "utf-8")))
         schema = write_json(folder / "t.json", object_schema(key="string", value=target))
-        pins = [{"source": f"$.{name}", "target": f"$.{name}"} for name in ("key", "value")]
-        hints = write_json(folder / "hints.json", {"pins": pins})
-        self.mapped = map_schemas(
-            folder / "jan.csv", schema, self.mapping, hints=hints, warn=lambda _: None, **options
-        )
+        self.mapped = map_schemas(folder / "jan.csv", schema, self.mapping, warn=lambda _: None, **options)
 
     def values(self, later=None, name="feb.csv", **options):
         file, output, rejects = (self.folder / each for each in (name, "out.jsonl", "rejects.jsonl"))

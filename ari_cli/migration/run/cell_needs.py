@@ -65,7 +65,9 @@ def _match_uses(
     named: set[str | None],
 ) -> Iterator[_Use]:
     below = list(sources.descendants(source.path))
-    if named.isdisjoint(field.path for field in below):  # it is copied whole
+    if own_types(target) != {"string"} and named.isdisjoint(
+        field.path for field in below
+    ):  # it is copied whole
         for field in below:
             yield _Use(field, targets.get(target.path + field.path.removeprefix(source.path)), NO_CONVERSION)
     if not (stated.says_what_values_mean or stated.split or stated.join or stated.cast):
@@ -102,6 +104,8 @@ def _kind(use: _Use, is_inferred: bool) -> Kind | None:
     if conversion.split:
         return "text"
     if target is None:
+        return None
+    if source.format == "json" and own_types(target) != {"string"}:
         return None
     if is_list(source) and (is_list(target) or conversion.join or conversion.pick or not is_inferred):
         return "list"

@@ -16,6 +16,7 @@ from ari_cli.migration.run.transform import maker
 from ari_cli.outputs.known_writers import writer_for
 from ari_cli.outputs.writer import Output
 from ari_cli.records.protocol import Batch
+from ari_cli.schema.other_spellings import respeller
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.validation import record_validator
 from ari_cli.support.errors import AriError
@@ -48,6 +49,8 @@ class Migrator:
         self._setup = setup
         self._make = maker(setup.plan.root)
         self._audit = auditor(setup.plan.claims, drop_unmapped=setup.drop_unmapped)
+        spellings = setup.source.other_spellings
+        self._respell = respeller(spellings) if spellings else None
         self.reader = RecordReader(setup.source)
         self.writer = writer_for(setup.output)
         try:
@@ -72,6 +75,8 @@ class Migrator:
             try:
                 if is_element := type(record) is not usual and self._is_element(record):
                     record = [record]
+                if self._respell:
+                    record = self._respell(record)
                 audit(record, dropped)
                 if (made := make([record])) is ABSENT and (made := plan.blank) is ABSENT:
                     raise Rejection("the record holds nothing that the mapping carries")

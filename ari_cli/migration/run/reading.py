@@ -36,6 +36,7 @@ class Source:
     rules: CellRules  # without what one table adds
     table: TableFacts | None = None  # where the file is one
     decimal: Mark | None = None  # as this run's --decimal says, which also holds for rejected rows
+    other_spellings: dict[str, Any] | None = None  # the source schema, if it lists any
 
 
 class Taken(NamedTuple):

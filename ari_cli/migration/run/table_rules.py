@@ -27,6 +27,21 @@ def refuse_missing_columns(
         for path in mapped
         if path not in served and present.isdisjoint(above.path for above in fields.ancestors(path))
     ]
+    _refuse(name, missing, fields)
+
+
+def refuse_missing_fields(name: str, own: FieldTree, fields: FieldTree, mapped: Collection[str]) -> None:
+    """For a file that has its `own` schema. A field with nothing declared below it may hold anything."""
+
+    def is_present(path: str) -> bool:
+        nearest = next((above.path for above in fields.ancestors(path) if own.get(above.path)), None)
+        return own.get(path) is not None or (nearest is not None and not own.children(nearest))
+
+    if not fields.is_list:
+        _refuse(name, [path for path in mapped if not is_present(path)], fields)
+
+
+def _refuse(name: str, missing: list[str], fields: FieldTree) -> None:
     outermost = [path for path in missing if (field := fields.get(path)) and field.parent not in missing]
     if outermost:
         named = ", ".join(path.removeprefix(f"{ROOT}.") for path in outermost[:_MOST_NAMED])
