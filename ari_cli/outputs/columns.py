@@ -28,7 +28,7 @@ class Columns:
         for name, count in Counter(self.names).items():
             if count > 1:
                 raise AriError(f"{output.name}: two target fields would be the column {name!r}; write JSONL")
-        declared = output.document.get("properties", {})
+        declared = _declared_properties(output.document)
         # How a database wants a value in its cell, where the target is a table of one.
         self.cell_styles = [_cell_style(declared.get(name)) for name in self.names]
         self._is_flat = self.names == list(self._places)
@@ -59,6 +59,14 @@ class Columns:
                 self.names.append(prefix + key)
                 self.fields.append(field)
         return places
+
+
+def _declared_properties(standalone: dict[str, Any]) -> dict[str, Any]:
+    node, seen = standalone, set()
+    while "properties" not in node and (reference := node.get("$ref")) and reference not in seen:
+        seen.add(reference)
+        node = standalone["$defs"].get(reference.rpartition("/")[2], {})
+    return dict(node.get("properties", {}))
 
 
 def _cell_style(declared: Any) -> str | None:

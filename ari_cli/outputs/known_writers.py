@@ -13,7 +13,7 @@ WRITERS: dict[str, Callable[[Output], RecordWriter]] = {
     ".jsonl": JsonLinesWriter,
     ".json": JsonArrayWriter,
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), on_first_use("outputs.csv_rows", "CsvWriter")),
-    ".xlsx": on_first_use("outputs.xlsx", "XlsxWriter", "xlsx"),
+    ".xlsx": on_first_use("outputs.xlsx", "XlsxWriter"),
     ".parquet": on_first_use("outputs.parquet", "ParquetWriter", "parquet"),
     ".avro": on_first_use("outputs.avro", "AvroWriter", "avro"),
     ".xml": on_first_use("outputs.xml", "XmlWriter", "xml"),

@@ -10,9 +10,7 @@ from ari_cli.records.formats.json_stream import JSON
 from ari_cli.records.protocol import RecordFormat
 from ari_cli.support.extras import on_first_use
 
-XLSX = RecordFormat(
-    "xlsx", (".xlsx", ".xlsm"), on_first_use("records.formats.xlsx", "read", "xlsx"), has_parts=True
-)
+XLSX = RecordFormat("xlsx", (".xlsx", ".xlsm"), on_first_use("records.formats.xlsx", "read"), has_parts=True)
 PARQUET = RecordFormat(
     "parquet", (".parquet",), on_first_use("records.formats.parquet", "read", "parquet"), has_parts=True
 )

@@ -66,7 +66,7 @@ def take_sample(opened: RecordFile) -> Sample:
     columns, warnings = opened.contents.columns, list(opened.contents.warnings)
     if unreadable:
         problem = f"{opened.name}, line {unreadable[0].line}: {unreadable[0].problem}"
-        if len(unreadable) >= len(records):
+        if len(unreadable) >= len(records) and opened.contents.schema is None:
             raise AriError(problem)
         warnings.append(f"{problem} (records left out of the sample: {len(unreadable):,})")
     own_schema = opened.contents.schema

@@ -77,6 +77,8 @@ class RowReader:
             self._columns[column][0].keys[0] if column in self._columns else column for column in columns
         ]
         self._readers = [self._columns[column][1] if column in self._columns else None for column in columns]
+        depths = {column: _optional_depth(fields, place) for column, (place, _) in self._columns.items()}
+        self._optional = {column: depth for column, depth in depths.items() if depth}
         self._header = list(columns)
         is_nested = any(len(place.keys) > 1 for place, _ in self._columns.values())
         self._is_flat = not is_nested and len(set(self._names)) == len(columns)
@@ -95,19 +97,20 @@ class RowReader:
                     values[column] = reader.read(cell)
                 except Rejection as rejection:
                     raise Rejection(rejection.reason, place.field.path) from None
-        return self._nested(values)
+        return self._nested(values, row)
 
     def records(self, columns: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
         """Many rows, given by column. Raises Rejection if any of them would."""
+        if not self._is_flat:
+            return [
+                self.record(dict(zip(self._header, row, strict=True))) for row in zip(*columns, strict=True)
+            ]
         values = [
             reader.read_all(cells) if reader else list(map(self._undeclared, cells))
             for reader, cells in zip(self._readers, columns, strict=True)
         ]
-        keys = self._names if self._is_flat else self._header
-        records = list(map(dict, map(zip, repeat(keys), zip(*values, strict=True))))
-        if not self._is_flat:
-            return list(map(self._nested, records))
-        for key, cells, read in zip(keys, columns, values, strict=True):
+        records = list(map(dict, map(zip, repeat(self._names), zip(*values, strict=True))))
+        for key, cells, read in zip(self._names, columns, values, strict=True):
             if read is not cells:
                 for record in compress(records, map(is_, read, repeat(LEFT_OUT))):
                     del record[key]
@@ -116,16 +119,41 @@ class RowReader:
     def _undeclared(self, cell: str) -> Any:
         return str(cell) if filled_cells([cell], self._nulls) else LEFT_OUT
 
-    def _nested(self, values: dict[str, Any]) -> dict[str, Any]:
+    def _nested(self, values: dict[str, Any], row: dict[str, Any]) -> dict[str, Any]:
+        """An empty cell alone does not make an optional object appear, whatever it stands for."""
         record: dict[str, Any] = {}
+        waiting = []
         for column, value in values.items():
             if value is LEFT_OUT:
                 continue
-            *above, key = self._columns[column][0].keys if column in self._columns else (column,)
-            holder = record
-            for name in above:
-                holder = holder.setdefault(name, {}) if type(holder) is dict else holder
-            if type(holder) is not dict or key in holder:
-                raise Rejection(f"the column {column!r} and another fill the same field; keep one of them")
-            holder[key] = value
+            keys = self._columns[column][0].keys if column in self._columns else (column,)
+            if column in self._optional and row[column] == "" and type(row[column]) is str:
+                waiting.append((column, keys, value))
+            else:
+                _put(record, keys, value, column)
+        for column, keys, value in waiting:
+            if _has(record, keys[: self._optional[column]]):
+                _put(record, keys, value, column)
         return record
+
+
+def _optional_depth(fields: FieldTree, place: ColumnField) -> int:
+    """How many keys lead to the innermost optional object above it. 0 if there is none."""
+    depths = range(len(place.keys) - 1, 0, -1)
+    above = zip(depths, fields.ancestors(place.field.path), strict=False)
+    return next((depth for depth, field in above if not field.required), 0)
+
+
+def _has(holder: Any, keys: Sequence[str]) -> bool:
+    for key in keys:
+        holder = holder.get(key) if type(holder) is dict else None
+    return type(holder) is dict
+
+
+def _put(record: dict[str, Any], keys: Sequence[str], value: Any, column: str) -> None:
+    holder = record
+    for name in keys[:-1]:
+        holder = holder.setdefault(name, {}) if type(holder) is dict else holder
+    if type(holder) is not dict or keys[-1] in holder:
+        raise Rejection(f"the column {column!r} and another fill the same field; keep one of them")
+    holder[keys[-1]] = value

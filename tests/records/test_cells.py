@@ -194,7 +194,7 @@ def test_cells_that_hold_no_value(tmp_path, target, cells, expected):
         ("string", ["a, b", "c"], [["a", "b"], ["c"]]),
         ("integer", ["1|2", "3"], [[1, 2], [3]]),
         ("integer", ["1,2", "3", "4,5,6"], [[1, 2], [3], [4, 5, 6]]),
-        ("integer", ["1,2", "3"], [[1, 2], [3]]),
+        ("integer", ["1,2", "3"], [REJECTED, [3]]),  # as well 1.2
     ],
 )
 def test_lists_in_a_cell(tmp_path, item, cells, expected):

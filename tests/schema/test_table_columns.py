@@ -59,3 +59,11 @@ def test_a_column_that_fits_two_fields_serves_neither(tmp_path, table):
 def test_a_header_alone_is_no_record(tmp_path):
     schema = read_schema(write(tmp_path / "a.csv", "id,name\n"))
     assert (list(by_path(schema)), schema.sampled_records()) == (["$.id", "$.name"], [])
+
+
+def test_an_empty_cell_makes_no_optional_object_appear(tmp_path):
+    buyer = object_schema(name="string", age="integer") | {"required": ["name"]}
+    schema = sampled(
+        tmp_path, object_schema(id="string", buyer=buyer), "id,buyer.name,buyer.age\na,,\nb,,3\n"
+    )
+    assert schema.sampled_records() == [{"id": "a"}, {"id": "b", "buyer": {"age": 3, "name": ""}}]

@@ -105,13 +105,12 @@ def _cells_again(raw: RawRecord, facts: TableFacts) -> RawRecord:
             column: ExactCell(record[column]) for column in facts.exact if type(record.get(column)) is str
         }
         return raw._replace(value=record | exact)
-    if type(text) is not str or facts.delimiter is None:
+    if type(text) is not str:
         return RawRecord(
             raw.line, str(text), None, 'it has no cells; give it a "record", or correct the table'
         )
-    dialect = Dialect(
-        facts.delimiter, "where-shown" if facts.delimiter == "\t" else "strict", False, len(facts.columns)
-    )
+    delimiter = facts.delimiter or ","  # a workbook's row is kept as a line of CSV
+    dialect = Dialect(delimiter, "where-shown" if delimiter == "\t" else "strict", width=len(facts.columns))
     rows = list(split_rows(text, raw.line, dialect))
     if len(rows) != 1:
         return RawRecord(raw.line, text, None, 'its "text" must be one row')
