@@ -59,6 +59,7 @@ class Expander:
     def __init__(self, max_fields: int) -> None:
         self.merger = Merger()
         self._max_fields = max_fields
+        self._favours_required = False
         self._interiors: dict[tuple[int, int, frozenset[Subschema]], tuple[MergedSchema, Interior]] = {}
         self._remainders: dict[tuple[Child, frozenset[Subschema]], Child | None] = {}
 
@@ -73,6 +74,7 @@ class Expander:
         root, fits = self._breadth_first(member, lambda shape: None)
         if fits:
             return root
+        self._favours_required = any(_says_required_first(base.place.value) for base in node.with_bases())
         ubiquitous = self._ubiquitous_definitions(root)
         return self._breadth_first(member, lambda shape: self._explosive(shape, ubiquitous))[0]
 
@@ -112,8 +114,15 @@ class Expander:
                 entry.children = [
                     Entry(entry.path + one.route, one, entry, entry.depth + 1) for one in members
                 ]
-                pending += entry.children
+                pending += [child for child in entry.children if not self._goes_first(child.member)]
+                pending.extendleft(child for child in entry.children[::-1] if self._goes_first(child.member))
         return root, fits
+
+    def _goes_first(self, member: Member) -> bool:
+        """In XML, a required element and a text with attributes take a level without adding a choice."""
+        if not self._favours_required:
+            return False
+        return member.required or "value" in self.nested_items(member.shape)[-1].required
 
     def definition(self, shape: MergedSchema) -> str:
         names = (inner.notes.get("definition", "") for inner in self.nested_items(shape))
@@ -185,6 +194,10 @@ class Expander:
             parts = [part for declared in child.declared if (part := self._remainder(declared, entered))]
             self._remainders[child, entered] = replace(child, declared=parts) if parts else None
         return self._remainders[child, entered]
+
+
+def _says_required_first(schema: object) -> bool:
+    return isinstance(schema, dict) and schema.get("x-required-first") is True
 
 
 _EMPTY = Interior([], reenters=False, is_whole=True)
