@@ -4,7 +4,7 @@ from typing import Any
 
 from ari_cli.schema.languages.json_schema.documents import Place
 from ari_cli.schema.languages.protocol import SchemaFile, Translation
-from ari_cli.schema.languages.sql.catalog import Column, ColumnType, Table
+from ari_cli.schema.languages.sql.catalog import Catalog, Column, ColumnType, Table
 from ari_cli.schema.languages.sql.dialects import Dialect
 from ari_cli.schema.languages.sql.scalar_types import is_built_in
 from ari_cli.schema.languages.sql.translation import Translator
@@ -22,12 +22,10 @@ def read(parsed: Any, fields: list[Any], file: SchemaFile, fragment: str) -> Pla
     name = str(stated or (file.path.name.partition(".")[0] if file.path else "") or "table")
     if fragment and fragment.rpartition(".")[2].lower() != name.lower():
         raise AriError(f"{file.name}: describes one table, {name}; leave out #{fragment}")
-    table = Table((name,), columns=_columns(fields, (), file.name), comment=resource.get("description") or "")
-    return (
-        Translation(Translator(Dialect.BIGQUERY).document({name: table}), file)
-        .root.below("$defs")
-        .below(name)
-    )
+    table = Table((name,), comment=str(resource.get("description") or ""))
+    table.add(*_columns(fields, (), file.name))
+    document = Translator(Catalog(Dialect.BIGQUERY)).document({name: table})
+    return Translation(document, file).root.below("$defs").below(name)
 
 
 def _columns(fields: Any, above: tuple[str, ...], file_name: str) -> list[Column]:

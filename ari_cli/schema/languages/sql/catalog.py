@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
+from ari_cli.schema.languages.sql.dialects import Dialect
 from ari_cli.schema.languages.sql.tokens import Name, Unreadable
 
 Keywords = dict[str, Any]  # of JSON Schema
@@ -49,21 +50,34 @@ class Table:
 
     name: Name
     sort: Sort = Sort.TABLE
-    columns: list[Column] = field(default_factory=list)
+    columns: dict[str, Column] = field(default_factory=dict)
     comment: str = ""
     heirs: list["Table"] = field(default_factory=list)  # they get the columns that are added to it
     is_dropped: bool = False
     problem: Unreadable | None = None  # why some of its columns are not known
 
     def column(self, name: str) -> Column | None:
-        alike = [column for column in self.columns if column.name.lower() == name.lower()]
-        return next((column for column in alike if column.name == name), alike[0] if alike else None)
+        if name in self.columns:
+            return self.columns[name]
+        return next((column for key, column in self.columns.items() if key.lower() == name.lower()), None)
+
+    def add(self, *columns: Column) -> None:
+        self.columns |= {column.name: column for column in columns}
+
+    def replace(self, old: Column, new: Column) -> None:
+        """In the same position, under the new one's name."""
+        columns = [new if column is old else column for column in self.columns.values()]
+        self.columns = {column.name: column for column in columns}
+
+    def rename_column(self, old: str, new: str) -> None:
+        if column := self.column(old):
+            self.replace(column, replace(column, name=new))
 
     def columns_named(self, names: Sequence[str]) -> list[Column]:
         return [column for name in names if (column := self.column(name))]
 
 
-class Catalog:
+class Namespace:
     def __init__(self) -> None:
         self._by_last_part: dict[str, dict[Name, Table]] = defaultdict(dict)
 
@@ -74,7 +88,7 @@ class Catalog:
         self._by_last_part[table.name[-1].lower()][table.name] = table
 
     def rename(self, table: Table, name: Name) -> None:
-        del self._by_last_part[table.name[-1].lower()][table.name]
+        self._by_last_part[table.name[-1].lower()].pop(table.name, None)
         table.name = table.name[: -len(name)] + name
         self.add(table)
 
@@ -88,6 +102,13 @@ class Catalog:
     def find(self, name: Name) -> Table | None:
         found = self.matching(name) if name else []
         return found[-1] if found else None
+
+
+@dataclass
+class Catalog:
+    dialect: Dialect
+    tables: Namespace = field(default_factory=Namespace)  # and views
+    types: Namespace = field(default_factory=Namespace)
 
 
 def _agree(name: Name, other: Name) -> bool:

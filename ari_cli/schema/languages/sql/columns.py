@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ari_cli.schema.languages.sql.catalog import Column, ColumnType, Table
 from ari_cli.schema.languages.sql.checks import literal, rules_of
 from ari_cli.schema.languages.sql.scalar_types import is_built_in
-from ari_cli.schema.languages.sql.tokens import Cursor, Kind, Token, Unreadable, first_names, split
+from ari_cli.schema.languages.sql.tokens import END, Cursor, Kind, Token, Unreadable, first_names, split
 
 _TYPE_WORDS = frozenset(
     {"VARYING", "PRECISION", "UNSIGNED", "SIGNED", "ZEROFILL", "WITH", "WITHOUT", "LOCAL", "TIME", "ZONE"}
@@ -14,52 +14,59 @@ _TYPE_WORDS = frozenset(
 )
 _CONSTRAINTS = ("CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "CHECK")
 _NOT_TYPES = (*_CONSTRAINTS, "NOT", "NULL", "DEFAULT", "REFERENCES", "AS", "GENERATED", "COLLATE", "")
-_OTHER_ITEMS = ("PERIOD FOR", "EXCLUDE USING", "EXCLUDE (", "SUPPLEMENTAL LOG", "SCOPE FOR")
+_OTHER_ITEMS = (
+    *("PRIMARY KEY", "FOREIGN KEY", "CHECK (", "NOT NULL", "PERIOD FOR", "SUPPLEMENTAL LOG", "SCOPE FOR"),
+    *("EXCLUDE USING", "EXCLUDE (", "KEY (", "INDEX (", "FULLTEXT (", "SPATIAL ("),
+)
 _INDEXES = ("KEY", "INDEX", "FULLTEXT", "SPATIAL", "VECTOR")
-_INDEX_KINDS = ("CLUSTERED", "NONCLUSTERED", "UNIQUE", "USING", "HASH", "COLUMNSTORE")
+_INDEX_KINDS = ("KEY", "INDEX", "CLUSTERED", "NONCLUSTERED", "UNIQUE", "USING", "COLUMNSTORE")
+_BEFORE_TYPE_NAMES = ("AT", "IS", "DELETE", "UPDATE", "USING", "CHARACTER", "FORMAT")  # as in AT TIME ZONE
+_MOST_DIMENSIONS = 6  # of an array in Postgres
 _COUNTERS = ("IDENTITY", "AUTO_INCREMENT", "AUTOINCREMENT")
-_DECORATION = re.compile(r"^(?:--|#|/\*)[-#*=\s]*|[-#*=\s]*(?:\*/)?$|(?<=\n)\s*\*")
 # Hints for the server, banners, and columns that were commented out.
-_NO_PROSE = re.compile(r"/\*M?[!+]|--HINT|/\*+ Object:|(?:--|#)\s*\S+\s+\w+(?:\(.*\))?[A-Z\s]*,\s*$")
+_NO_PROSE = re.compile(r"/\*M?[!+]|--HINT|/\*+ Object:|(?:--|#)\s*\S++\s+\w++(?:\(.*\))?[A-Z\s]*+,\s*$")
 
 
 def prose(tokens: Sequence[Token]) -> str:
     """The comments beside and above the tokens."""
     remarks = (remark for token in tokens for remark in token.remarks if not _NO_PROSE.match(remark))
-    return " ".join(
-        word for remark in remarks for word in _DECORATION.sub("", " ".join(remark.split())).split()
-    )
+    lines = (line.strip("-#*/= \t") for remark in remarks for line in remark.splitlines())
+    return " ".join(filter(None, lines))
 
 
 def add_item(table: Table, item: Sequence[Token]) -> None:
-    """What is not known to be a constraint or an index is a column, so that none is lost."""
     if _is_column(table, item):
-        column = read_column(table, item)
-        # Such as one that is inherited and declared again.
-        table.columns = [column if old.name == column.name else old for old in table.columns]
-        if not any(old is column for old in table.columns):
-            table.columns.append(column)
+        table.add(read_column(table, item))
     else:
         add_constraint(table, Cursor(item))
 
 
+def looks_like_column(cursor: Cursor) -> bool:
+    """A word and then a type. Some dialect allows a column called `key`, `primary` or `force`."""
+    second = cursor.peek(1)
+    return second.is_name and (is_built_in(second.text) or second.key in ("ARRAY", "STRUCT"))
+
+
 def _is_column(table: Table, item: Sequence[Token]) -> bool:
+    """What is not known to be a constraint or an index is a column, so that none is lost."""
     cursor = Cursor(item)
-    if cursor.accept(*_CONSTRAINTS, *_OTHER_ITEMS, "DEFAULT"):
+    first, second, third = (cursor.peek(ahead) for ahead in range(3))
+    if cursor.accept(*_OTHER_ITEMS):
         return False
-    if not cursor.accept(*_INDEXES):
+    if first.key not in (*_CONSTRAINTS, *_INDEXES, "DEFAULT") or second.key == "AS":
         return True
-    # Most dialects allow `key text`. An index has a list of columns where a column has a length.
-    cursor.accept("KEY", "INDEX")
-    if cursor.peek().key != "(":
-        name = cursor.take()
-        if cursor.peek().key == "(" and name.key in ("ENUM", "SET", "GEOMETRY", "GEOGRAPHY", "AS"):
-            return table.column(cursor.peek().items[0].text) is None if cursor.peek().items else True
-        if cursor.peek().key in _INDEX_KINDS and not is_built_in(name.text):
-            return False
-        cursor.accept("USING BTREE", "USING HASH")
-    listed = cursor.group()
-    return not listed or listed[0].kind is Kind.NUMBER or listed[0].key in ("MAX", "*")
+    # `KEY date (date)` lists a column where `key varchar(10)` has a length.
+    listed = third.items[0] if third.key == "(" and third.items else END
+    if listed.key == "(" or listed.kind is Kind.QUOTED_NAME or (listed.is_name and table.column(listed.text)):
+        return False
+    if first.key in _INDEXES:
+        return second.key not in _INDEX_KINDS and (third.key not in _INDEX_KINDS or _is_unique_column(item))
+    return looks_like_column(cursor) and third.key not in _CONSTRAINTS
+
+
+def _is_unique_column(item: Sequence[Token]) -> bool:
+    """`key text UNIQUE`, but not SQL Server's `INDEX ix UNIQUE (a)`."""
+    return item[2].key == "UNIQUE" and (item[0].key != "INDEX" or is_built_in(item[1].text))
 
 
 def read_column(table: Table, item: Sequence[Token]) -> Column:
@@ -89,8 +96,9 @@ def read_type(cursor: Cursor) -> ColumnType:
                 found.labels.append(value)
             elif type(value) is int or argument[0].key == "*":  # Oracle's NUMBER(*, 0)
                 found.sizes.append(38 if value is None else value)
-    while cursor.accept("ARRAY [", "ARRAY", "["):
-        found = ColumnType(("array",), element=Column("", found))
+    for _ in range(_MOST_DIMENSIONS):
+        if cursor.accept("ARRAY [", "ARRAY", "["):
+            found = ColumnType(("array",), element=Column("", found))
     return found
 
 
@@ -124,7 +132,7 @@ def read_attributes(table: Table, column: Column, cursor: Cursor) -> None:
         elif cursor.accept("DEFAULT"):
             read_default(column, cursor)
         elif cursor.accept("CHECK"):
-            scope = Table(table.name, columns=[column])
+            scope = Table(table.name, columns={column.name: column})
             _add_check(scope, constraint or f"{table.name[-1]}_{column.name}_check", cursor)
         elif cursor.accept("REFERENCES"):
             _add_references([column], cursor)
@@ -132,13 +140,15 @@ def read_attributes(table: Table, column: Column, cursor: Cursor) -> None:
             column.comment = cursor.text()
         elif cursor.accept("OPTIONS"):
             column.comment = described(cursor.group()) or column.comment
+        elif cursor.accept("AFTER", "COLLATE", "CHARACTER SET", "CHARSET"):
+            cursor.take()  # a name, which may be spelled like a keyword
         elif not cursor.accept("SET NULL", "SET DEFAULT"):  # after ON DELETE
             _refuse_next_column(cursor)
 
 
 def _refuse_next_column(cursor: Cursor) -> None:
     token, following = cursor.take(), cursor.peek()
-    is_keyword = token.key in ("COLLATE", "USING", "CHARSET", "CHARACTER")
+    is_keyword = token.key in _BEFORE_TYPE_NAMES or not following.is_name
     if token.starts_line and token.is_name and not is_keyword and is_built_in(following.text):
         raise Unreadable(token.start, f"a comma is missing before {token.text}; add it")
 
@@ -172,6 +182,9 @@ def add_constraint(table: Table, cursor: Cursor) -> None:
         columns = _listed_columns(table, cursor)
         if cursor.accept("REFERENCES"):
             _add_references(columns, cursor)
+    elif cursor.accept("NOT NULL"):
+        for column in table.columns_named([cursor.take().text]):
+            column.is_nullable = False
     elif cursor.accept("DEFAULT"):  # SQL Server's DEFAULT 0 FOR quantity
         value = Cursor(cursor.rest())
         if cursor.skip_past("FOR") and (filled := table.column(cursor.take().text)):

@@ -10,11 +10,11 @@ _DESCRIPTIONS = ("ms_description", "description", "comment", "caption")
 def comment_on(catalog: Catalog, cursor: Cursor) -> None:
     if cursor.accept("COLUMN"):
         *table_name, column_name = cursor.name()
-        table = catalog.find(tuple(table_name))
+        table = catalog.tables.find(tuple(table_name)) or catalog.types.find(tuple(table_name))
         if table and (column := table.column(column_name)) and cursor.accept("IS"):
             column.comment = cursor.text()
-    elif cursor.accept("TABLE", "FOREIGN TABLE", "TYPE", "DOMAIN"):
-        table = catalog.find(cursor.name())
+    elif (is_type := cursor.accept("TYPE", "DOMAIN")) or cursor.accept("TABLE", "FOREIGN TABLE"):
+        table = (catalog.types if is_type else catalog.tables).find(cursor.name())
         if table and cursor.accept("IS"):
             table.comment = cursor.text()
 
@@ -28,7 +28,7 @@ def add_extended_property(catalog: Catalog, cursor: Cursor) -> None:
         if value.kind is Kind.TEXT or not value.text.startswith("@"):  # not a variable
             given[argument[0].text.lower().lstrip("@") if is_named else parameter] = value.text
     name = tuple(given[key] for key in ("level0name", "level1name") if key in given)
-    table = catalog.find(name) if given.get("level1type", "").upper() == "TABLE" else None
+    table = catalog.tables.find(name) if given.get("level1type", "").upper() == "TABLE" else None
     if table is None or given.get("name", "").lower() not in _DESCRIPTIONS:
         return
     part = given.get("level2type", "NULL").upper()

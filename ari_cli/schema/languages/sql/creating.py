@@ -23,7 +23,8 @@ def create(catalog: Catalog, cursor: Cursor) -> None:
     if cursor.accept("BODY") or (what == "TABLE" and cursor.accept("FUNCTION")):
         return
     table = Table(cursor.name())
-    earlier = catalog.find(table.name)
+    namespace = catalog.tables if what in ("TABLE", "VIEW") else catalog.types
+    earlier = namespace.find(table.name)
     is_internal = table.name[-1].startswith(("#", "sqlite_"))
     if is_internal or (is_conditional and earlier and not earlier.is_dropped):
         return
@@ -40,16 +41,15 @@ def create(catalog: Catalog, cursor: Cursor) -> None:
             _read_declared_type(table, cursor)
     except Unreadable as problem:
         table.problem = problem
-    catalog.add(table)
+    namespace.add(table)
 
 
 def _read_table(catalog: Catalog, table: Table, cursor: Cursor, start: int) -> None:
     if cursor.accept("USING"):  # a virtual table of SQLite, whose settings stand among its columns
         cursor.take()
         items = split(cursor.group())
-        table.columns = [
-            Column(item[0].text, ColumnType()) for item in items if Cursor(item).peek(1).key != "="
-        ]
+        names = [item[0].text for item in items if Cursor(item).peek(1).key != "="]
+        table.add(*(Column(name, ColumnType()) for name in names))
     elif cursor.accept("PARTITION OF", "OF", "LIKE", "CLONE", "COPY"):
         _inherit(catalog, table, cursor.name(), start).heirs.append(table)
     else:
@@ -64,12 +64,15 @@ def _read_table(catalog: Catalog, table: Table, cursor: Cursor, start: int) -> N
 def _read_items(catalog: Catalog, table: Table, items: Sequence[list[Token]]) -> None:
     if len(items) > MAX_COLUMNS:
         raise Unreadable(items[0][0].start, f"a table has at most {MAX_COLUMNS:,} columns; split it")
-    # A constraint may come before its columns.
-    for item in sorted(items, key=lambda item: item[0].key in ("CONSTRAINT", "PRIMARY", "FOREIGN", "CHECK")):
+    for item in sorted(items, key=_is_constraint):  # which may come before its columns
         if item[0].key == "LIKE":
             _inherit(catalog, table, Cursor(item[1:]).name(), item[0].start)
         else:
             add_item(table, item)
+
+
+def _is_constraint(item: Sequence[Token]) -> bool:
+    return Cursor(item).accept("CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "CHECK (")
 
 
 def _read_options(catalog: Catalog, table: Table, cursor: Cursor, start: int, *, has_columns: bool) -> None:
@@ -91,14 +94,14 @@ def _read_options(catalog: Catalog, table: Table, cursor: Cursor, start: int, *,
 
 
 def _inherit(catalog: Catalog, table: Table, name: Name, start: int) -> Table:
-    parent = catalog.find(name)
+    parent = catalog.tables.find(name) or catalog.types.find(name)
     if parent is None:
         raise Unreadable(
             start, f"it takes columns from {'.'.join(name)}, which is not declared above; add that"
         )
     if parent.problem:
         raise parent.problem
-    table.columns += [deepcopy(column) for column in parent.columns if not table.column(column.name)]
+    table.columns = deepcopy(parent.columns) | table.columns
     return parent
 
 
@@ -116,5 +119,5 @@ def _read_declared_type(declared: Table, cursor: Cursor) -> None:
     declared.sort = Sort.DOMAIN
     base = read_type(cursor)
     value = Column("VALUE", ColumnType(("array",), element=Column("", base)) if is_list else base)
-    declared.columns = [value]
+    declared.add(value)
     read_attributes(declared, value, cursor)

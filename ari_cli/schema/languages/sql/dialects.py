@@ -31,6 +31,7 @@ _MARKS = {
         r"\bwithout time zone|\bcharacter varying",
         r"\bpublic\"?\.|\bowner to\b",
         r"\w\[\]",
+        r"\bplpgsql\b|\bdo \$",
     ),
     Dialect.SQL_SERVER: (
         r"^\s*go\s*$",

@@ -1,5 +1,6 @@
 """From a script of DDL, or a SQLite database, to the schema of one of its tables."""
 
+import re
 from collections import Counter
 
 from ari_cli.records.byte_source import checked_encoding
@@ -27,6 +28,7 @@ _HANDLERS = {
     "SP_UPDATEEXTENDEDPROPERTY": add_extended_property,
     "SP_RENAME": rename_by_procedure,
 }
+_ADDITION_IN_TEXT = re.compile(r"'(?i:\s*+alter\s++table\s++(?P<table>[^\s']++)\s++add\s++(?!constraint))")
 
 
 def read(file: SchemaFile, fragment: str) -> Place:
@@ -60,15 +62,32 @@ def _read_script(script: str, dialect: Dialect, file: SchemaFile, fragment: str)
         if len(tables) == 1 and (problem := next(iter(tables.values())).problem):
             raise problem
     except Unreadable as error:
-        line = script.count("\n", 0, error.start) + 1
-        raise AriError(f"{file.name}, line {line}: {error.reason}") from None
+        raise AriError(f"{file.name}, line {_line_at(script, error.start)}: {error.reason}") from None
     whole = {name: Table(table.name) if table.problem else table for name, table in tables.items()}
-    root = Translation(Translator(dialect, catalog).document(whole), file).root
+    root = Translation(
+        Translator(catalog).document(whole), file, warnings=_warnings(script, tables, file)
+    ).root
     return root.below("$defs").below(next(iter(tables))) if len(tables) == 1 else root
 
 
+def _warnings(script: str, tables: dict[str, Table], file: SchemaFile) -> list[str]:
+    """Whether a statement in a string is ever run cannot be told."""
+    names = {table.name[-1].lower() for table in tables.values()}
+    for found in _ADDITION_IN_TEXT.finditer(script):
+        if found["table"].rpartition(".")[2].strip('"`[]').lower() in names:
+            place = f"{file.name}, line {_line_at(script, found.start())}"
+            return [
+                f"{place}: an ALTER TABLE inside a string is not read, so a column may be missing; unquote it"
+            ]
+    return []
+
+
+def _line_at(script: str, position: int) -> int:
+    return script.count("\n", 0, position) + 1
+
+
 def _catalog(script: str, dialect: Dialect) -> Catalog:
-    catalog = Catalog()
+    catalog = Catalog(dialect)
     for statement in Script(script, dialect).statements():
         cursor = Cursor(statement)
         if cursor.peek().key == "CREATE":
@@ -82,7 +101,7 @@ def _catalog(script: str, dialect: Dialect) -> Catalog:
 
 def _chosen(catalog: Catalog, fragment: str, file_name: str) -> dict[str, Table]:
     """The table that the fragment names, or all of them, by their shortest distinct names."""
-    tables = [table for table in catalog if table.sort is Sort.TABLE]
+    tables = [table for table in catalog.tables if table.sort is Sort.TABLE]
     counts = Counter(table.name[-1].lower() for table in tables)
     names = {
         table: ".".join(table.name) if counts[table.name[-1].lower()] > 1 else table.name[-1]
@@ -90,7 +109,7 @@ def _chosen(catalog: Catalog, fragment: str, file_name: str) -> dict[str, Table]
     }
     if fragment:
         parts = fragment.removeprefix("/$defs/").split(".")
-        found = catalog.matching(tuple(part.strip('"`[]') for part in parts)) or catalog.matching((fragment,))
+        found = catalog.tables.matching(tuple(part.strip('"`[]') for part in parts))
         found = [table for table in found if table in names] or found
         if len(found) > 1:
             full_names = " or ".join("#" + ".".join(table.name) for table in found)

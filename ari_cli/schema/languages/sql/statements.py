@@ -17,11 +17,11 @@ _STARTS = (
     r"|(?:drop|rename)\s+table|comment\s+on|sp_(?:add|update)extendedproperty|sp_rename"
 )
 # SQL Server needs no semicolon, and Oracle's DBMS_METADATA writes none unless it is asked to.
-_NEXT_STATEMENT = re.compile(
-    r"(?i)go(?:\s+\d+)?[ \t\r]*(?:--.*)?(?:\n|\Z)|/[ \t\r]*(?:\n|\Z)"
-    r"|(?:create|insert|exec|execute|grant|print|declare|end|use)\b|if\s*(?:not\s+)?(?:exists\s*\(|object_id)"
-    r"|(?:alter|drop)\s+(?:table|view|proc)|comment\s+on\b"
+_NEXT_STATEMENT = (
+    r"go(?:\s+\d+)?[ \t\r]*(?:--.*)?(?:\n|\Z)|/[ \t\r]*(?:\n|\Z)"
+    r"|(?:create|insert|exec|execute|grant|comment\s+on|(?:alter|drop)\s+(?:table|view|procedure))\b"
 )
+_NEXT_IN_SQL_SERVER = r"|(?:select|update|delete|set|if|else|begin|end|commit|print|declare|use)\b"
 _CLOSERS = {"(": ")", "[": "]", "<": ">"}
 _GENERIC_TYPES = ("ARRAY", "STRUCT", "RANGE", "MAP")
 _MAX_NESTING = 60
@@ -32,18 +32,23 @@ class Script:
     def __init__(self, text: str, dialect: Dialect) -> None:
         self._text, self._dialect = text, dialect
         quoting = quoting_of(dialect)
+        # In MySQL, $$ is a usual DELIMITER.
+        before_dollar_quote = r"(?<![\w$])" if dialect is Dialect.POSTGRES else r"(?i:as)\s*+"
+        further = _NEXT_IN_SQL_SERVER if dialect is Dialect.SQL_SERVER else ""
+        self._next_statement = re.compile(_NEXT_STATEMENT + further, re.IGNORECASE)
         passed = [
             quoting.text,
             quoting.name,
             quoting.comment,
             # Lines for psql and SQL*Plus, in which an apostrophe opens no string.
             r"(?:\A|\n)[ \t]*+(?:\\|(?i:rem|remark|prompt)[ \t])[^\n]*+",
-            # Rows of data, and bodies of functions. A DO block is read, since it runs.
             r"(?i:copy\s[^;]{1,20000}?\sfrom\s+stdin\b[^;]*+;)[\s\S]*?(?:\n\\\.|\Z)",
-            r"(?i:as)\s*+(?P<tag>\$\w*+\$)[\s\S]*?(?P=tag)",
-            r"(?i:grant|revoke|audit)\s[^;\n]*+",
+            # A DO block is read, since it runs. Other text in dollar quotes is not.
+            r"(?i:do(?:\s+language\s+\w+)?|end\s*+;?)\s*+\$\w*+\$",
+            before_dollar_quote + r"(?P<tag>\$\w*+\$)[\s\S]*?(?:(?P=tag)|\Z)",
+            r"(?i:grant|revoke|audit)\s[\w ,]*+",  # as in GRANT CREATE TABLE TO
             rf"(?!(?i:{_STARTS})\b)\w++",
-            r"[^\w'\"`\[/#\n-][^A-Za-z_'\"`\[/#\n-]*+|[\[/#\n\"`-]",
+            r"[^\w'\"`\[/#\n-][^A-Za-z_'\"`\[/#$\n-]*+|[\[/#\n\"`-]",
         ]
         self._passed = re.compile(rf"(?:{'|'.join(passed)}){{1,{_LONGEST_RUN}}}")
         self._token = re.compile(
@@ -71,11 +76,8 @@ class Script:
         above = self._remarks_above(start)
         while found := self._token.match(self._text, position):
             starts_line = "\n" in found["space"]
-            if (
-                starts_line
-                and len(open_groups) == 1
-                and _NEXT_STATEMENT.match(self._text, found.end("space"))
-            ):
+            may_end = starts_line and len(open_groups) == 1
+            if may_end and self._next_statement.match(self._text, found.end("space")):
                 break
             position = found.end()
             if is_damaged(found[0]):

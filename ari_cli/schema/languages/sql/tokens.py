@@ -1,6 +1,6 @@
 """The tokens of a statement, and a cursor that reads them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -24,11 +24,10 @@ class Token:
     starts_line: bool = False
     items: list["Token"] = field(default_factory=list)  # of a group
     remarks: list[str] = field(default_factory=list)  # the comments above it and beside it
+    key: str = field(init=False)  # what keywords and marks are compared with; nothing quoted is one
 
-    @property
-    def key(self) -> str:
-        """What keywords and marks are compared with. Nothing quoted is one."""
-        return self.text.upper() if self.kind in (Kind.WORD, Kind.MARK, Kind.GROUP) else ""
+    def __post_init__(self) -> None:
+        self.key = self.text.upper() if self.kind in (Kind.WORD, Kind.MARK) else ""
 
     @property
     def is_name(self) -> bool:
@@ -51,12 +50,6 @@ def split(tokens: Sequence[Token], separator: str = ",") -> list[list[Token]]:
         else:
             parts[-1].append(token)
     return [part for part in parts if part]
-
-
-def flattened(tokens: Sequence[Token]) -> Iterator[Token]:
-    for token in tokens:
-        yield token
-        yield from flattened(token.items)
 
 
 def first_names(tokens: Sequence[Token]) -> list[str]:
@@ -85,8 +78,12 @@ class Cursor:
 
     def accept(self, *phrases: str) -> bool:
         """Moves past the first of the phrases that comes next."""
-        for keys in map(str.split, phrases):
-            if all(self.peek(ahead).key == key for ahead, key in enumerate(keys)):
+        key = self.peek().key
+        for phrase in phrases:
+            if not phrase.startswith(key):
+                continue
+            keys = phrase.split()
+            if all(self.peek(ahead).key == wanted for ahead, wanted in enumerate(keys)):
                 self._position += len(keys)
                 return True
         return False

@@ -1,5 +1,6 @@
 """A table as the JSON Schema of the rows that can be loaded into it."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -15,22 +16,28 @@ from ari_cli.values.scalars import to_boolean
 
 _LOWER = ("minimum", "exclusiveMinimum", "minLength")
 _TYPES_OF_RULES = {"minLength": ("string",), "maxLength": ("string",), "format": ("string",)}
+_MAX_DEPTH = 30  # of an array in an array
 _MOST_BASES = 20  # of a domain over a domain
 
 
 class Translator:
-    def __init__(self, dialect: Dialect, catalog: Catalog | None = None) -> None:
-        self._dialect, self._catalog = dialect, catalog or Catalog()
+    def __init__(self, catalog: Catalog) -> None:
+        self._dialect, self._catalog = catalog.dialect, catalog
         self._composites: list[Table] = []
+        self._depth = 0
 
     def document(self, tables: dict[str, Table]) -> Keywords:
         """Each table is a definition, and so is each composite type that one uses."""
-        definitions = {name: self.row(table.columns, table.comment) for name, table in tables.items()}
+        definitions = {
+            name: self._row(table.columns.values(), table.comment) for name, table in tables.items()
+        }
         for composite in self._composites:  # which grows
-            definitions.setdefault(".".join(composite.name), self.row(composite.columns, composite.comment))
+            definitions.setdefault(
+                ".".join(composite.name), self._row(composite.columns.values(), composite.comment)
+            )
         return {"$schema": DRAFT_2020, "$defs": definitions}
 
-    def row(self, columns: list[Column], comment: str = "") -> Keywords:
+    def _row(self, columns: Collection[Column], comment: str = "") -> Keywords:
         keys = [column for column in columns if column.is_primary_key]
         properties, required = {}, []
         for column in map(self._with_domains, columns):
@@ -47,19 +54,19 @@ class Translator:
         return name in SERIALS or (is_row_id and keys == 1)
 
     def _declared(self, declared: ColumnType) -> Table | None:
-        """A table may be called `date`, and a domain `year`."""
-        found = self._catalog.find(declared.name)
-        if found is None or found.problem or (found.sort is Sort.TABLE and is_built_in(found.name[-1])):
-            return None
-        return found
+        """In Postgres a table is also a type, unless it is called `date` or the like."""
+        found = self._catalog.types.find(declared.name)
+        if not found and declared.name and not is_built_in(declared.name[-1]):
+            found = self._catalog.tables.find(declared.name) if self._dialect is Dialect.POSTGRES else None
+        return None if found is None or found.problem else found
 
     def _with_domains(self, column: Column) -> Column:
         """The column as it would be written without enum types, domains and aliases."""
         for _ in range(_MOST_BASES):
             domain = self._declared(column.type)
-            if domain is None or domain.sort is not Sort.DOMAIN:
+            if domain is None or domain.sort is not Sort.DOMAIN or "VALUE" not in domain.columns:
                 break
-            base = domain.columns[0]
+            base = domain.columns["VALUE"]
             column = replace(
                 column,
                 type=base.type,
@@ -88,11 +95,11 @@ class Translator:
     def _values(self, column: Column) -> Keywords:
         declared = column.type
         if declared.element:
-            items = self._column(self._with_domains(declared.element))
+            items = self._items(declared.element)
             is_postgres = self._dialect in (Dialect.POSTGRES, Dialect.STANDARD)
             return {"type": "array", "items": items} | ({"x-cell": "postgres-array"} if is_postgres else {})
         if declared.members:
-            return self.row(declared.members)
+            return self._row(declared.members)
         if (composite := self._declared(declared)) and composite.sort is not Sort.DOMAIN:
             if composite not in self._composites:
                 self._composites.append(composite)
@@ -103,6 +110,12 @@ class Translator:
         if is_count and not isinstance(column.default, bool):  # people also keep small codes in a tinyint(1)
             return integer_schema(declared, self._dialect)
         return scalar_schema(declared, self._dialect)
+
+    def _items(self, element: Column) -> Keywords:
+        self._depth += 1  # a domain may be an array of itself
+        items = self._column(self._with_domains(element)) if self._depth <= _MAX_DEPTH else {}
+        self._depth -= 1
+        return items
 
 
 def _is_nullable(column: Column) -> bool:
