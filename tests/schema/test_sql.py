@@ -1,4 +1,4 @@
-"""The Postgres, MySQL and SQLite fixtures are what those tools dumped. The others are written after theirs."""
+"""The fixtures for Postgres, MySQL and SQLite are real dumps. The others are written in their tools' way."""
 
 import json
 import random
@@ -58,10 +58,22 @@ def test_a_dump_lists_every_column_and_its_translation_reads_back(argument):
     ("argument", "path", "facts"),
     [
         ("pg_dump.sql#public.orders", "id", {"required": False, "description": "Primary key."}),
-        ("pg_dump.sql#public.orders", "customer_id", {"required": True, "description": "References customers.id."}),
-        ("pg_dump.sql#public.orders", "status", {"enum": ("new", "paid", "on hold", "shipped"), "title": "order_status"}),
+        (
+            "pg_dump.sql#public.orders",
+            "customer_id",
+            {"required": True, "description": "References customers.id."},
+        ),
+        (
+            "pg_dump.sql#public.orders",
+            "status",
+            {"enum": ("new", "paid", "on hold", "shipped"), "title": "order_status"},
+        ),
         ("pg_dump.sql#public.orders", "channel", {"enum": ("web", "shop", None), "max_length": 10}),
-        ("pg_dump.sql#public.orders", "total", {"description": "Sum with tax, in euros; it's never negative", "minimum": 0}),
+        (
+            "pg_dump.sql#public.orders",
+            "total",
+            {"description": "Sum with tax, in euros; it's never negative", "minimum": 0},
+        ),
         ("pg_dump.sql#public.orders", "discount", {"maximum": 100, "types": ("number",), "required": False}),
         ("pg_dump.sql#public.orders", "quantity", {"minimum": -5, "maximum": 99}),
         ("pg_dump.sql#public.orders", "code", {"min_length": 3, "max_length": 3}),
@@ -83,12 +95,12 @@ def test_a_dump_lists_every_column_and_its_translation_reads_back(argument):
         ("ssms.sql", "Version", {"required": False, "format": None}),
         ("dbms_metadata.sql", "TOTAL", {"required": True, "description": "The customer's sum"}),
         ("dbms_metadata.sql", "PAID_AT", {"format": "date-time"}),
-        ("dbms_metadata.sql", "PLACED", {"format": "YYYY-MM-DD HH:MM:SS"}),
+        ("dbms_metadata.sql", "PLACED", {"format": "sql-timestamp"}),
         ("bigquery_ddl.sql", "id", {"description": 'The "order" number; unique. Primary key.'}),
         ("bigquery_ddl.sql", "lines[*].sku", {"required": True, "description": "Article"}),
         ("bigquery_ddl.sql", "paid_at", {"format": "date-time"}),
     ],
-)  # fmt: skip
+)
 def test_what_a_dump_says_of_a_column_survives(argument, path, facts):
     field = by_path(dumped(argument))[f"$.{path}"]
     assert {key: getattr(field, key) for key in facts} == facts
@@ -103,7 +115,11 @@ def test_what_a_dump_says_of_a_column_survives(argument, path, facts):
         ("smallint not null", ["32767"], ["32768", "null", "1.5"]),
         ("int unsigned", ["4294967295"], ["-1"]),
         ("varchar(2)", ['"äö"'], ['"abc"']),
-        ("timestamp(3)", ['"2024-03-18 09:30:00.25"'], ['"2024-03-18T09:30:00Z"', '"2024-03-18 09:30:00.0001"']),
+        (
+            "timestamp(3)",
+            ['"2024-03-18 09:30:00.25"'],
+            ['"2024-03-18T09:30:00Z"', '"2024-03-18 09:30:00.0001"'],
+        ),
         ("timestamp with time zone", ['"2024-03-18T09:30:00Z"'], ['"2024-03-18 09:30:00"']),
         ("int check (0 < a and (a < 3 or a = 7))", ["1", "7"], ["0"]),
         ("int check (a is null or a between 1 and 2)", ["null", "2"], ["3"]),
@@ -113,7 +129,7 @@ def test_what_a_dump_says_of_a_column_survives(argument, path, facts):
         ("text check (a <> '')", ['"x"'], ['""']),
         ("text array", ['["x", null]'], ['"x"', "[1]"]),
     ],
-)  # fmt: skip
+)
 def test_a_table_takes_what_can_be_loaded_into_it(declared, loadable, unloadable):
     is_valid = validator(table(f"create table t (a {declared})"))
     taken = [text for text in loadable + unloadable if is_valid({"a": json.loads(text, parse_float=Decimal)})]
@@ -123,29 +139,56 @@ def test_a_table_takes_what_can_be_loaded_into_it(declared, loadable, unloadable
 @pytest.mark.parametrize(
     ("script", "columns"),
     [
-        ("create table t (key text unique, index int, period date, fulltext tsvector, key2 int)", "key index period fulltext key2"),
-        ("create table t (primary BOOL, check STRING(3), unique INT64, range INT64)", "primary check unique range"),
+        (
+            "create table t (key text unique, index int, period date, fulltext tsvector, key2 int)",
+            "key index period fulltext key2",
+        ),
+        (
+            "create table t (primary BOOL, check STRING(3), unique INT64, range INT64)",
+            "primary check unique range",
+        ),
         ("create table t (a int, key as (a + 1), spatial geometry(Point, 4326))", "a key spatial"),
-        ("create table t (date date, key date (date), unique date (date), index i using btree (date))", "date"),
+        (
+            "create table t (date date, key date (date), unique date (date), index i using btree (date))",
+            "date",
+        ),
         ("create table t (constraint pk primary key (a), a int, exclude using gist (a with =),)", "a"),
         ("create table p (a int); create table t (like p including all, b int)", "a b"),
         ("create table p (a int); create table t (b int) inherits (p); alter table p add c int", "a b c"),
         ("create table p (a int); create table t partition of p for values in (1)", "a"),
-        ("create table t (a int); alter table t add force bit, partition int, add overflow int, lock=none", "a force partition overflow"),
+        (
+            "create table t (a int); alter table t add force bit, partition int, add overflow int, lock=none",
+            "a force partition overflow",
+        ),
         ("create table t (a int, b int); alter table t drop column a, rename b to c, drop key c", "c"),
         ("create table t (a int); alter table t change a b int after comment, add index (b)", "b"),
-        ("create table t (a int); create table n (a int, b int); drop table t; alter table n rename to t", "a b"),
+        (
+            "create table t (a int); create table n (a int, b int); drop table t; alter table n rename to t",
+            "a b",
+        ),
         ("create table t (a int); create table if not exists t (b int); create temp table t (c int)", "a"),
         ("create table t (a int); drop table t; create table if not exists t (b int)", "b"),
-        ("create table t (a jsonb); select $x$it's$x$; do $$ begin alter table t add b int; end $$; alter table t add c int", "a b c"),
-        ("create table dbo.t (a int)\nalter table t add b int\nselect x, y from t\nexec sp_rename 't.a', 'c'", "c b"),
+        (
+            "create table t (a jsonb); select $x$it's$x$; do $$ begin alter table t add b int; end $$;"
+            " alter table t add c int",
+            "a b c",
+        ),
+        (
+            "create table dbo.t (a int)\nalter table t add b int\nselect x, y from t\n"
+            "exec sp_rename 't.a', 'c'",
+            "c b",
+        ),
         ("create table t (a int); insert into audit values ('x;\ny'); alter table t add b int", "a b"),
         ("GRANT CREATE TABLE TO me;\r\ncreate table ${schema}.t (a int -- it's (\r\n, b int);", "a b"),
         ("create type t from int; create table t (a t); create type t from bit", "a"),
         ("create domain d as d[]; create table t (a d)", "a"),
-        (b"create table t (a int) engine=InnoDB; insert into t values ('\xff\\''); alter table t add b int", "a b"),
+        (
+            b"create table t (a int) engine=InnoDB; insert into t values ('\xff\\'');"
+            b" alter table t add b int",
+            "a b",
+        ),
     ],
-)  # fmt: skip
+)
 def test_no_column_is_lost_and_none_is_made_up(script, columns):
     assert names(table(script, "t")) == columns
 

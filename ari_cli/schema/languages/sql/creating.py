@@ -87,7 +87,7 @@ def _read_options(catalog: Catalog, table: Table, cursor: Cursor, start: int, *,
             table.comment = cursor.text()
         elif cursor.accept("OPTIONS"):
             table.comment = described(cursor.group()) or table.comment
-        elif cursor.accept("AS SELECT") and has_columns:
+        elif has_columns and cursor.accept("AS SELECT"):
             return
         elif cursor.take().key == "SELECT":  # in MySQL, this adds columns to those that are listed
             raise Unreadable(start, f"its columns come from a query; {_DUMP_IT}")

@@ -3,8 +3,8 @@
 from ari_cli.schema.languages.json_schema.numbers import parse_real
 from ari_cli.schema.languages.sql.catalog import ColumnType, Keywords
 from ari_cli.schema.languages.sql.dialects import Dialect
+from ari_cli.values.timestamps import SQL_TIMESTAMP
 
-LOCAL_TIMESTAMP = "YYYY-MM-DD HH:MM:SS"  # with no zone, so not RFC 3339
 SERIALS = {"smallserial": 16, "serial2": 16, "serial": 32, "serial4": 32, "bigserial": 64, "serial8": 64}
 _INTEGER_BITS = SERIALS | {
     **{"tinyint": 8, "byteint": 8, "int1": 8, "smallint": 16, "int2": 16, "mediumint": 24},
@@ -121,7 +121,7 @@ def _temporal(name: str, declared: ColumnType, dialect: Dialect) -> Keywords:
     if has_zone or (name == "timestamp" and dialect is Dialect.BIGQUERY):
         return {"type": "string", "format": "date-time"}
     clock = _CLOCK % _fraction(name, declared, dialect)
-    return {"type": "string", "format": LOCAL_TIMESTAMP, "pattern": f"^{_DAY}([ T]{clock})?$"}
+    return {"type": "string", "format": SQL_TIMESTAMP, "pattern": f"^{_DAY}([ T]{clock})?$"}
 
 
 def _fraction(name: str, declared: ColumnType, dialect: Dialect) -> str:
