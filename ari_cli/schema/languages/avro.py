@@ -24,13 +24,15 @@ _MOST_SEARCHED_BYTES, _MOST_SEARCHED_FOLDERS = 64 << 20, 5000
 def read(file: SchemaFile, fragment: str) -> Place:
     written = _parsed(file.content, file.name)
     types = _NamedTypes(written, file)
-    if fragment or isinstance(written, list):
-        root = _chosen(written, file.name, fragment)
-        written = root.standing_alone()
-    elif not isinstance(written, dict) or "type" not in written:
+    if isinstance(written, dict) and "type" not in written:
         raise AriError(f'{file.name}: is no Avro schema; give one with "type": "record", and its fields')
-    document = AvroSchema(written, file.name, types.find).json_schema()
-    return Translation(document, file, imports=types.imports).root
+    records = {each.name: each for each in definitions_in(written) if each.written["type"] in RECORDS}
+    if fragment or (records and isinstance(written, list)):
+        written = _chosen(records, file.name, fragment).standing_alone()
+    schema = AvroSchema(written, file.name, types.find)
+    if not any(each.written.get("fields") for each in definitions_in(schema.whole)):
+        raise AriError(f"{file.name}: declares no fields; give the schema of a record that has some")
+    return Translation(schema.json_schema(), file, imports=types.imports).root
 
 
 def _parsed(content: bytes, name: str) -> Any:
@@ -40,10 +42,9 @@ def _parsed(content: bytes, name: str) -> Any:
     return parse(_BEYOND_JSON.sub(as_json, content), name, ".json")
 
 
-def _chosen(written: Any, name: str, fragment: str) -> Definition:
-    records = {each.name: each for each in definitions_in(written) if each.written["type"] in RECORDS}
+def _chosen(records: dict[str, Definition], name: str, fragment: str) -> Definition:
     if not records:
-        raise AriError(f"{name}: defines no record; give the file of the record that uses it")
+        raise AriError(f"{name}: defines no record; leave out #{fragment}")
     found = _matching(list(records), fragment) if fragment else _outermost(records)
     if len(found) == 1:
         return records[found[0]]
