@@ -1,7 +1,6 @@
 """Avro's object container files."""
 
 import hashlib
-import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,10 +16,10 @@ from ari_cli.outputs.stored.storing import Storer
 from ari_cli.outputs.writer import Output, RecordWriter, WriteBatch
 from ari_cli.records.formats.avro_encoding import (
     BIG_DECIMAL,
-    HEADER,
-    MAGIC,
     BareSchema,
     branch_key,
+    encoded,
+    file_header,
     has_keyed_branches,
 )
 from ari_cli.records.formats.avro_schemas import AVRO_KEY, AvroSchema
@@ -39,7 +38,7 @@ class AvroWriter(RecordWriter):
         self._bare = fastavro.parse_schema(BareSchema(self._schema.type, text_as_bytes=False).written)
 
     def encode(self, record: Any) -> bytes:
-        return _encoded(self._bare, self._store(record))
+        return encoded(self._bare, self._store(record))
 
     @contextmanager
     def open(self, stream: BinaryIO) -> Iterator[WriteBatch]:
@@ -54,20 +53,13 @@ def _own_schema(output: Output) -> Any:
     return next((each[AVRO_KEY] for each in stated if isinstance(each, dict) and AVRO_KEY in each), None)
 
 
-def _encoded(schema: Any, value: Any) -> bytes:
-    buffer = io.BytesIO()
-    fastavro.schemaless_writer(buffer, schema, value)
-    return buffer.getvalue()
-
-
 class _Blocks:
     def __init__(self, stream: BinaryIO, schema: bytes) -> None:
         self._stream = stream
         self._marker = hashlib.sha256(schema).digest()[:16]  # a random one would change the bytes
         self._pending = bytearray()
         self._count = 0
-        meta = {"avro.schema": schema, "avro.codec": b"deflate"}
-        stream.write(MAGIC + _encoded(HEADER, {"meta": meta, "sync": self._marker}))
+        stream.write(file_header(schema, b"deflate", self._marker))
 
     def add(self, records: list[bytes]) -> None:
         for record in records:
@@ -79,7 +71,7 @@ class _Blocks:
     def flush(self) -> None:
         if self._count:
             deflated = zlib.compress(self._pending, wbits=-15)
-            self._stream.write(_encoded("long", self._count) + _encoded("bytes", deflated) + self._marker)
+            self._stream.write(encoded("long", self._count) + encoded("bytes", deflated) + self._marker)
         self._pending.clear()
         self._count = 0
 
@@ -130,4 +122,4 @@ def _unscaled(number: Decimal, size: int = 0) -> bytes:
 def _big_decimal(number: Decimal) -> bytes:
     if abs(scale := -int(number.as_tuple().exponent)) > MAX_DIGITS:
         raise ValueError("it has too many digits")
-    return _encoded(BIG_DECIMAL, {"unscaled": _unscaled(number), "scale": scale})
+    return encoded(BIG_DECIMAL, {"unscaled": _unscaled(number), "scale": scale})

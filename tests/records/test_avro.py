@@ -223,7 +223,10 @@ def test_a_list_of_records_needs_a_name_unless_one_uses_the_others(tmp_path):
         ({"type": "record", "name": "Row", "fields": 3}, "this is no Avro schema"),
         ([{"type": "record", "name": "Row", "fields": 3}], "this is no Avro schema"),
         ({"fields": []}, "is no Avro schema"),
-        ({"type": "enum", "name": "State", "symbols": ["A"]}, "declares no fields; give the schema of a record"),
+        (
+            {"type": "enum", "name": "State", "symbols": ["A"]},
+            "declares no fields; give the schema of a record",
+        ),
     ],
 )
 def test_a_faulty_schema_is_named_with_the_place(tmp_path, schema, message):

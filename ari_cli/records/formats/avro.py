@@ -3,28 +3,30 @@
 import io
 import json
 from collections.abc import Iterator
-from functools import partial
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import fastavro
 from fastavro.read import BLOCK_READERS
 
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.formats.avro_encoding import (
-    BIG_DECIMAL,
     HEADER,
     MAGIC,
     BareSchema,
-    branch_key,
-    has_keyed_branches,
+    encoded,
+    file_header,
 )
 from ari_cli.records.formats.avro_schemas import AvroSchema
-from ari_cli.records.protocol import Contents, ReadOptions
-from ari_cli.records.raw import RawRecord
+from ari_cli.records.formats.avro_values import value_loader
+from ari_cli.records.protocol import Contents, ReadOptions, records_of
+from ari_cli.records.raw import BATCH_BYTES, RawRecord
 from ari_cli.records.stored.absent_values import schema_of_absent_values, with_absent_values
-from ari_cli.records.stored.loading import Load, ScalarLoader, checked, decimal_of
-from ari_cli.records.stored.types import ListOf, MapOf, Record, Scalar, StoredType, Union, without_null
+from ari_cli.records.stored.loading import ScalarLoader, checked
+from ari_cli.records.stored.types import Record, StoredType
 from ari_cli.support.errors import AriError
+
+_BATCH_RECORDS = 4096
+_MOST_BLOCK_BYTES = 1 << 30
 
 
 def read(source: ByteSource, options: ReadOptions) -> Contents:
@@ -33,10 +35,8 @@ def read(source: ByteSource, options: ReadOptions) -> Contents:
     name = schema.type.name if isinstance(schema.type, Record) else ""
     if options.fragment.casefold() not in ("", name.casefold(), name.rpartition(".")[2].casefold()):
         raise AriError(f"{source.name}: holds {name or 'unnamed'} records; leave out #{options.fragment}")
-    records = _records(source, header, schema.type, ScalarLoader(options.nulls))
-    return Contents(
-        with_absent_values(records, schema_of_absent_values(options)), schema=schema.json_schema()
-    )
+    batches = _batches(source, header, schema.type, options)
+    return Contents(records_of(batches), schema=schema.json_schema(), batches=batches)
 
 
 def _header(source: ByteSource) -> tuple[Any, Any]:
@@ -56,107 +56,65 @@ def _cause(error: Exception) -> str:
     return "it ends early" if isinstance(error, EOFError) else str(error)[:200] or type(error).__name__
 
 
-def _records(source: ByteSource, header: Any, root: StoredType, scalars: ScalarLoader) -> Iterator[RawRecord]:
-    codec = header["meta"].get("avro.codec", b"null").decode(errors="replace")
-    if codec not in BLOCK_READERS:
-        raise AriError(f"{source.name}: its codec {codec} is not known; write it with deflate or snappy")
-    load, number = _Loaders(scalars).of(root) or _same, 0
+def _damaged(name: str, number: int, error: Exception) -> AriError:
+    return AriError(f"{name}, record {number}: cannot be read ({_cause(error)}); check that it is whole")
+
+
+class _Batch(NamedTuple):
+    name: str
+    first_number: int
+    content: bytes  # some blocks, under a header with the bare schema
+    root: StoredType
+    nulls: tuple[str, ...]
+    schema: dict[str, Any] | None
+
+    def records(self) -> Iterator[RawRecord]:
+        return with_absent_values(self._as_stored(), self.schema)
+
+    def _as_stored(self) -> Iterator[RawRecord]:
+        scalars, number = ScalarLoader(self.nulls), self.first_number
+        load = value_loader(self.root, scalars)
+        try:
+            for value in map(load, fastavro.reader(io.BytesIO(self.content))):
+                yield checked(number, value) if scalars.has_met_unreadable else RawRecord(number, "", value)
+                scalars.has_met_unreadable = False
+                number += 1
+        except Exception as error:  # each codec has errors of its own
+            raise _damaged(self.name, number, error) from None
+
+
+def _batches(source: ByteSource, header: Any, root: StoredType, options: ReadOptions) -> Iterator[_Batch]:
+    codec = header["meta"].get("avro.codec", b"null")
+    if (codec_name := codec.decode(errors="replace")) not in BLOCK_READERS:
+        raise AriError(f"{source.name}: its codec {codec_name} is not known; write it with deflate or snappy")
+    bare = json.dumps(BareSchema(root, text_as_bytes=True).written).encode()
+    start, schema = file_header(bare, codec, header["sync"]), schema_of_absent_values(options)
+    first_number, count, blocks = 1, 0, bytearray()
     try:
-        for number, stored in enumerate(fastavro.reader(_with_bare_schema(source.stream, header, root)), 1):
-            value = load(stored)
-            yield checked(number, value) if scalars.has_met_unreadable else RawRecord(number, "", value)
-            scalars.has_met_unreadable = False
-    except Exception as error:  # each codec has errors of its own
-        raise AriError(
-            f"{source.name}, after record {number}: cannot be read ({_cause(error)}); check that it is whole"
-        ) from None
+        for block_count, block in _blocks(source.stream, len(header["sync"])):
+            count += block_count
+            blocks += block
+            if count >= _BATCH_RECORDS or len(blocks) >= BATCH_BYTES:
+                yield _Batch(source.name, first_number, start + blocks, root, options.nulls, schema)
+                first_number, count, blocks = first_number + count, 0, bytearray()
+    except Exception as error:  # a compression around the file has errors of its own
+        raise _damaged(source.name, first_number + count, error) from None
+    yield _Batch(source.name, first_number, start + blocks, root, options.nulls, schema)
 
 
-def _with_bare_schema(blocks: BinaryIO, header: Any, root: StoredType) -> Any:
-    """The file again, under another header."""
-    meta = {
-        "avro.schema": json.dumps(BareSchema(root, text_as_bytes=True).written).encode(),
-        "avro.codec": header["meta"].get("avro.codec", b"null"),
-    }
-    start = io.BytesIO()
-    start.write(MAGIC)
-    fastavro.schemaless_writer(start, HEADER, {"meta": meta, "sync": header["sync"]})
-    start.seek(0)
-    return _Joined(start, blocks)
+def _blocks(stream: BinaryIO, marker_size: int) -> Iterator[tuple[int, bytes]]:
+    """How many records each has, and its bytes, still compressed."""
+    while start := stream.read(1):
+        while start[-1] & 0x80:  # the count goes on
+            start += _exactly(stream, 1)
+        count: Any = fastavro.schemaless_reader(io.BytesIO(start), "long")
+        size: Any = fastavro.schemaless_reader(stream, "long")
+        if count < 0 or size not in range(_MOST_BLOCK_BYTES):
+            raise ValueError("a block has an impossible size")
+        yield count, start + encoded("long", size) + _exactly(stream, size + marker_size)
 
 
-class _Joined:
-    """No read of a decoder spans the end of a header."""
-
-    def __init__(self, header: BinaryIO, blocks: BinaryIO) -> None:
-        self._header, self._blocks = header, blocks
-
-    def read(self, size: int) -> bytes:
-        return self._header.read(size) or self._blocks.read(size)
-
-
-def _same(value: Any) -> Any:
-    return value
-
-
-class _Loaders:
-    """Each gives the JSON value of what a bare schema decodes, or is None where the two are the same."""
-
-    def __init__(self, scalars: ScalarLoader) -> None:
-        self._scalars = scalars
-        self._of_records: dict[Record, Load] = {}
-
-    def of(self, stored: StoredType) -> Load | None:
-        match stored:
-            case Record():
-                return self._of_records.get(stored) or self._record(stored)
-            case ListOf(items):
-                load_item = self.of(items) or _same
-                return lambda values: list(map(load_item, values))
-            case MapOf(inner):
-                load_value = self.of(inner) or _same
-                return lambda values: {key: load_value(value) for key, value in values.items()}
-            case Union() if has_keyed_branches(stored):
-                return self._union(stored)
-            case Union() if load := self.of(without_null(stored)):
-                return lambda value: None if value is None else load(value)
-            case Scalar(kind="enum"):
-                return partial(self._symbol, stored.symbols)
-            case Scalar(kind="big-decimal"):
-                return _big_decimal
-            case Scalar():
-                return self._scalars.of(stored)
-        return None
-
-    def _record(self, record: Record) -> Load:
-        members: list[tuple[str, Load]] = []
-
-        def load(value: dict[str, Any]) -> Any:
-            for name, load_member in members:
-                value[name] = load_member(value[name])
-            return value
-
-        self._of_records[record] = load
-        members += [(member.name, found) for member in record.members if (found := self.of(member.type))]
-        return load
-
-    def _union(self, union: Union) -> Load:
-        branches = {branch_key(at): self.of(branch) or _same for at, branch in enumerate(union.branches)}
-
-        def load(keyed: dict[str, Any] | None) -> Any:
-            if keyed is None:
-                return None
-            key, value = keyed.popitem()
-            return branches[key](value)
-
-        return load
-
-    def _symbol(self, symbols: tuple[str, ...], position: int) -> Any:
-        if 0 <= position < len(symbols):
-            return symbols[position]
-        return self._scalars.unreadable(f"symbol({position})", "is not in its enum")
-
-
-def _big_decimal(content: bytes) -> Any:
-    parts: Any = fastavro.schemaless_reader(io.BytesIO(content), BIG_DECIMAL)
-    return decimal_of(parts["unscaled"], parts["scale"])
+def _exactly(stream: BinaryIO, size: int) -> bytes:
+    if len(content := stream.read(size)) < size:
+        raise EOFError
+    return content

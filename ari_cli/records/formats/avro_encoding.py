@@ -3,6 +3,7 @@
 fastavro's logical types round nanoseconds and use the machine's zone, and it guesses the branch of a union.
 """
 
+import io
 from typing import Any
 
 import fastavro
@@ -29,6 +30,16 @@ BIG_DECIMAL = fastavro.parse_schema(
     }
 )
 _BASES = {kind: base for base, kind in PRIMITIVES.items()} | LOGICAL_TYPES | {"decimal": "bytes"}
+
+
+def encoded(schema: Any, value: Any) -> bytes:
+    buffer = io.BytesIO()
+    fastavro.schemaless_writer(buffer, schema, value)
+    return buffer.getvalue()
+
+
+def file_header(schema: bytes, codec: bytes, marker: bytes) -> bytes:
+    return MAGIC + encoded(HEADER, {"meta": {"avro.schema": schema, "avro.codec": codec}, "sync": marker})
 
 
 def branch_key(position: int) -> str:

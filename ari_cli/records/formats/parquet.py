@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import chain, count, repeat
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.formats.parquet_columns import ColumnLoader
 from ari_cli.records.formats.parquet_types import record_type
-from ari_cli.records.protocol import Contents, ReadOptions
+from ari_cli.records.protocol import Contents, ReadOptions, records_of
 from ari_cli.records.random_access import seekable
 from ari_cli.records.raw import RawRecord
 from ari_cli.records.stored.absent_values import schema_of_absent_values, with_absent_values
@@ -37,7 +37,7 @@ def read(source: ByteSource, options: ReadOptions) -> Contents:
             f"{source.name}: cannot be read as Parquet ({_cause(error)}); check that it is whole"
         ) from None
     batches = _batches(source, stream, file, options)
-    return Contents(chain.from_iterable(batch.records() for batch in batches), schema=schema)
+    return Contents(records_of(batches), schema=schema, batches=batches)
 
 
 class _Batch(NamedTuple):
