@@ -43,6 +43,7 @@ _WELL_KNOWN: dict[str, Keywords] = {
     "Value": {},
 }
 _KEY_PATTERNS = {"bool": "^(true|false)$", "string": ""}  # any other key is an integer
+_NULL_IS_ABSENT = {"x-null-is-absent": True}
 _INTEGER = "^-?[0-9]+$"
 
 
@@ -77,7 +78,7 @@ class Translator:
     def _message(self, message: Declaration) -> Keywords:
         properties, required, oneofs = {}, [], defaultdict(list)
         for field, comment in zip(message.descriptor.field, message.member_comments, strict=True):
-            properties[field.json_name] = _described(self._field(field), comment)
+            properties[field.json_name] = _described(self._field(field), comment) | _NULL_IS_ABSENT
             is_required = field.options.features.field_presence == FeatureSet.LEGACY_REQUIRED
             if is_required or field.label == field.LABEL_REQUIRED:
                 required.append(field.json_name)
