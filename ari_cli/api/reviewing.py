@@ -8,18 +8,22 @@ from typing import TYPE_CHECKING
 from ari_cli.api.guard import OutputGuard
 from ari_cli.api.mapping_file import WatchedFile
 from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
-from ari_cli.artifacts.mapping import Mapping, read_mapping, write_mapping
+from ari_cli.artifacts.lookup_tables import TableFolder
+from ari_cli.artifacts.mapping import Mapping, folder_of, read_mapping, write_mapping
 from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.mapping.decisions import paths_in_words
 from ari_cli.mapping.edits import warn_of_replaced
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.review.history import Review
 from ari_cli.review.script import Script, run_script
+from ari_cli.schema.reader import read_schema
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.progress import Progress
 
 if TYPE_CHECKING:
     from ari_cli.api.rescoring import Rescorer
+    from ari_cli.review.preview import Preview
     from ari_cli.review.session import Session
 
 
@@ -32,37 +36,48 @@ class ReviewFile:
         model: str | None,
         warn: Warn,
         watching: Callable[[], AbstractContextManager[Progress]],
+        samples: str | None = None,
     ) -> None:
         """`watching` shows progress while the schemas are scored again, which not every review needs."""
         self._schemas, self._model, self._warn, self._watching = schemas, model, warn, watching
         self.destination, self.is_saved = output or name, False
         self._watched = WatchedFile(self.destination)
         self.mapping = read_mapping(name)
+        self._samples, self._folder = samples, TableFolder(folder_of(name))
         self._outdated: Sequence[MappingRow] = ()
         if Path(self.destination).resolve() != Path(name).resolve():
             # Not `writes_mapping`: unlike `map`, a review does not take in the decisions that it finds there.
-            guard = OutputGuard(output, reads=[model])
+            guard = OutputGuard(output, reads=[model, samples])
             guard.protect_header(self.mapping.header, schemas.source, schemas.target, schemas.ref_dirs)
 
-    def answer(self, script: Script) -> None:
-        """Either all answers are saved, or none."""
+    def answer(self, script: Script) -> dict[str, list[str]]:
+        """Either all answers are saved, or none. Returns what each typed row makes of the samples."""
+        previews: list[Preview] = []
 
         def start(mapping: Mapping) -> Review:
-            review = self._rescorer(mapping).review(mapping)
+            rescorer = self._rescorer(mapping)
+            if script.convert or script.compute:
+                previews.append(self._preview(rescorer))
+            review = rescorer.review(mapping)
             self._outdated = review.outdated
             return review
 
-        self.mapping = run_script(self.mapping, script, start, self._warn)
+        self.mapping, typed = run_script(self.mapping, script, start, self._folder, self._warn)
+        results = {
+            paths_in_words(row): preview.lines(self.mapping, row) for preview in previews for row in typed
+        }
         self.save(self.mapping)
+        return results
 
     def session(self) -> "Session":
         """Each of its answers is saved at once."""
+        from ari_cli.review.editor import Editor
         from ari_cli.review.session import Session
 
         rescorer = self._rescorer(self.mapping)
         review = rescorer.review(self.mapping, self.save)
         self._outdated = review.outdated
-        return Session(review, rescorer.explainer)
+        return Session(review, rescorer.explainer, Editor(review, self._preview(rescorer), self._folder))
 
     def warn_of_replaced_rows(self) -> None:
         """For the end of the review, when a terminal session no longer hides it."""
@@ -76,6 +91,17 @@ class ReviewFile:
             return plan_problems(self.mapping, saved.source.fields, saved.target.fields)
         except AriError:
             return []
+
+    def _preview(self, rescorer: "Rescorer") -> "Preview":
+        from ari_cli.review.preview import Preview
+
+        source = rescorer.reopened.source
+        if self._samples is not None:
+            saved = SavedMapping(self.mapping, self._schemas, self._warn)
+            reading = self.mapping.header.reading()
+            reading["ref_dirs"] = [*self._schemas.ref_dirs, *self.mapping.header.ref_dirs]
+            source = read_schema(saved.schema_argument("source") or "", samples=self._samples, **reading)
+        return Preview(source, rescorer.reopened.target.fields)
 
     def _rescorer(self, mapping: Mapping) -> "Rescorer":
         from ari_cli.api.rescoring import rescorer_for  # it loads the model

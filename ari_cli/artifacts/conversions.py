@@ -76,6 +76,20 @@ class Pick(Record, frozen=True):
         return self
 
 
+class TableFile(Record, frozen=True):
+    """Two columns of a CSV file. A mapping may give the file's name alone."""
+
+    file: Annotated[str, pydantic.Field(pattern=r"^[^\x00]+$")]  # relative to the mapping
+    key: str | None = None  # by default the first column
+    value: str | None = None  # by default the first other one
+    delimiter: Annotated[str, pydantic.Field(pattern=r'^[^"\r\n]$')] | None = None
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _may_be_a_name(cls, written: Any) -> Any:
+        return {"file": written} if isinstance(written, str) else written
+
+
 class Conversion(Record, frozen=True):
     """The steps run in the order of these keys."""
 
@@ -84,6 +98,8 @@ class Conversion(Record, frozen=True):
     split: Split | None = None
     invert: bool | None = None  # turns a flag round; false says so where the names suggest it
     lookup: dict[str, JsonValue] | None = None  # numbers and booleans are looked up by their JSON text
+    lookup_from: TableFile | None = None  # where `lookup` was read from; a mapping holds only this
+    otherwise: JsonValue = optional_value()  # for a value that `lookup` does not list
     date: Dates | None = None
     scale: Decimal | None = None
     cast: Literal["string", "integer", "number", "boolean"] | None = None
@@ -93,6 +109,23 @@ class Conversion(Record, frozen=True):
     @property
     def says_what_values_mean(self) -> bool:
         return any(step is not None for step in (self.invert, self.lookup, self.date, self.scale))
+
+    @property
+    def lookup_results(self) -> list[Any]:
+        listed = list((self.lookup or {}).values())
+        return listed if self.otherwise is ABSENT else [*listed, self.otherwise]
+
+    def as_written(self) -> str:
+        """Its JSON in a mapping."""
+        return self.model_dump_json(exclude_defaults=True, exclude={"lookup"} if self.lookup_from else None)
+
+    @pydantic.model_validator(mode="after")
+    def _has_its_lookup(self) -> Self:
+        if self.lookup is None and self.lookup_from is not None:
+            raise ValueError('"lookup_from" is read with its mapping, so it can only stand in a file')
+        if self.lookup is None and self.otherwise is not ABSENT:
+            raise ValueError('"otherwise" needs a "lookup"; for an absent value, write "default"')
+        return self
 
     @pydantic.field_validator("scale")
     @classmethod

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, read_mapping
-from ari_cli.artifacts.mapping_rows import Match, Rejected
+from ari_cli.artifacts.mapping_rows import Rejected, Same, pairs_in
 from ari_cli.schema.fields import SIDES, Side
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
@@ -69,15 +69,15 @@ def gold_of(mapping: Mapping, judged: Judged = "all") -> Gold:
             rejected.add(row.pair)
             for side, path in zip(SIDES, row.pair, strict=True):
                 places[side].setdefault(path, place)
-        elif row.status != "accepted":
+        elif row.status != "accepted" or isinstance(row, Same):  # which lists none of its pairs
             complete = False
         else:
-            if isinstance(row, Match):
-                pairs.add((row.source, row.target))
-            for side, end in zip(SIDES, (row.source, row.target), strict=True):
-                if end is not None:
-                    places[side].setdefault(end, place)
-                    listed[side].add(end)
+            pairs.update(pairs_in(row))
+            for ends in (row.source, row.target), *pairs_in(row):
+                for side, end in zip(SIDES, ends, strict=True):
+                    if end is not None:
+                        places[side].setdefault(end, place)
+                        listed[side].add(end)
     return Gold(
         pairs=frozenset(pairs),
         rejected=frozenset(rejected),

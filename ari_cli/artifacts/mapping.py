@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import pydantic
+from pydantic.json_schema import SkipJsonSchema
+
 from ari_cli.artifacts.common import HUB, Inputs
 from ari_cli.artifacts.conversions import parse_number
 from ari_cli.artifacts.jsonl import (
@@ -17,6 +20,7 @@ from ari_cli.artifacts.jsonl import (
     typed_row,
     validate,
 )
+from ari_cli.artifacts.lookup_tables import TableFolder, tables_of
 from ari_cli.artifacts.mapping_rows import ROW_KINDS, MappingRow, Match, Shape
 from ari_cli.artifacts.shape_texts import ShapeWriter, with_shapes_spelled_out
 from ari_cli.artifacts.version_1 import upgraded
@@ -40,6 +44,8 @@ class MappingHeader(Inputs, Header, frozen=True):
     options: dict[str, str | int | float] = {}  # noqa: RUF012 - pydantic copies defaults
     solver: SolverReport | None = None
     shapes: dict[str, Shape] = {}  # noqa: RUF012 - only in a file: the long ones, which rows name
+    # Only in memory: the CSV files that its rows were read with, which no output may replace.
+    tables: SkipJsonSchema[tuple[str, ...]] = pydantic.Field(default=(), exclude=True)
 
 
 def new_header(**facts: Any) -> MappingHeader:
@@ -69,6 +75,7 @@ def read_mapping(file: FileName) -> Mapping:
     name, header, version = display_name(file), new_header(), 1
     rows: list[MappingRow] = []
     lines: list[int] = []
+    folder = TableFolder(folder_of(file))
     for position, (line, written) in enumerate(numbered_objects(file, parse_number)):
         place = place_of(name, line)
         if position == 0 and written.get("kind") == "header":
@@ -77,12 +84,13 @@ def read_mapping(file: FileName) -> Mapping:
             version = header.version
         else:
             completed = with_shapes_spelled_out(_completed(written, place), header.shapes, place)
-            row = typed_row(completed, ROW_KINDS, place)
+            row = typed_row(folder.with_cells(completed, place), ROW_KINDS, place)
             rows.append(upgraded(row) if version == 1 else row)
             lines.append(line)
-    header = _with_file_names(header, lambda named: relative_name(_folder(file) / named))
+    header = _with_file_names(header, lambda named: relative_name(folder_of(file) / named))
+    tables = tuple(folder.file_of(table) for row in rows for table in tables_of(row))
     return Mapping(
-        header.model_copy(update={"version": VERSIONS["mapping"], "shapes": {}}),
+        header.model_copy(update={"version": VERSIONS["mapping"], "shapes": {}, "tables": tables}),
         tuple(rows),
         name,
         tuple(lines),
@@ -90,14 +98,33 @@ def read_mapping(file: FileName) -> Mapping:
 
 
 def write_mapping(mapping: Mapping, file: FileName | None) -> None:
+    _check_tables_are_beside(mapping, file)
     header = _with_file_names(
-        mapping.header, lambda name: Path(relative_name(name, _folder(file))).as_posix()
+        mapping.header, lambda name: Path(relative_name(name, folder_of(file))).as_posix()
     )
     shapes = ShapeWriter()
     lines = [shapes.line(row) for row in mapping.rows]
     header = header.model_copy(update={"version": VERSIONS["mapping"], "shapes": shapes.long_shapes})
     with open_output(file) as stream:
         stream.writelines(line.encode() for line in (header.line(), *lines))
+
+
+def _check_tables_are_beside(mapping: Mapping, file: FileName | None) -> None:
+    """Or the mapping could not be read again."""
+    tables = [table for row in mapping.rows for table in tables_of(row)]
+    if (
+        not tables
+        or file is None
+        or file == STANDARD_STREAM
+        or (Path(file).exists() and not Path(file).is_file())
+    ):
+        return
+    try:
+        files = list(map(TableFolder(folder_of(file)).file_of, tables))
+    except AriError as error:
+        raise AriError(f"{file}: not written, since {error}") from None
+    if Path(file).exists() and any(map(Path(file).samefile, files)):
+        raise AriError(f"{file}: is also an input; write to another file")
 
 
 def _completed(row: dict[str, Any], place: str) -> dict[str, Any]:
@@ -120,6 +147,8 @@ def _completed(row: dict[str, Any], place: str) -> dict[str, Any]:
                 row[side] = canonical_path(row[side])
         if isinstance(row.get("from"), dict):
             row["from"] = {name: canonical_path(str(path)) for name, path in row["from"].items()}
+        elif "from" in row:
+            raise AriError('"from" gives each input a name, as in "from":{"price":"$.price"}')
         if isinstance(row.get("pair"), list):
             row["pair"] = [canonical_path(str(path)) for path in row["pair"]]
     except AriError as error:
@@ -127,7 +156,7 @@ def _completed(row: dict[str, Any], place: str) -> dict[str, Any]:
     return row
 
 
-def _folder(file: FileName | None) -> Path:
+def folder_of(file: FileName | None) -> Path:
     return Path() if file is None or file == STANDARD_STREAM else Path(file).resolve().parent
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value
+from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, TableFile, optional_value
 from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.compute.expression import Expression
 from ari_cli.schema.fields import Number
@@ -16,6 +16,8 @@ from ari_cli.values.scalars import JsonType
 Status = Literal["confident", "needs-review", "accepted"]
 ChangeId = Literal[
     "field-moved",
+    "input-gone",
+    "target-gone",
     "type-mismatch",
     "enum-mismatch",
     "required-mismatch",
@@ -93,7 +95,7 @@ class Unmatched(Row, frozen=True):
     note: str | None = None
     stale: tuple[Change, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
-    proposed: str | None = None  # only with a note, since there is nothing else to edit
+    proposed: str | None = None  # only with a note or a constant, since there is nothing else to edit
     shape: Shape | None = None
 
     @pydantic.model_validator(mode="after")
@@ -113,24 +115,28 @@ class Computed(Row, frozen=True, populate_by_name=True):
     alternatives: ClassVar[tuple[Alternative, ...]] = ()
     target: str
     inputs: dict[str, str] = pydantic.Field(default={}, validation_alias="from", serialization_alias="from")
+    tables: dict[str, TableFile] = {}  # noqa: RUF012 - pydantic copies defaults
     compute: str
     status: Status
     confidence: float | None = None
     note: str | None = None
     stale: tuple[Change, ...] = ()
     proposed: str | None = None
-    input_shapes: dict[str, Shape] = {}  # noqa: RUF012 - pydantic copies defaults
+    input_shapes: dict[str, Shape] = {}  # noqa: RUF012 - by path, with the fields that it reads in an input
     target_shape: Shape | None = None
+    cells: dict[str, dict[str, str | None]] = {}  # noqa: RUF012 - of `tables`; never in a mapping's file
 
     @pydantic.model_validator(mode="after")
     def _is_in_the_language(self) -> Self:
+        if self.cells.keys() != self.tables.keys():
+            raise ValueError('"tables" are read with their mapping, so they can only stand in a file')
         self.expression()
         return self
 
     def expression(self) -> Expression:
         from ari_cli.compute.compiler import checked  # most mappings have no use for it
 
-        return checked(self.compute, tuple(self.inputs))
+        return checked(self.compute, tuple(self.inputs), self.cells)
 
 
 class Same(Row, frozen=True):
@@ -168,6 +174,13 @@ def constant_of(row: MappingRow) -> Any:
     return row.constant if isinstance(row, Unmatched) else ABSENT
 
 
+def pairs_in(row: MappingRow) -> list[PathPair]:
+    """The sources and targets that it links. A computed row is one pair for each input."""
+    if isinstance(row, Computed):
+        return [(path, row.target) for path in dict.fromkeys(row.inputs.values())]
+    return [(row.source, row.target)] if isinstance(row, Match) else []
+
+
 def fingerprint(row: StatusRow) -> str:
     """`FIELDS-REST`: a digest of the row's two paths, and one of all else that a person might edit.
 
@@ -178,7 +191,9 @@ def fingerprint(row: StatusRow) -> str:
         convert = row.convert and row.convert.model_dump(mode="json", exclude_defaults=True)
         rest = [convert] if row.by == "hints" else [convert, *rest]
     elif isinstance(row, Computed):
-        rest = [row.inputs, row.compute, *rest]
+        rest = [row.inputs, list(row.tables), row.compute, *rest]
+    elif constant_of(row) is not ABSENT:
+        rest = [constant_of(row), *rest]
     return f"{fields_digest(row)}-{_digest(json.dumps(rest, sort_keys=True))}"
 
 

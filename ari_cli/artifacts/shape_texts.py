@@ -40,7 +40,9 @@ class ShapeWriter:
                 "target_shape": self._text(row.target_shape),
             }
         shapes = "".join(f',"{key}":{text}' for key, text in texts.items() if text is not None)
-        return row.line(without={*_KEYS, "input_shapes"}).removesuffix("}\n") + shapes + "}\n"
+        if isinstance(row, Match) and row.convert and row.convert.lookup_from:
+            row = row.model_copy(update={"convert": row.convert.model_copy(update={"lookup": None})})
+        return row.line(without={*_KEYS, "input_shapes", "cells"}).removesuffix("}\n") + shapes + "}\n"
 
     def _text(self, shape: Shape | None) -> str | None:
         if shape is None:

@@ -1,21 +1,22 @@
 """Whether a mapping still fits its schemas, and is fully decided. No model is needed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal, cast
 
 import pydantic
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.jsonl import Row
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow, constant_of
+from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, StatusRow, pairs_in
 from ari_cli.checking.rules import SEVERITIES, RuleId, Severity
-from ari_cli.mapping.decisions import subjects_of
+from ari_cli.mapping.coverage import without_covered
+from ari_cli.mapping.decisions import inputs_of, needs_no_match, paths_in, subjects_of
 from ari_cli.mapping.drift.changes import Drift
+from ari_cli.mapping.elements import qualifiers
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
-from ari_cli.schema.fields import SIDES, Field, Side
+from ari_cli.schema.fields import SIDES, Field, Side, end_on
 from ari_cli.schema.tree import FieldTree, Trees
 
 _MAP_AGAIN = "run `ari map --keep`"
@@ -44,21 +45,27 @@ def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> l
     for problem in plan_problems(mapping, sources, targets):
         problems[problem.row].append(problem)
     drift = Drift(mapping.rows, sources, targets)
-    above_matches = {side: trees[side].above(getattr(row, side) for row in mapping.matches) for side in SIDES}
+    pairs = [pair for row in mapping.rows for pair in pairs_in(row)]
+    above_matches = {side: trees[side].above(end_on(pair, side) for pair in pairs) for side in SIDES}
+    # A row that was added by hand leaves behind the unmatched rows of its fields.
+    in_effect = set(map(id, without_covered(mapping.rows, keeps=needs_no_match)))
 
     findings = []
     for index, row in rows.items():
         faults = list(_changes(row, trees, drift))
         faults += _refusals(problems[index], has_changed=bool(faults))
-        if not faults and _waits_for_review(row, trees, above_matches):
+        if not faults and id(row) in in_effect and _waits_for_review(row, trees, above_matches):
             faults.append(("unreviewed", f"its status is {row.status}; decide it with `ari review`"))
         line = mapping.lines[index] if mapping.lines else None
         findings += [_finding(mapping, *fault, line, row.source, row.target) for fault in faults]
     for problem in problems[None]:
         findings.append(_finding(mapping, "required-unfilled", problem.advice, target=problem.subject))
-    if not mapping.matches and all(finding.id == "unreviewed" for finding in findings):
+    if not any(isinstance(row, Match | Computed | Same) for row in mapping.rows) and all(
+        finding.id == "unreviewed" for finding in findings
+    ):
         findings.append(_finding(mapping, "cannot-apply", "no row carries a source value; add a match"))
-    for field in _undecided(rows.values(), sources):
+    has_same = any(isinstance(row, Same) for row in rows.values())
+    for field in () if has_same else _undecided(rows.values(), sources):
         message = f"this source field has no row; {_MAP_AGAIN}"
         findings.append(_finding(mapping, "source-undecided", message, source=field.path))
     return findings
@@ -84,13 +91,13 @@ def _finding(
 
 
 def _changes(row: StatusRow, trees: Trees, drift: Drift) -> Iterator[tuple[RuleId, str]]:
-    if isinstance(row, Match) or constant_of(row) is not ABSENT:
-        for side, path in subjects_of(row):
+    if isinstance(row, Match) or needs_no_match(row):
+        for side, path in paths_in(row):
             if trees[side].get(path) is None:
                 yield "field-gone", f"the {side} schema has no field {path}; {_MAP_AGAIN}"
     for change in drift.changes(row):
-        if change.id != "field-moved" and change.id != "unrecorded":
-            yield change.id, f"{change.message}; {_MAP_AGAIN}, and review the row"
+        if change.id in SEVERITIES:
+            yield cast(RuleId, change.id), f"{change.message}; {_MAP_AGAIN}, and review the row"
 
 
 def _refusals(problems: Sequence[Problem], *, has_changed: bool) -> Iterator[tuple[RuleId, str]]:
@@ -106,7 +113,7 @@ def _waits_for_review(row: StatusRow, trees: Trees, above_matches: dict[Side, se
     """Only rows that carry or drop a value, or that ari doubts."""
     if row.status == "accepted":
         return False
-    if isinstance(row, Match):
+    if isinstance(row, Match) or needs_no_match(row):
         return True
     ((side, path),) = subjects_of(row)
     field = trees[side].get(path)
@@ -115,11 +122,14 @@ def _waits_for_review(row: StatusRow, trees: Trees, above_matches: dict[Side, se
     return side == "source" or row.status == "needs-review"
 
 
-def _undecided(rows: Iterable[StatusRow], sources: FieldTree) -> Iterator[Field]:
+def _undecided(rows: Collection[StatusRow], sources: FieldTree) -> Iterator[Field]:
     """A row speaks for the containers above it and, if no row lies below it, for all that does."""
-    listed = {field.path for row in rows if (field := sources.get(row.source))}
+    paths = [path for row in rows for side, path in paths_in(row) if side == "source"]
+    paths += [qualifier.path for path in paths for qualifier in qualifiers(path)]
+    listed = {field.path for path in paths if (field := sources.get(path))}
     above = sources.above(listed)
-    whole = listed - above
+    inputs = {field.path for row in rows for path in inputs_of(row) if (field := sources.get(path))}
+    whole = (listed - above) | inputs
     for field in sources:
         if field.parent in whole:
             whole.add(field.path)

@@ -10,7 +10,9 @@ import numpy as np
 from ari_cli.artifacts.gold import RIGHT, WRONG, Gold
 from ari_cli.artifacts.jsonl import Row
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match, Rejected, Unmatched
+from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, pairs_in
+from ari_cli.mapping.decisions import fields_of, paths_in
+from ari_cli.mapping.elements import has_filter, unfiltered
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 
@@ -49,14 +51,15 @@ def evaluate(mapping: Mapping, gold: Gold) -> Evaluation:
     if not gold.pairs:
         raise AriError('the gold holds no accepted pair; give it rows like {"source":"$.a","target":"$.b"}')
     sources, targets = _fields(mapping, gold)
+    matches = _predicted(mapping, gold)
 
     def locate(source: str, target: str) -> tuple[int, int]:
         return sources.require(source, "source", "mapping"), targets.require(target, "target", "mapping")
 
-    predicted = {locate(match.source, match.target): match for match in mapping.matches}
+    predicted = {locate(match.source, match.target): match for match in matches}
     labels = gold.labels(sources, targets, np.array(list(predicted), dtype=np.intp))
     wrong = [match for match, label in zip(predicted.values(), labels, strict=True) if label == WRONG]
-    ranks = {locate(*pair): rank for pair, rank in _ranks(mapping).items()}
+    ranks = {locate(*pair): rank for pair, rank in reversed(_ranks(mapping, matches).items())}
     gold_ranks = {pair: ranks.get(pair) for pair in sorted({locate(*pair) for pair in gold.pairs})}
     first_right: dict[str, int | None] = {}
     for (source, _), rank in gold_ranks.items():
@@ -88,10 +91,29 @@ def evaluate(mapping: Mapping, gold: Gold) -> Evaluation:
     return Evaluation(metrics, tuple(errors), first_right)
 
 
-def _ranks(mapping: Mapping) -> dict[tuple[str, str], int]:
+def _predicted(mapping: Mapping, gold: Gold) -> list[Match]:
+    """A computed row is a match for each input. Of a same row's matches, only those in gold are known."""
+    matches = mapping.matches
+    for row in mapping.rows:
+        if isinstance(row, Computed):
+            matches += [
+                Match(source=source, target=target, status=row.status, confidence=row.confidence)
+                for source, target in pairs_in(row)
+            ]
+        elif isinstance(row, Same):
+            named = fields_of(other for other in mapping.rows if not isinstance(other, Rejected))
+            matches += [
+                Match(source=source, target=target, status=row.status)
+                for source, target in sorted(gold.pairs | gold.rejected)
+                if source == target and named.isdisjoint({("source", source), ("target", target)})
+            ]
+    return matches
+
+
+def _ranks(mapping: Mapping, matches: list[Match]) -> dict[tuple[str, str], int]:
     """Each source's matches come first, the likeliest in front, then its alternatives."""
     ranked: defaultdict[str, list[str]] = defaultdict(list)
-    for match in sorted(mapping.matches, key=lambda row: -1 if row.confidence is None else -row.confidence):
+    for match in sorted(matches, key=lambda row: -1 if row.confidence is None else -row.confidence):
         ranked[match.source].append(match.target)
     for row in mapping.rows:
         if isinstance(row, Match | Unmatched) and row.source is not None:
@@ -108,8 +130,8 @@ def _fields(mapping: Mapping, gold: Gold) -> tuple[FieldTree, FieldTree]:
     sources: list[str | None] = []
     targets: list[str | None] = []
     for row in mapping.rows:
-        if isinstance(row, Match | Unmatched):
-            sources.append(row.source)
+        if not isinstance(row, Rejected):
+            sources += [path for side, path in paths_in(row) if side == "source"]
             targets.append(row.target)
     for row in mapping.rows:
         if isinstance(row, Match | Unmatched):
@@ -119,8 +141,18 @@ def _fields(mapping: Mapping, gold: Gold) -> tuple[FieldTree, FieldTree]:
             source, target = row.pair
             sources.append(source)
             targets.append(target)
-    # A solved mapping has a row for every field, so any other gold path is a slip. Bare rows may omit fields.
-    if mapping.header.solver is None:
+    # A solved mapping has a row for every field, so any other gold path is a slip. Bare rows may omit fields,
+    # and so may those that speak for others.
+    speaks_for_others = any(
+        isinstance(row, Computed | Same) or any(has_filter(path) for _, path in paths_in(row))
+        for row in mapping.rows
+    )
+    if mapping.header.solver is None or speaks_for_others:
         sources += gold.source_places
         targets += gold.target_places
-    return FieldTree.of_paths(filter(None, sources)), FieldTree.of_paths(filter(None, targets))
+    return _tree(sources), _tree(targets)
+
+
+def _tree(paths: list[str | None]) -> FieldTree:
+    """A filter counts as `[*]`."""
+    return FieldTree.of_paths(unfiltered(path) for path in paths if path)

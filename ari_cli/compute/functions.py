@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from ari_cli.compute import dates, encodings, iso_codes, lists, numbers, patterns, tables, texts
+from ari_cli.compute import dates, encodings, iso_codes, lists, numbers, patterns, pieces, tables, texts
 
 _Argument = TypeVar("_Argument")
 
@@ -35,8 +35,8 @@ FUNCTIONS: dict[str, Function] = {
     "starts_with": Function(texts.starts_with),
     "ends_with": Function(texts.ends_with),
     "replace": Function(texts.replace, is_costly=True),
-    "split": Function(texts.split),
-    "join": Function(texts.join, is_costly=True, lists="first"),
+    "split": Function(pieces.split),
+    "join": Function(pieces.join, is_costly=True, lists="first"),
     "format": Function(texts.formatted),
     # Regular expressions
     "matches": Function(patterns.matches, is_costly=True, literals=("pattern",)),

@@ -23,6 +23,16 @@ def check_name(name: str) -> None:
         raise ExpressionError(f"{name!r} cannot stand in an expression; choose a name like unit_price")
 
 
+def free_names(text: str) -> list[str]:
+    """The names that can only be inputs or tables, in the order of the text."""
+    nodes = list(ast.walk(Source(text).tree))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    names = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
+    variables = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    names.sort(key=lambda node: (node.lineno, node.col_offset))
+    return list(dict.fromkeys(node.id for node in names if node.id not in variables))
+
+
 class Source:
     def __init__(self, text: str) -> None:
         if len(text) > LONGEST_EXPRESSION:

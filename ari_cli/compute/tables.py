@@ -12,7 +12,7 @@ class Fallback(Enum):
     NONE_GIVEN = "none given"  # None itself is a fallback
 
 
-def look_up(table: dict[str, Any], value: Any, otherwise: Any, advice: str) -> Any:
+def look_up(table: dict[str, Any], otherwise: Any, advice: str, value: Any) -> Any:
     key = value if type(value) is str else to_text(value)
     if key in table:
         return table[key]
@@ -22,7 +22,7 @@ def look_up(table: dict[str, Any], value: Any, otherwise: Any, advice: str) -> A
 
 
 def get(table: Any, key: Any, otherwise: Any = None) -> Any:
-    return otherwise if table is None else look_up(as_object(table), key, otherwise, "")
+    return otherwise if table is None else look_up(as_object(table), otherwise, "", key)
 
 
 def item(container: Any, key: Any) -> Any:
@@ -31,7 +31,7 @@ def item(container: Any, key: Any) -> Any:
         return None
     if type(container) is dict:
         advice = "add it to the table, or write get(table, key, otherwise)"
-        return look_up(container, key, Fallback.NONE_GIVEN, advice)
+        return look_up(container, Fallback.NONE_GIVEN, advice, key)
     if type(container) not in (list, str):
         raise not_a("a list, text or object", container)
     position = as_integer(key)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from ari_cli.compute.arguments import as_count, as_integer, as_list, as_text
-from ari_cli.compute.limits import MOST_PIECES, WIDEST_PADDING, check_length
+from ari_cli.compute.arguments import as_count, as_integer, as_text
+from ari_cli.compute.limits import WIDEST_PADDING, check_length
 from ari_cli.compute.numbers import as_decimal, rounded
 from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.scalars import Rejection, shown
@@ -75,32 +75,6 @@ def replace(text: Any, old: Any, new: Any) -> str | None:
     if len(new) > len(old):
         check_length(len(whole) + whole.count(old) * (len(new) - len(old)))
     return whole.replace(old, new)
-
-
-def split(text: Any, separator: Any = None, limit: Any = None) -> list[str] | None:
-    """With no separator, at runs of white space. An empty text has no pieces."""
-    if separator is not None and not (separator := as_text(separator)):
-        raise Rejection("the separator is empty; for single characters, use extract_all(text, '.')")
-    most_cuts = MOST_PIECES if limit is None else as_count(limit, MOST_PIECES - 1)
-    if text is None:
-        return None
-    whole = as_text(text)
-    pieces = whole.split(separator, most_cuts) if whole else []
-    if len(pieces) > MOST_PIECES:
-        raise Rejection(f"the text has more than {MOST_PIECES:,} pieces")
-    return pieces
-
-
-def join(items: Any, separator: Any = " ") -> str | None:
-    """Of the items that are not None."""
-    if type(separator) is list:
-        raise Rejection("the list comes first, as in join(items, ', ')")
-    between = as_text(separator)
-    texts = [as_text(item) for item in as_list(items) if item is not None]
-    if not texts:
-        return "" if items == [] else None
-    check_length(len(between) * len(texts))
-    return between.join(texts)
 
 
 def formatted(value: Any, spec: Any) -> str | None:

@@ -9,7 +9,9 @@ from urllib.parse import quote
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, constant_of
+from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, constant_of
+from ari_cli.mapping.decisions import inputs_of
+from ari_cli.schema.paths import ROOT
 from ari_cli.values.scalars import json_text
 
 # The set's id has the form that `sssom` itself makes up. It takes a urn:uuid: for a CURIE, and fails.
@@ -49,14 +51,27 @@ class _Cells(NamedTuple):
 
 def render_csv(mapping: Mapping) -> str:
     """A rejected pair is left out: with a source and a target, it would read as a match."""
-    rows = [_cells(row) for row in mapping.rows if not isinstance(row, Rejected)]
+    rows = [cells for row in mapping.rows if not isinstance(row, Rejected) for cells in _lines(row)]
     return _table(_Cells._fields, (row._replace(note=_as_text(row.note)) for row in rows), ",", csv.QUOTE_ALL)
 
 
 def render_sssom(mapping: Mapping) -> str:
-    rows = [_sssom_row(_cells(row)) for row in mapping.rows]
+    rows = [_sssom_row(cells) for row in mapping.rows for cells in _lines(row)]
     table = _table(_SssomRow._fields, rows, "\t", csv.QUOTE_MINIMAL)
     return _SSSOM_HEADER.format(id=uuid.uuid5(uuid.NAMESPACE_OID, table)) + table
+
+
+def _lines(row: MappingRow) -> list[_Cells]:
+    """A computed row takes a line for each input, and the same row links the two records."""
+    cells = _cells(row)
+    if isinstance(row, Same):
+        return [cells._replace(source=ROOT, target=ROOT)]
+    if isinstance(row, Computed):
+        formula = row.model_dump_json(
+            include={"inputs", "tables", "compute"}, by_alias=True, exclude_defaults=True
+        )
+        return [cells._replace(source=path, convert=formula) for path in inputs_of(row) or [""]]
+    return [cells]
 
 
 def _cells(row: MappingRow) -> _Cells:
@@ -64,7 +79,7 @@ def _cells(row: MappingRow) -> _Cells:
         return _Cells(*row.pair, row.kind, "accepted", "", "", row.note or "")
     if isinstance(row, Match):
         confidence = "" if row.confidence is None else str(row.confidence)
-        convert = row.convert.model_dump_json(exclude_defaults=True) if row.convert else ""
+        convert = row.convert.as_written() if row.convert else ""
     else:
         confidence = ""
         convert = "" if constant_of(row) is ABSENT else json_text({"constant": constant_of(row)})
@@ -80,7 +95,7 @@ def _sssom_row(cells: _Cells) -> _SssomRow:
     return _SssomRow(
         subject_id=_curie("source", cells.source),
         subject_label=cells.source,
-        predicate_id="skos:exactMatch",
+        predicate_id="skos:relatedMatch" if cells.kind == "computed" else "skos:exactMatch",
         predicate_modifier="Not" if cells.kind == "rejected" else "",
         object_id=_curie("target", cells.target),
         object_label=cells.target,

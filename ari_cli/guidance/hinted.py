@@ -17,7 +17,9 @@ from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import split_words
 from ari_cli.mapping.carry_over import PresentRun
 from ari_cli.mapping.decisions import constraints_of
+from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.arrays import Indexes
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import display_name
@@ -94,14 +96,17 @@ class Guidance:
     def _pairs(self, pairs: Iterable[Pair], key: str) -> tuple[PathPair, ...]:
         place = f"{self._name}: {key}"
         sources, targets = self._declared
+
+        def spelled(fields: FieldTree, path: str, side: Side) -> str:
+            """With its filters and positions."""
+            position = fields.require(path, side, place)
+            return fields.spelled(path) or fields[position].path
+
         found = (
-            (sources.require(pair.source, "source", place), targets.require(pair.target, "target", place))
+            (spelled(sources, pair.source, "source"), spelled(targets, pair.target, "target"))
             for pair in pairs
         )
-        return tuple(
-            (self.source.fields[one].path, self.target.fields[other].path)
-            for one, other in dict.fromkeys(found)
-        )
+        return tuple(dict.fromkeys(found))
 
 
 def _is_unknown(term: str) -> bool:

@@ -8,31 +8,36 @@ from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import (
     Change,
+    Computed,
     MappingRow,
     Match,
     Rejected,
+    Same,
     StatusRow,
     Unmatched,
     fingerprint,
 )
 from ari_cli.mapping.decisions import (
+    Ends,
+    Subject,
     ends,
     in_force,
     is_decision,
     is_edited,
     overlaid,
     path_on,
+    paths_in,
     paths_in_words,
-    subjects_of,
 )
 from ari_cli.mapping.drift.changes import Drift
 from ari_cli.mapping.edits import is_unrecorded, rival_conversion, with_repointed_accepted
-from ari_cli.mapping.shapes import recorded_shape, with_shapes_of
+from ari_cli.mapping.moves import Moves
+from ari_cli.mapping.shapes import recorded_shape, with_computed_shapes, with_shapes_of
 from ari_cli.mapping.staleness import accepted, with_changes
 from ari_cli.migration.propose.proposals import hinted_codes
 from ari_cli.migration.suggest.suggestion import as_json
-from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side
-from ari_cli.schema.tree import FieldTree, Trees
+from ari_cli.schema.fields import SIDES, Field, Side
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.wording import counted, listing
 
@@ -58,11 +63,11 @@ def keep_when_replacing(old: Mapping | None, kept: KeptRows, present: PresentRun
     if old is None:
         return kept
     carrier = _Carrier(old, present)
-    if len(carrier.lost) > len(carrier.decisions):
+    if len(carrier.lost) + len(carrier.broken) > len(carrier.decisions) - len(carrier.broken):
         raise AriError(
             f"{old.name}: most of its decisions are about fields that these schemas lack, so it was not "
             f"written over; write to another file, or pass `--keep {old.name}` to let them go:"
-            + listing(carrier.lost)
+            + listing([*carrier.lost, *carrier.broken])
         )
     carrier.warn_of_losses(warn)
     own = carrier.kept_rows()
@@ -74,12 +79,13 @@ def keep_when_replacing(old: Mapping | None, kept: KeptRows, present: PresentRun
 class _Carrier:
     def __init__(self, old: Mapping, present: PresentRun) -> None:
         old = with_repointed_accepted(old)
-        self._present, self._rows = present, old.rows
-        self._trees: Trees = {"source": present.sources, "target": present.targets}
-        self._renamed = {side: self._follow(side) for side in SIDES}
+        self._present = present
+        self._moves = Moves(old.rows, {"source": present.sources, "target": present.targets})
+        self._field_now = self._moves.field_now
         self._drift = Drift(old.rows, present.sources, present.targets, self._field_now)
         self.decisions: list[MappingRow] = []
         self.lost: list[str] = []
+        self.broken: list[str] = []  # computed rows that lost a field; they are too much work to drop
         self._proposals: list[MappingRow] = []
         for place, row in old.placed_rows():
             self._sort(row, place)
@@ -90,24 +96,8 @@ class _Carrier:
     def warn_of_losses(self, warn: Warn) -> None:
         if self.lost:
             warn(f"dropped {counted(len(self.lost), 'outdated decision')}:{listing(self.lost)}")
-
-    def _field_now(self, side: Side, path: str | None) -> Field | None:
-        return self._trees[side].get(path) or self._renamed[side].get(path or "")
-
-    def _follow(self, side: Side) -> dict[str, Field]:
-        paths = {path: None for row in self._rows if (path := path_on(row, side))}
-        gone = [path for path in paths if self._trees[side].get(path) is None]
-        if not gone:
-            return {}
-        from ari_cli.mapping.renames import KnownField, follow_renames
-
-        known, other = dict.fromkeys(paths, KnownField()), OTHER_SIDE[side]
-        for row in self._rows:
-            if not isinstance(row, Rejected) and (path := path_on(row, side)):
-                known[path] = KnownField(
-                    recorded_shape(row, side), self._trees[other].get(path_on(row, other))
-                )
-        return follow_renames(known, gone, self._trees[side])
+        if self.broken:
+            warn(f"these computed rows name a field that is gone; mend or delete them:{listing(self.broken)}")
 
     def _sort(self, row: MappingRow, place: str) -> None:
         """Into a decision to carry over, a proposal to replace, or a pin that the hints have taken back.
@@ -152,48 +142,56 @@ class _Carrier:
         return rival_conversion(row, source, target, hinted)
 
     def _carry(self, row: MappingRow, place: str, changes: list[Change]) -> None:
-        for side, path in subjects_of(row):
-            if self._field_now(side, path) is None:
-                self.lost.append(f"{place}: the {side} field {path} is gone")
-                return
+        gone = [(side, path) for side, path in paths_in(row) if self._moves.path_now(side, path) is None]
+        if gone and not isinstance(row, Computed):
+            side, path = gone[0]
+            self.lost.append(f"{place}: the {side} field {path} is gone")
+            return
         source, target = (self._field_now(side, path_on(row, side)) for side in SIDES)
         if isinstance(row, Unmatched) and target and _has_become_required(row, target):
             self.lost.append(f"{place}: the target field {target.path} is now required")
             return
-        paths = source.path if source else None, target.path if target else None
         if isinstance(row, Rejected):
-            row = row.model_copy(update={"pair": paths})
+            row = row.model_copy(update={"pair": self._ends_now(row)})
         else:
-            changes = [*self._moves(row), *self._harmful_changes(row), *changes]
-            row = with_shapes_of(self._at(row, *paths), source, target)
+            changes = [*map(_gone, gone), *self._moves.changes(row), *self._harmful_changes(row), *changes]
+            row = self._at_present_paths(row)
+            if isinstance(row, Computed):
+                row = with_computed_shapes(row, self._present.sources, self._present.targets)
+            elif not isinstance(row, Same):
+                row = with_shapes_of(row, source, target)
             if changes:
                 row = with_changes(row, changes)
             elif row.stale and row.status == "accepted":  # by hand
                 row = accepted(row)
         self._refuse_contradiction(row, place)
         self.decisions.append(row)
-
-    def _moves(self, row: StatusRow) -> list[Change]:
-        moved = ((side, path) for side, path in subjects_of(row) if path in self._renamed[side])
-        return [Change(id="field-moved", message=f"the {side} was {path}") for side, path in moved]
+        if gone:
+            self.broken.append(f"{place}: {paths_in_words(row)}")
 
     def _harmful_changes(self, row: StatusRow) -> list[Change]:
         """A bare row was written for the schemas at hand, for all that ari knows."""
         is_bare = not any(recorded_shape(row, side) for side in SIDES)
         return [] if is_bare else self._drift.changes(row)
 
-    def _at(self, row: StatusRow, source: str | None, target: str | None) -> StatusRow:
-        """The row under the present paths of its fields."""
+    def _ends_now(self, row: MappingRow) -> Ends:
+        source, target = ends(row)
+        return source and self._path_now("source", source), target and self._path_now("target", target)
+
+    def _path_now(self, side: Side, path: str) -> str:
+        return self._moves.path_now(side, path) or path
+
+    def _at_present_paths(self, row: StatusRow) -> StatusRow:
         update: dict[str, object] = {}
-        if (source, target) != ends(row):
+        if self._ends_now(row) != ends(row):
+            moved = zip(SIDES, self._ends_now(row), strict=True)
             # Its fingerprint would now make it look pointed elsewhere by hand.
-            update = {"source": source, "target": target, "proposed": None}
-        if isinstance(row, Match) and row.convert and (pick := row.convert.pick):
-            moved = self._renamed["source"].get(pick.list or "")
-            if moved is not None:
-                update["convert"] = row.convert.model_copy(
-                    update={"pick": pick.model_copy(update={"list": moved.path})}
-                )
+            update = {side: path for side, path in moved if path} | {"proposed": None}
+        if isinstance(row, Computed):
+            update["inputs"] = {name: self._path_now("source", path) for name, path in row.inputs.items()}
+        if isinstance(row, Match) and row.convert and (pick := row.convert.pick) and pick.list:
+            moved_pick = pick.model_copy(update={"list": self._path_now("source", pick.list)})
+            update["convert"] = row.convert.model_copy(update={"pick": moved_pick})
         return row.model_copy(update=update)
 
     def _refuse_contradiction(self, row: MappingRow, place: str) -> None:
@@ -216,3 +214,10 @@ class _Carrier:
 
 def _has_become_required(row: Unmatched, target: Field) -> bool:
     return target.required and row.constant is ABSENT and row.shape is not None and not row.shape.required
+
+
+def _gone(subject: Subject) -> Change:
+    side, path = subject
+    if side == "source":
+        return Change(id="input-gone", message=f"the input {path} is gone, so mend or delete this row")
+    return Change(id="target-gone", message="the target is gone, so mend or delete this row")

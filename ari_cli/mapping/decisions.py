@@ -7,17 +7,24 @@ from ari_cli.artifacts.common import Constraints, PathPair
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import (
+    Computed,
     MappingRow,
     Match,
     Rejected,
+    Same,
     StatusRow,
     Unmatched,
+    constant_of,
     fields_digest,
     fingerprint,
 )
+from ari_cli.mapping.coverage import without_covered
+from ari_cli.mapping.elements import has_filter, is_narrowed
 from ari_cli.schema.fields import SIDES, Side, end_on
+from ari_cli.schema.tree import FieldTree
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError
+from ari_cli.values.scalars import json_text
 
 Ends = tuple[str | None, str | None]
 
@@ -32,12 +39,38 @@ def path_on(row: MappingRow, side: Side) -> str | None:
     return end_on(ends(row), side)
 
 
+def inputs_of(row: MappingRow) -> list[str]:
+    """The sources that a computed row reads. It does not settle them: other rows may use them too."""
+    return list(dict.fromkeys(row.inputs.values())) if isinstance(row, Computed) else []
+
+
+def ends_in_words(row: MappingRow) -> tuple[str, str]:
+    if isinstance(row, Same):
+        return "all other fields", "the same place"
+    source, target = ends(row)
+    return source or ", ".join(inputs_of(row)), target or ""
+
+
+def formula_of(row: MappingRow) -> str | None:
+    """The expression or the constant that fills its target."""
+    if isinstance(row, Computed):
+        names = ", ".join(f"{name} = {path}" for name, path in row.inputs.items())
+        return f"{row.compute}, with {names}" if names else row.compute
+    return None if constant_of(row) is ABSENT else f"the constant {json_text(constant_of(row))}"
+
+
 def paths_in_words(row: MappingRow) -> str:
-    return " -> ".join(path for path in ends(row) if path)
+    return " -> ".join(filter(None, ends_in_words(row)))
 
 
 def subjects_of(row: MappingRow) -> list[Subject]:
     return [(side, path) for side, path in zip(SIDES, ends(row), strict=True) if path is not None]
+
+
+def paths_in(row: MappingRow) -> list[Subject]:
+    """Its subjects, and its inputs."""
+    inputs: list[Subject] = [("source", path) for path in inputs_of(row)]
+    return [*inputs, *subjects_of(row)]
 
 
 def fields_of(rows: Iterable[MappingRow]) -> set[Subject]:
@@ -48,9 +81,14 @@ def is_decision(row: MappingRow) -> bool:
     """Whether a person or the hints stand behind the row, so that ari may not replace it."""
     if isinstance(row, Rejected) or row.status == "accepted" or is_stale(row) or is_edited(row):
         return True
-    # ari writes no constant, and no note on a confident row.
-    has_constant = isinstance(row, Unmatched) and row.constant is not ABSENT
-    return has_constant or (row.status == "confident" and row.note is not None)
+    if needs_no_match(row):
+        return row.proposed is None  # ari records each of these that it writes
+    return row.status == "confident" and row.note is not None  # ari writes no note on a confident row
+
+
+def needs_no_match(row: MappingRow) -> bool:
+    """Whether it writes values in another way: by a constant, an expression, or as the same row."""
+    return isinstance(row, Computed | Same) or constant_of(row) is not ABSENT
 
 
 def is_stale(row: MappingRow) -> bool:
@@ -81,28 +119,75 @@ def overlaid(upper: Sequence[MappingRow], lower: Sequence[MappingRow]) -> tuple[
 
 
 def in_force(decisions: Sequence[MappingRow]) -> tuple[MappingRow, ...]:
-    """A row that waits for a second look gives way to what was decided after it."""
-    return overlaid([row for row in decisions if not is_stale(row)], list(filter(is_stale, decisions)))
+    """A row that waits for a second look gives way to what was decided after it.
+
+    A computed row that was added by hand leaves its target's unmatched row behind, which is void.
+    """
+    computed = {ends(row) for row in decisions if isinstance(row, Computed)}
+    valid = [row for row in decisions if needs_no_match(row) or ends(row) not in computed]
+    standing = overlaid([row for row in valid if not is_stale(row)], list(filter(is_stale, valid)))
+    kept = set(map(id, standing))
+    return tuple(row for row in valid if id(row) in kept)
 
 
-def constraints_of(decisions: Sequence[MappingRow]) -> Constraints:
+def constraints_of(decisions: Sequence[MappingRow], targets: FieldTree | None = None) -> Constraints:
+    """With `targets`, the fields inside a computed target are closed too."""
     alone = [row for row in decisions if isinstance(row, Unmatched)]
+    computed = [
+        row.target
+        for row in decisions
+        if isinstance(row, Computed) and not any(change.id == "target-gone" for change in row.stale)
+    ]
+    inside = [field.path for path in computed for field in targets.descendants(path)] if targets else []
     return Constraints(
         pins=tuple((row.source, row.target) for row in decisions if isinstance(row, Match)),
         bans=tuple(row.pair for row in decisions if isinstance(row, Rejected)),
         closed_sources=tuple(row.source for row in alone if row.source),
-        closed_targets=tuple(row.target for row in alone if row.target),
+        closed_targets=(*(row.target for row in alone if row.target), *computed, *inside),
     )
 
 
 def with_decided_rows(solved: Mapping, decisions: Sequence[MappingRow]) -> Mapping:
-    """Each decision stands in for the solver's row about the same fields. Rejections come last."""
+    """Each decision stands in for the solver's row about the same fields.
+
+    The same row comes first, and rejections come last.
+    """
     decided: dict[Ends, list[MappingRow]] = {}
     for row in decisions:
         if not isinstance(row, Rejected):
             decided.setdefault(ends(row), []).append(row)
-    rows = [row for fresh in solved.rows for row in decided.get(ends(fresh), [fresh])]
-    return replace(solved, rows=(*rows, *_rejections(decisions)))
+    rows = [*decided.get((None, None), [])]
+    placed: set[Ends] = {(None, None), *map(ends, solved.rows)}
+    # The solver may know only the whole field of a row that is about one element, and it knows no gone one.
+    unplaced = [
+        row
+        for row in decisions
+        if ends(row) not in placed and (isinstance(row, Match) or needs_no_match(row))
+    ]
+    for fresh in solved.rows:
+        if ends(fresh) in decided:
+            rows += decided[ends(fresh)]
+        elif not any(_stands_in_for(fresh, row) for row in unplaced):
+            rows.append(fresh)
+    rows = without_covered([*rows, *unplaced], keeps=lambda row: ends(row) in decided)
+    return replace(solved, rows=(*_with_elements_in_order(rows, decisions), *_rejections(decisions)))
+
+
+def _stands_in_for(fresh: MappingRow, decision: MappingRow) -> bool:
+    if isinstance(fresh, Rejected) or fresh.status != "accepted" or (isinstance(fresh, Match) and fresh.by):
+        return False
+    return all(
+        whole == part or (whole is not None and part is not None and is_narrowed(part, whole))
+        for whole, part in zip(ends(fresh), ends(decision), strict=True)
+    )
+
+
+def _with_elements_in_order(rows: Sequence[MappingRow], decisions: Sequence[MappingRow]) -> list[MappingRow]:
+    """Filters build the elements of a list in the order of their rows, so decided ones keep theirs."""
+    present = set(map(id, rows))
+    builders = [row for row in decisions if id(row) in present and has_filter(path_on(row, "target"))]
+    are_builders, in_order = set(map(id, builders)), iter(builders)
+    return [next(in_order) if id(row) in are_builders else row for row in rows]
 
 
 def _rejections(rows: Iterable[MappingRow]) -> Iterable[Rejected]:
@@ -120,7 +205,9 @@ def with_fingerprints(mapping: Mapping, decisions: Sequence[MappingRow]) -> Mapp
     decided = set(map(ends, decisions))
 
     def recorded(row: MappingRow) -> MappingRow:
-        if isinstance(row, Rejected) or ends(row) in decided or not (isinstance(row, Match) or row.note):
+        if isinstance(row, Rejected) or ends(row) in decided:
+            return row
+        if not (isinstance(row, Match) or needs_no_match(row) or row.note):
             return row
         return row.model_copy(update={"proposed": fingerprint(row)})
 

@@ -78,7 +78,7 @@ def with_earlier_lines(mapping: Mapping, earlier: Sequence[MappingRow]) -> Mappi
 
     def kept(row: MappingRow) -> MappingRow:
         old = by_ends.get(ends(row))
-        if old is None or isinstance(row, Rejected) or is_decision(row):
+        if old is None or isinstance(row, Rejected) or is_decision(row) or type(old) is not type(row):
             return row
         if old.proposed is None and old.note is not None and old.note != row.note:
             return _with_old_note(row, old.note)

@@ -3,7 +3,8 @@
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.artifacts.mapping import Mapping, MappingHeader
-from ari_cli.mapping.decisions import is_decision, subjects_of
+from ari_cli.artifacts.mapping_rows import Computed
+from ari_cli.mapping.decisions import is_decision, is_stale, paths_in
 from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import SolveOptions
@@ -36,7 +37,9 @@ def settings_of(header: MappingHeader) -> tuple[SolveOptions, int]:
 def refuse_outdated(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> None:
     trees = {"source": sources, "target": targets}
     for place, row in mapping.placed_rows():
-        for side, path in subjects_of(row):
+        if isinstance(row, Computed) and is_stale(row):
+            continue  # it is kept for a person to mend, whatever became of its fields
+        for side, path in paths_in(row):
             if trees[side].find(path) is None and is_decision(row):
                 raise AriError(
                     f"{place}: the {side} schema has no field {path}; "

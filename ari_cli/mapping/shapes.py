@@ -81,13 +81,7 @@ def with_present_shapes(mapping: Mapping, sources: FieldTree, targets: FieldTree
         if isinstance(row, Rejected | Same) or recorded_shape(row, "source") or recorded_shape(row, "target"):
             rows.append(row)
         elif isinstance(row, Computed):
-            inputs = {
-                name: full_shape(field) for name, path in row.inputs.items() if (field := sources.get(path))
-            }
-            target = targets.get(row.target)
-            rows.append(
-                row.model_copy(update={"input_shapes": inputs, "target_shape": target and full_shape(target)})
-            )
+            rows.append(with_computed_shapes(row, sources, targets))
         else:
             rows.append(with_shapes_of(row, sources.get(row.source), targets.get(row.target)))
     return replace(mapping, rows=tuple(rows))
@@ -98,3 +92,20 @@ def with_shapes_of(row: StatusRow, source: Field | None, target: Field | None) -
         return row.model_copy(update={"source_shape": full_shape(source), "target_shape": full_shape(target)})
     field = source or target
     return row.model_copy(update={"shape": field and brief_shape(field)})
+
+
+def with_computed_shapes(row: Computed, sources: FieldTree, targets: FieldTree) -> Computed:
+    """A field that is gone keeps its shape, by which a later run may still find it."""
+    shapes = {}
+    for path in row.inputs.values():
+        if field := sources.get(path):
+            shapes[path] = full_shape(field)
+            for inner in sources.descendants(field.path):
+                if f"'{inner.name}'" in row.compute or f'"{inner.name}"' in row.compute:
+                    shapes[inner.path] = full_shape(inner)
+        elif path in row.input_shapes:
+            shapes[path] = row.input_shapes[path]
+    target = targets.get(row.target)
+    return row.model_copy(
+        update={"input_shapes": shapes, "target_shape": full_shape(target) if target else row.target_shape}
+    )

@@ -5,11 +5,31 @@ from dataclasses import replace
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched
-from ari_cli.mapping.decisions import Ends, Subject, ends, fields_of, in_force, path_on
+from ari_cli.artifacts.mapping_rows import (
+    Computed,
+    MappingRow,
+    Match,
+    Rejected,
+    StatusRow,
+    Unmatched,
+    pairs_in,
+)
+from ari_cli.mapping.decisions import (
+    Ends,
+    Subject,
+    ends,
+    fields_of,
+    in_force,
+    inputs_of,
+    is_decision,
+    needs_no_match,
+    path_on,
+    paths_in,
+)
+from ari_cli.mapping.elements import has_filter
 from ari_cli.mapping.staleness import accepted
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side, end_on
-from ari_cli.schema.paths import ROOT
+from ari_cli.schema.paths import ROOT, parse_path
 from ari_cli.schema.tree import Trees
 from ari_cli.support.errors import AriError
 
@@ -22,8 +42,8 @@ def find_subject(trees: Trees, path: str, side: Side | None, place: str) -> Subj
         path = f"{ROOT}.{path}"
     sides = SIDES if side is None else (side,)
     for each in sides:
-        if field := trees[each].get(path):
-            return each, field.path
+        if spelled := trees[each].spelled(path):
+            return each, spelled
     raise AriError("\n     ".join(f"{place}: {trees[each].no_such_field(path, each)}" for each in sides))
 
 
@@ -36,11 +56,30 @@ def rows_about(mapping: Mapping, subject: Subject) -> list[StatusRow]:
     return [row for row in mapping.rows if not isinstance(row, Rejected) and path_on(row, side) == path]
 
 
+def rows_reading(mapping: Mapping, subject: Subject) -> list[Computed]:
+    """The computed rows that have this field as an input."""
+    side, path = subject
+    return [
+        row
+        for row in mapping.rows
+        if isinstance(row, Computed) and side == "source" and path in inputs_of(row)
+    ]
+
+
 def group_rows(mapping: Mapping, trees: Trees, top: Subject) -> list[StatusRow]:
     """The open rows of a field and of all below it."""
     side, path = top
     group = {path, *(field.path for field in trees[side].descendants(path))}
-    return [row for row in open_rows(mapping) if path_on(row, side) in group]
+    steps = parse_path(path)
+
+    def is_inside(other: str) -> bool:
+        return other in group or (has_filter(other) and parse_path(other)[: len(steps)] == steps)
+
+    return [
+        row
+        for row in open_rows(mapping)
+        if any(on == side and is_inside(other) for on, other in paths_in(row))
+    ]
 
 
 def pair_of(subject: Subject, counterpart: str) -> PathPair:
@@ -77,7 +116,8 @@ def with_accepted(mapping: Mapping, wanted: Collection[Ends]) -> Mapping:
 
 def instead(earlier: Sequence[StatusRow], chosen: Sequence[StatusRow]) -> list[MappingRow]:
     """The chosen rows, accepted. Each earlier match is rejected, which teaches `ari train` the most."""
-    kept = set(map(ends, chosen))
+    kept: set[Ends] = set(map(ends, chosen))
+    kept.update(pair for row in chosen for pair in pairs_in(row))  # only the value of such a match was wrong
     wrong = (row for row in earlier if isinstance(row, Match) and ends(row) not in kept)
     return [*map(accepted, chosen), *(Rejected(pair=(row.source, row.target)) for row in wrong)]
 
@@ -87,16 +127,21 @@ def no_counterpart(mapping: Mapping, subject: Subject) -> list[MappingRow]:
     earlier = rows_about(mapping, subject)
     source, target = (path, None) if side == "source" else (None, path)
     alone = Unmatched(source=source, target=target, status="accepted")
-    unmatched = [row for row in earlier if isinstance(row, Unmatched)]
+    # A constant that ari only proposes is turned down by this answer.
+    unmatched = [
+        row for row in earlier if isinstance(row, Unmatched) and (is_decision(row) or not needs_no_match(row))
+    ]
     return instead(earlier, unmatched or [alone])
 
 
 def with_answer(decisions: Sequence[MappingRow], answer: Sequence[MappingRow]) -> tuple[MappingRow, ...]:
-    """An answer overrules what was said about the same pair, and a "no counterpart" for its fields."""
+    """An answer overrules what was said about the same pair, and how else its fields were settled."""
     said, matched = set(map(ends, answer)), fields_of(row for row in answer if isinstance(row, Match))
+    said.update(pair for row in answer if isinstance(row, Computed) for pair in pairs_in(row))
     standing = (
         row
         for row in decisions
-        if ends(row) not in said and not (isinstance(row, Unmatched) and fields_of([row]) <= matched)
+        if ends(row) not in said
+        and not (isinstance(row, Unmatched | Computed) and fields_of([row]) <= matched)
     )
     return in_force([*standing, *answer])

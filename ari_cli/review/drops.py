@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Unmatched
+from ari_cli.artifacts.mapping_rows import Unmatched, pairs_in
 from ari_cli.language.words import squashed
-from ari_cli.review.answers import open_rows
+from ari_cli.mapping.coverage import without_covered
+from ari_cli.mapping.decisions import needs_no_match
 from ari_cli.schema.paths import parse_path
 from ari_cli.schema.tree import FieldTree
 
@@ -23,9 +24,10 @@ class Drop(NamedTuple):
 
 def drops_by_risk(mapping: Mapping) -> list[Drop]:
     """The unmatched sources that are not accepted, the likeliest mistakes first. It needs no schemas."""
-    unmatched = [row for row in open_rows(mapping) if isinstance(row, Unmatched)]
+    rows = without_covered(mapping.rows, keeps=needs_no_match)
+    unmatched = [row for row in rows if isinstance(row, Unmatched) and row.status != "accepted"]
     free_targets = {_name(row.target): row.target for row in reversed(unmatched) if row.target}
-    matched = [row.source for row in mapping.matches]
+    matched = [source for row in rows for source, _ in pairs_in(row)]
     sources = FieldTree.of_paths([*matched, *(row.source for row in unmatched if row.source)])
     above_matches = sources.above(matched)
     drops = []

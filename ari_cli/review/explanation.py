@@ -8,15 +8,15 @@ from typing import Literal
 import numpy as np
 
 from ari_cli.artifacts.common import Constraints, PathPair
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.artifacts.mapping import Mapping, SolverReport
-from ari_cli.artifacts.mapping_rows import Match, Rejected, Status, StatusRow, Unmatched
+from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Status, StatusRow
 from ari_cli.artifacts.scores import Scores
-from ari_cli.mapping.decisions import Subject, path_on, subjects_of
+from ari_cli.mapping.decisions import Subject, is_decision, subjects_of
 from ari_cli.review.answers import counterpart_in, subjects_in
 from ari_cli.review.reasons import Reason
-from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side
+from ari_cli.review.summaries import Summaries
+from ari_cli.schema.fields import SIDES, Field, Side
 from ari_cli.schema.paths import child_path, parse_path
 from ari_cli.schema.tree import Trees
 from ari_cli.solving.compatibility import incompatible
@@ -71,6 +71,7 @@ class Explainer:
         self._rejected: dict[Subject, list[PathPair]] = defaultdict(list)
         self._matches: dict[PathPair, Match] = {}
         self._read(mapping)
+        self._summaries = Summaries(mapping, self.fields)
         self._pairs = [
             (scores.sources[s].path, scores.targets[t].path) for s, t in scores.candidates.tolist()
         ]
@@ -88,21 +89,21 @@ class Explainer:
 
     def field(self, subject: Subject) -> Field:
         side, path = subject
-        return self.fields[side][self.fields[side].positions[path]]
+        return self.fields[side][self.fields[side].require(path, side, "the mapping")]
 
     def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         """Without the reasons, which `reasons` finds for many pairs at once."""
-        side, path = subject
+        side, path = subject = subject[0], self.field(subject).path
         order, starts = self._likeliest[side]
         position = self.fields[side].positions[path]
         own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]])
         others = [pair for pair in own if pair not in self._matches][:runners_up]
-        rows = self._rows.get(subject, [])
+        status, summary = self._summaries.of(subject)
         return Explanation(
             side=side,
             path=path,
-            status=rows[0].status if rows else None,
-            summary=_summary(rows, side, subject in self._above_matches),
+            status=status,
+            summary=summary,
             matches=tuple(map(self.account, self._partners[subject])),
             runners_up=tuple(map(self.account, dict.fromkeys([*others, *self._rejected.get(subject, [])]))),
         )
@@ -156,11 +157,9 @@ class Explainer:
             if isinstance(row, Match):
                 self._matches[paths["source"], paths["target"]] = row
         self._partners: dict[Subject, list[PathPair]] = defaultdict(list)
-        self._above_matches: set[Subject] = set()
         for pair in self._matches:
             for side, path in subjects_in(pair):
                 self._partners[side, path].append(pair)
-                self._above_matches.update((side, above.path) for above in self.fields[side].ancestors(path))
 
     def _spelled(self, side: Side, path: str) -> Subject | None:
         field = self.fields[side].get(path)
@@ -198,6 +197,8 @@ class Explainer:
             yield "the hints forbid it"
         for side, path in subjects_in(pair):
             rows = self._rows.get((side, path), [])
+            if any(isinstance(row, Computed) and is_decision(row) for row in rows):
+                yield f"{path} is computed"
             if any(not isinstance(row, Match) and row.status == "accepted" for row in rows):
                 yield f"it was decided that {path} has no counterpart"
         for first, second in stated.exclusions:
@@ -232,26 +233,6 @@ class Explainer:
         score = self._total[self._numbers[held]]
         comparison = f"{score:+.1f} against {worth:+.1f}"
         return f"{comparison}, but better for the whole" if score < worth else comparison
-
-
-def _summary(rows: Sequence[StatusRow], side: Side, has_matches_below: bool) -> str:
-    if not rows:
-        return "It has no row in the mapping; `ari map --keep` adds one."
-    row, counterparts = rows[0], " and ".join(filter(None, (path_on(row, OTHER_SIDE[side]) for row in rows)))
-    if counterparts:
-        said = f"It matches {counterparts}"
-    elif isinstance(row, Unmatched) and row.constant is not ABSENT:
-        said = "A constant fills it"
-    elif has_matches_below:
-        said = "It has no counterpart, but fields below it have"
-    else:
-        said = "It has no counterpart"
-    standing = {
-        "accepted": "This is an accepted decision.",
-        "confident": "ari is confident of this.",
-        "needs-review": "This needs review.",
-    }
-    return f"{said}. {standing[row.status]}" + (f" Note: {row.note}" if row.note else "")
 
 
 def figures(account: Account) -> str:

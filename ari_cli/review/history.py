@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Protocol
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, StatusRow
-from ari_cli.mapping.decisions import ends
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow
+from ari_cli.mapping.decisions import ends, path_on
 from ari_cli.mapping.edits import with_earlier_lines
+from ari_cli.mapping.elements import has_filter
 from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.review.answers import open_rows, with_accepted, with_answer
@@ -46,6 +47,11 @@ class Review:
         self.fields: Trees = {"source": matcher.scores.sources, "target": matcher.scores.targets}
         self._original, self._matcher, self._save = mapping, matcher, save
         self._history = [decisions]
+        self._places = {
+            ends(row): place
+            for place, row in enumerate(mapping.rows)
+            if has_filter(path_on(row, "target")) and not isinstance(row, Rejected)
+        }
         self.mapping = self._solved(decisions)
         self._first = self.mapping
 
@@ -105,4 +111,6 @@ class Review:
         self._history.append(decisions)
 
     def _solved(self, decisions: Decisions) -> Mapping:
-        return self._matcher.solve(Mapping(self._original.header, decisions))
+        """The order of the answers must not become that of the elements which filters build."""
+        in_order = sorted(decisions, key=lambda row: self._places.get(ends(row), len(self._original.rows)))
+        return self._matcher.solve(Mapping(self._original.header, tuple(in_order)))

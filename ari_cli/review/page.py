@@ -11,8 +11,8 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match, Rejected, constant_of
-from ari_cli.mapping.decisions import paths_in_words, subjects_of
+from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, StatusRow, constant_of
+from ari_cli.mapping.decisions import fields_of, formula_of, paths_in, paths_in_words
 from ari_cli.review.answers import counterpart_in
 from ari_cli.review.explanation import Explainer, account_lines, figures
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side, type_in_words
@@ -48,30 +48,25 @@ def _data(mapping: Mapping, fields: Trees, explainer: Explainer | None) -> _Data
     links: list[_Data] = []
     stray = []
     for row in mapping.rows:
-        found = {side: fields[side].find(path) for side, path in subjects_of(row)}
-        placed = [(side, at) for side, at in found.items() if at is not None]
-        if len(placed) < len(found):
+        placed = [(side, at) for side, path in paths_in(row) if (at := fields[side].find(path)) is not None]
+        if len(placed) < len(paths_in(row)):
             stray.append(paths_in_words(row))
         elif isinstance(row, Rejected):
-            for side, at in placed:
-                trees[side][at]["others"].append([found[OTHER_SIDE[side]], "rejected in review", ""])
-        else:
-            said = _present(status=row.status, note=row.note)
+            for (side, at), (_, partner) in zip(placed, reversed(placed), strict=True):
+                trees[side][at]["others"].append([partner, "rejected in review", ""])
+        elif not isinstance(row, Same):
+            said = _said(row, [trees[side][at]["path"] for side, at in placed])
             side, at = placed[0]
-            if isinstance(row, Match):
-                convert = row.convert and row.convert.model_dump_json(exclude_defaults=True)
-                figure = None if row.confidence is None else f"confidence {row.confidence:.2f}"
-                links.append(said | _present(ends=list(found.values()), convert=convert, figures=figure))
+            if len(placed) == 1:
+                trees[side][at] |= said
             else:
-                constant = (
-                    None if constant_of(row) is ABSENT else json.dumps(constant_of(row), ensure_ascii=False)
-                )
-                trees[side][at] |= said | _present(constant=constant)
+                links += (said | {"ends": [source, placed[-1][1]]} for _, source in placed[:-1])
             for other in row.alternatives:
                 if (position := fields[OTHER_SIDE[side]].find(other.path)) is not None:
                     trees[side][at]["others"].append([position, f"confidence {other.confidence:.2f}", ""])
     if explainer:
-        _add_reasons(explainer, trees, links)
+        _add_reasons(explainer, fields, trees, [link for link in links if "compute" not in link])
+    links += _same_links(mapping, fields)
     names = (getattr(mapping.header, f"{side}_schema") or side for side in SIDES)
     return {
         "names": [*map(_short_name, names)],
@@ -79,6 +74,38 @@ def _data(mapping: Mapping, fields: Trees, explainer: Explainer | None) -> _Data
         "links": links,
         "stray": stray,
     }
+
+
+def _said(row: StatusRow, field_paths: list[str]) -> _Data:
+    said = _present(status=row.status, note=row.note)
+    if [path for _, path in paths_in(row)] != field_paths:
+        said["narrowed"] = paths_in_words(row)
+    if isinstance(row, Match):
+        figure = None if row.confidence is None else f"confidence {row.confidence:.2f}"
+        return said | _present(convert=row.convert and row.convert.as_written(), figures=figure)
+    if isinstance(row, Computed):
+        return said | _present(compute=formula_of(row))
+    if constant_of(row) is not ABSENT:
+        said["constant"] = json.dumps(constant_of(row), ensure_ascii=False)
+    return said
+
+
+def _same_links(mapping: Mapping, fields: Trees) -> list[_Data]:
+    same = next((row for row in mapping.rows if isinstance(row, Same)), None)
+    if same is None:
+        return []
+    said = {"status": same.status, "figures": "copied by the same row"}
+    sources, targets = fields["source"], fields["target"]
+    named = fields_of(row for row in mapping.rows if not isinstance(row, Rejected))
+    pairs = [
+        (field, field)
+        for field in sources
+        if field.path in targets.positions
+        and named.isdisjoint({("source", field.path), ("target", field.path)})
+    ]
+    return [
+        said | {"ends": [sources.find(source.path), targets.find(target.path)]} for source, target in pairs
+    ]
 
 
 def _short_name(argument: str) -> str:
@@ -104,7 +131,9 @@ def _field(field: Field, parent: int) -> _Data:
     )
 
 
-def _add_reasons(explainer: Explainer, trees: dict[Side, list[_Data]], links: Sequence[_Data]) -> None:
+def _add_reasons(
+    explainer: Explainer, fields: Trees, trees: dict[Side, list[_Data]], links: Sequence[_Data]
+) -> None:
     positions = (link["ends"] for link in links)
     pairs = [
         (trees["source"][source]["path"], trees["target"][target]["path"]) for source, target in positions
@@ -114,9 +143,9 @@ def _add_reasons(explainer: Explainer, trees: dict[Side, list[_Data]], links: Se
         account = explainer.account(pair)
         link |= {"figures": figures(account), "why": account_lines(account, reasons.get(pair, ()), _REASONS)}
     for side, tree in trees.items():
-        others = explainer.fields[OTHER_SIDE[side]].positions
+        others = fields[OTHER_SIDE[side]]
         for field in tree:
             field["others"] = [
-                [others[counterpart_in(account.pair, side)], figures(account), account.ruled_out]
+                [others.find(counterpart_in(account.pair, side)), figures(account), account.ruled_out]
                 for account in explainer.explain((side, field["path"])).runners_up
             ]

@@ -1,21 +1,24 @@
 """Which row to ask about first: the one whose answer is expected to put most right."""
 
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched
-from ari_cli.mapping.decisions import Subject, ends, fields_of, is_stale, subjects_of
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Same, StatusRow, Unmatched
+from ari_cli.mapping.decisions import Subject, ends, fields_of, is_stale, needs_no_match, subjects_of
 from ari_cli.review.answers import open_rows
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side
+from ari_cli.schema.paths import ROOT
 
+WHOLE_RECORD: Subject = "source", ROOT  # what the same row is about
 _PRIOR_REJECTIONS = 2  # both seen and foretold, so that the first answers do not swing the order
 
 
 def subject_of(row: StatusRow) -> Subject:
-    return subjects_of(row)[0]
+    return WHOLE_RECORD if isinstance(row, Same) else subjects_of(row)[0]
 
 
 def needs_answer(row: StatusRow) -> bool:
     """A target that is surely left empty loses no data."""
-    return row.status == "needs-review" or (row.status == "confident" and row.source is not None)
+    moves_values = row.source is not None or needs_no_match(row)
+    return row.status == "needs-review" or (row.status == "confident" and moves_values)
 
 
 def by_worth(mapping: Mapping, first: Mapping) -> list[StatusRow]:
@@ -34,7 +37,7 @@ def by_worth(mapping: Mapping, first: Mapping) -> list[StatusRow]:
         wrong = doubt if isinstance(row, Match) else 0
         return wrong + missed + displaced
 
-    return sorted(rows, key=lambda row: (not is_stale(row), -worth(row)))
+    return sorted(rows, key=lambda row: (not isinstance(row, Same), not is_stale(row), -worth(row)))
 
 
 def _doubt(match: Match) -> float:

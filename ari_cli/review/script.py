@@ -1,19 +1,16 @@
 """A review without a terminal: answers that were all given beforehand."""
 
-import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from typing import Any
+from typing import NamedTuple
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.conversions import parse_number
-from ari_cli.artifacts.jsonl import validate
+from ari_cli.artifacts.lookup_tables import TableFolder
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Unmatched
-from ari_cli.mapping.decisions import Ends, ends, fields_of, is_decision, path_on
+from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, StatusRow
+from ari_cli.mapping.coverage import without_covered
+from ari_cli.mapping.decisions import Ends, ends, fields_of, is_decision, paths_in
 from ari_cli.mapping.edits import with_repointed_accepted
 from ari_cli.review.answers import (
     find_subject,
@@ -22,21 +19,18 @@ from ari_cli.review.answers import (
     no_counterpart,
     open_rows,
     rows_about,
+    rows_reading,
     with_accepted,
     with_answer,
 )
 from ari_cli.review.drops import drops_by_risk
 from ari_cli.review.history import Review
+from ari_cli.review.option_texts import computed_rows, constant_row, converted_row, pair_in
 from ari_cli.review.questions import subject_of
-from ari_cli.schema.fields import SIDES, Field, own_types
+from ari_cli.schema.fields import SIDES
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError, Warn
-
-# LEFT=RIGHT or LEFT->RIGHT, at the first such sign that is not inside a quoted name.
-_TWO_PARTS = re.compile(
-    r"""(?P<left>(?:[^'"]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")*?)\s*(?:=|->)\s*(?P<right>.*)""", re.DOTALL
-)
 
 
 @dataclass(frozen=True)
@@ -54,30 +48,31 @@ class Script:
     leave_out: Sequence[str] = ()
     constant: Sequence[str] = ()
     reopen: Sequence[str] = ()
+    convert: Sequence[str] = ()
+    compute: Sequence[str] = ()
+    inputs: Sequence[str] = ()  # for `compute`
+    tables: Sequence[str] = ()
 
     @property
     def changes_rows(self) -> bool:
-        return any(
-            (
-                self.match,
-                self.reject,
-                self.no_target,
-                self.no_source,
-                self.leave_out,
-                self.constant,
-                self.reopen,
-            )
-        )
+        return any(answers for key, answers in vars(self).items() if not key.startswith("accept"))
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
 
-def run_script(mapping: Mapping, script: Script, start: Callable[[Mapping], Review], warn: Warn) -> Mapping:
+class Answered(NamedTuple):
+    mapping: Mapping
+    typed: Sequence[Match | Computed] = ()  # the rows whose conversion or expression was set
+
+
+def run_script(
+    mapping: Mapping, script: Script, start: Callable[[Mapping], Review], folder: TableFolder, warn: Warn
+) -> Answered:
     """Only rows that the file showed are accepted, never one that solving again brought up."""
     mapping = with_repointed_accepted(mapping)
     listed = _listed_fields(mapping)
-    named = [find_subject(listed, path, None, "--accept") for path in script.accept]
+    named = [find_subject(listed, path, None, "--accept") for path in script.accept if path != ROOT]
     groups = [
         find_subject(listed, path, None, "--accept-group") for path in script.accept_group if path != ROOT
     ]
@@ -89,21 +84,41 @@ def run_script(mapping: Mapping, script: Script, start: Callable[[Mapping], Revi
     if script.accept_drops:
         in_bulk += [drop.row for drop in drops_by_risk(mapping)]
     one_by_one = {ends(row) for subject in named for row in rows_about(mapping, subject)}
+    one_by_one |= {ends(row) for subject in named for row in rows_reading(mapping, subject)}
+    if ROOT in script.accept:
+        one_by_one.add(_same_row(mapping))
     mapping = with_accepted(mapping, one_by_one)
+    typed: list[Match | Computed] = []
     if script.changes_rows:
         review = start(mapping)
-        review.decide(_decisions(review, mapping, script, one_by_one, warn))
+        computed = computed_rows(review, script.compute, script.inputs, script.tables, folder)
+        decisions = _decisions(review, mapping, script, one_by_one, computed, warn)
+        converted = [converted_row(review, mapping, decisions, text, folder) for text in script.convert]
+        review.decide(with_answer(decisions, converted))
+        typed = [*computed, *converted]
         mapping = review.for_saving(review.mapping)
-    return with_accepted(_without_outdated(mapping), set(map(ends, in_bulk)))
+    return Answered(with_accepted(_without_outdated(mapping), set(map(ends, in_bulk))), typed)
+
+
+def _same_row(mapping: Mapping) -> Ends:
+    for row in mapping.rows:
+        if isinstance(row, Same):
+            return ends(row)
+    raise AriError("--accept $: the mapping has no same row; to accept all rows, pass --accept-group '$'")
 
 
 def _decisions(
-    review: Review, mapping: Mapping, script: Script, accepted: set[Ends], warn: Warn
+    review: Review,
+    mapping: Mapping,
+    script: Script,
+    accepted: set[Ends],
+    computed: Sequence[Computed],
+    warn: Warn,
 ) -> tuple[MappingRow, ...]:
     reopened = {find_subject(review.fields, path, None, "--reopen") for path in script.reopen}
     decisions = tuple(row for row in review.decisions if reopened.isdisjoint(fields_of([row])))
-    pairs = list(dict.fromkeys(_pair(review, text, "--match") for text in script.match))
-    answer: list[MappingRow] = [Rejected(pair=_pair(review, text, "--reject")) for text in script.reject]
+    pairs = list(dict.fromkeys(pair_in(review, text, "--match") for text in script.match))
+    answer: list[MappingRow] = [Rejected(pair=pair_in(review, text, "--reject")) for text in script.reject]
     chosen: dict[str, list[Match]] = defaultdict(list)
     for source, target in pairs:
         chosen[source] += _rows_for(review, mapping, (source, target), warn)
@@ -117,8 +132,8 @@ def _decisions(
         _, top = find_subject(review.fields, path, "target", "--leave-out")
         for target in top, *(field.path for field in review.fields["target"].descendants(top)):
             answer += no_counterpart(mapping, ("target", target))
-    for text in script.constant:
-        filled = _constant_row(review, text)
+    fillers: list[StatusRow] = [*(constant_row(review, text) for text in script.constant), *computed]
+    for filled in fillers:
         answer = [row for row in answer if ends(row) != ends(filled)]
         answer += instead(rows_about(mapping, subject_of(filled)), [filled])
     _refuse_contradictions(answer, accepted)
@@ -131,34 +146,6 @@ def _decisions(
     return decisions
 
 
-def _pair(review: Review, text: str, option: str) -> PathPair:
-    if not (parts := _TWO_PARTS.match(text)):
-        raise AriError(f"{option} {text}: is no pair; write SOURCE=TARGET, as in '$.zip=$.postalCode'")
-    _, source = find_subject(review.fields, parts["left"], "source", option)
-    _, target = find_subject(review.fields, parts["right"], "target", option)
-    return source, target
-
-
-def _constant_row(review: Review, text: str) -> Unmatched:
-    if not (parts := _TWO_PARTS.match(text)):
-        raise AriError(f"--constant {text}: gives no value; write TARGET=VALUE, as in '$.currency=EUR'")
-    _, path = find_subject(review.fields, parts["left"], "target", "--constant")
-    targets = review.fields["target"]
-    constant = _value(parts["right"], targets[targets.positions[path]])
-    facts = {"source": None, "target": path, "status": "accepted", "constant": constant}
-    return validate(Unmatched, facts, f"--constant {text}")
-
-
-def _value(text: str, target: Field) -> Any:
-    """JSON, or else the text as typed. For a target of text, 1.10 is not the number 1.1."""
-    try:
-        value = json.loads(text, parse_float=parse_number, parse_constant=str)
-    except (ValueError, RecursionError, ArithmeticError):
-        return text
-    is_text = own_types(target) == {"string"} and not isinstance(value, str | None)
-    return text if is_text or isinstance(value, Decimal) else value
-
-
 def _rows_for(review: Review, mapping: Mapping, pair: PathPair, warn: Warn) -> list[Match]:
     """Nobody has seen the conversion of a new pair, so one that is in doubt is left out."""
     if shown := [row for row in mapping.matches if ends(row) == pair]:
@@ -166,7 +153,7 @@ def _rows_for(review: Review, mapping: Mapping, pair: PathPair, warn: Warn) -> l
     row = review.proposals(pair)[0]
     if row.note is None:
         return [row]
-    guess = f" (ari's guess: {row.convert.model_dump_json(exclude_defaults=True)})" if row.convert else ""
+    guess = f" (ari's guess: {row.convert.as_written()})" if row.convert else ""
     warn(f'{" -> ".join(pair)}: {row.note}; check the "convert" that its row needs{guess}')
     return [row.model_copy(update={"convert": None, "note": None})]
 
@@ -185,7 +172,8 @@ def _refuse_contradictions(answer: Sequence[MappingRow], accepted: set[Ends]) ->
 def _listed_fields(mapping: Mapping) -> Trees:
     """Accepting needs no schema: the rows name the fields."""
     return {
-        side: FieldTree.of_paths(filter(None, (path_on(row, side) for row in mapping.rows))) for side in SIDES
+        side: FieldTree.of_paths(path for row in mapping.rows for on, path in paths_in(row) if on == side)
+        for side in SIDES
     }
 
 
@@ -194,7 +182,7 @@ def _without_outdated(mapping: Mapping) -> Mapping:
     matched = fields_of(mapping.matches)
     rows = (
         row
-        for row in mapping.rows
+        for row in without_covered(mapping.rows, keeps=is_decision)
         if isinstance(row, Match) or is_decision(row) or matched.isdisjoint(fields_of([row]))
     )
     return replace(mapping, rows=tuple(rows), lines=())

@@ -7,9 +7,9 @@ from rapidfuzz import fuzz, process
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow
+from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, StatusRow
 from ari_cli.language.words import split_words
-from ari_cli.mapping.decisions import Ends, Subject, ends, path_on
+from ari_cli.mapping.decisions import Ends, Subject, ends, needs_no_match, path_on, paths_in_words
 from ari_cli.mapping.staleness import accepted
 from ari_cli.review.answers import (
     group_rows,
@@ -20,9 +20,10 @@ from ari_cli.review.answers import (
     rows_about,
 )
 from ari_cli.review.drops import drops_by_risk
+from ari_cli.review.editor import Edit, Editor
 from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review
-from ari_cli.review.questions import needs_answer, subject_of
+from ari_cli.review.questions import WHOLE_RECORD, needs_answer, subject_of
 from ari_cli.review.reasons import Reason
 from ari_cli.schema.fields import OTHER_SIDE, Field, Side
 from ari_cli.schema.paths import ROOT
@@ -40,6 +41,9 @@ class Question:
     query: str | None = None  # while searching
     group: Sequence[StatusRow] = ()  # while a group waits to be accepted
     remarks: Sequence[str] = ()  # one for each row, if the group is that of the dropped sources
+    filler: StatusRow | None = None  # the computed row or the constant that the choice None stands for
+    results: Sequence[str] = ()  # of that computed row, on the samples
+    edit: Edit | None = None  # while a conversion or an expression is typed
     reasons: dict[PathPair, tuple[Reason, ...]] = field(default_factory=dict)
 
     @property
@@ -53,8 +57,8 @@ class Question:
 
 
 class Session:
-    def __init__(self, review: Review, explain: Callable[[Mapping], Explainer]) -> None:
-        self.review, self._explain = review, explain
+    def __init__(self, review: Review, explain: Callable[[Mapping], Explainer], editor: Editor) -> None:
+        self.review, self._explain, self.editor = review, explain, editor
         self.skipped: set[Ends] = set()
         self.message = ""
         self.has_failed = False  # whether `message` says that an answer was not saved
@@ -71,23 +75,53 @@ class Session:
             self.select(self.question.selected + step)
 
     def accept(self, question: Question) -> None:
-        if question.group:
+        if question.edit:
+            self._save_edit(question, question.edit)
+        elif question.group:
             self._answer(
                 question, list(map(accepted, question.group)), f"Accepted {len(question.group)} rows."
             )
         elif pair := question.choice:
             self._accept_pair(question, pair)
+        elif question.filler and question.choices:
+            self._answer(
+                question, [accepted(question.filler)], f"Accepted {paths_in_words(question.filler)}."
+            )
         elif question.choices:
             self.no_counterpart(question)
 
+    def edit_conversion(self, question: Question) -> None:
+        if pair := question.choice:
+            question.edit = self.editor.conversion(pair)
+
+    def edit_expression(self, question: Question) -> None:
+        side, path = question.subject
+        if pair := question.choice:
+            question.edit = self.editor.expression(pair[1], pair)
+        elif side == "target":
+            question.edit = self.editor.expression(path, None)
+        else:
+            self.message = "Choose the target to compute first."
+
+    def _save_edit(self, question: Question, edit: Edit) -> None:
+        if (row := edit.row) is None:
+            return
+        if isinstance(row, Match):
+            earlier = self._overruled(question, (row.source, row.target))
+        else:
+            earlier = rows_about(self.review.mapping, subject_of(row))
+        self._answer(question, instead(earlier, [row]), f"Accepted {paths_in_words(row)}.")
+
     def _accept_pair(self, question: Question, pair: PathPair) -> None:
+        rows = instead(self._overruled(question, pair), self.review.proposals(pair))
+        self._answer(question, rows, f"Accepted {' -> '.join(pair)}.")
+
+    def _overruled(self, question: Question, pair: PathPair) -> list[StatusRow]:
         """To choose a pair that was not proposed is to reject those that were."""
         proposed = [
             row for row in rows_about(self.review.mapping, question.subject) if row.status != "accepted"
         ]
-        overruled = [] if pair in map(ends, proposed) else proposed
-        rows = instead(overruled, self.review.proposals(pair))
-        self._answer(question, rows, f"Accepted {' -> '.join(pair)}.")
+        return [] if pair in map(ends, proposed) else proposed
 
     def no_counterpart(self, question: Question) -> None:
         rows = no_counterpart(self.review.mapping, question.subject)
@@ -146,7 +180,11 @@ class Session:
         question.choices = [pair_of(question.subject, path) for path in found]
 
     def back(self, question: Question) -> None:
-        self._ask(question.subject)
+        if question.subject == WHOLE_RECORD:
+            self.skipped.update(map(ends, question.group))
+            self._ask(None)
+        else:
+            self._ask(question.subject)
 
     def ask_again(self) -> None:
         """For a further counterpart."""
@@ -198,13 +236,22 @@ class Session:
             return
         unanswered = list(filter(needs_answer, waiting))
         are_all_drops = (
-            subject is None and len(unanswered) > 1 and all(row.target is None for row in unanswered)
+            subject is None
+            and len(unanswered) > 1
+            and all(row.source and not row.target for row in unanswered)
         )
         subject = subject or subject_of(unanswered[0] if are_all_drops else waiting[0])
+        if subject == WHOLE_RECORD:
+            same = [row for row in self.review.mapping.rows if isinstance(row, Same)]
+            self.question = Question(subject, [], group=same)
+            return
         rows = sorted(rows_about(self.review.mapping, subject), key=lambda row: row.status == "accepted")
         own = [(row.source, row.target) if isinstance(row, Match) else None for row in rows]
         others = [account.pair for account in self.explainer.explain(subject, _ALTERNATIVES).runners_up]
         self.question = Question(subject, list(dict.fromkeys([*own, *others])))
+        self.question.filler = filler = next(filter(needs_no_match, rows), None)
+        if isinstance(filler, Computed):
+            self.question.results = self.editor.results(filler)
         if are_all_drops:
             self.show_drops(self.question)
 

@@ -50,6 +50,29 @@ def run(
         _Texts, _answer("--constant", "TARGET=VALUE", "Fill this target with this value.")
     ] = None,
     reopen: Annotated[_Texts, _answer("--reopen", "PATH", "Take back the decisions on this field.")] = None,
+    convert: Annotated[
+        _Texts, _answer("--convert", "FIELD=JSON", "Give this field's match this conversion.")
+    ] = None,
+    compute: Annotated[
+        _Texts, _answer("--compute", "TARGET=EXPRESSION", "Fill this target with this result.")
+    ] = None,
+    inputs: Annotated[
+        _Texts,
+        _answer(
+            "--input",
+            "NAME=SOURCE",
+            "What a name in --compute stands for; by default the source of that name.",
+        ),
+    ] = None,
+    tables: Annotated[
+        _Texts, _answer("--table", "NAME=FILE", "A CSV lookup for --compute, beside the mapping.")
+    ] = None,
+    samples: Annotated[
+        str | None,
+        typer.Option(
+            "--samples", metavar="FILE", help="Source records to try conversions and expressions on."
+        ),
+    ] = None,
     list_rows: Annotated[
         bool, typer.Option("--list", help="Show the rows that wait for an answer, the most useful first.")
     ] = False,
@@ -74,9 +97,11 @@ def run(
     from ari_cli.review.script import Script
 
     lists = accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen
-    script = Script(accept_confident, accept_drops, *(texts or () for texts in lists))
+    script = Script(
+        accept_confident, accept_drops, *(texts or () for texts in (*lists, convert, compute, inputs, tables))
+    )
     file = ReviewFile(
-        mapping, output, PlanOptions(source, target, ref_dirs or ()), model, warn, showing_progress
+        mapping, output, PlanOptions(source, target, ref_dirs or ()), model, warn, showing_progress, samples
     )
     wants_list = list_rows or list_drops
     if list_rows and list_drops:
@@ -86,7 +111,7 @@ def run(
 
     if script:
         before = file.mapping
-        file.answer(script)
+        review_lists.say_previews(file.answer(script))
         if accept_drops:
             review_lists.say_accepted_drops(before, file.mapping)
     elif not wants_list:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from shlex import quote
 
 from ari_cli.artifacts.mapping import Mapping, SolverReport
-from ari_cli.artifacts.mapping_rows import Match, Status, Unmatched
+from ari_cli.artifacts.mapping_rows import Computed, Match, Same, Status, StatusRow, Unmatched
 from ari_cli.cli.terminal import cell, print_table, say, wants_table, warn
+from ari_cli.mapping.decisions import ends_in_words, formula_of, needs_no_match
 from ari_cli.support.files import STANDARD_STREAM, FileName
 
 _STYLES: dict[Status, str] = {"confident": "green", "needs-review": "yellow", "accepted": "cyan"}
@@ -36,8 +37,7 @@ def _warn_if_unproven(report: SolverReport) -> None:
 
 
 def _show(mapping: Mapping) -> None:
-    matches = mapping.matches
-    unmatched = [row for row in mapping.rows if isinstance(row, Unmatched)]
+    matches, unmatched = _writing_rows(mapping), _alone(mapping)
     targets = [row for row in unmatched if row.target is not None]
     sources = [row for row in unmatched if row.source is not None]
     if matches:
@@ -47,21 +47,33 @@ def _show(mapping: Mapping) -> None:
     say(f"{_tally(mapping)}\nAdd -o FILE to save the mapping.")
 
 
+def _writing_rows(mapping: Mapping) -> list[StatusRow]:
+    return [
+        row
+        for row in mapping.rows
+        if isinstance(row, Match | Computed | Same) or (isinstance(row, Unmatched) and needs_no_match(row))
+    ]
+
+
+def _alone(mapping: Mapping) -> list[Unmatched]:
+    return [row for row in mapping.rows if isinstance(row, Unmatched) and not needs_no_match(row)]
+
+
 def _tally(mapping: Mapping) -> str:
-    statuses = Counter(match.status for match in mapping.matches)
+    statuses = Counter(match.status for match in _writing_rows(mapping))
     counts = ", ".join(f"{statuses[status]} {status}" for status in _STYLES if statuses[status])
-    alone = [row for row in mapping.rows if isinstance(row, Unmatched)]
+    alone = _alone(mapping)
     sources = sum(row.source is not None for row in alone)
     targets = len(alone) - sources
     return f"Matched: {counts or 'none'}. Unmatched: {sources} in the source, {targets} in the target."
 
 
-def _show_matches(matches: Sequence[Match]) -> None:
+def _show_matches(matches: Sequence[StatusRow]) -> None:
     rows = (
         (
-            match.source,
-            match.target,
-            "" if match.confidence is None else f"{match.confidence:.2f}",
+            formula_of(match) or ends_in_words(match)[0],
+            ends_in_words(match)[1],
+            f"{match.confidence:.2f}" if isinstance(match, Match) and match.confidence is not None else "",
             cell(match.status, _STYLES[match.status]),
         )
         for match in matches

@@ -7,7 +7,7 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow
 from ari_cli.artifacts.shape_texts import ShapeWriter
 from ari_cli.cli.terminal import print_table, say, wants_table, warn
-from ari_cli.mapping.decisions import ends
+from ari_cli.mapping.decisions import ends, ends_in_words
 from ari_cli.review.answers import open_rows
 from ari_cli.review.drops import drops_by_risk
 from ari_cli.review.questions import by_worth, needs_answer
@@ -20,7 +20,7 @@ def show_open_rows(mapping: Mapping) -> None:
     if not wants_table():
         _print_rows(rows)
     elif rows:
-        cells = ((row.source or "", row.target or "", row.status, row.note or "") for row in rows)
+        cells = ((*ends_in_words(row), row.status, row.note or "") for row in rows)
         print_table("To review", ("Source", "Target", "Status", "Note"), cells)
 
 
@@ -37,6 +37,11 @@ def _print_rows(rows: Sequence[MappingRow]) -> None:
     shapes = ShapeWriter(has_header=False)
     with open_output(None) as stream:
         stream.writelines(shapes.line(row).encode() for row in rows)
+
+
+def say_previews(previews: dict[str, list[str]]) -> None:
+    for row, lines in previews.items():
+        say(f"{row}:{listing(lines)}")
 
 
 def say_accepted_drops(before: Mapping, after: Mapping) -> None:

@@ -1,22 +1,32 @@
 """The harmful changes of each row. What held when a row was written was there for its reviewer to see."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion
-from ari_cli.artifacts.mapping_rows import Change, MappingRow, Match, Rejected, Shape, StatusRow, Unmatched
-from ari_cli.mapping.decisions import is_repointed
+from ari_cli.artifacts.mapping_rows import (
+    Change,
+    Computed,
+    MappingRow,
+    Match,
+    Rejected,
+    Shape,
+    StatusRow,
+    Unmatched,
+)
+from ari_cli.mapping.decisions import inputs_of, is_repointed, paths_in
+from ari_cli.mapping.drift.computed import computed_changes
+from ari_cli.mapping.drift.filters import filter_changes
 from ari_cli.mapping.drift.limits import LIST_LIMITS, filler_changes, limit_changes, rule_changes
 from ari_cli.mapping.drift.meanings import meaning_changes
 from ari_cli.mapping.drift.presence import Presence
-from ari_cli.mapping.drift.types import Pair, enum_changes, type_changes
+from ari_cli.mapping.drift.types import Locate, Pair, enum_changes, type_changes
 from ari_cli.mapping.shapes import as_it_was, recorded_shape
 from ari_cli.schema.fields import SIDES, Field, Side, is_list
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree, Trees
 
 _Shapes = tuple[Shape | None, Shape | None]
-Locate = Callable[[Side, str | None], Field | None]  # the field that a row's path stands for today
 
 
 def _of_values(convert: Conversion, shapes: _Shapes, now: Pair) -> Iterator[Change]:
@@ -62,11 +72,16 @@ class Drift:
 
     def changes(self, row: StatusRow) -> list[Change]:
         source, target = self._locate("source", row.source), self._locate("target", row.target)
-        if not isinstance(row, Match | Unmatched):
-            return []
-        if isinstance(row, Match):
-            return list(self._of_match(row, source, target)) if source and target else []
-        return list(self._of_empty_target(row, target)) if target else []
+        found: list[Change] = []
+        if isinstance(row, Computed):
+            found += computed_changes(row, self._locate)
+        elif isinstance(row, Match) and source and target:
+            found += self._of_match(row, source, target)
+        elif isinstance(row, Unmatched) and target:
+            found += self._of_empty_target(row, target)
+        for side, path in paths_in(row):
+            found += filter_changes(side, path, self._locate)
+        return found
 
     def _of_match(self, row: Match, source: Field, target: Field) -> Iterator[Change]:
         # The shapes on a row that was pointed elsewhere by hand are those of other fields.
@@ -101,7 +116,9 @@ class Drift:
     @cached_property
     def _pairs(self) -> list[tuple[Field, Field]]:
         located = (
-            (self._locate("source", row.source), self._locate("target", row.target)) for row in self._rows
+            (self._locate("source", source), self._locate("target", row.target))
+            for row in self._rows
+            for source in (row.source, *inputs_of(row))
         )
         return [(source, target) for source, target in located if source and target]
 

@@ -137,7 +137,7 @@ def _values_fit(convert: Conversion, source: Field, target: Field, limit: str) -
     """Whether the row can only write a few known values, all within the limit."""
     values: list[Any] = []
     if convert.lookup is not None:
-        values = list(convert.lookup.values())
+        values = convert.lookup_results
     elif convert.date and limit in ("min_length", "max_length", "pattern"):
         values = [write_date(_LONGEST_DATE, convert.date.write)]
     elif not (convert.says_what_values_mean or convert.cast or convert.split or convert.join):

@@ -10,7 +10,7 @@ from ari_cli.mapping.shapes import as_it_was, full_shape
 from ari_cli.meaning.reading import Meaning, meaning_of
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import Suggestion, as_json
-from ari_cli.schema.fields import SIDES, Side
+from ari_cli.schema.fields import SIDES, Field, Side
 from ari_cli.support.wording import some
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import to_text
@@ -27,7 +27,7 @@ def meaning_changes(
             continue
         for what, was, is_now in _differences(side, before, after):
             if was:
-                altered.append(f"the {side}'s {what} was {was} and is now {is_now}")
+                altered.append(_altered(side, what, was, is_now))
             else:
                 added.append(f"the {side} now states its {what}, {is_now}")
         was_implied, is_implied = (
@@ -53,6 +53,22 @@ def meaning_changes(
         found = suggestion.conversion or NO_CONVERSION
         advice = f" (ari would convert by {as_json(found)})" if found.says_what_values_mean else ""
         yield Change(id="meaning-mismatch", message=", and ".join(altered + added) + advice)
+
+
+def altered_meanings(side: Side, before: Shape, field: Field) -> Iterator[Change]:
+    """For a computed row. ari cannot tell what its expression assumes, so any altered statement counts."""
+    after = full_shape(field)
+    altered = [
+        _altered(side, *difference) for difference in _differences(side, before, after) if difference[1]
+    ]
+    if before.denies != after.denies:
+        altered.append(f"the {side}'s description now gives the flag another sense")
+    if altered:
+        yield Change(id="meaning-mismatch", message=", and ".join(altered))
+
+
+def _altered(side: Side, what: str, was: str | None, is_now: str) -> str:
+    return f"the {side}'s {what} was {was} and is now {is_now}"
 
 
 def _differences(side: Side, before: Shape, after: Shape) -> Iterator[tuple[str, str | None, str]]:

@@ -1,16 +1,17 @@
 """Changes of type, format and enum."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from ari_cli.artifacts.conversions import Conversion
+from ari_cli.artifacts.conversions import ABSENT, Conversion
 from ari_cli.artifacts.mapping_rows import Change
 from ari_cli.meaning.reading import meaning_of
 from ari_cli.migration.suggest.code_tables import code_table
-from ari_cli.schema.fields import SIDES, Field, type_in_words
+from ari_cli.schema.fields import SIDES, Field, Side, type_in_words
 from ari_cli.support.wording import some
 from ari_cli.values.scalars import JsonType, admits, to_text
 
 Pair = tuple[Field, Field]  # a source and a target
+Locate = Callable[[Side, str | None], Field | None]  # the field that a row's path stands for today
 _Types = tuple[JsonType, ...]
 _WIDER_FORMATS = frozenset({("int32", "int64"), ("float", "double")})
 _ANY: _Types = ("array", "boolean", "null", "number", "object", "string")
@@ -93,13 +94,14 @@ def _stranded(convert: Conversion, source: Field, target: Field) -> list[str]:
         return list(found.open) if found else []
     allowed = {None, *map(to_text, target.enum)}
     texts = (text for value in source.enum if value is not None and (text := to_text(value)) is not None)
+    results = {text: convert.lookup.get(text, convert.otherwise) for text in texts}
     return [
         text
-        for text in texts
-        if text not in convert.lookup or (target.enum and to_text(convert.lookup[text]) not in allowed)
+        for text, result in results.items()
+        if result is ABSENT or (target.enum and to_text(result) not in allowed)
     ]
 
 
 def _needs_listed_values(convert: Conversion, source: Field, target: Field) -> bool:
     is_closed = bool(source.enum) or "boolean" in source.types or bool(convert.invert)
-    return not is_closed and bool(target.enum or convert.lookup)
+    return not is_closed and convert.otherwise is ABSENT and bool(target.enum or convert.lookup)

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct  # so many dataclasses would slow the start of `apply` and `check`
 
-from ari_cli.artifacts.conversions import Split
+from ari_cli.artifacts.conversions import ABSENT, Split
 from ari_cli.schema.paths import Step, Wildcard, format_path
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import JsonType
@@ -51,6 +51,7 @@ class Unwrap(Struct, frozen=True):
 
 class Lookup(Struct, frozen=True):
     table: dict[str, Any]
+    otherwise: Any = ABSENT
 
 
 class Respell(Struct, frozen=True):

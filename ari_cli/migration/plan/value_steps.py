@@ -1,6 +1,6 @@
 """From a row's conversion to the operations that each value goes through."""
 
-from ari_cli.artifacts.conversions import Conversion
+from ari_cli.artifacts.conversions import ABSENT, Conversion
 from ari_cli.migration.plan.nodes import (
     Cast,
     Items,
@@ -58,8 +58,9 @@ def _on_each_value(
         steps += [Cast(("boolean",)), Lookup({"true": False, "false": True})]
         given = {"boolean"}
     if conversion.lookup is not None:
-        steps.append(Lookup(exact(conversion.lookup)))
-        given = {json_type(value) for value in conversion.lookup.values()} - {"null"}
+        otherwise = ABSENT if conversion.otherwise is ABSENT else exact(conversion.otherwise)
+        steps.append(Lookup(exact(conversion.lookup), otherwise))
+        given = {json_type(value) for value in conversion.lookup_results} - {"null"}
     if conversion.date:
         steps.append(conversion.date)
         given = {"number" if conversion.date.write in EPOCH_UNITS else "string"}

@@ -5,6 +5,8 @@ from functools import partial
 from typing import Any, assert_never
 
 from ari_cli.artifacts.conversions import ABSENT, Split
+from ari_cli.compute.pieces import joined, pieces_of
+from ari_cli.compute.tables import Fallback, look_up
 from ari_cli.migration.plan.nodes import (
     Cast,
     Items,
@@ -20,7 +22,7 @@ from ari_cli.migration.run.navigation import too_many
 from ari_cli.values.date_conversion import date_converter
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.folding import folded
-from ari_cli.values.scalars import Rejection, caster, scaled, shown, to_text
+from ari_cli.values.scalars import Rejection, caster, scaled, shown
 
 Convert = Callable[[Any], Any]
 
@@ -51,8 +53,11 @@ def _step(operation: Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | 
             return _unwrap
         case Split():
             return partial(_split, operation)
-        case Lookup(table):
-            return partial(_look_up, table)
+        case Lookup(table, otherwise):
+            fallback = Fallback.NONE_GIVEN if otherwise is ABSENT else otherwise
+            return partial(
+                look_up, table, fallback, 'add it to the row\'s "lookup", or give it an "otherwise"'
+            )
         case Respell(spellings):
             return partial(_respell, spellings, frozenset(spellings.values()))
         case Dates():
@@ -80,16 +85,9 @@ def _split(split: Split, value: Any) -> Any:
     if type(value) is not str:
         raise Rejection(f"{shown(value)} is not text, so it cannot be split")
     if split.position is None:
-        return value.split(split.separator) if value else []
-    pieces = value.split(split.separator, split.position if split.rest else -1)
+        return pieces_of(value, split.separator)
+    pieces = pieces_of(value, split.separator, split.position if split.rest else split.position + 1) or [""]
     return pieces[split.position] if split.position < len(pieces) else ABSENT
-
-
-def _look_up(table: dict[str, Any], value: Any) -> Any:
-    key = value if type(value) is str else to_text(value)
-    if key in table:
-        return table[key]
-    raise Rejection(f'{shown(value)} has no counterpart; add it to the row\'s "lookup"')
 
 
 def _respell(table: dict[str, str], spelled_right: frozenset[str], value: Any) -> Any:
@@ -109,4 +107,4 @@ def _join(separator: str, value: Any) -> str:
         raise Rejection(f"{shown(value)} is not a list of texts, so it cannot be joined")
     if separator and any(separator in item for item in value):
         raise Rejection(f"an item of {shown(value)} holds the separator; join with another one")
-    return separator.join(value)
+    return joined(value, separator)

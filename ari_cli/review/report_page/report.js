@@ -159,6 +159,8 @@ function standing(row) {
     element("p", row.status, element("span", "status", STATUSES[row.status]), row.figures && ` · ${row.figures}`),
     row.note && element("p", "", `Note: ${row.note}`),
     row.convert && element("p", "", "Convert: ", element("code", "", row.convert)),
+    row.narrowed && element("p", "", "Row: ", element("code", "", row.narrowed)),
+    row.compute && element("p", "", "Computed as: ", element("code", "", row.compute)),
     row.constant && element("p", "", "Constant: ", element("code", "", row.constant)),
   ];
 }
@@ -180,7 +182,7 @@ function detailsOf(field) {
       link.why?.length && element("h3", "", "Why, in log-odds"),
       ...(link.why ?? []).map(reasonOf),
     ]),
-    ...(field.links.length ? [] : [element("h3", "", "No counterpart"), ...standing(field)]),
+    ...(field.links.length ? [] : [element("h3", "", field.compute ? "Computed" : "No counterpart"), ...standing(field)]),
     field.others.length && element("h3", "", "Runners-up"),
     ...field.others.flatMap(([position, figures, cause]) => [
       element("p", "", jumpTo(trees[other][position]), element("span", "faint", ` ${figures}`)),
