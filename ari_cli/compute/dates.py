@@ -6,7 +6,7 @@ from typing import Any
 
 import pydantic
 
-from ari_cli.compute.arguments import Number, as_integer, as_text
+from ari_cli.compute.arguments import Number, as_integer, as_list, as_text
 from ari_cli.compute.numbers import add, subtract
 from ari_cli.values.date_conversion import date_converter
 from ari_cli.values.date_rules import Dates
@@ -22,6 +22,7 @@ def date(
     read: Any,
     write: Any = "date",
     *,
+    also_read: Any = None,
     zone: Any = None,
     to_zone: Any = None,
     century: Any = None,
@@ -30,6 +31,7 @@ def date(
     convert = _converter(
         as_text(read),
         as_text(write),
+        tuple(map(as_text, as_list(also_read))) if also_read else (),
         None if zone is None else as_text(zone),
         None if to_zone is None else as_text(to_zone),
         None if century is None else as_integer(century),
@@ -40,13 +42,25 @@ def date(
 
 @lru_cache(maxsize=64)
 def _converter(
-    read: str, write: str, zone: str | None, to_zone: str | None, century: int | None, drop_time: bool
+    read: str,
+    write: str,
+    also_read: tuple[str, ...],
+    zone: str | None,
+    to_zone: str | None,
+    century: int | None,
+    drop_time: bool,
 ) -> Callable[[Any], Any]:
-    if any(len(setting or "") > _LONGEST_SETTING for setting in (read, write, zone, to_zone)):
+    if any(len(setting or "") > _LONGEST_SETTING for setting in (read, write, *also_read, zone, to_zone)):
         raise Rejection(f"a date format or a time zone has at most {_LONGEST_SETTING} characters")
     try:
         dates = Dates(
-            read=read, write=write, zone=zone, to_zone=to_zone, century=century, drop_time=drop_time
+            read=read,
+            write=write,
+            also_read=also_read,
+            zone=zone,
+            to_zone=to_zone,
+            century=century,
+            drop_time=drop_time,
         )
     except pydantic.ValidationError as error:
         raise Rejection(error.errors()[0]["msg"].removeprefix("Value error, ")) from None

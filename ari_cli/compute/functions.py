@@ -71,7 +71,7 @@ FUNCTIONS: dict[str, Function] = {
     "values": Function(tables.values),
     "items": Function(tables.items),
     # Dates
-    "date": Function(dates.date, is_costly=True, literals=("read", "write")),
+    "date": Function(dates.date, is_costly=True, literals=("read", "write", "also_read")),
     "add_days": Function(dates.add_days, is_costly=True),
     "add_seconds": Function(dates.add_seconds, is_costly=True),
     "days_between": Function(dates.days_between, is_costly=True),

@@ -79,7 +79,10 @@ class Summaries:
         for above in self._trees[side].ancestors(path):
             for outer, _ in self._rows.get((side, above.path), []):
                 if isinstance(outer, Computed):
-                    return outer, f"It lies in {above.path}, and {outer.target} is computed as {formula_of(outer)}"
+                    return (
+                        outer,
+                        f"It lies in {above.path}, and {outer.target} is computed as {formula_of(outer)}",
+                    )
         return self._same, self._under_same(side, path)
 
     def _of_matches(self, matches: list[tuple[Match, str]], subject: Subject) -> str:
