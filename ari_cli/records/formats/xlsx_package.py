@@ -70,7 +70,9 @@ def unescaped(text: str) -> str:
 class Workbook:
     def __init__(self, source: ByteSource) -> None:
         self._source, stream = source, seekable(source)
-        if not (start := stream.read(64)).startswith(b"PK"):
+        if not (start := stream.read(64)):
+            raise AriError(f"{source.name}: is empty; check that it is whole")
+        if not start.startswith(b"PK"):
             refuse_other_content(start, source.name)
             raise AriError(f"{source.name}: is not a workbook; if it is text, give it the suffix .csv")
         with self.reporting():
