@@ -14,7 +14,15 @@ PATHS = ["$.id", "$.total", "$.code", "$.paid_at", "$.lines", "$.lines[*].sku", 
 RESOURCE = {"kind": "bigquery#table", "type": "TABLE", "tableReference": {"tableId": "orders"}}
 
 
-@pytest.mark.parametrize("content", [FIELDS, {"fields": FIELDS}, RESOURCE | {"schema": {"fields": FIELDS}}])
+@pytest.mark.parametrize(
+    "content",
+    [
+        FIELDS,
+        [FIELDS[0] | {"owner": "Ann"}, *FIELDS[1:]],
+        {"fields": FIELDS},
+        RESOURCE | {"schema": {"fields": FIELDS}},
+    ],
+)
 def test_each_form_gives_the_columns(tmp_path, content):
     schema = read_schema(f"{write(tmp_path / 'orders.json', content)}#shop.orders")
     assert (paths(schema), schema.name) == (PATHS, "orders")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ari_cli.schema.languages.in_json import BIGQUERY_MODES
 from ari_cli.schema.languages.json_schema.documents import Place
 from ari_cli.schema.languages.protocol import SchemaFile, Translation
 from ari_cli.schema.languages.sql.catalog import Catalog, Column, ColumnType, Table
@@ -11,7 +12,6 @@ from ari_cli.schema.languages.sql.translation import Translator
 from ari_cli.support.errors import AriError
 
 _STRUCTS = ("RECORD", "STRUCT")
-_MODES = ("NULLABLE", "REQUIRED", "REPEATED")
 _MAX_DEPTH = 30  # twice what BigQuery allows
 
 
@@ -41,8 +41,8 @@ def _columns(fields: Any, above: tuple[str, ...], file_name: str) -> list[Column
 def _column(field: dict[str, Any], path: tuple[str, ...], file_name: str) -> Column:
     place = f"{file_name}, field {'.'.join(path)}"
     type_name, mode = str(field.get("type")).upper(), str(field.get("mode") or "NULLABLE").upper()
-    if mode not in _MODES:
-        raise AriError(f"{place}: {mode} is no mode; write one of {', '.join(_MODES)}")
+    if mode not in BIGQUERY_MODES:
+        raise AriError(f"{place}: {mode} is no mode; write one of {', '.join(BIGQUERY_MODES)}")
     if type_name in _STRUCTS:
         declared = ColumnType(("STRUCT",), members=_columns(field.get("fields"), path, file_name))
     elif is_built_in(type_name):

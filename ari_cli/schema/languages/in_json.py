@@ -11,6 +11,7 @@ from ari_cli.schema.languages.protocol import SchemaFile
 from ari_cli.support.extras import on_first_use
 
 HEAD_BYTES = 1 << 14
+BIGQUERY_MODES = ("NULLABLE", "REQUIRED", "REPEATED")
 _BIGQUERY_TYPES = (
     *("STRING", "BYTES", "INTEGER", "INT64", "FLOAT", "FLOAT64", "NUMERIC", "BIGNUMERIC", "BOOLEAN", "BOOL"),
     *("TIMESTAMP", "DATE", "TIME", "DATETIME", "GEOGRAPHY", "JSON", "INTERVAL", "RANGE", "RECORD", "STRUCT"),
@@ -70,4 +71,6 @@ def _bigquery_fields(parsed: Any) -> list[Any] | None:
 
 
 def _has_bigquery_keys(field: Any) -> bool:
-    return isinstance(field, dict) and {"name", "type"} <= field.keys() <= _BIGQUERY_KEYS
+    if not isinstance(field, dict) or not {"name", "type"} <= field.keys():
+        return False
+    return field.get("mode") in BIGQUERY_MODES or field.keys() <= _BIGQUERY_KEYS

@@ -45,6 +45,6 @@ class SchemaLanguage(NamedTuple):
     max_bytes: int | None = MAX_FILE_BYTES  # None: it opens the file itself, and gets no content
 
 
-def reference_to(name: str) -> dict[str, Any]:
-    """To one of a translation's `$defs`."""
-    return {"$ref": "#/$defs/" + quote(name.replace("~", "~0").replace("/", "~1"))}
+def reference_to(name: str, section: str = "$defs") -> dict[str, Any]:
+    """To a definition in the same translation."""
+    return {"$ref": f"#/{section}/" + quote(name.replace("~", "~0").replace("/", "~1"))}

@@ -14,6 +14,7 @@ from ari_cli.schema.languages.sql.dialects import Dialect
 from ari_cli.schema.languages.sql.scalar_types import SERIALS, integer_schema, is_built_in, scalar_schema
 from ari_cli.values.scalars import to_boolean
 
+_TYPES = "x-types"
 _LOWER = ("minimum", "exclusiveMinimum", "minLength")
 _TYPES_OF_RULES = {"minLength": ("string",), "maxLength": ("string",), "format": ("string",)}
 _MAX_DEPTH = 30  # of an array in an array
@@ -27,15 +28,14 @@ class Translator:
         self._depth = 0
 
     def document(self, tables: dict[str, Table]) -> Keywords:
-        """Each table is a definition, and so is each composite type that one uses."""
+        """Composite types stand apart from the tables, since they are no roots to choose."""
         definitions = {
             name: self._row(table.columns.values(), table.comment) for name, table in tables.items()
         }
+        types = {}
         for composite in self._composites:  # which grows
-            definitions.setdefault(
-                ".".join(composite.name), self._row(composite.columns.values(), composite.comment)
-            )
-        return {"$schema": DRAFT_2020, "$defs": definitions}
+            types[".".join(composite.name)] = self._row(composite.columns.values(), composite.comment)
+        return {"$schema": DRAFT_2020, "$defs": definitions, _TYPES: types}
 
     def _row(self, columns: Collection[Column], comment: str = "") -> Keywords:
         keys = [column for column in columns if column.is_primary_key]
@@ -103,7 +103,7 @@ class Translator:
         if (composite := self._declared(declared)) and composite.sort is not Sort.DOMAIN:
             if composite not in self._composites:
                 self._composites.append(composite)
-            return reference_to(".".join(composite.name))
+            return reference_to(".".join(composite.name), _TYPES)
         if not declared.name:
             return {}
         is_count = declared.name[-1].lower() == "tinyint" and str(column.default) not in ("None", "0", "1")
