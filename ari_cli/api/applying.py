@@ -13,6 +13,7 @@ from ari_cli.api.guard import OutputGuard
 from ari_cli.api.record_source import open_source, source_of
 from ari_cli.api.saved_mapping import SavedMapping
 from ari_cli.artifacts.mapping import Mapping
+from ari_cli.artifacts.mapping_rows import Computed, Match, Same, constant_of
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
 from ari_cli.migration.run.rejects import Reject
@@ -21,6 +22,8 @@ from ari_cli.outputs.writer import Output
 from ari_cli.records.compression import split_suffixes, through
 from ari_cli.records.protocol import ReadRecords, in_batches
 from ari_cli.records.record_files import RecordFile
+from ari_cli.schema.paths import ROOT
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import (
     STANDARD_STREAM,
@@ -29,6 +32,7 @@ from ari_cli.support.files import (
     refuse_sharing_stdin,
 )
 from ari_cli.support.progress import Progress, no_progress
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, decode_exactly
 
 _BATCHES_BEFORE_WORKERS = 4  # a small file is done before a process could start
@@ -172,9 +176,20 @@ def _setup(
         target.name,
         options.formulas,
         target.original,
+        _unfilled(saved.mapping, target.fields),
     )
     source = source_of(opened, saved, options)
     return MigratorSetup(plan, source, output, name, options.drop_unmapped, stop_at_reject)
+
+
+def _unfilled(mapping: Mapping, targets: FieldTree) -> frozenset[str]:
+    if any(isinstance(row, Same) for row in mapping.rows):
+        return frozenset()
+    writers = [
+        row for row in mapping.rows if isinstance(row, Match | Computed) or constant_of(row) is not ABSENT
+    ]
+    filled = {field.path for row in writers if (field := targets.get(getattr(row, "target", None)))}
+    return frozenset(field.path for field in targets.children(ROOT)) - filled - targets.above(filled)
 
 
 def _migrated(

@@ -100,6 +100,7 @@ class OutputGuard:
         """What a mapping was made from, and the schemas and folders that options give in its place."""
         if not self._existing:
             return
+        self.protect(*header.tables)
         header = header.model_copy(update={"ref_dirs": (*ref_dirs, *header.ref_dirs)})
         self.protect_origins(header, header.model)
         if source or target:

@@ -68,12 +68,14 @@ def map_schemas(
     )
 
     def make() -> Mapping:
+        kept = read_kept(keep)
+        guard.protect(*kept.header.tables if kept else ())
         return pipeline.map_schemas(
             inputs,
             options,
             model=load_model(model),
             top_k=top_k,
-            keep=read_kept(keep),
+            keep=kept,
             replacing=read_replaced(output, keep),
             read=guard.schemas.read,
             warn=warn,

@@ -34,10 +34,10 @@ def featurize_schemas(
     answers = None if gold is None else read_gold(gold, judged)
     progress("Comparing fields", 0, None)
     refuse_sharing_stdin(keep, gold, inputs.source_schema, inputs.target_schema, inputs.hints)
+    kept = read_kept(keep)
+    guard.protect(*kept.header.tables if kept else ())
     schemas = pipeline.read_schemas(inputs, guard.schemas.read, warn)
-    features = pipeline.featurize(
-        inputs, schemas=schemas, keep=read_kept(keep), gold=answers, family=family, warn=warn
-    )
+    features = pipeline.featurize(inputs, schemas=schemas, keep=kept, gold=answers, family=family, warn=warn)
     guard.confirm()
     write_features(features, output)
 

@@ -2,22 +2,14 @@
 
 import math
 from decimal import Decimal
-from enum import Enum
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
 
 from ari_cli.artifacts.jsonl import Record
+from ari_cli.values.absence import ABSENT as ABSENT
 from ari_cli.values.date_rules import Dates
 
-
-class Absent(Enum):
-    """No value at all, which is not null."""
-
-    ABSENT = "absent"
-
-
-ABSENT = Absent.ABSENT
 Scalar = str | bool | int | float | None
 Separator = Annotated[str, pydantic.Field(min_length=1)]
 Position = Annotated[int, pydantic.Field(ge=0, le=9999)]

@@ -1,6 +1,7 @@
 """A nested record as one row: `buyer.name` is a column, and a list or a map is one cell."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from ari_cli.outputs.writer import Output
@@ -20,6 +21,13 @@ class Columns:
         self.names: list[str] = []
         self.fields: list[Field] = []
         top: Steps = (Wildcard.ITEMS,) if output.fields.is_list else ()
+        declared = _declared_properties(output.document)
+        # A database fills these itself, but only if the file has no column for them.
+        self._left_out = {
+            path
+            for key, keywords in declared.items()
+            if (path := child_path(ROOT, key)) in output.unfilled and _fills_itself(keywords)
+        }
         self._places = self._places_below(output.fields, top, "")
         if not self.names:
             raise AriError(
@@ -28,7 +36,6 @@ class Columns:
         for name, count in Counter(self.names).items():
             if count > 1:
                 raise AriError(f"{output.name}: two target fields would be the column {name!r}; write JSONL")
-        declared = _declared_properties(output.document)
         # How a database wants a value in its cell, where the target is a table of one.
         self.cell_styles = [_cell_style(declared.get(name)) for name in self.names]
         self._is_flat = self.names == list(self._places)
@@ -44,6 +51,12 @@ class Columns:
         _fill(values, record, self._places, ROOT)
         return values
 
+    def of_all(self, records: Sequence[dict[str, Any]]) -> Sequence[Sequence[Any]]:
+        """The same values, by column."""
+        if self._is_flat and all(map(self._has_columns_for, records)):
+            return [[record.get(name) for record in records] for name in self.names]
+        return list(zip(*map(self.values, records), strict=True))
+
     def _places_below(self, fields: FieldTree, above: Steps, prefix: str) -> _Places:
         places: _Places = {}
         for key in fields.next_steps(above):
@@ -51,6 +64,8 @@ class Columns:
                 continue
             steps = (*above, key)
             field, below = fields.at[steps], fields.next_steps(steps)
+            if field.path in self._left_out:
+                continue
             has_only_names = bool(below) and all(isinstance(step, str) for step in below)
             if has_only_names and own_types(field) <= {"object"} and field.map_values is None:
                 places[key] = self._places_below(fields, steps, f"{prefix}{key}.")
@@ -67,6 +82,10 @@ def _declared_properties(standalone: dict[str, Any]) -> dict[str, Any]:
         seen.add(reference)
         node = standalone["$defs"].get(reference.rpartition("/")[2], {})
     return dict(node.get("properties", {}))
+
+
+def _fills_itself(declared: Any) -> bool:
+    return isinstance(declared, dict) and not {"default", "readOnly", "x-default"}.isdisjoint(declared)
 
 
 def _cell_style(declared: Any) -> str | None:

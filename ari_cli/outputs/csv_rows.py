@@ -1,8 +1,9 @@
 """CSV and TSV. Text that would be read as something else is quoted, as a database does it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 from ari_cli.outputs.columns import Columns
@@ -23,25 +24,24 @@ class CsvWriter(RecordWriter):
     def __init__(self, output: Output) -> None:
         super().__init__(output)
         self._columns, self._delimiter = Columns(output), _DELIMITERS[output.suffix]
-        self._is_unusual = re.compile(rf'\A(?![^\W_])|["\r\n\0{re.escape(self._delimiter)}]|E\+').search
+        self._marks = '"', "\r", "\n", "\0", "E+", self._delimiter
+        self._has_mark = re.compile("|".join(map(re.escape, self._marks))).search
         self._needs_quotes = re.compile(rf'\A\s|\A\Z|["\r\n{re.escape(self._delimiter)}]').search
-        self._reserved = {*NULL_MARKERS, self._columns.names[0]}
+        self._reserved = {"", *NULL_MARKERS, self._columns.names[0]}
         self._header = self._delimiter.join(map(self._name_cell, self._columns.names)) + "\n"
 
     def encode(self, record: Any) -> str:
-        cells: list[str] = []
-        is_unusual, reserved = self._is_unusual, self._reserved
-        for value in self._columns.values(record):
-            if type(value) is str:
-                is_plain = value not in reserved and not is_unusual(value)
-                cells.append(value if is_plain else self._text_cell(value, len(cells)))
-            elif type(value) is int:
-                cells.append(str(value))
-            else:
-                cells.append(self._other_cell(value, len(cells)))
-        if "" in cells:
-            self._mind_sparse_row(cells)
-        return self._delimiter.join(cells)
+        values = self._columns.values(record)
+        return self._line([self._cell(value, position) for position, value in enumerate(values)])
+
+    def pack_all(self, records: Sequence[Any]) -> bytes:
+        columns = [
+            self._cells(values, position) for position, values in enumerate(self._columns.of_all(records))
+        ]
+        rows = zip(*columns, strict=True)
+        if all(map(all, columns)):
+            return self.pack(list(map(self._delimiter.join, rows)))
+        return self.pack([self._line(list(cells)) for cells in rows])
 
     def pack(self, encoded: list[str]) -> bytes:
         return "\n".join([*encoded, ""]).encode()
@@ -61,6 +61,30 @@ class CsvWriter(RecordWriter):
             except Rejection as rejection:
                 raise AriError(f"{self.output.name}: the column name {rejection.reason}") from None
         return _quoted(name) if self._needs_quotes(name) else name
+
+    def _cells(self, values: Sequence[Any], position: int) -> Sequence[str]:
+        types = set(map(type, values))
+        if types == {int}:
+            return list(map(str, values))
+        if types == {str} and self._are_ordinary(values):
+            return values
+        return [self._cell(value, position) for value in values]
+
+    def _are_ordinary(self, texts: Sequence[str]) -> bool:
+        """Each starts with a letter or a digit, and holds nothing that a reader would stumble on."""
+        joined = "".join(texts)
+        if any(mark in joined for mark in self._marks) or not self._reserved.isdisjoint(
+            map(str.rstrip, texts)
+        ):
+            return False
+        return "".join(map(itemgetter(0), texts)).isalnum()
+
+    def _cell(self, value: Any, position: int) -> str:
+        if type(value) is not str:
+            return self._other_cell(value, position)
+        if value[:1].isalnum() and not self._has_mark(value) and value.rstrip() not in self._reserved:
+            return value
+        return self._text_cell(value, position)
 
     def _text_cell(self, text: str, position: int) -> str:
         try:
@@ -97,12 +121,14 @@ class CsvWriter(RecordWriter):
         )
         return _quoted(text) if self._needs_quotes(text) else text
 
-    def _mind_sparse_row(self, cells: list[str]) -> None:
-        first = next((position for position, cell in enumerate(cells) if cell), None)
-        if first is None:
-            raise Rejection("the record has no value, and readers skip an empty row; write JSONL")
-        if TOTAL.fullmatch(cells[first]):  # or it would be taken for a row of totals
-            cells[first] = _quoted(cells[first])
+    def _line(self, cells: list[str]) -> str:
+        if "" in cells:
+            first = next((position for position, cell in enumerate(cells) if cell), None)
+            if first is None:
+                raise Rejection("the record has no value, and readers skip an empty row; write JSONL")
+            if TOTAL.fullmatch(cells[first]):  # or it would be taken for a row of totals
+                cells[first] = _quoted(cells[first])
+        return self._delimiter.join(cells)
 
 
 def _quoted(text: str) -> str:

@@ -1,7 +1,7 @@
 """What a writer of records provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal
@@ -23,6 +23,7 @@ class Output:
     schema_name: str = ""
     formulas: Formulas = "reject"
     original: Any = None  # the target schema in its own language, where a writer validates against that
+    unfilled: frozenset[str] = frozenset()  # the paths of the outermost target fields that no row writes into
 
 
 class RecordWriter(ABC):
@@ -39,6 +40,10 @@ class RecordWriter(ABC):
     def pack(self, encoded: list[Any]) -> Any:
         """One batch, which may be empty, as something that can be pickled."""
         return encoded
+
+    def pack_all(self, records: Sequence[Any]) -> Any:
+        """Both steps for a whole batch. Raises Rejection if any record cannot be held."""
+        return self.pack(list(map(self.encode, records)))
 
     @abstractmethod
     def open(self, stream: BinaryIO) -> AbstractContextManager[WriteBatch]:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from ari_cli.schema.fields import Field, own_types, spellings
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ExactCell, container_in
 from ari_cli.values.dates import read_moment, write_moment
 from ari_cli.values.folding import folded
@@ -24,11 +25,10 @@ from ari_cli.values.scalars import (
 from ari_cli.values.spellings import PERCENT, Mark, SpelledNumber, Spelling, spelled_number
 from ari_cli.values.timestamps import SQL_TIMESTAMPTZ
 
-LEFT_OUT: Any = object()
 Kind = Literal["text", "date", "date-time", "integer", "number", "boolean", "list", "object"]
 
 _is_rfc_3339 = re.compile(r".{10}T..:..:[.0-9]+(?:Z|[-+]..:..)").fullmatch
-_PLAIN_INTEGERS = b"0123456789-,"
+_AS_JSON_ITEMS = bytes.maketrans(b",\n", b".,")
 
 
 @dataclass(frozen=True)
@@ -72,21 +72,22 @@ class CellReader:
         self._enum = spellings(field)
         listed = {value for value in field.enum if type(value) is str}
         self._markers = (NULL_MARKERS - listed) | set(nulls)
+        self._has_numeric_marker = any(map(spelled_number, nulls))  # such as -999
         self._no_values = frozenset({"", *self._markers})
         self._cast = caster(field.types)
         self._cast_item = caster(field.item_types)
         # A sample shows only what last month's file held, so it binds no later one.
         is_required = field.required and not is_inferred
         may_be_null = is_inferred or admits(field.types, "null")
-        self._null = None if may_be_null and self._need.takes_null else LEFT_OUT
-        self._empty: Any = LEFT_OUT
+        self._null = None if may_be_null and self._need.takes_null else ABSENT
+        self._empty: Any = ABSENT
         if (is_required and "null" in field.types) or (self._need.needs_null and may_be_null):
             self._empty = self._null
         elif is_required and admits(field.types, "string") and self._kind == "text":
             self._empty = ""
 
     def read(self, cell: str) -> Any:
-        """LEFT_OUT if it holds no value. Raises Rejection where any reading could be wrong."""
+        """ABSENT if it holds no value. Raises Rejection where any reading could be wrong."""
         is_exact = type(cell) is ExactCell
         bare = cell.strip()
         if bare in self._markers and not (is_exact and self._kind == "text"):
@@ -110,7 +111,12 @@ class CellReader:
             return cells
         if self._kind in ("integer", "number") and (numbers := self._plain_numbers(cells)):
             return numbers
-        values = {cell: self.read(cell) for cell in set(cells)}
+        distinct = set(cells)
+        values: dict[str, Any] = {}
+        if self._kind in ("integer", "number"):
+            filled = list(distinct - self._no_values)
+            values.update(zip(filled, self._plain_numbers(filled) or (), strict=False))
+        values.update((cell, self.read(cell)) for cell in distinct - values.keys())
         return list(map(values.__getitem__, cells))
 
     def _are_as_they_stand(self, cells: Sequence[str]) -> bool:
@@ -119,13 +125,16 @@ class CellReader:
         return not is_padded and "E+" not in text and self._no_values.isdisjoint(cells)
 
     def _plain_numbers(self, cells: Sequence[str]) -> list[Any] | None:
-        """Where each cell is a number as JSON spells it, and the column spells its numbers so."""
-        if self._spelling.symbol == PERCENT or not self._markers.isdisjoint(cells):
+        """Where each cell is only digits, with a minus and the column's decimal mark at most."""
+        if self._spelling.symbol == PERCENT or (
+            self._has_numeric_marker and not self._markers.isdisjoint(cells)
+        ):
             return None
-        content = ",".join(cells).encode()
-        takes_points = self._kind == "number" and self._spelling.decimal == "."
-        if content.translate(None, _PLAIN_INTEGERS + b"." if takes_points else _PLAIN_INTEGERS):
+        lines = "\n".join(cells).encode()
+        mark = (self._spelling.decimal or "") if self._kind == "number" else ""
+        if lines.translate(None, b"0123456789-\n" + mark.encode()):
             return None
+        content = lines.translate(_AS_JSON_ITEMS)
         with suppress(ValueError):
             numbers: list[Any] = decode_exactly(b"[%b]" % content)
             return numbers if len(numbers) == len(cells) else None

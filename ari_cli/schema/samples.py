@@ -12,7 +12,7 @@ from typing import Any
 from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.raw import SAMPLED_CHARACTERS, SAMPLED_RECORDS, RawRecord
 from ari_cli.records.record_files import RecordFile, open_records
-from ari_cli.schema.cells import LEFT_OUT, CellReader
+from ari_cli.schema.cells import CellReader
 from ari_cli.schema.column_spellings import ColumnNumbers, column_numbers
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, Wildcard, child_path
@@ -21,6 +21,7 @@ from ari_cli.schema.table_columns import CellRules, RowReader, fields_by_column
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, to_text
 from ari_cli.values.spellings import Spelling
 
@@ -194,5 +195,5 @@ def _add_cells(values: ValueSorter, fields: FieldTree, sample: Sample) -> None:
             if isinstance(value, dict | list):
                 values.add(value, field.path)
             else:
-                is_blank = value is LEFT_OUT or value in (None, "")
+                is_blank = value is ABSENT or value in (None, "")
                 values.occurrences(field.path)[None if is_blank else to_text(value)] += count

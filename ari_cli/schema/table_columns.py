@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, repeat
-from operator import is_
 from typing import Any, NamedTuple
 
-from ari_cli.schema.cells import LEFT_OUT, CellReader, Need
+from ari_cli.schema.cells import CellReader, Need
 from ari_cli.schema.column_spellings import filled_cells
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import Rejection
 from ari_cli.values.spellings import Spelling
@@ -81,7 +80,7 @@ class RowReader:
         self._optional = {column: depth for column, depth in depths.items() if depth}
         self._header = list(columns)
         is_nested = any(len(place.keys) > 1 for place, _ in self._columns.values())
-        self._is_flat = not is_nested and len(set(self._names)) == len(columns)
+        self.is_flat = not is_nested and len(set(self._names)) == len(columns)
 
     def record(self, row: dict[str, Any]) -> dict[str, Any]:
         """Raises Rejection. A value that is no text, as in a corrected reject, is taken as it is."""
@@ -99,32 +98,35 @@ class RowReader:
                     raise Rejection(rejection.reason, place.field.path) from None
         return self._nested(values, row)
 
+    def by_key(self, columns: Sequence[Sequence[str]]) -> dict[str, Sequence[Any]]:
+        """The values of many rows of a flat table, given by column. Raises Rejection if any row would."""
+        return {
+            name: reader.read_all(cells) if reader else list(map(self._undeclared, cells))
+            for name, reader, cells in zip(self._names, self._readers, columns, strict=True)
+        }
+
     def records(self, columns: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
         """Many rows, given by column. Raises Rejection if any of them would."""
-        if not self._is_flat:
+        if not self.is_flat:
             return [
                 self.record(dict(zip(self._header, row, strict=True))) for row in zip(*columns, strict=True)
             ]
-        values = [
-            reader.read_all(cells) if reader else list(map(self._undeclared, cells))
-            for reader, cells in zip(self._readers, columns, strict=True)
-        ]
-        records = list(map(dict, map(zip, repeat(self._names), zip(*values, strict=True))))
-        for key, cells, read in zip(self._names, columns, values, strict=True):
-            if read is not cells:
-                for record in compress(records, map(is_, read, repeat(LEFT_OUT))):
-                    del record[key]
+        records: list[dict[str, Any]] = [{} for _ in columns[0]]
+        for key, values in self.by_key(columns).items():
+            for record, value in zip(records, values, strict=True):
+                if value is not ABSENT:
+                    record[key] = value
         return records
 
     def _undeclared(self, cell: str) -> Any:
-        return str(cell) if filled_cells([cell], self._nulls) else LEFT_OUT
+        return str(cell) if filled_cells([cell], self._nulls) else ABSENT
 
     def _nested(self, values: dict[str, Any], row: dict[str, Any]) -> dict[str, Any]:
         """An empty cell alone does not make an optional object appear, whatever it stands for."""
         record: dict[str, Any] = {}
         waiting = []
         for column, value in values.items():
-            if value is LEFT_OUT:
+            if value is ABSENT:
                 continue
             keys = self._columns[column][0].keys if column in self._columns else (column,)
             if column in self._optional and row[column] == "" and type(row[column]) is str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from decimal import Context, Decimal, DecimalException, Inexact
+from decimal import Context, Decimal, DecimalException, Inexact, localcontext
 from typing import Any, Literal
 
 import msgspec
@@ -141,3 +141,12 @@ def scaled(value: Any, factor: Decimal) -> Decimal:
         return _EXACT.multiply(number, factor)
     except DecimalException:
         raise Rejection(f"{shown(value)} has too many digits to scale exactly") from None
+
+
+def all_scaled(numbers: Sequence[int | Decimal], factor: Decimal) -> list[Decimal] | None:
+    """None if `scaled` would reject one."""
+    try:
+        with localcontext(_EXACT):
+            return [number * factor for number in numbers]
+    except DecimalException:
+        return None

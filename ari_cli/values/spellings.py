@@ -33,6 +33,8 @@ _DIGITS = {
     ".": lazy_pattern(rf"(?P<whole>{_WHOLE % ','}{_INDIAN})?(?:\.(?P<fraction>[0-9]+))?"),
     ",": lazy_pattern(rf"(?P<whole>{_WHOLE % '.'})?(?:,(?P<fraction>[0-9]+))?"),
 }
+# Most cells. Three digits after a point could be a group, so they take the long way.
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*)(?P<fraction>\.(?:[0-9]{1,2}|[0-9]{4,}))?").fullmatch
 _NOT_DIGIT = re.compile(r"[^0-9]")
 
 
@@ -60,6 +62,9 @@ class SpelledNumber(NamedTuple):
 def spelled_number(cell: str) -> SpelledNumber | None:
     if len(cell := cell.strip()) > _LONGEST:
         return None
+    if plain := _PLAIN(cell):
+        value = Decimal(cell) if plain["fraction"] else int(cell)
+        return SpelledNumber({".": value} if plain["fraction"] else {".": value, ",": value}, None)
     if brackets := _BRACKETS.fullmatch(cell):  # an accountant's minus
         cell = "-" + "".join(brackets.groups()).strip()
     parts = _PARTS.fullmatch(cell)

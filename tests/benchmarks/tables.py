@@ -38,7 +38,8 @@ def write_table(file, pattern, count):
     for number in range(_DISTINCT):
         ordered = datetime(2015, 1, 1) + timedelta(seconds=rng.randrange(10 * 365 * 86400))
         person, grams = rng.randrange(10**5), rng.randrange(10**6) / 8  # eighths, which Miller's doubles hold
-        rows.append(f"{number},Customer {person},user{person}@example.com,{ordered:{pattern}},{grams},Town {person % 999}\n")
+        customer = f"Customer {person},user{person}@example.com"
+        rows.append(f"{number},{customer},{ordered:{pattern}},{grams},Town {person % 999}\n")
     with file.open("w") as stream:
         stream.write(",".join(NAMES) + "\n")
         stream.writelines(["".join(rows)] * (count // _DISTINCT))
@@ -57,16 +58,31 @@ def ari_command(folder, pattern, written):
     )
     date = {"read": pattern, "write": written} | ({"zone": "UTC"} if written == "date-time" else {})
     converts = {"ordered": {"convert": {"date": date}}, "grams": {"convert": {"scale": 1000}}}
-    rows = [{"source": f"$.{old}", "target": f"$.{new}"} | converts.get(old, {}) for old, new in NAMES.items()]
-    schemas = "--source", write_json(folder / "s.json", source), "--target", write_json(folder / "t.json", target)
+    rows = [
+        {"source": f"$.{old}", "target": f"$.{new}"} | converts.get(old, {}) for old, new in NAMES.items()
+    ]
+    schemas = (
+        "--source",
+        write_json(folder / "s.json", source),
+        "--target",
+        write_json(folder / "t.json", target),
+    )
     return [ARI, "apply", write_jsonl(folder / "mapping.jsonl", rows), *schemas]
 
 
 def speed(folder, count=1_000_000):
     for name, (pattern, written, miller_pattern) in DATES.items():
         table, ari = write_table(folder / "a.csv", pattern, count), ari_command(folder, pattern, written)
-        program = f'$ordered = strftime(strptime($ordered, "{pattern}"), "{miller_pattern}"); $grams = $grams * 1000'
-        steps = ["put", program, "then", "rename", ",".join(f"{old},{new}" for old, new in NAMES.items()), table]
+        date = f'strftime(strptime($ordered, "{pattern}"), "{miller_pattern}")'
+        program = f"$ordered = {date}; $grams = $grams * 1000"
+        steps = [
+            "put",
+            program,
+            "then",
+            "rename",
+            ",".join(f"{old},{new}" for old, new in NAMES.items()),
+            table,
+        ]
         outputs = {
             "CSV": (["mlr", "--csv", *steps], [*ari, table, "--to", "csv"]),
             "JSONL": (["mlr", "--icsv", "--ojsonl", *steps], [*ari, table]),
@@ -98,7 +114,9 @@ def memory(folder):
                     time.sleep(0.1)
                 summary = process.stderr.read().decode().strip()
             seconds = time.perf_counter() - started
-            print(f"{file.suffix:9}{summary} in {seconds:.1f} s; all processes together peak at {peak:.0f} MB")
+            print(
+                f"{file.suffix:9}{summary} in {seconds:.1f} s; all processes together peak at {peak:.0f} MB"
+            )
 
 
 if __name__ == "__main__":

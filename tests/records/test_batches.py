@@ -34,7 +34,7 @@ def test_a_well_formed_table_reads_alike_wherever_it_is_cut(rows, size, line_end
     found = batches(text.getvalue(), "a.csv", size)
     assert [raw.value for raw in records_of(found)] == [{"name": f"n{a}", "note": b} for a, b in rows]
     for batch in found:
-        if columns := batch.columns():
+        if columns := batch.columns:
             assert list(zip(*columns, strict=True)) == [tuple(raw.value.values()) for raw in batch.records()]
 
 

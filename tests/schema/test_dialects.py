@@ -185,7 +185,7 @@ def test_standard_input_needs_no_suffix(ari, text):
         ("a.yaml", "a: &a [*a]", "no finished anchor"),
         ("a.yaml", "- a", "is not a schema"),
         ("a.txt", "Dear reader\nthis is prose\n", "not JSON, YAML or a table"),
-        ("a.xsd", "<schema/>", "XML Schema is not read"),
+        ("a.xsd", "<schema/>", "has no <schema> of the namespace"),
     ],
 )
 def test_an_unreadable_file_gets_its_cause(tmp_path, name, content, cause):

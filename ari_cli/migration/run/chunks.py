@@ -34,7 +34,7 @@ def batch_values(batch: Batch, reader: RecordReader) -> BatchValues:
 
 
 def _swept(batch: Batch, reader: RecordReader) -> Iterable[Any] | None:
-    if isinstance(batch, CsvBatch) and reader.rows and (columns := batch.columns()):
+    if isinstance(batch, CsvBatch) and reader.rows and (columns := batch.columns):
         with suppress(Rejection):
             return reader.rows.records(columns)
     if isinstance(batch, JsonLines | JsonElements) and (texts := batch.texts()):

@@ -1,6 +1,7 @@
 """Take records through a plan, one batch at a time."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,12 +10,14 @@ import jsonschema_rs
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.audit import auditor
+from ari_cli.migration.run.by_column import ColumnPlan, NotPlain
 from ari_cli.migration.run.chunks import batch_values
 from ari_cli.migration.run.reading import RecordReader, Source
 from ari_cli.migration.run.rejects import Reject
 from ari_cli.migration.run.transform import maker
 from ari_cli.outputs.known_writers import writer_for
 from ari_cli.outputs.writer import Output
+from ari_cli.records.formats.csv_tables import CsvBatch
 from ari_cli.records.protocol import Batch
 from ari_cli.schema.other_spellings import respeller
 from ari_cli.schema.paths import ROOT, format_path
@@ -52,6 +55,10 @@ class Migrator:
         spellings = setup.source.other_spellings
         self._respell = respeller(spellings) if spellings else None
         self.reader = RecordReader(setup.source)
+        self._by_column = None
+        if self.reader.rows and self.reader.rows.is_flat and not self._respell:
+            with suppress(NotPlain):
+                self._by_column = ColumnPlan(setup.plan, drop_unmapped=setup.drop_unmapped)
         self.writer = writer_for(setup.output)
         try:
             self._validator = record_validator(setup.output.document)
@@ -63,6 +70,18 @@ class Migrator:
             ) from None
 
     def run(self, batch: Batch) -> MigratedChunk:
+        return self._run_by_column(batch) or self._run_by_record(batch)
+
+    def _run_by_column(self, batch: Batch) -> MigratedChunk | None:
+        if not (self._by_column and self.reader.rows and isinstance(batch, CsvBatch) and batch.columns):
+            return None
+        with suppress(Rejection, ValueError, RecursionError):
+            records, dropped = self._by_column.made(self.reader.rows.by_key(batch.columns))
+            if all(map(self._validator.is_valid, records)):
+                return MigratedChunk(self.writer.pack_all(records), len(records), [], dropped)
+        return None
+
+    def _run_by_record(self, batch: Batch) -> MigratedChunk:
         records, taken_at = batch_values(batch, self.reader)
         make, audit, is_valid = self._make, self._audit, self._validator.is_valid
         plan, encode = self._setup.plan, self.writer.encode

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice, pairwise
 
 from ari_cli.records.byte_source import ByteSource
@@ -37,6 +38,7 @@ class CsvBatch:
         body = (row for row in rows if row.line > self.header.line and (row.problem or is_filled(row.value)))
         return table_records(body, self.header, is_end=self.is_last)
 
+    @cached_property
     def columns(self) -> list[Sequence[str]] | None:
         """The cells of `records` by column, many times faster. None unless every row is an ordinary one."""
         if self.is_last or self.chunk.first_line <= self.header.line or not all(self.header.columns):
