@@ -51,7 +51,11 @@ def as_list(value: Any) -> list[Any]:
         return value
     if value is None:
         return []
-    raise not_a("a list", value, "use items(), keys() or values()" if type(value) is dict else "")
+    raise not_a_list(value)
+
+
+def not_a_list(value: Any) -> Rejection:
+    return not_a("a list", value, "use items(), keys() or values()" if type(value) is dict else "")
 
 
 def as_object(value: Any) -> dict[str, Any]:

@@ -3,13 +3,13 @@
 A frame is a list: the inputs, the position if it is used, the variables of comprehensions, and the meter.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ari_cli.compute.arguments import as_list, as_text
+from ari_cli.compute.arguments import as_text, not_a, not_a_list
 from ari_cli.compute.limits import weight
 from ari_cli.compute.operators import Binary
-from ari_cli.values.scalars import Rejection, shown
+from ari_cli.values.scalars import Rejection
 
 Frame = list[Any]
 Evaluate = Callable[[Frame], Any]
@@ -108,59 +108,56 @@ def template(pieces: Sequence[str | Evaluate], excerpt: str) -> Evaluate:
 
 
 class Loop(NamedTuple):
-    """One `for` of a comprehension, with its `if`s."""
+    """One `for` of a comprehension."""
 
     slots: int | tuple[int, ...]  # of the variable, or of those that an item is unpacked into
     items: Evaluate
-    conditions: Sequence[Evaluate]
+    condition: Evaluate | None
 
 
-def comprehension(element: Evaluate, loops: Sequence[Loop], excerpt: str) -> Evaluate:
+def comprehension(element: Evaluate, loops: Sequence[Loop], steps_each: int, excerpt: str) -> Evaluate:
     """Of an absent list, it is absent."""
+    (slots, items, condition), *inner_loops = loops
+    inner = comprehension(element, inner_loops, steps_each, excerpt) if inner_loops else None
 
-    def turns(frame: Frame, depth: int, items: Any) -> Iterator[None]:
-        slots, _, conditions = loops[depth]
-        for item in _iterated(items, slots, excerpt):
+    def evaluate(frame: Frame) -> list[Any] | None:
+        listed = items(frame)
+        if listed is None:
+            return None
+        if type(listed) is not list:
+            raise _within(excerpt, not_a_list(listed))
+        made = []
+        for item in frame[METER].paying(listed, steps_each):
             if isinstance(slots, int):
                 frame[slots] = item
             else:
-                for slot, part in zip(slots, item, strict=True):
-                    frame[slot] = part
-            if conditions and not all(condition(frame) for condition in conditions):
+                _unpack(item, slots, frame, excerpt)
+            if condition is not None and not condition(frame):
                 continue
-            if depth + 1 == len(loops):
-                yield
+            if inner is None:
+                made.append(element(frame))
             else:
-                yield from turns(frame, depth + 1, loops[depth + 1].items(frame))
-
-    def evaluate(frame: Frame) -> list[Any] | None:
-        items = loops[0].items(frame)
-        return None if items is None else [element(frame) for _ in turns(frame, 0, items)]
+                made += inner(frame) or []
+        return made
 
     return evaluate
 
 
-def _iterated(items: Any, slots: int | tuple[int, ...], excerpt: str) -> list[Any]:
-    try:
-        listed = as_list(items)
-        if not isinstance(slots, int):
-            for item in listed:
-                if type(item) is not list or len(item) != len(slots):
-                    raise Rejection(f"{shown(item)} is not a list of {len(slots)}")
-    except Rejection as rejection:
-        raise _within(excerpt, rejection) from None
-    return listed
+def _unpack(item: Any, slots: tuple[int, ...], frame: Frame, excerpt: str) -> None:
+    if type(item) is not list or len(item) != len(slots):
+        raise _within(excerpt, not_a(f"a list of {len(slots)}", item))
+    for slot, part in zip(slots, item, strict=True):
+        frame[slot] = part
 
 
-def metered(part: Evaluate, *, is_costly: bool, is_peeked: bool) -> Evaluate:
+def metered(part: Evaluate, *, is_costly: bool) -> Evaluate:
     """An operation takes time in proportion to its arguments and its result, so values pay by weight."""
 
     def evaluate(frame: Frame) -> Any:
-        meter = frame[METER]
+        value, meter = part(frame), frame[METER]
+        meter.spend(weight(value))
         if is_costly:
-            meter.spend_on_costly_call()
-        value = part(frame)
-        meter.spend(1 if is_peeked else weight(value))
+            meter.check()
         return value
 
     return evaluate

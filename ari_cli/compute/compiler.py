@@ -44,7 +44,8 @@ def evaluator(expression: Expression) -> Evaluate:
 
     def evaluate(frame: Frame) -> Any:
         if needs_meter:
-            frame += [*variables, Meter()]
+            frame += variables
+            frame.append(Meter())
         try:
             return run(frame)
         except Rejection:

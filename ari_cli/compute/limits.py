@@ -1,5 +1,6 @@
 """What one expression may cost. A mapping arrives in a pull request, so none of it is trusted."""
 
+from collections.abc import Iterable, Iterator
 from time import thread_time
 from typing import Any
 
@@ -12,11 +13,12 @@ WIDEST_PADDING = 1_000
 LONGEST_TEXT = 10_000_000
 MOST_PIECES = 1_000_000
 MOST_STEPS = 5_000_000
-MOST_SECONDS = 5  # of processor time; only regular expressions can use that up within the steps
+MOST_SECONDS = 10  # of processor time; for patterns and huge numbers, whose work steps do not measure
 COSTLY = 20  # the steps of a call that is slow, or whose result can be far larger than its arguments
 # With no loop, each part runs once. So an expression of this many steps is bounded without a meter.
 UNMETERED_STEPS = 75
 _CHARACTERS_A_STEP = 16
+_STEPS_BETWEEN_CHECKS = 500
 
 
 def check_length(length: int) -> None:
@@ -26,6 +28,8 @@ def check_length(length: int) -> None:
 
 def weight(value: Any) -> int:
     """The steps that it takes to go through all of a value."""
+    if type(value) not in (list, dict):
+        return 1 + len(str(value)) // _CHARACTERS_A_STEP
     steps, waiting = 0, [value]
     while waiting:
         value = waiting.pop()
@@ -46,26 +50,40 @@ class Deadline:
 
     def check(self) -> None:
         if thread_time() > self._end:
-            raise Rejection(f"this takes more than {MOST_SECONDS} seconds; simplify the pattern")
+            raise Rejection(f"this takes more than {MOST_SECONDS} seconds; simplify it")
 
 
 class Meter:
-    """Counts the work for one result. Each part of the expression pays for the value that it gives."""
+    """Counts the work for one result."""
 
-    __slots__ = ("_deadline", "_steps_left")
+    __slots__ = ("_deadline", "_next_check", "_steps")
 
     def __init__(self) -> None:
-        self._steps_left = MOST_STEPS
+        self._steps, self._next_check = 0, _STEPS_BETWEEN_CHECKS
         self._deadline: Deadline | None = None
 
     def spend(self, steps: int) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0:
-            raise Rejection(f"the expression takes more than {MOST_STEPS:,} steps; simplify it")
+        self._steps += steps
+        if self._steps >= self._next_check:
+            self.check()
 
-    def spend_on_costly_call(self) -> None:
-        self.spend(COSTLY)
+    def check(self) -> None:
+        if self._steps > MOST_STEPS:
+            raise Rejection(f"the expression takes more than {MOST_STEPS:,} steps; simplify it")
+        self._next_check = self._steps + _STEPS_BETWEEN_CHECKS
         if self._deadline is None:
             self._deadline = Deadline()
         else:
             self._deadline.check()
+
+    def paying(self, items: list[Any], steps_each: int) -> Iterable[Any]:
+        """The items of a loop. A short one pays at once, which is quicker."""
+        if (steps := len(items) * steps_each) > _STEPS_BETWEEN_CHECKS:
+            return self._one_by_one(items, steps_each)
+        self.spend(steps)
+        return items
+
+    def _one_by_one(self, items: list[Any], steps_each: int) -> Iterator[Any]:
+        for item in items:
+            self.spend(steps_each)
+            yield item

@@ -30,6 +30,7 @@ def _context(digits: int, traps: list[Any]) -> Context:
 _EXACT = _context(MOST_DIGITS, [*_ALWAYS_TRAPPED, Rounded])
 _WIDE = _context(MOST_DIGITS, _ALWAYS_TRAPPED)
 _NEAREST = _context(_ROUNDED_DIGITS, _ALWAYS_TRAPPED)
+_SHORT = _context(_ROUNDED_DIGITS, [*_ALWAYS_TRAPPED, Rounded])
 _TOO_LARGE = 10**MOST_DIGITS
 _NUMBERS = int, Decimal
 # More than a cast takes: whoever calls `number` means to lose a leading zero or a plus sign.
@@ -87,7 +88,10 @@ def divide(left: Any, right: Any) -> Number:
         left, right = as_number(left), as_number(right)
     if not right:
         raise Rejection("division by zero")
-    return _exact_or_nearest(Context.divide, left, right)
+    try:
+        return _plainly(_SHORT.divide(left, right))  # several times quicker, and nearly always enough
+    except DecimalException:
+        return _exact_or_nearest(Context.divide, left, right)
 
 
 def power(base: Any, exponent: Any) -> Number:
@@ -108,8 +112,12 @@ def _exact_or_nearest(
             result = operation(_NEAREST, left, right)
         except DecimalException:
             raise _too_long() from None
-    whole = int(result)
-    return whole if whole == result else result  # 1000 / 0.1 would be spelled 1.000E+4
+    return _plainly(result)
+
+
+def _plainly(number: Decimal) -> Number:
+    """1000 / 0.1 would be spelled 1.000E+4."""
+    return int(number) if number == number.to_integral_value() else number
 
 
 def floor_divide(left: Any, right: Any) -> int:

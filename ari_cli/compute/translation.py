@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ari_cli.compute import advice, closures, tables
 from ari_cli.compute.closures import METER, Evaluate, Loop
 from ari_cli.compute.functions import FUNCTIONS, Function
-from ari_cli.compute.limits import COSTLY
+from ari_cli.compute.limits import COSTLY, weight
 from ari_cli.compute.operators import ARITHMETIC, COMPARISONS, UNARY
 from ari_cli.compute.syntax import Source
 from ari_cli.compute.texts import formatted
@@ -24,10 +24,13 @@ class _Part(NamedTuple):
     value: Any = None  # of a literal
     is_costly: bool = False
     makes_nothing: bool = False  # it only hands on a value that exists
+    is_paid: bool = False  # its value is small, or made only of parts that have paid
 
 
 def _literal(value: Any) -> _Part:
-    return _Part(closures.constant(value), is_literal=True, value=value, makes_nothing=True)
+    return _Part(
+        closures.constant(value), is_literal=True, value=value, makes_nothing=True, is_paid=weight(value) == 1
+    )
 
 
 class Translation:
@@ -48,10 +51,10 @@ class Translation:
 
     def _paid(self, part: _Part, *, is_peeked: bool = False) -> Evaluate:
         self.steps += COSTLY if part.is_costly else 1
-        if not self._is_metered:
+        is_free = part.is_paid or (is_peeked and part.makes_nothing)
+        if not self._is_metered or (is_free and not part.is_costly):
             return part.evaluate
-        is_peeked = is_peeked and part.makes_nothing
-        return closures.metered(part.evaluate, is_costly=part.is_costly, is_peeked=is_peeked)
+        return closures.metered(part.evaluate, is_costly=part.is_costly)
 
     def _part(self, node: ast.expr) -> _Part:
         match node:
@@ -60,17 +63,16 @@ class Translation:
             case ast.Name():
                 return self._name(node)
             case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
-                function = Function(ARITHMETIC[type(sign)], is_costly=isinstance(sign, ast.Pow))
-                return self._applied(node, function, [self._part(left), self._part(right)])
+                return self._arithmetic(node, sign, [self._part(left), self._part(right)])
             case ast.UnaryOp(sign, operand) if type(sign) in UNARY:
                 return self._gathered(node, UNARY[type(sign)], [operand])
             case ast.BoolOp(sign, operands):
                 options = list(map(self._closure, operands))
-                return _Part(closures.first_that_is(isinstance(sign, ast.Or), options))
+                return _Part(closures.first_that_is(isinstance(sign, ast.Or), options), is_paid=True)
             case ast.Compare():
                 return self._comparison(node)
             case ast.IfExp(test, body, orelse):
-                return _Part(closures.conditional(*map(self._closure, (test, body, orelse))))
+                return _Part(closures.conditional(*map(self._closure, (test, body, orelse))), is_paid=True)
             case ast.List(elements) | ast.Tuple(elements):
                 return self._gathered(node, lambda *items: list(items), elements)
             case ast.Dict():
@@ -113,12 +115,18 @@ class Translation:
         evaluate = closures.call(function.call, arguments, keywords, self._source.excerpt(node))
         return _Part(evaluate, is_costly=function.is_costly)
 
+    def _arithmetic(self, node: ast.expr, sign: ast.operator, operands: Sequence[_Part]) -> _Part:
+        """All but `+` take only numbers, which need not be weighed."""
+        arguments = [self._paid(part, is_peeked=not isinstance(sign, ast.Add)) for part in operands]
+        evaluate = closures.call(ARITHMETIC[type(sign)], arguments, {}, self._source.excerpt(node))
+        return _Part(evaluate, is_costly=isinstance(sign, ast.Pow), is_paid=True)
+
     def _gathered(self, node: ast.expr, gather: Callable[..., Any], nodes: Sequence[ast.expr]) -> _Part:
         """Of literals, it is a literal: -1, a list or a table."""
         parts = [self._part(inner) for inner in nodes]
         if all(part.is_literal for part in parts):
             return _literal(self._tried(node, gather, [part.value for part in parts], {}))
-        return self._applied(node, Function(gather), parts)
+        return self._applied(node, Function(gather), parts)._replace(is_paid=True)
 
     def _tried(
         self, node: ast.expr, call: Callable[..., Any], values: list[Any], named: dict[str, Any]
@@ -156,9 +164,9 @@ class Translation:
             links.append((COMPARISONS[type(sign)], self._paid(part, is_peeked=is_peeked)))
         excerpt = self._source.excerpt(node)
         if len(links) > 1:
-            return _Part(closures.chain(start, links, excerpt))
+            return _Part(closures.chain(start, links, excerpt), is_paid=True)
         compare, end = links[0]
-        return _Part(closures.call(compare, [start, end], {}, excerpt))
+        return _Part(closures.call(compare, [start, end], {}, excerpt), is_paid=True)
 
     def _subscript(self, node: ast.Subscript) -> _Part:
         container = self._part(node.value)
@@ -191,20 +199,26 @@ class Translation:
     def _comprehension(self, node: ast.expr, element: ast.expr, clauses: list[ast.comprehension]) -> _Part:
         if len(clauses) > _MOST_LOOPS or any(clause.is_async for clause in clauses):
             raise self._source.error(node, f"a comprehension has at most {_MOST_LOOPS} plain `for`s")
-        outer_slots, loops = self._slots, []
+        outer_slots, steps_before, loops = self._slots, self.steps, []
         self._slots = dict(outer_slots)
         for clause in clauses:
             self._note_as_list(clause.iter)
-            items, target = self._closure(clause.iter), clause.target
+            items, target = self._paid(self._part(clause.iter), is_peeked=True), clause.target
             slots: int | tuple[int, ...]
             if isinstance(target, ast.Tuple | ast.List) and target.elts:
                 slots = tuple(map(self._variable, target.elts))
             else:
                 slots = self._variable(target)
-            loops.append(Loop(slots, items, list(map(self._closure, clause.ifs))))
-        evaluate = closures.comprehension(self._closure(element), loops, self._source.excerpt(node))
+            conditions = list(map(self._closure, clause.ifs))
+            loops.append(
+                Loop(slots, items, closures.first_that_is(False, conditions) if conditions else None)
+            )
+        made = self._closure(element)
         self._slots = outer_slots
-        return _Part(evaluate)
+        steps_each = self.steps - steps_before
+        return _Part(
+            closures.comprehension(made, loops, steps_each, self._source.excerpt(node)), is_paid=True
+        )
 
     def _note_as_list(self, node: ast.expr) -> None:
         if isinstance(node, ast.Name) and self._slots.get(node.id, METER) >= 0:
@@ -214,6 +228,7 @@ class Translation:
         if not isinstance(node, ast.Name):
             raise self._source.error(node, "only a name can stand here, as in `for key, value in items(x)`")
         self.variable_count += 1
+        self.steps += 1
         self._slots[node.id] = METER - self.variable_count
         return self._slots[node.id]
 
