@@ -1,7 +1,8 @@
 """Mappings: the file that people commit, diff and edit."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,6 +28,7 @@ from ari_cli.artifacts.version_1 import upgraded
 from ari_cli.schema.paths import canonical_path
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_output, relative_name
+from ari_cli.values.scalars import encoder
 from ari_cli.values.spellings import Spelling
 
 
@@ -60,6 +62,8 @@ class Mapping:
     rows: tuple[MappingRow, ...]
     name: str = "the mapping"  # for messages
     lines: tuple[int, ...] = ()  # where each row stands in the file, if it was read from one
+    # By side, the schemas that a Python caller gave as values, which no header can name.
+    given_schemas: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def matches(self) -> list[Match]:
@@ -72,11 +76,31 @@ class Mapping:
 
 def read_mapping(file: FileName) -> Mapping:
     """Also reads earlier versions, and bare `{"source", "target"}` rows, which count as accepted."""
-    name, header, version = display_name(file), new_header(), 1
+    return _mapping_from(numbered_objects(file, parse_number), display_name(file), file)
+
+
+def mapping_of(rows: Iterable[dict[str, Any]]) -> Mapping:
+    """From the lines of a mapping as Python values. Files are relative to the working directory."""
+    name = "the rows"
+
+    def as_read(line: int, row: Any) -> tuple[int, dict[str, Any]]:
+        try:
+            written = json.loads(encoder.encode(row), parse_float=parse_number)
+        except (TypeError, ValueError, RecursionError, ArithmeticError) as error:
+            raise AriError(f"{place_of(name, line)}: not JSON ({error}); give only JSON values") from None
+        if not isinstance(written, dict):
+            raise AriError(f"{place_of(name, line)}: not an object; give each row as a dict")
+        return line, written
+
+    return _mapping_from((as_read(line, row) for line, row in enumerate(rows, 1)), name, None)
+
+
+def _mapping_from(objects: Iterable[tuple[int, dict[str, Any]]], name: str, file: FileName | None) -> Mapping:
+    header, version = new_header(), 1
     rows: list[MappingRow] = []
     lines: list[int] = []
     folder = TableFolder(folder_of(file))
-    for position, (line, written) in enumerate(numbered_objects(file, parse_number)):
+    for position, (line, written) in enumerate(objects):
         place = place_of(name, line)
         if position == 0 and written.get("kind") == "header":
             check_header(written, "mapping", place)

@@ -150,6 +150,7 @@ class Same(Row, frozen=True):
     note: str | None = None
     stale: tuple[Change, ...] = ()
     proposed: str | None = None
+    known: str | None = None  # a digest of each harmful difference between two fields that it copied then
 
 
 class Rejected(Row, frozen=True):

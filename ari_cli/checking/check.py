@@ -14,6 +14,7 @@ from ari_cli.mapping.coverage import without_covered
 from ari_cli.mapping.decisions import inputs_of, needs_no_match, paths_in, subjects_of
 from ari_cli.mapping.drift.changes import Drift
 from ari_cli.mapping.elements import qualifiers
+from ari_cli.mapping.same_row import SameRow
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.schema.fields import SIDES, Field, Side, end_on
@@ -64,8 +65,11 @@ def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> l
         finding.id == "unreviewed" for finding in findings
     ):
         findings.append(_finding(mapping, "cannot-apply", "no row carries a source value; add a match"))
-    has_same = any(isinstance(row, Same) for row in rows.values())
-    for field in () if has_same else _undecided(rows.values(), sources):
+    if any(isinstance(row, Same) for row in rows.values()):
+        undecided = SameRow(mapping.rows, sources, targets).without_target
+    else:
+        undecided = list(_undecided(rows.values(), sources))
+    for field in undecided:
         message = f"this source field has no row; {_MAP_AGAIN}"
         findings.append(_finding(mapping, "source-undecided", message, source=field.path))
     return findings

@@ -171,7 +171,7 @@ class _Carrier:
 
     def _harmful_changes(self, row: StatusRow) -> list[Change]:
         """A bare row was written for the schemas at hand, for all that ari knows."""
-        is_bare = not any(recorded_shape(row, side) for side in SIDES)
+        is_bare = not isinstance(row, Same) and not any(recorded_shape(row, side) for side in SIDES)
         return [] if is_bare else self._drift.changes(row)
 
     def _ends_now(self, row: MappingRow) -> Ends:

@@ -12,7 +12,8 @@ from typing import Any
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, StatusRow, constant_of
-from ari_cli.mapping.decisions import fields_of, formula_of, paths_in, paths_in_words
+from ari_cli.mapping.decisions import formula_of, paths_in, paths_in_words
+from ari_cli.mapping.same_row import SameRow
 from ari_cli.review.answers import counterpart_in
 from ari_cli.review.explanation import Explainer, account_lines, figures
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side, type_in_words
@@ -96,13 +97,7 @@ def _same_links(mapping: Mapping, fields: Trees) -> list[_Data]:
         return []
     said = {"status": same.status, "figures": "copied by the same row"}
     sources, targets = fields["source"], fields["target"]
-    named = fields_of(row for row in mapping.rows if not isinstance(row, Rejected))
-    pairs = [
-        (field, field)
-        for field in sources
-        if field.path in targets.positions
-        and named.isdisjoint({("source", field.path), ("target", field.path)})
-    ]
+    pairs = SameRow(mapping.rows, sources, targets).copied
     return [
         said | {"ends": [sources.find(source.path), targets.find(target.path)]} for source, target in pairs
     ]

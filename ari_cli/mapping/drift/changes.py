@@ -3,55 +3,28 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion
+from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION
 from ari_cli.artifacts.mapping_rows import (
     Change,
     Computed,
     MappingRow,
     Match,
     Rejected,
-    Shape,
+    Same,
     StatusRow,
     Unmatched,
 )
 from ari_cli.mapping.decisions import inputs_of, is_repointed, paths_in
 from ari_cli.mapping.drift.computed import computed_changes
+from ari_cli.mapping.drift.copies import harmful_differences
 from ari_cli.mapping.drift.filters import filter_changes
-from ari_cli.mapping.drift.limits import LIST_LIMITS, filler_changes, limit_changes, rule_changes
-from ari_cli.mapping.drift.meanings import meaning_changes
+from ari_cli.mapping.drift.limits import LIST_LIMITS, filler_changes, limit_changes
 from ari_cli.mapping.drift.presence import Presence
-from ari_cli.mapping.drift.types import Locate, Pair, enum_changes, type_changes
+from ari_cli.mapping.drift.types import Locate
+from ari_cli.mapping.drift.values import map_value_changes, value_changes
 from ari_cli.mapping.shapes import as_it_was, recorded_shape
 from ari_cli.schema.fields import SIDES, Field, Side, is_list
-from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree, Trees
-
-_Shapes = tuple[Shape | None, Shape | None]
-
-
-def _of_values(convert: Conversion, shapes: _Shapes, now: Pair) -> Iterator[Change]:
-    before = as_it_was(now[0], shapes[0]), as_it_was(now[1], shapes[1])
-    is_recorded = None not in shapes
-    retyped: list[Change] = []
-    if not is_recorded or before[0] is not now[0] or before[1] is not now[1]:
-        retyped = list(type_changes(convert, before, now))
-        yield from retyped
-        yield from enum_changes(convert, before, now, is_recorded=is_recorded)
-        yield from limit_changes(convert, before, now)
-        yield from rule_changes(before, now)
-    if not retyped:
-        yield from meaning_changes(convert, shapes, now)
-
-
-def _of_map_values(shapes: _Shapes, now: Pair) -> Iterator[Change]:
-    """The values of a map that is copied whole are judged like a pair of fields."""
-    (was_given, was_taken), (source, target) = shapes, now
-    if was_given is None or was_taken is None or was_given.partial or target.map_values is None:
-        return
-    before = was_given.values or Shape(), was_taken.values or Shape()
-    values = source.map_values or Field(path=ROOT), target.map_values
-    for change in _of_values(NO_CONVERSION, before, values):
-        yield Change(id=change.id, message=f"among the values of the map, {change.message}")
 
 
 class Drift:
@@ -75,6 +48,10 @@ class Drift:
         found: list[Change] = []
         if isinstance(row, Computed):
             found += computed_changes(row, self._locate)
+        elif isinstance(row, Same) and row.known is not None:
+            differences = harmful_differences(self._rows, self._trees["source"], self._trees["target"])
+            known = set(row.known.split())
+            found += (change for digest, change in differences.items() if digest not in known)
         elif isinstance(row, Match) and source and target:
             found += self._of_match(row, source, target)
         elif isinstance(row, Unmatched) and target:
@@ -87,8 +64,8 @@ class Drift:
         # The shapes on a row that was pointed elsewhere by hand are those of other fields.
         shapes = (None, None) if is_repointed(row) else (row.source_shape, row.target_shape)
         convert = row.convert or NO_CONVERSION
-        yield from _of_values(convert, shapes, (source, target))
-        yield from _of_map_values(shapes, (source, target))
+        yield from value_changes(convert, shapes, (source, target))
+        yield from map_value_changes(shapes, (source, target))
         if convert.default is ABSENT:
             yield from self._of_presence(source, target)
         else:
