@@ -158,7 +158,9 @@ class _Carrier:
             row = self._at_present_paths(row)
             if isinstance(row, Computed):
                 row = with_computed_shapes(row, self._present.sources, self._present.targets)
-            elif not isinstance(row, Same):
+            elif isinstance(row, Same):
+                row = row.model_copy(update={"known": None})  # recorded afresh once the rows are final
+            else:
                 row = with_shapes_of(row, source, target)
             if changes:
                 row = with_changes(row, changes)

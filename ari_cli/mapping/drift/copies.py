@@ -42,7 +42,7 @@ def with_same_row_recorded(mapping: Mapping, sources: FieldTree, targets: FieldT
     """For the finished rows, since a field that another row names is not copied."""
 
     def recorded(row: MappingRow) -> MappingRow:
-        if not isinstance(row, Same):
+        if not isinstance(row, Same) or row.known is not None:
             return row
         return row.model_copy(
             update={"known": " ".join(sorted(harmful_differences(mapping.rows, sources, targets)))}
