@@ -32,6 +32,8 @@ class Pattern(NamedTuple):
 
 def date_calls(dates: Dates) -> list[Call]:
     """Raises ValueError, naming what cannot be expressed."""
+    if dates.also_read:
+        raise ValueError('further date formats, under "also_read"')
     return [_reading(dates.read), *_offset_calls(dates), *_writing(dates.write, dates.drop_time)]
 
 
@@ -44,15 +46,19 @@ def _reading(date_format: str) -> Call:
         return "read_date", Pattern(_DATE_TIME + _END), _DATE_TIME_LETTERS
     pattern = _numeric(date_format)
     needs_two_digits = date_format == "date" or re.search("%.%", pattern)
-    expression = "^"
-    for piece in re.findall("%?.", pattern):
+    expression, letters = "^", ""
+    pieces = re.findall("%?.", pattern)
+    for piece, following in zip(pieces, [*pieces[1:], ""], strict=True):
+        letters += piece[1:]
         if piece == "%Y":
             expression += "([0-9]{4})"
         elif piece.startswith("%"):
             expression += "([0-9]{2})" if needs_two_digits else "([0-9]{1,2})"
         else:
             expression += f"[{piece}]"
-    return "read_date", Pattern(expression + _END), "".join(re.findall("%(.)", pattern))
+        if piece == "%S" and not following.startswith((".", ",", "%")):
+            expression, letters = expression + "(?:[.]([0-9]+))?", letters + "f"
+    return "read_date", Pattern(expression + _END), letters
 
 
 def _offset_calls(dates: Dates) -> list[Call]:

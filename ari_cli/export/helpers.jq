@@ -2,6 +2,8 @@ def fail($reason): error("\(tojson[:60]) \($reason)");
 
 def otherwise(first; second): [first] as $made | if $made == [] then second else $made[0] end;
 
+def or_else(first; second): otherwise(first; second);
+
 def required(f): otherwise(f; error("the record holds nothing that the mapping carries"));
 
 def among($list): . as $value | any($list[]; . == $value);
@@ -25,6 +27,8 @@ def element($position): arrays | select(-length <= $position and $position < len
 
 def having(f; $text): arrays | map(select([f | to_text] == [$text]));
 
+def meeting(f; $wanted): arrays | map(select([f] == [$wanted]));
+
 def sole: arrays | if length > 1 then fail("has several elements for one place") else .[] end;
 
 def unwrapped: if type == "array" then sole else . end;
@@ -46,11 +50,31 @@ def provided(f): f;
 def slots:
   nonempty | [range(length) as $at | otherwise(field("\($at)"); fail("has a gap, so positions would shift"))];
 
-def merged:
+def merged_with($other):
+  if type == "object" and ($other | type) == "object"
+  then reduce ($other | to_entries[]) as {$key, $value} (.;
+    .[$key] = if has($key) then .[$key] | merged_with($value) else $value end)
+  elif . == $other then . else fail("has two values for one place") end;
+
+def overlaid_with($other):
+  if type == "array" and ($other | type) == "array"
+  then ([length, ($other | length)] | min) as $both
+    | [range($both) as $at | .[$at] | merged_with($other[$at])] + .[$both:] + $other[$both:]
+  else merged_with($other) end;
+
+def merged($by_position):
   nonempty | [.[]]
-  | if length == 1 then .[0]
-    elif all(type == "object") and (map(length) | add) == (add | length) then add
-    else fail("has two values for one place") end;
+  | reduce .[1:][] as $form (.[0]; if $by_position then overlaid_with($form) else merged_with($form) end);
+
+def marked($marks):
+  if type == "object" then . as $made | $marks | merged_with($made) else fail("is no object") end;
+
+def concatenated:
+  nonempty | [.[] | values]
+  | if length < 2 or all(type == "array") then add else fail("has two values for one place") end;
+
+def of_branch($other_keys):
+  select(type == "array" or (type == "object" and all(keys[]; among($other_keys) | not)));
 
 def joined($separators):
   nonempty | [to_entries[] | select(.value | type == "string") | $separators[.key | tonumber], .value]
@@ -59,6 +83,8 @@ def joined($separators):
 def in_place(f; $blank): otherwise(f; unless_null($blank // fail("gives nothing, so elements would shift")));
 
 def each_item(f; $blank): arrays | map(in_place(f; $blank));
+
+def each_made(f): arrays | map(f) | nonempty;
 
 def each_value(f; $blank; $named):
   objects | with_entries(select(.key | among($named) | not) | .value |= in_place(f; $blank));
@@ -126,6 +152,8 @@ def cast($types):
     fail("cannot become \($types | join(" or ")) without loss")) end;
 
 def looked_up($table): unless_null(otherwise(to_text as $key | $table | field($key); fail("has no counterpart")));
+
+def looked_up_or($table; $fallback): unless_null(otherwise(to_text as $key | $table | field($key); $fallback));
 
 def respelled($table):
   if type != "string" then .

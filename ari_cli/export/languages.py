@@ -22,6 +22,7 @@ class Language:
     pipe: str
     call: Callable[[str, list[str]], str]
     function: str  # with a {variable} and a {body}
+    definition: str  # gives a {function} a {name}, which it and the {body} may call
     member: str  # with a {key} and a {value}
     members: str
     pattern: Callable[[str], str]
@@ -60,6 +61,7 @@ JQ = Language(
     pipe=" | ",
     call=lambda name, arguments: f"{name}({'; '.join(arguments)})" if arguments else name,
     function=". as {variable} | {body}",
+    definition="(def {name}: {function}; {body})",
     member="{{{key}: ({value})}}",
     members="members({})",
     pattern=json_text,
@@ -71,6 +73,7 @@ JSONATA = Language(
     pipe=" ~> ",
     call=lambda name, arguments: f"${name}({', '.join(arguments)})",
     function="function({variable}) {{ {body} }}",
+    definition="(${name} := {function}; {body})",
     member="{key}: {value}",
     members="{{{}}}",
     pattern=lambda pattern: "/" + pattern.replace("/", r"\/") + "/",

@@ -10,7 +10,7 @@ from ari_cli.export.languages import Language
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.plan.nodes import Node, Operation, Read
-from ari_cli.schema.paths import Wildcard
+from ari_cli.schema.paths import Filter, Wildcard
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import listing
 from ari_cli.values.date_rules import Dates
@@ -36,6 +36,7 @@ class _ProgramWriter:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._place = ""  # of the row that was written last
+        self._bodies: dict[int, nodes.Body] = {}
         self.refusals: dict[str, None] = {}
 
     def program(self, plan: Plan) -> str:
@@ -52,6 +53,10 @@ class _ProgramWriter:
             case nodes.Value(read, operations, place):
                 self._place = place
                 return self._chain(self._read(read), *self._operations(operations))
+            case nodes.Calculated(place=place):
+                self._place = place
+                self._refuse("a computed row")
+                return self._literal(None)
             case nodes.Constant(value, place):
                 self._place = place
                 return self._literal(value)
@@ -67,21 +72,65 @@ class _ProgramWriter:
                 return self._chain(self._object(enumerate(slots), depth), ("slots",))
             case nodes.Each():
                 return self._each(node, depth)
-            case nodes.Merged(forms):
-                return self._chain(self._object(enumerate(forms), depth), ("merged",))
+            case nodes.Marked(inner, marks):
+                return self._chain(self._node(inner, depth), ("marked", marks))
+            case nodes.Concatenated(parts):
+                return self._chain(self._object(enumerate(parts), depth), ("concatenated",))
+            case nodes.Merged(forms, _, by_position):
+                return self._chain(self._object(enumerate(forms), depth), ("merged", by_position))
             case nodes.Otherwise(first, second):
-                return self._call("otherwise", self._node(first, depth), self._node(second, depth))
+                return self._or_else(self._node(first, depth), self._node(second, depth))
             case nodes.Guarded(reads, inner):
                 made = self._function("$present", self._node(inner, depth))
                 return self._chain(self._object(enumerate(reads), depth), ("nonempty",), ("provided", made))
+            case nodes.Defined():
+                return self._defined(node, depth)
+            case nodes.Call():
+                return self._recurring(node)
+            case nodes.Kept(place=place):
+                self._place = place
+                self._refuse("a copy of all that no other row names")
+                return self._literal(None)
         assert_never(node)
+
+    def _defined(self, node: nodes.Defined, depth: int) -> _Snippet:
+        """A function that calls itself. Where its object is absent it runs on null, for the constants."""
+        (number, body), *others = node.bodies.items()
+        if others:  # only a same row has more, and any of them refuses it
+            return self._node(others[0][1].node, depth)
+        self._bodies[number] = body
+        function = self._function(_scope(depth + 1), self._node(body.node, depth + 2))
+        made = self._run(number, self._call("otherwise", self._read(node.read), None))
+        return _Snippet(self._language.definition.format(name=_body(number), function=function, body=made))
+
+    def _recurring(self, node: nodes.Call) -> _Snippet:
+        made = None
+        for option in reversed(node.options):
+            value = self._chain(self._read(node.read), ("of_branch", option.other_keys))
+            run = self._run(option.number, "$value")
+            if node.is_element and (blank := self._bodies[option.number].blank) is not ABSENT:
+                run = self._call("otherwise", run, blank)
+            own = self._chain(value, ("provided", self._function("$value", run)))
+            made = own if made is None else self._or_else(own, made)
+        assert made is not None
+        return made
+
+    def _or_else(self, first: _Snippet, second: _Snippet) -> _Snippet:
+        """The second may fail, so it runs only where the first is absent."""
+        return self._call("or_else", first, self._function("$absent", second))
+
+    def _run(self, number: int, value: str) -> _Snippet:
+        return self._chain(value, (_body(number),))
 
     def _each(self, node: nodes.Each, depth: int) -> _Snippet:
         read = self._read(node.read)
         blank = None if node.blank is ABSENT else node.blank
         item = self._function(_scope(depth + 1), self._node(node.item, depth + 1))
-        if node.wildcard is Wildcard.ITEMS:
-            made = self._chain(read, ("each_item", item, blank))
+        elements = self._chain(read, *self._meeting(node.only)) if node.only else read
+        if node.skips:
+            made = self._chain(elements, ("each_made", item))
+        elif node.wildcard is Wildcard.ITEMS:
+            made = self._chain(elements, ("each_item", item, blank))
         else:
             made = self._chain(read, ("each_value", item, blank, node.named_keys))
         if node.keeps_null:
@@ -93,6 +142,10 @@ class _ProgramWriter:
     def _read(self, read: Read) -> _Snippet:
         return self._chain(_scope(read.scope), *self._steps(read.steps))
 
+    def _meeting(self, step: Filter) -> Iterator[Call]:
+        for place, value in step.conditions:
+            yield "meeting", self._function("$value", self._chain("$value", *self._steps(place))), value
+
     def _steps(self, steps: nodes.SourceSteps) -> Iterator[Call]:
         for step in steps:
             if isinstance(step, str):
@@ -101,6 +154,9 @@ class _ProgramWriter:
                 for below, text in step.where:
                     yield "having", self._function("$value", self._chain("$value", *self._steps(below))), text
                 yield ("sole",) if step.position is None else ("element", step.position)
+            elif isinstance(step, Filter):
+                yield from self._meeting(step)
+                yield ("sole",)
             else:
                 yield "element", step
 
@@ -118,12 +174,14 @@ class _ProgramWriter:
         match operation:
             case nodes.OmitNull():
                 return []  # it comes last
+            case nodes.Only(types):
+                return [("remnant", [*types, "null"])]
             case nodes.Unwrap():
                 return [("unwrapped",)]
             case Split(separator=separator, position=position, rest=rest):
                 return [("pieces", separator) if position is None else ("piece", separator, position, rest)]
-            case nodes.Lookup(table):
-                return [("looked_up", table)]
+            case nodes.Lookup(table, otherwise):
+                return [("looked_up", table) if otherwise is ABSENT else ("looked_up_or", table, otherwise)]
             case nodes.Respell(spellings):
                 return [("respelled", spellings)]
             case Dates():
@@ -198,6 +256,10 @@ class _ProgramWriter:
 
 def _fits_double(number: int | Decimal) -> bool:
     return -(2**53) < number < 2**53 and Decimal(repr(float(number))) == number
+
+
+def _body(number: int) -> str:
+    return f"definition{number}"
 
 
 def _scope(depth: int) -> str:

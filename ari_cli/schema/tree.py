@@ -3,13 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
-from ari_cli.schema.fields import Field, Side, is_list
-from ari_cli.schema.paths import ROOT, Step, Steps, Wildcard, canonical_path, format_path, parse_path
+from ari_cli.schema.fields import Field, Repeat, Side, is_list
+from ari_cli.schema.paths import (
+    ROOT,
+    Step,
+    Steps,
+    Wildcard,
+    canonical_path,
+    format_path,
+    parse_path,
+    prefixes,
+)
 from ari_cli.support.errors import AriError
 
 TOP = -1  # the position of the record itself, which is no field
+
+
+class _Place(NamedTuple):
+    declared: Steps
+    listed: Steps  # the same, unless the way there leads through recursion
+
+
+_RECORD = _Place((), ())
 
 
 class FieldTree(tuple[Field, ...]):
@@ -44,10 +61,8 @@ class FieldTree(tuple[Field, ...]):
             return self.positions[path]
         if (position := self.positions.get(canonical_path(path))) is not None:
             return position
-        steps = self.declared(parse_path(path))
-        while steps and steps not in self.at:
-            steps = steps[:-1]
-        return self.positions[self.at[steps].path] if steps else None
+        holder = self._holder(self.declared(parse_path(path)) or ())
+        return None if holder is None else self.positions[holder.path]
 
     def get(self, path: str | None) -> Field | None:
         """For one element of a list or a map, the field has the types of an element."""
@@ -149,47 +164,99 @@ class FieldTree(tuple[Field, ...]):
         both = zip(steps, declared, strict=True)
         return tuple(known if isinstance(step, Wildcard) else step for step, known in both)
 
-    def declared(self, steps: Steps, start: Steps = ()) -> Steps | None:
+    def declared(self, steps: Steps) -> Steps | None:
         """The same place as the schema knows it, with a wildcard for each step to an element."""
-        if not steps or (not start and steps in self.at):
-            return (*start, *steps)
-        for step in self._stand_ins(steps[0], start):
-            if (found := self.declared(steps[1:], (*start, step))) is not None:
+        found = self._resolved(steps)
+        return None if found is None else found.declared
+
+    def place_of(self, steps: Steps) -> Steps:
+        """Where the schema lists this place. Inside recursion, that is further up."""
+        found = self._resolved(steps)
+        return steps if found is None else found.listed
+
+    def listed(self, steps: Steps) -> Steps:
+        """Where the schema lists the fields below this place."""
+        place = self.place_of(steps)
+        return place if place in self._next_steps else self.definition_of(place)
+
+    def definition_of(self, steps: Steps) -> Steps:
+        """The shallowest place of the definition that the object here has."""
+        place = self.place_of(steps)
+        whole = (repeat for repeat in self.repeats.get(place, ()) if not repeat.is_part)
+        return next((parse_path(repeat.place) for repeat in whole), place)
+
+    @cached_property
+    def repeats(self) -> dict[Steps, list[Repeat]]:
+        """By the place of the object."""
+        repeats = defaultdict(list)
+        for field in self:
+            for repeat in field.repeats:
+                repeats[parse_path(field.path + repeat.route)].append(repeat)
+        return dict(repeats)
+
+    @cached_property
+    def _ways_to_repeats(self) -> set[Steps]:
+        return prefixes(self.repeats) | set(self.repeats)
+
+    def field_at(self, steps: Steps) -> Field | None:
+        """Also for an element of a list or a map, and in recursion. Its path is that of a listed field."""
+        if steps in self.at:
+            return self.at[steps]
+        found = self._resolved(steps)
+        field = None if found is None else self._listed_field(found.listed)
+        if found is None or field is None or found.listed == found.declared:
+            return field
+        holder = self._holder(found.declared) or field
+        return field.model_copy(update={"path": holder.path, "parent": holder.parent})
+
+    def _holder(self, declared: Steps) -> Field | None:
+        above = (declared[:end] for end in range(len(declared), 0, -1))
+        return next((self.at[steps] for steps in above if steps in self.at), None)
+
+    def _listed_field(self, steps: Steps) -> Field | None:
+        if not steps or steps in self.at:
+            return self.at.get(steps)
+        holder = self._listed_field(steps[:-1])
+        if holder is None:
+            return None
+        return value_of(holder) if steps[-1] is Wildcard.VALUES else item_of(holder)
+
+    def _resolved(self, steps: Steps, start: _Place = _RECORD) -> _Place | None:
+        if not start.declared and (steps in self.at or steps in self._next_steps):
+            return _Place(steps, steps)
+        if not steps:
+            return start
+        ways = self._ways(steps[0], start.listed)
+        if not ways:
+            repeated = (parse_path(repeat.place) for repeat in self.repeats.get(start.listed, ()))
+            ways = [way for place in repeated for way in self._ways(steps[0], place)]
+        for way in ways:
+            if found := self._resolved(steps[1:], _Place((*start.declared, way[-1]), way)):
                 return found
         return None
 
-    def _stand_ins(self, step: Step, start: Steps) -> list[Step]:
-        """The declared steps that may stand for `step`, the closest first."""
-        following = self._next_steps.get(start) or self._unlisted_steps(start)
+    def _ways(self, step: Step, start: Steps) -> list[Steps]:
+        """Where `step` may lead from there, the closest first."""
+        following = self.all_next_steps(start)
         if isinstance(step, str):
-            is_map = list(following) == [Wildcard.VALUES]
-            candidates: list[Step] = [step, Wildcard.VALUES] if is_map else [step]
+            candidates: list[Step] = [step, Wildcard.VALUES] if following == [Wildcard.VALUES] else [step]
         elif isinstance(step, Wildcard):
             candidates = [step, *Wildcard]  # RFC 9535 gives `.*` and `[*]` one meaning
         else:
             candidates = [step, Wildcard.ITEMS]
-        return [candidate for candidate in dict.fromkeys(candidates) if candidate in following]
+        return [(*start, candidate) for candidate in dict.fromkeys(candidates) if candidate in following]
 
-    def _unlisted_steps(self, steps: Steps) -> list[Step]:
-        """The elements of a list or a map of plain values are no fields, but a path can lead to them."""
-        field = self._declared_field(steps)
-        if field is None or field.unexpanded:
-            return []
-        items: list[Step] = [Wildcard.ITEMS] if "array" in field.types else []
-        return [*items, Wildcard.VALUES] if "object" in field.types else items
-
-    def field_at(self, steps: Steps) -> Field | None:
-        """Also for an element of a list or a map."""
-        declared = self.declared(steps)
-        return None if declared is None else self._declared_field(declared)
-
-    def _declared_field(self, steps: Steps) -> Field | None:
-        if not steps or steps in self.at:
-            return self.at.get(steps)
-        holder = self._declared_field(steps[:-1])
-        if holder is None:
-            return None
-        return value_of(holder) if steps[-1] is Wildcard.VALUES else item_of(holder)
+    def all_next_steps(self, steps: Steps) -> list[Step]:
+        """Also those to elements that have no listed fields: plain values, and objects that recur."""
+        following = self.next_steps(steps)
+        field = self._listed_field(steps)
+        if field and not following:
+            if "array" in field.types:
+                following.append(Wildcard.ITEMS)
+            if "object" in field.types and not field.unexpanded:
+                following.append(Wildcard.VALUES)
+        following += [step for step in Wildcard if (*steps, step) in self._ways_to_repeats]
+        return list(dict.fromkeys(following))
 
     @cached_property
     def _next_steps(self) -> dict[Steps, dict[Step, None]]:
@@ -212,7 +279,10 @@ class FieldTree(tuple[Field, ...]):
 
     def is_container(self, steps: Steps) -> bool:
         """Also an object or a list with no declared fields."""
-        return steps in self._next_steps or bool({"object", "array"} & set(self.at[steps].types))
+        if steps in self._next_steps:
+            return True
+        field = self.field_at(steps)
+        return bool(self.next_steps(self.listed(steps)) or (field and {"object", "array"} & set(field.types)))
 
     @property
     def is_list(self) -> bool:

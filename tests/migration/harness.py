@@ -66,6 +66,10 @@ def row(source, target, **convert):
     return {"source": source, "target": target} | ({"convert": convert} if convert else {})
 
 
+def computed(target, expression, **inputs):
+    return {"target": target, "from": inputs, "compute": expression}
+
+
 @dataclass
 class Migration:
     folder: Path

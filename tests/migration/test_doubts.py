@@ -64,10 +64,18 @@ def tree(label):
     return object_schema(id="string", root={"$ref": "#/$defs/Node"}) | {"$defs": {"Node": node}}
 
 
-@pytest.mark.parametrize(("label", "status"), [("first_name", "confident"), ("firstName", "needs-review")])
-def test_a_recursive_field_is_confident_only_if_nothing_changes_inside(tmp_path, label, status):
+@pytest.mark.parametrize("label", ["first_name", "firstName"])
+def test_a_recursive_field_is_confident_where_the_rows_hold_inside(tmp_path, label):
     project = Project(tmp_path, tree("first_name"), tree(label)).map()
-    assert project.row("$.root.children")["status"] == status
+    assert project.row("$.root.children")["status"] == "confident"
+
+
+def test_a_field_that_is_recursive_on_one_side_needs_review(tmp_path):
+    flat = object_schema(
+        firstName="string", children={"type": "array", "items": object_schema(firstName="string")}
+    )
+    project = Project(tmp_path, tree("first_name"), object_schema(id="string", root=flat)).map()
+    assert project.row("$.root.children")["status"] == "needs-review"
 
 
 def sampled(folder, source, target, records, target_records=None):

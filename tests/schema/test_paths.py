@@ -87,3 +87,8 @@ def test_no_other_path_finds_a_field(path):
 
 def test_a_wildcard_is_spelled_as_the_schema_has_it():
     assert FIELDS.steps_of("$.by_place[*].number") == ("by_place", Wildcard.VALUES, "number")
+
+
+def test_objects_are_of_one_definition_by_their_declaration():
+    assert FIELDS.definition_of(parse_path("$.by_place.*")) == parse_path("$.phones[*]")
+    assert FIELDS.definition_of(parse_path("$.either[0]")) == parse_path("$.either[0]")  # only TEXT is shared

@@ -2,71 +2,54 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from ari_cli.migration.plan.nodes import Choice, Read, SourceSteps, source_path
+from ari_cli.migration.plan.nodes import SourceSteps, source_path, within
 from ari_cli.migration.plan.routes import Route
-from ari_cli.schema.paths import Wildcard
+from ari_cli.migration.plan.scopes import Scopes
+from ari_cli.schema.paths import Filter, Wildcard
 
 _CONTAINER_VOTES = 100  # a match of the two lists themselves counts for this many rows
-
-
-@dataclass(frozen=True)
-class Scopes:
-    """The source collections that enclosing target collections walk, each ending in its wildcard."""
-
-    walked: tuple[SourceSteps, ...] = ((),)
-
-    def entering(self, collection: SourceSteps) -> "Scopes":
-        return Scopes((*self.walked, collection))
-
-    def _innermost(self, steps: SourceSteps) -> SourceSteps:
-        return max((walked for walked in self.walked if within(steps, walked)), key=len)
-
-    def unwalked(self, steps: SourceSteps) -> list[SourceSteps]:
-        """The collections on the way to `steps` that are still open, outermost first."""
-        depths = range(len(self._innermost(steps)), len(steps))
-        return [steps[: depth + 1] for depth in depths if isinstance(steps[depth], Wildcard)]
-
-    def read(self, steps: SourceSteps) -> Read:
-        """A list that nothing walks must hold one element at most."""
-        scope = self._innermost(steps)
-        rest = tuple(Choice() if isinstance(step, Wildcard) else step for step in steps[len(scope) :])
-        return Read(self.walked.index(scope), rest, source_path(steps))
-
-    def presence(self, steps: SourceSteps, through: SourceSteps = ()) -> Read:
-        """The value at `steps`, or the first open collection on the way there that `through` is not in."""
-        others = [collection for collection in self.unwalked(steps) if not within(through, collection)]
-        return self.read(others[0][:-1] if others else steps)
-
-
-def within(steps: SourceSteps, prefix: SourceSteps) -> bool:
-    return steps[: len(prefix)] == prefix
 
 
 def align(
     routes: Sequence[Route], containers: Sequence[Route], depth: int, scopes: Scopes
 ) -> tuple[SourceSteps | None, dict[Route, str]]:
-    """The collection to walk for the wildcard at `depth` of the routes' targets, and who cannot follow it.
+    """The collection to walk for the step at `depth` of the routes' targets, and who cannot follow it.
 
     A row with as many lists on both sides votes for its outermost one. A row with fewer source lists fits
     any choice. A row with more fits whichever of its lists the others choose.
     """
-    wildcard = routes[0].target[depth]
+    step = routes[0].target[depth]
+    wildcard = step if isinstance(step, Wildcard) else Wildcard.ITEMS
+
+    def lists_of(steps: SourceSteps) -> list[SourceSteps]:
+        return [found for found in scopes.unwalked(steps) if found[-1] is wildcard]
+
+    def needed(route: Route) -> int:
+        return 1 + route.target[depth + 1 :].count(wildcard)
+
     lists = {
-        route: [found for found in scopes.unwalked(route.source) if found[-1] is wildcard]
-        for route in routes
-        if route.source is not None and not route.aligns
+        route: lists_of(route.source) for route in routes if route.source is not None and not route.aligns
     }
-    surplus = {route: len(found) - route.target[depth:].count(wildcard) for route, found in lists.items()}
+    surplus = {route: len(found) - needed(route) for route, found in lists.items()}
     votes: dict[SourceSteps, float] = defaultdict(float)
     for route, found in lists.items():
         if surplus[route] == 0:
             votes[found[0]] += route.origin.weight
+    inputs = [(route, each, lists_of(each.steps)) for route in routes for each in route.inputs]
+    read = [*lists.values(), *(found for _, _, found in inputs)]
     for container in containers:
         collection = (*(container.source or ()), wildcard)
-        if any(collection in found for found in lists.values()):
+        if any(collection in found for found in read):
             votes[collection] += _CONTAINER_VOTES * container.origin.weight
+    # Inputs fit any choice, so they only speak where no match does. To them, a filter is one element.
+    if not votes and step is wildcard:
+        for route, each, found in inputs:
+            if len(found) - each.is_listed >= needed(route):
+                votes[found[0]] += route.origin.weight
+    if not votes and wildcard is Wildcard.ITEMS and (common := _common_elements(routes, depth, scopes)):
+        votes[common] = 1
 
     target = source_path(routes[0].target[:depth])
     if not votes:
@@ -84,3 +67,55 @@ def align(
         for route, found in lists.items()
         if surplus[route] >= 0 and chosen not in found and not within(chosen, found[-1])
     }
+
+
+def _common_elements(routes: Sequence[Route], depth: int, scopes: Scopes) -> SourceSteps | None:
+    """Where filters count as lists on both sides: the one that all rows read first."""
+    firsts = set()
+    for route in routes:
+        later = sum(step is Wildcard.ITEMS or isinstance(step, Filter) for step in route.target[depth + 1 :])
+        if route.source is not None and not route.aligns:
+            found = scopes.unwalked(route.source, with_filters=True)
+            is_even = len(found) == 1 + later and found[0][-1] is not Wildcard.VALUES
+            firsts.add(found[0] if is_even else None)
+    return firsts.pop() if len(firsts) == 1 else None
+
+
+def are_of_different_types(one: SourceSteps, other: SourceSteps) -> bool:
+    """Whether one way leads into an object where the other leads into a list, so that no record has both."""
+    for step, other_step in zip(one, other, strict=False):
+        if step != other_step:
+            is_key = [isinstance(each, str) or each is Wildcard.VALUES for each in (step, other_step)]
+            return is_key[0] != is_key[1]
+    return False
+
+
+def by_position(routes: Sequence[Route]) -> list[Route]:
+    """Where one source list fills both `[*]` and `[0]` of a target, `[0]` takes the element at that position.
+
+    So it is when the target is either a list or a tuple.
+    """
+    if not any(isinstance(step, int) for route in routes for step in route.target):
+        return list(routes)
+    walks = {
+        (route.target[:depth], collection)
+        for route in routes
+        for depth, step in enumerate(route.target)
+        if step is Wildcard.ITEMS and (collection := _level_with(route, depth))
+    }
+    placed = []
+    for route in routes:
+        for depth, step in enumerate(route.target):
+            collection = _level_with(route, depth) if isinstance(step, int) else None
+            if route.source and collection and (route.target[:depth], collection) in walks:
+                route = replace(route, source=(*collection[:-1], step, *route.source[len(collection) :]))
+        placed.append(route)
+    return placed
+
+
+def _level_with(route: Route, depth: int) -> SourceSteps | None:
+    """The source list that lies in as many lists as the step at `depth` of the target does."""
+    source = route.source or ()
+    lists = [source[: at + 1] for at, step in enumerate(source) if step is Wildcard.ITEMS]
+    level = route.target[:depth].count(Wildcard.ITEMS)
+    return lists[level] if level < len(lists) else None

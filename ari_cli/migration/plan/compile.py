@@ -1,23 +1,31 @@
 """Compile a mapping into a plan, or into the list of what stands in its way."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match
-from ari_cli.migration.plan.claims import Claim, Fate, route_claims
+from ari_cli.artifacts.mapping_rows import Match, StatusRow, Unmatched
+from ari_cli.migration.plan.claims import Claim
 from ari_cli.migration.plan.draft import Draft, Trust
+from ari_cli.migration.plan.homes import Homes
 from ari_cli.migration.plan.layout import blank
 from ari_cli.migration.plan.nodes import Node
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
+from ari_cli.migration.plan.upgrade import Upgrade
 from ari_cli.migration.suggest.suggestion import as_json
+from ari_cli.schema.languages.json_schema.graph import Subschema
+from ari_cli.schema.languages.json_schema.outline import Outline
 from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import counted, listing
 from ari_cli.values.scalars import JsonType
+
+_NOUNS = "same row", "match", "computed row", "constant", "dropped source field"
 
 
 @dataclass(frozen=True)
@@ -38,8 +46,12 @@ def compile_plan(
     trust: Trust = "accepted",
     omit_nulls: bool = False,
     drop_unmapped: bool = False,
+    roots: tuple[Subschema | None, Subschema | None] = (None, None),
 ) -> Plan:
-    """With `trust="confident"` and `drop_unmapped`, rows that need review are left out."""
+    """With `trust="confident"` and `drop_unmapped`, rows that need review are left out.
+
+    A same row needs the `roots` of the two schemas, since its rows also hold where no fields are listed.
+    """
     draft = Draft(mapping, sources, targets, trust=trust, omit_nulls=omit_nulls)
     if draft.left_out and not (trust == "confident" and drop_unmapped):
         raise AriError(_untrusted(draft.left_out, trust))
@@ -48,21 +60,36 @@ def compile_plan(
             "the mapping cannot be carried out; correct these rows, by hand or with `ari review`:"
             + listing(draft.problems)
         )
-    if all(route.aligns for route in draft.routes):
+    root: Node
+    warnings = list(_warnings(draft))
+    if draft.same and draft.homes:
+        upgrade = _upgrade(draft.same, draft.homes, roots, omit_nulls)
+        root, claims = upgrade.root, upgrade.claims
+        if lacking := list(dict.fromkeys(upgrade.without_target)):
+            advice = "kept under their names, though the target has no such field; move or drop them by a row"
+            warnings.append(f"{advice}:{listing(lacking)}")
+    elif all(route.aligns for route in draft.routes):
         advice = "review it, or pass --trust all" if draft.left_out else "add a match"
         raise AriError(f"the mapping has no row that carries a value; {advice}")
-    claims = [
-        *(claim for route in draft.routes for claim in route_claims(route)),
-        *(Claim(steps, Fate.DROPPED) for steps in draft.dropped),
-        *draft.layout.claims,
-    ]
-    root = draft.layout.root
+    else:
+        root, claims = draft.layout.root, draft.layout.claims
     record_types: dict[JsonType, None] = {
         "object" if isinstance(step, str) or step is Wildcard.VALUES else "array": None
         for step in sources.next_steps(())
     }
-    has_proposals = any(route.origin.row.status != "accepted" for route in draft.routes if route.source)
-    return Plan(root, blank(root), tuple(claims), (*record_types,), has_proposals, tuple(_warnings(draft)))
+    origins = [*(route.origin for route in draft.routes if route.reads), *filter(None, [draft.same])]
+    has_proposals = any(origin.row.status != "accepted" for origin in origins)
+    made_of_nothing = ABSENT if draft.same else blank(root)
+    return Plan(root, made_of_nothing, tuple(claims), (*record_types,), has_proposals, tuple(warnings))
+
+
+def _upgrade(
+    same: Origin, homes: Homes, roots: tuple[Subschema | None, Subschema | None], omit_nulls: bool
+) -> Upgrade:
+    source, target = roots
+    if source is None or target is None:
+        raise AriError(f"{same}: it only turns one record into one record; match the fields instead")
+    return Upgrade(homes, Outline.of(source), Outline.of(target), str(same), omit_nulls=omit_nulls)
 
 
 def plan_problems(
@@ -73,9 +100,8 @@ def plan_problems(
 
 
 def _untrusted(origins: Sequence[Origin], trust: Trust) -> str:
-    matches = sum(isinstance(origin.row, Match) for origin in origins)
-    counts = (matches, "match"), (len(origins) - matches, "dropped source field")
-    rows = " and ".join(counted(count, noun) for count, noun in counts if count)
+    counts = Counter(_noun(origin.row) for origin in origins)
+    rows = " and ".join(counted(counts[noun], noun) for noun in _NOUNS if counts[noun])
     if trust == "confident":
         return (
             f"still marked needs-review: {rows}. Decide them with `ari review`, pass --trust all, "
@@ -86,6 +112,12 @@ def _untrusted(origins: Sequence[Origin], trust: Trust) -> str:
         f"{origins[0].place}: not accepted yet: {rows}, of which {unsure:,} marked needs-review. "
         "Decide them with `ari review`, or pass --trust confident or --trust all"
     )
+
+
+def _noun(row: StatusRow) -> str:
+    if isinstance(row, Unmatched):
+        return "dropped source field" if row.source else "constant"
+    return "match" if isinstance(row, Match) else f"{row.kind} row"
 
 
 def _warnings(draft: Draft) -> Iterator[str]:

@@ -1,19 +1,29 @@
 """Read all rows of a mapping against its two schemas, and against each other."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from shlex import quote
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match, Unmatched
+from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, fingerprint
+from ari_cli.migration.plan.alignment import by_position
+from ari_cli.migration.plan.homes import Homes
 from ari_cli.migration.plan.layout import Layout
 from ari_cli.migration.plan.problems import Problem
-from ari_cli.migration.plan.routes import Origin, Route, constant_route, match_route, steps_to
-from ari_cli.schema.paths import Steps, format_path, parse_path, prefixes
+from ari_cli.migration.plan.recursion import Recursion
+from ari_cli.migration.plan.required import unfilled
+from ari_cli.migration.plan.routes import (
+    Origin,
+    Route,
+    computed_route,
+    constant_route,
+    field_of,
+    match_route,
+    of_plain_branch,
+    steps_to,
+)
+from ari_cli.schema.paths import Step, Steps, parse_path, prefixes
 from ari_cli.schema.tree import FieldTree
-from ari_cli.values.scalars import json_text
 
 Trust = Literal["accepted", "confident", "all"]
 _TRUSTED = {
@@ -23,8 +33,17 @@ _TRUSTED = {
 }
 
 
+class _Located(NamedTuple):
+    """A row that writes a target, with its fields."""
+
+    origin: Origin
+    source: Steps | None
+    target: Steps
+    inputs: tuple[Steps, ...] = ()
+
+
 class Draft:
-    """A mapping read against its two schemas."""
+    """A mapping read against its two schemas. Under a same row, it has `homes` in place of a `layout`."""
 
     def __init__(
         self,
@@ -36,42 +55,80 @@ class Draft:
         omit_nulls: bool = False,
     ) -> None:
         self._sources, self._targets, self._trusted = sources, targets, _TRUSTED[trust]
-        self._name = mapping.name
+        self._omit_nulls = omit_nulls
         self.problems: list[Problem] = []
-        self.left_out: list[Origin] = []  # matches and drops that are not trusted
+        self.left_out: list[Origin] = []  # rows that would move or drop data, and are not trusted
         self.carried_anyway: list[Origin] = []  # accepted drops inside a field that is copied whole
         self.routes: list[Route] = []
-        self.dropped: list[Steps] = []
         origins = [
             Origin(index, place, row)
             for index, (place, row) in enumerate(mapping.placed_rows())
-            if isinstance(row, Match | Unmatched)
+            if not isinstance(row, Rejected)
         ]
+        sames = [origin for origin in origins if isinstance(origin.row, Same)]
+        self.left_out += [origin for origin in sames if not self._is_trusted(origin)]
+        self.same = next(filter(self._is_trusted, sames), None)
         located = list(self._locate(origins))
         # Untrusted rows count here too: leaving one out must not turn its parent into a whole copy.
-        self._above_sources = prefixes(source for _, source, _ in located if source)
-        self._above_targets = prefixes(target for _, _, target in located)
-        for origin, source, target in located:
-            self._add_route(origin, source, target, omit_nulls)
-        copied = {source for _, source, target in located if source and not self.aligns(source, target)}
-        self._add_drops(origins, copied)
-        self.layout = Layout(self.routes, sources, targets)
-        self.problems += [*self.layout.problems, *self._unfilled(origins, located)]
+        self._above_sources = prefixes(steps for row in located for steps in (row.source or (), *row.inputs))
+        self._above_matched_sources = prefixes(row.source for row in located if row.source)
+        self._above_targets = prefixes(row.target for row in located)
+        named = {row.target for row in located}
+        located = [self._by_element(row, named) for row in located]
+        for row in located:
+            self._add_route(row)
+        self.routes = by_position(self.routes)
+
+        left_out = {origin.index for origin in self.left_out}
+        self.homes: Homes | None = None
+        if self.same:
+            behind = [
+                (row.origin, row.source) for row in located if row.origin.index in left_out and row.source
+            ]
+            drops = [*self._drops(origins), *behind]
+            self.left_out += [
+                origin for origin, _ in drops if origin.row.target is None and not self._is_trusted(origin)
+            ]
+            self.homes = Homes(self.routes, drops, sources, targets)
+            self.problems += self.homes.problems
+        else:
+            recursion = Recursion(self.routes, sources, targets)
+            self.routes = recursion.routes
+            dropped = self._dropped(origins, located, recursion)
+            self.layout = Layout(
+                self.routes, sources, targets, dropped=dropped, recurring=recursion.recurring
+            )
+            self.problems += self.layout.problems
+        written = [
+            (row.origin, row.target)
+            for row in located
+            if row.origin.index not in left_out and not self._aligns(row)
+        ]
+        written += [(route.origin, route.target) for route in self.routes if route.calls]
+        awaited = {row.target for row in located if row.origin.index in left_out}
+        is_kept = self.homes.is_kept if self.homes else None
+        self.problems += unfilled(written, awaited, origins, targets, mapping.name, is_kept)
+        self.problems = list(dict.fromkeys(self.problems))
         self.problems.sort(key=lambda problem: len(mapping.rows) if problem.row is None else problem.row)
         self.left_out.sort(key=lambda origin: origin.index)
 
-    def aligns(self, source: Steps, target: Steps) -> bool:
-        """Whether a match only says that two containers correspond."""
-        below = target in self._above_targets or (
-            source in self._above_sources and bool(self._targets.next_steps(target))
+    def _aligns(self, row: _Located) -> bool:
+        """Whether a match only says that two containers correspond. Under a same row, it moves the rest."""
+        if row.source is None or self.same:
+            return False
+        below = row.target in self._above_targets or (
+            row.source in self._above_matched_sources
+            and bool(self._targets.next_steps(self._targets.listed(row.target)))
         )
-        return below and self._sources.is_container(source)
+        return below and self._sources.is_container(row.source)
 
     def _is_trusted(self, origin: Origin) -> bool:
-        return origin.row.status in self._trusted
+        row = origin.row
+        if isinstance(row, Unmatched) and row.constant is not ABSENT and row.proposed != fingerprint(row):
+            return True  # a person wrote this constant
+        return row.status in self._trusted
 
-    def _locate(self, origins: Sequence[Origin]) -> Iterator[tuple[Origin, Steps | None, Steps]]:
-        """The rows that write a target, with their fields."""
+    def _locate(self, origins: Sequence[Origin]) -> Iterator[_Located]:
         seen = set()
         for origin in origins:
             row = origin.row
@@ -79,9 +136,11 @@ class Draft:
                 continue
             try:
                 source = steps_to(self._sources, row.source, "source") if row.source else None
+                paths = row.inputs.values() if isinstance(row, Computed) else ()
+                inputs = tuple(steps_to(self._sources, path, "source") for path in paths)
                 target = steps_to(self._targets, row.target, "target")
             except ValueError as error:
-                if self._is_trusted(origin):
+                if row.status in self._trusted:
                     self.problems.append(origin.problem("unknown-field", str(error)))
                 else:
                     self.left_out.append(origin)
@@ -90,91 +149,75 @@ class Draft:
                 if (source, target, row.status) in seen:  # a repeated row says nothing new
                     continue
                 seen.add((source, target, row.status))
-            yield origin, source, target
+            yield _Located(origin, source, target, inputs)
 
-    def _add_route(self, origin: Origin, source: Steps | None, target: Steps, omit_nulls: bool) -> None:
+    def _by_element(self, row: _Located, written: set[Steps]) -> _Located:
+        """A list or map of plain values is still copied, though another row adds a value to its target."""
+        if row.source is None or row.target not in self._above_targets or self.same:
+            return row
+        step = _step_to_plain_values(row.source, self._sources)
+        if step is None or step != _step_to_plain_values(row.target, self._targets):
+            return row
+        elements = _Located(row.origin, (*row.source, step), (*row.target, step))
+        return row if elements.target in written else elements
+
+    def _add_route(self, row: _Located) -> None:
+        origin, source, target, inputs = row
+        trees = self._sources, self._targets
         try:
-            if isinstance(origin.row, Unmatched):  # only a person writes a constant
-                self.routes.append(constant_route(origin, origin.row.constant, target, self._targets))
-            elif not self._is_trusted(origin):
+            if not self._is_trusted(origin):
                 self.left_out.append(origin)
-            elif source:
-                aligns = self.aligns(source, target)
+            elif isinstance(origin.row, Unmatched):
+                self.routes.append(constant_route(origin, origin.row.constant, target, self._targets))
+            elif source is None:
+                self.routes.append(computed_route(origin, inputs, target, *trees))
+            else:
+                aligns = self._aligns(row)
                 route = match_route(
-                    origin, source, target, self._sources, self._targets, aligns=aligns, omit_nulls=omit_nulls
+                    origin, source, target, *trees, aligns=aligns, omit_nulls=self._omit_nulls
                 )
-                self.routes.append(route)
+                has_branches = source in self._above_matched_sources and not aligns and not self.same
+                self.routes.append(of_plain_branch(route, *trees) if has_branches else route)
         except ValueError as error:
             self.problems.append(origin.problem("bad-conversion", str(error)))
 
-    def _add_drops(self, origins: Sequence[Origin], copied: set[Steps]) -> None:
-        """An unmatched source drops its value, unless matches lie below it or a copy holds it."""
-        untrusted = []
+    def _drops(self, origins: Sequence[Origin]) -> Iterator[tuple[Origin, Steps]]:
         for origin in origins:
-            if origin.row.source is None or origin.row.target is not None:
+            if origin.row.source is not None and origin.row.target is None:
+                # A key that the schema does not declare can be dropped too.
+                yield origin, self._sources.steps_of(origin.row.source) or parse_path(origin.row.source)
+
+    def _dropped(
+        self, origins: Sequence[Origin], located: Sequence[_Located], recursion: Recursion
+    ) -> list[Steps]:
+        """An unmatched source drops its value, unless its fields have matches or a copy holds it."""
+        not_copies = {route.origin.index for route in recursion.routes if route.calls or route.only}
+        copied = {
+            row.source
+            for row in located
+            if row.source and row.origin.index not in not_copies and not self._aligns(row)
+        }
+        inputs = {steps for row in located for steps in row.inputs}
+        dropped, untrusted = [], []
+        for origin, steps in self._drops(origins):
+            if steps in self._above_sources and self._sources.next_steps(steps):
                 continue
-            # A key that the schema does not declare can be dropped too.
-            steps = self._sources.steps_of(origin.row.source) or parse_path(origin.row.source)
-            if steps in self._above_sources:
-                continue
-            if not copied.isdisjoint(prefixes([steps])):
+            if not copied.isdisjoint(above := prefixes([steps])):
                 if origin.row.status == "accepted":
                     self.carried_anyway.append(origin)
+            elif not inputs.isdisjoint(above):
+                continue  # the expression decides
             elif self._is_trusted(origin):
-                self.dropped.append(steps)
+                dropped.append(steps)
             else:
                 self.left_out.append(origin)
                 untrusted.append(steps)
         undecided = prefixes(untrusted)
-        self.dropped = [steps for steps in self.dropped if steps not in undecided]
+        return [steps for steps in dropped if steps not in undecided]
 
-    def _unfilled(
-        self, origins: Sequence[Origin], located: Sequence[tuple[Origin, Steps | None, Steps]]
-    ) -> Iterator[Problem]:
-        left_out = {origin.index for origin in self.left_out}
-        written = {
-            target
-            for origin, source, target in located
-            if origin.index not in left_out and not (source and self.aligns(source, target))
-        }
-        opened = prefixes(written)
-        doubtful = {target for origin, _, target in located if origin.index in left_out}
-        awaited = doubtful | prefixes(doubtful)
-        rows = {origin.row.target: origin for origin in origins}
-        writers: dict[Steps, list[Origin]] = defaultdict(list)
-        for writer, _, target in located:
-            if target in written:
-                for parent in prefixes([target]):
-                    writers[parent].append(writer)
-        for parent in sorted(opened - written, key=format_path):
-            for step in self._targets.required_steps(parent):
-                steps = (*parent, step)
-                if steps in written or steps in opened:
-                    continue
-                path = format_path(steps)
-                if steps in awaited:
-                    advice = (
-                        "the target is required, and its match is left out; review it, or pass --trust all"
-                    )
-                else:
-                    advice = self._how_to_fill(steps, writers)
-                if origin := rows.get(path):
-                    yield origin.problem("required-unfilled", advice)
-                else:
-                    yield Problem("required-unfilled", None, self._name, path, advice)
 
-    def _how_to_fill(self, target: Steps, writers: dict[Steps, list[Origin]]) -> str:
-        field = self._targets.at[target]
-        if self._targets.next_steps(target):
-            ways = "`ari review` can --match a source to a field inside it, or give one a --constant"
-        else:
-            constant = quote(f"{field.path}={json_text(field.enum[0]) if field.enum else 'VALUE'}")
-            ways = f"`ari review` can --match a source to it, or give it --constant {constant}"
-        for depth in reversed(range(1, len(target))):
-            above = target[:depth]
-            if above in self._targets.at and not self._targets.at[above].required:
-                first, *others = writers[above]
-                rows = f"{first.subject} and {len(others):,} more" if others else first.subject
-                ways += f". Or use --leave-out {quote(format_path(above))}, which gives up {rows}"
-                break
-        return f"the target is required and nothing fills it; {ways}"
+def _step_to_plain_values(steps: Steps, fields: FieldTree) -> Step | None:
+    place = fields.place_of(steps)
+    following = fields.all_next_steps(place)
+    is_plain = not fields.next_steps(place) and not field_of(fields, steps).unexpanded
+    return following[0] if is_plain and len(following) == 1 else None

@@ -1,7 +1,7 @@
 """The tree that says how a target record is made. `apply` runs it, and the exports render it.
 
 A node yields a value or ABSENT. Scope 0 is the source record, and each `Each` opens one more scope,
-which holds the element that it is at.
+which holds the element that it is at. The body of a definition opens two: its object, and how deep that lies.
 """
 
 from decimal import Decimal
@@ -10,7 +10,8 @@ from typing import Any
 from msgspec import Struct  # so many dataclasses would slow the start of `apply` and `check`
 
 from ari_cli.artifacts.conversions import ABSENT, Split
-from ari_cli.schema.paths import Step, Wildcard, format_path
+from ari_cli.compute.expression import Expression
+from ari_cli.schema.paths import Filter, Step, Wildcard, format_path
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import JsonType
 
@@ -35,10 +36,21 @@ def source_path(steps: SourceSteps) -> str:
     return format_path(declared(steps))
 
 
+def within(steps: SourceSteps, prefix: SourceSteps) -> bool:
+    return steps[: len(prefix)] == prefix
+
+
 class Read(Struct, frozen=True):
     scope: int
-    steps: SourceSteps  # no wildcards
+    steps: SourceSteps  # no wildcards, unless it gathers
     path: str  # from the root, for messages
+    gathers: bool = False  # it gives a list of all the values that the steps lead to
+
+
+class Only(Struct, frozen=True):
+    """A value of another type is of another branch of a union, and so is absent here."""
+
+    types: tuple[JsonType, ...]
 
 
 class OmitNull(Struct, frozen=True):
@@ -80,13 +92,24 @@ class JoinItems(Struct, frozen=True):
 
 
 # All but OmitNull leave null as it is.
-Operation = OmitNull | Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems
+Operation = Only | OmitNull | Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems
 
 
 class Value(Struct, frozen=True):
     read: Read
     operations: tuple[Operation, ...]
     place: str  # of the mapping row
+
+
+class Calculated(Struct, frozen=True):
+    """Absent if all inputs are, or if the result is None."""
+
+    inputs: tuple[Read, ...]
+    position: Read | int | None  # where the expression uses it
+    expression: Expression
+    operations: tuple[Operation, ...]
+    place: str
+    path: str  # in the source record, for messages
 
 
 class Constant(Struct, frozen=True):
@@ -131,13 +154,32 @@ class Each(Struct, frozen=True):
     keeps_null: bool
     named_keys: tuple[str, ...]  # of a map: those that are fields in their own right
     spread: tuple[Read, ...]  # values that go into every element and nowhere else, so they need one
+    only: Filter | None = None  # of the source's elements
+    skips: bool = False  # an element that gives nothing is left out, and no list is made of none
+    is_numbered: bool = False  # it opens a second scope, which holds the position of the target element
+
+
+class Marked(Struct, frozen=True):
+    """An element of a kind: the object, if there is one, with what the target's filter asks for."""
+
+    node: "Node"
+    marks: dict[str, Any]
+    path: str
+
+
+class Concatenated(Struct, frozen=True):
+    """The elements of those lists that are present."""
+
+    parts: tuple["Node", ...]
+    path: str
 
 
 class Merged(Struct, frozen=True):
-    """Several forms of one target. Only objects with different keys can be present together."""
+    """Several forms of one target. Objects merge key by key, and other values must be equal."""
 
     forms: tuple["Node", ...]
     path: str
+    by_position: bool = False  # lists merge as well
 
 
 class Otherwise(Struct, frozen=True):
@@ -146,10 +188,72 @@ class Otherwise(Struct, frozen=True):
 
 
 class Guarded(Struct, frozen=True):
-    """Absent unless one of `reads` is present, so that constants alone make no optional object."""
+    """Absent unless one of `guards` is present, so that constants alone make no optional object."""
 
-    reads: tuple[Read, ...]
+    guards: tuple["Read | Node", ...]
     node: "Node"
 
 
-Node = Value | Constant | Remnant | Joined | Members | Slots | Each | Merged | Otherwise | Guarded
+class Option(Struct, frozen=True):
+    """A definition that a value may have. It has the first one that it does not contradict."""
+
+    number: int
+    other_keys: tuple[str, ...] = ()  # an object with one of these is of another branch
+
+
+class Call(Struct, frozen=True):
+    """What the body of a definition makes of a value."""
+
+    read: Read
+    options: tuple[Option, ...]
+    depth_scope: int  # that of the body which holds this call
+    is_element: bool  # so an object that gives nothing still keeps its place
+    place: str
+
+
+class Body(Struct, frozen=True):
+    node: "Node"
+    outer_scopes: int  # how many are open around it
+    path: str  # of the source object, as the rows name it
+    blank: Any
+    takes_any_value: bool = False  # or else only an object or a tuple
+
+
+class Defined(Struct, frozen=True):
+    """Runs the first of the bodies on the value that it reads. They may call each other."""
+
+    bodies: dict[int, Body]
+    read: Read
+    depth_scope: int = 0  # that of the body around it, if there is one
+
+
+class Kept(Struct, frozen=True):
+    """The value of the body's scope as it is, except for these changes."""
+
+    changes: dict[Step, tuple[Option, ...]]  # a part is replaced by what a body makes of it; by none, omitted
+    named: tuple[str | int, ...]  # the keys and positions that a wildcard does not cover
+    omitted_nulls: tuple[str, ...]  # keys
+    hollow_keys: tuple[str, ...] | None  # it is absent if no more than these are left; None to stay anyway
+    added: tuple[tuple["Node", str], ...]  # what the rows of its definition make, and the path they give it
+    path: str
+    place: str
+
+
+Node = (
+    Value
+    | Calculated
+    | Constant
+    | Remnant
+    | Joined
+    | Members
+    | Slots
+    | Each
+    | Marked
+    | Concatenated
+    | Merged
+    | Otherwise
+    | Guarded
+    | Call
+    | Defined
+    | Kept
+)

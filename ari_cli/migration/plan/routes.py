@@ -1,21 +1,24 @@
 """Each row of a mapping on its own: where its value comes from, where it goes, and how it changes."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion, Pick
-from ari_cli.artifacts.mapping_rows import Match, Unmatched
-from ari_cli.migration.plan.nodes import Choice, Operation, SourceSteps
+from ari_cli.artifacts.mapping_rows import Computed, Match, Same, StatusRow
+from ari_cli.compute.expression import Expression
+from ari_cli.migration.plan.filters import check_filters
+from ari_cli.migration.plan.nodes import Choice, Only, Operation, Option, SourceSteps, declared
 from ari_cli.migration.plan.problems import Problem, Rule
-from ari_cli.migration.plan.value_steps import item_of, operations
+from ari_cli.migration.plan.value_steps import operations, result_operations
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.fields import Field, Side, is_list
-from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.paths import ROOT, Filter, Steps, Wildcard, format_path, parse_path
+from ari_cli.schema.tree import FieldTree, item_of
 from ari_cli.support.errors import AriError
-from ari_cli.values.scalars import Rejection, admits, caster, exact, to_text
+from ari_cli.values.scalars import Rejection, admits, cast_order, caster, exact, to_text
 
 _WEIGHTS = {"accepted": 1e6, "confident": 1e3, "needs-review": 1.0}
 
@@ -26,16 +29,18 @@ class Origin:
 
     index: int
     place: str
-    row: Match | Unmatched
+    row: StatusRow
 
     @cached_property
     def weight(self) -> float:
         """Of two rows that contradict each other, the lighter one is reported."""
-        confidence = self.row.confidence if isinstance(self.row, Match) else None
+        confidence = self.row.confidence if isinstance(self.row, Match | Computed) else None
         return _WEIGHTS[self.row.status] * (1 + (confidence or 0))
 
     @cached_property
     def subject(self) -> str:
+        if isinstance(self.row, Same):
+            return "the same row"
         return " -> ".join(path for path in (self.row.source, self.row.target) if path)
 
     def __str__(self) -> str:
@@ -45,10 +50,15 @@ class Origin:
         return Problem(rule, self.index, self.place, self.subject, advice)
 
 
+class Input(NamedTuple):
+    steps: SourceSteps
+    is_listed: bool  # the expression takes it as a list, though its field holds one value
+
+
 @dataclass(frozen=True, eq=False)
 class Route:
     origin: Origin
-    source: SourceSteps | None  # None for a constant
+    source: SourceSteps | None  # None for a constant, and for a computed row
     target: Steps
     aligns: bool = False  # it carries nothing, and only says that two containers correspond
     conversion: Conversion = NO_CONVERSION
@@ -56,6 +66,21 @@ class Route:
     filler: Any = ABSENT  # the constant or the default
     doubt: str | None = None
     is_reinterpreted: bool = False  # it scales or inverts by what the schemas say, though its row does not
+    expression: Expression | None = None
+    inputs: tuple[Input, ...] = ()
+    calls: tuple[Option, ...] = ()  # its value is made by the rows of a definition
+
+    @property
+    def reads(self) -> list[SourceSteps]:
+        return [each.steps for each in self.inputs] if self.source is None else [self.source]
+
+    @property
+    def uses_position(self) -> bool:
+        return self.expression is not None and self.expression.uses_position
+
+    @property
+    def only(self) -> Only | None:
+        return next((operation for operation in self.operations if isinstance(operation, Only)), None)
 
 
 def steps_to(fields: FieldTree, path: str, side: Side) -> Steps:
@@ -65,8 +90,45 @@ def steps_to(fields: FieldTree, path: str, side: Side) -> Steps:
     return steps
 
 
+def field_of(fields: FieldTree, steps: SourceSteps) -> Field:
+    """For steps that `steps_to` gave, or those and one more into a list."""
+    return fields.field_at(declared(steps)) or item_of(field_of(fields, steps[:-1]))
+
+
 def constant_route(origin: Origin, value: Any, target: Steps, targets: FieldTree) -> Route:
-    return Route(origin, None, target, filler=_fitted(value, targets.at[target]))
+    check_filters(target, targets, "target")
+    return Route(origin, None, target, filler=_fitted(value, field_of(targets, target)))
+
+
+def computed_route(
+    origin: Origin, inputs: Sequence[Steps], target: Steps, sources: FieldTree, targets: FieldTree
+) -> Route:
+    assert isinstance(origin.row, Computed)
+    expression = origin.row.expression()
+    check_filters(target, targets, "target")
+    read = []
+    for name, steps in zip(origin.row.inputs, inputs, strict=True):
+        check_filters(steps, sources, "source")
+        is_listed = name in expression.listed and not sources.is_container(steps)
+        read.append(Input(_from_the_record(steps, sources, targets), is_listed))
+    fitting = result_operations(field_of(targets, target))
+    return Route(origin, None, target, operations=fitting, expression=expression, inputs=tuple(read))
+
+
+def of_plain_branch(route: Route, sources: FieldTree, targets: FieldTree) -> Route:
+    """For a row from a field that has rows below it. If that is an id or an object, this row takes the id."""
+    assert route.source is not None
+    given, wanted = field_of(sources, route.source), field_of(targets, route.target)
+    plain = cast_order(given.types)
+    if not plain or admits(wanted.types, "object") or admits(wanted.types, "array"):
+        return route
+    return replace(route, operations=(Only(tuple(plain)), *route.operations))
+
+
+def _from_the_record(steps: SourceSteps, sources: FieldTree, targets: FieldTree) -> SourceSteps:
+    if steps[0] is Wildcard.ITEMS and sources.is_list and not targets.is_list:
+        return (Choice(), *steps[1:])  # each element of the source is a record of its own
+    return steps
 
 
 def match_route(
@@ -82,14 +144,16 @@ def match_route(
     """Raises ValueError for a conversion that does not fit the two fields."""
     assert isinstance(origin.row, Match)
     conversion = origin.row.convert or NO_CONVERSION
-    given, wanted = sources.at[source], targets.at[target]
+    check_filters(source, sources, "source")
+    check_filters(target, targets, "target")
+    given, wanted = field_of(sources, source), field_of(targets, target)
+    omit_nulls = omit_nulls or given.null_is_absent or wanted.null_is_absent
     steps: SourceSteps = source
     if conversion.pick:
         steps = _picked(conversion.pick, source, sources, whole=is_list(given) and not is_list(wanted))
         if len(steps) > len(source):
             given = item_of(given)
-    if steps[0] is Wildcard.ITEMS and sources.is_list and not targets.is_list:
-        steps = (Choice(), *steps[1:])  # each element of the source is a record of its own
+    steps = _from_the_record(steps, sources, targets)
     if aligns:
         if conversion.model_copy(update={"pick": None}) != NO_CONVERSION:
             raise ValueError("this row only aligns two containers; convert the fields below them instead")
@@ -98,9 +162,9 @@ def match_route(
     # A list of plain values lines up with a list of objects, as in $.tags -> $.labels[*].name.
     surplus = steps.count(Wildcard.ITEMS) - target.count(Wildcard.ITEMS)
     is_text_and_list = conversion.split or conversion.join
-    if surplus < 0 and is_list(given) and not is_list(wanted) and not is_text_and_list:
+    if surplus < _filters(target) and is_list(given) and not is_list(wanted) and not is_text_and_list:
         steps, given = (*steps, Wildcard.ITEMS), item_of(given)
-    elif surplus > 0 and is_list(wanted) and not is_list(given) and not is_text_and_list:
+    elif surplus + _filters(steps) > 0 and is_list(wanted) and not is_list(given) and not is_text_and_list:
         target, wanted = (*target, Wildcard.ITEMS), item_of(wanted)
 
     stated = conversion
@@ -116,6 +180,10 @@ def match_route(
         doubt=doubt,
         is_reinterpreted=(conversion.scale, conversion.invert) != (stated.scale, stated.invert),
     )
+
+
+def _filters(steps: SourceSteps) -> int:
+    return sum(isinstance(step, Filter) for step in steps)
 
 
 def _with_certain_steps(stated: Conversion, source: Field, target: Field) -> tuple[Conversion, str | None]:
@@ -151,7 +219,7 @@ def _fitted(value: Any, target: Field) -> Any:
 
 def _picked(pick: Pick, source: Steps, sources: FieldTree, *, whole: bool) -> SourceSteps:
     """With `whole`, the source field is itself the list to pick from."""
-    steps = (*source, Wildcard.ITEMS) if is_list(sources.at[source]) else source
+    steps = (*source, Wildcard.ITEMS) if is_list(field_of(sources, source)) else source
     lists = [depth for depth, step in enumerate(steps) if step is Wildcard.ITEMS]
     try:
         if pick.list is not None:

@@ -13,7 +13,7 @@ from ari_cli.migration.plan.nodes import (
     Unwrap,
 )
 from ari_cli.schema.fields import Field, is_list, spellings, value_types
-from ari_cli.values.dates import EPOCH_UNITS
+from ari_cli.values.dates import COUNTS_OF_TIME
 from ari_cli.values.scalars import JsonType, admits, all_admitted, cast_order, exact, json_type
 
 
@@ -63,7 +63,7 @@ def _on_each_value(
         given = {json_type(value) for value in conversion.lookup_results} - {"null"}
     if conversion.date:
         steps.append(conversion.date)
-        given = {"number" if conversion.date.write in EPOCH_UNITS else "string"}
+        given = {"number" if conversion.date.write in COUNTS_OF_TIME else "string"}
     if conversion.scale is not None:
         steps.append(Scale(conversion.scale))
         given = {"number"}
@@ -80,7 +80,10 @@ def _on_each_value(
     return tuple(steps)
 
 
-def item_of(field: Field) -> Field:
-    """An element of a list, as if it were a field."""
-    types = field.item_types if is_list(field) else ()
-    return field.model_copy(update={"types": types, "item_types": (), "required": False})
+def result_operations(target: Field) -> tuple[Operation, ...]:
+    """What fits the result of an expression to its target."""
+    wanted = value_types(target)
+    each: tuple[Operation, ...] = (Cast(tuple(sorted(wanted))),) if wanted else ()
+    if table := spellings(target):
+        each += (Respell(table),)
+    return (Items(each, is_list(target)),) if "array" in target.types else each

@@ -1,13 +1,13 @@
 """Structures that only look alike, and that no conversion bridges."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.language.words import split_words
+from ari_cli.migration.plan.recursion import recurrences
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.schema.fields import RECURSIVE, Field, is_list, own_types
-from ari_cli.schema.paths import ROOT, Wildcard
+from ari_cli.schema.paths import parse_path
 from ari_cli.schema.tree import FieldTree
 
 _KEY_WORDS = frozenset({"key", "name", "k"})
@@ -18,10 +18,16 @@ _MOST_PAIR_FIELDS = 3  # a key, a value, and perhaps its type
 class StructureDoubts:
     def __init__(self, matches: Sequence[Match], sources: FieldTree, targets: FieldTree) -> None:
         self._sources, self._targets = sources, targets
-        self._matches = {row.source: row for row in matches}
-        self._copies_as_is = cache(self._is_copied_as_is)
+        # A row with a filter has chosen its element already.
+        self._filtered = {
+            (sources.find(row.source), targets.find(row.target))
+            for row in matches
+            if "[?" in row.source + row.target
+        }
 
     def about(self, source: Field, target: Field) -> str | None:
+        if (self._sources.find(source.path), self._targets.find(target.path)) in self._filtered:
+            return None
         return (
             _pairs_against_object(source, self._sources, target, self._targets)
             or _pairs_against_object(target, self._targets, source, self._sources)
@@ -31,28 +37,26 @@ class StructureDoubts:
 
     def _unseen_names(self, source: Field, target: Field) -> str | None:
         """A field with nothing listed below it is copied whole, under its old names."""
-        if source.unexpanded is None or not (target.unexpanded or self._targets.children(target.path)):
+        if RECURSIVE in (source.unexpanded, target.unexpanded) and self._recurs(source, target):
+            return None
+        if source.unexpanded is None:
+            if target.unexpanded == RECURSIVE and self._sources.children(source.path):
+                return "only the target is recursive, so the value would be copied whole, under its old names"
+            return None
+        if not (target.unexpanded or self._targets.children(target.path)):
             return None
         if source.unexpanded != RECURSIVE:
             is_same_definition = source.definition != "" and source.definition == target.definition
             return None if is_same_definition else "it is copied whole, and its inner names were not compared"
-        if target.unexpanded == RECURSIVE and self._copies_as_is(
-            _reentered(source, self._sources), _reentered(target, self._targets)
-        ):
-            return None
         return (
             "it is recursive and is copied whole, so its inner levels would keep their old names and values"
         )
 
-    def _is_copied_as_is(self, source_top: str, target_top: str) -> bool:
-        """Whether the rows below two containers rename, convert and drop nothing."""
-        for field in self._sources.descendants(source_top):
-            row = self._matches.get(field.path)
-            if row is None or row.convert or row.note:
-                return False
-            if _below(row.source, source_top) != _below(row.target, target_top):
-                return False
-        return True
+    def _recurs(self, source: Field, target: Field) -> bool:
+        """Whether the rows above hold inside the two."""
+        return bool(
+            recurrences(parse_path(source.path), parse_path(target.path), self._sources, self._targets)
+        )
 
 
 def _other_map_values(source: Field, target: Field) -> str | None:
@@ -62,16 +66,6 @@ def _other_map_values(source: Field, target: Field) -> str | None:
     if found.conversion is None and found.doubt is None:
         return None
     return "the values of the two maps differ in type or meaning, and a map is copied as it is"
-
-
-def _below(path: str, top: str) -> str:
-    return path.removeprefix(top).removeprefix(Wildcard.ITEMS.value)
-
-
-def _reentered(field: Field, fields: FieldTree) -> str:
-    """The path of the container that a recursive field repeats."""
-    same = (above for above in fields.ancestors(field.path) if above.definition == field.definition != "")
-    return next((above.path for above in same), ROOT)
 
 
 def _pairs_against_object(field: Field, own: FieldTree, other: Field, theirs: FieldTree) -> str | None:
@@ -87,7 +81,9 @@ def _pairs_against_object(field: Field, own: FieldTree, other: Field, theirs: Fi
         return None
     if any(map(is_list, (other, *theirs.ancestors(other.path)))):
         return None
-    return f'{holder.path} is a list of keys and values, so only one of its elements belongs here; see "pick"'
+    return (
+        f"{holder.path} is a list of keys and values, so only one of its elements belongs here; add a filter"
+    )
 
 
 def _is_pair_list(field: Field, fields: FieldTree) -> bool:

@@ -5,22 +5,26 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple, assert_never
 
+from msgspec import structs
+
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Match
+from ari_cli.artifacts.mapping_rows import Computed, Match
 from ari_cli.meaning.reading import meaning_of
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.draft import Draft
-from ari_cli.migration.plan.routes import Route
-from ari_cli.migration.plan.value_steps import item_of
+from ari_cli.migration.plan.routes import Route, field_of
 from ari_cli.migration.propose.unlike_values import unlike_the_targets
-from ari_cli.migration.run.navigation import follow
+from ari_cli.migration.run.makers import Maker, reader
+from ari_cli.migration.run.navigation import filter_test, gather
 from ari_cli.migration.run.operations import converter
+from ari_cli.migration.run.transform import maker
 from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.field_rules import broken_keyword
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.reader import Schema
+from ari_cli.schema.tree import Trees
 from ari_cli.values.scalars import Rejection
 
 Scopes = list[Any]  # a record, then the element that each open list is at
@@ -36,6 +40,7 @@ class SampleTrial:
 
     def __init__(self, source: Schema, target: Schema) -> None:
         self._sources, self._targets = source.fields, target.fields
+        self.trees: Trees = {"source": source.fields, "target": target.fields}
         records = source.sampled_records()
         # Where the schema describes an array, its elements may also come one at a time.
         self._records = [
@@ -51,12 +56,19 @@ class SampleTrial:
             return mapping
         draft = Draft(mapping, self._sources, self._targets, trust="all")
         self._routes, self._doubts = {str(route.origin): route for route in draft.routes}, {}
-        self._try(draft.layout.root, self._records, (), is_always_made=True)
+        if draft.homes is None:
+            self._try(draft.layout.root, self._records, (), is_always_made=True)
+        else:
+            for home in draft.homes:
+                inside = [
+                    [record, each, 0] for (record,) in self._records for each in _objects(record, home.source)
+                ]
+                self._try(draft.homes.layout(home).root, inside, (repr(home.source),))
         rows = list(mapping.rows)
         for index, doubt in self._doubts.items():
             row = rows[index]
             if (
-                isinstance(row, Match)
+                isinstance(row, Match | Computed)
                 and row.status != "accepted"
                 and (row.source, row.target) not in settled
             ):
@@ -68,7 +80,7 @@ class SampleTrial:
     ) -> list[bool]:
         """Whether the node yields something in each of the scopes. `walked` names the open lists."""
         match node:
-            case nodes.Value():
+            case nodes.Value() | nodes.Calculated():
                 return self._try_value(node, scopes, walked)
             case nodes.Members():
                 return self._try_members(node, scopes, walked, is_always_made)
@@ -76,17 +88,31 @@ class SampleTrial:
                 return self._try_each(node, scopes, walked)
             case nodes.Constant():
                 return [True] * len(scopes)
-            case nodes.Remnant():
+            case nodes.Remnant() | nodes.Kept():
                 return [False] * len(scopes)
+            case nodes.Call():
+                return [value is not ABSENT for value in _results(reader(node.read), scopes)]
+            case nodes.Defined():
+                objects = zip(scopes, _results(reader(node.read), scopes), strict=True)
+                scopes, walked = [[*outer, value, 0] for outer, value in objects], (*walked, repr(node.read))
+                parts = [body.node for body in node.bodies.values()]
             case nodes.Guarded():
-                is_open = [any(_read(read, each) is not ABSENT for read in node.reads) for each in scopes]
+                guards = (
+                    reader(each) if isinstance(each, nodes.Read) else maker(each) for each in node.guards
+                )
+                rows = zip(*(_results(guard, scopes) for guard in guards), strict=True)
+                is_open = [any(value is not ABSENT for value in row) for row in rows] or [False] * len(scopes)
                 inside = [each for each, passes in zip(scopes, is_open, strict=True) if passes]
-                self._try(node.node, inside, (*walked, repr(node.reads)))
+                self._try(node.node, inside, (*walked, repr(node.guards)))
                 return is_open
             case nodes.Otherwise():
                 parts = [node.first, node.second]
             case nodes.Merged():
                 parts = list(node.forms)
+            case nodes.Marked():
+                parts, is_always_made = [node.node], False
+            case nodes.Concatenated():
+                parts, is_always_made = list(node.parts), False
             case nodes.Joined():
                 parts = [part for _, part in node.parts]
             case nodes.Slots():
@@ -97,14 +123,16 @@ class SampleTrial:
         return [any(column) for column in zip(*results, strict=True)]
 
     def _try_each(self, node: nodes.Each, scopes: list[Scopes], walked: tuple[str, ...]) -> list[bool]:
-        collections = [_read(node.read, each) for each in scopes]
+        collections = _results(reader(node.read), scopes)
         inner = []
         for outer, collection in zip(scopes, collections, strict=True):
             if type(collection) is list and node.wildcard is Wildcard.ITEMS:
-                inner += [[*outer, element] for element in collection]
+                elements = filter(filter_test(node.only), collection) if node.only else collection
+                for position, element in enumerate(elements):
+                    inner.append([*outer, element, position] if node.is_numbered else [*outer, element])
             elif type(collection) is dict and node.wildcard is Wildcard.VALUES:
                 inner += [[*outer, value] for key, value in collection.items() if key not in node.named_keys]
-        self._try(node.item, inner, (*walked, repr(node.read)), is_always_made=True)
+        self._try(node.item, inner, (*walked, repr((node.read, node.only))), is_always_made=not node.skips)
         return [type(collection) in (list, dict) for collection in collections]
 
     def _try_members(
@@ -117,43 +145,76 @@ class SampleTrial:
         is_filled = [any(column) for column in zip(*results.values(), strict=True)]
         for name, member in node.members.items():
             if (
-                isinstance(member, nodes.Value)
+                isinstance(member, nodes.Value | nodes.Calculated)
                 and self._target_of(route := self._routes[member.place]).required
             ):
                 both = zip(is_filled, results[name], strict=True)
                 if lacking := sum((filled or is_always_made) and not present for filled, present in both):
-                    doubt = f'{lacking:,} of the samples lack it, and the target is required; add a "default"'
+                    mend = "give it a fallback" if route.expression else 'add a "default"'
+                    doubt = f"{lacking:,} of the samples lack it, and the target is required; {mend}"
                     self._doubts.setdefault(route.origin.index, doubt)
         return is_filled
 
-    def _try_value(self, node: nodes.Value, scopes: list[Scopes], walked: tuple[str, ...]) -> list[bool]:
+    def _try_value(
+        self, node: nodes.Value | nodes.Calculated, scopes: list[Scopes], walked: tuple[str, ...]
+    ) -> list[bool]:
         route = self._routes[node.place]
-        key = *walked, route.origin.subject, repr(node.read), repr(node.operations)
+        key = *walked, route.origin.subject, repr(structs.replace(node, place=""))
         if key not in self._remembered:
-            source = self._sources.get(route.origin.row.source)
-            self._remembered[key] = _tried(node, scopes, source, self._target_of(route), route)
+            target = self._target_of(route)
+            if isinstance(node, nodes.Calculated):
+                self._remembered[key] = _calculated(node, scopes, target)
+            else:
+                source = self._sources.get(route.origin.row.source)
+                self._remembered[key] = _tried(node, scopes, source, target, route)
         is_present, doubt = self._remembered[key]
         if doubt is not None:
             self._doubts[route.origin.index] = doubt
         return is_present
 
     def _target_of(self, route: Route) -> Field:
-        at = self._targets.at
-        return at[route.target] if route.target in at else item_of(at[route.target[:-1]])
+        return field_of(self._targets, route.target)
 
 
-def _read(read: nodes.Read, scopes: Scopes) -> Any:
-    """A Rejection stands for several elements that would go into one place."""
+def _objects(record: Any, steps: nodes.SourceSteps) -> list[Any]:
     try:
-        return follow(scopes[read.scope], read.steps, read.path)
-    except Rejection as rejection:
-        return rejection
+        found = gather([record], (Wildcard.ITEMS, *steps), "")
+    except Rejection:
+        return []
+    return [each for each in found if type(each) is dict or not steps]
+
+
+def _results(make: Maker, scopes: list[Scopes]) -> list[Any]:
+    """A Rejection stands in the place of a value that cannot be had."""
+    results = []
+    for each in scopes:
+        try:
+            results.append(make(each))
+        except Rejection as rejection:
+            results.append(rejection)
+    return results
+
+
+def _calculated(node: nodes.Calculated, scopes: list[Scopes], target: Field) -> _Tried:
+    results, broken = _results(maker(node), scopes), broken_keyword(target)
+    causes: Counter[str] = Counter()
+    for result in results:
+        if isinstance(result, Rejection):
+            causes["the expression fails on them"] += 1
+        elif result is not ABSENT and (keyword := broken(result)) is not None:
+            causes[f'by the target\'s "{keyword}"'] += 1
+    is_present = [result is not ABSENT for result in results]
+    return _Tried(is_present, _rejected(causes, sum(is_present)) if causes else None)
+
+
+def _rejected(causes: Counter[str], tried: int) -> str:
+    return f"{causes.total():,} of {tried:,} sample values would be rejected ({causes.most_common(1)[0][0]})"
 
 
 def _tried(
     node: nodes.Value, scopes: list[Scopes], source: Field | None, target: Field, route: Route
 ) -> _Tried:
-    values = [_read(node.read, each) for each in scopes]
+    values = _results(reader(node.read), scopes)
     convert, broken = converter(node.operations), broken_keyword(target)
     causes: Counter[str] = Counter()
     converted = []
@@ -175,5 +236,4 @@ def _tried(
         if source and route.conversion.scale and (doubt := meaning_of(source).doubt_from(values)):
             return _Tried(is_present, f"its samples {doubt}")
         return _Tried(is_present, unlike_the_targets(converted, target))
-    tried, cause = sum(value is not ABSENT for value in values), causes.most_common(1)[0][0]
-    return _Tried(is_present, f"{causes.total():,} of {tried:,} sample values would be rejected ({cause})")
+    return _Tried(is_present, _rejected(causes, sum(value is not ABSENT for value in values)))

@@ -1,49 +1,122 @@
 """Find the values of a source record that a plan does not carry."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ari_cli.artifacts.conversions import Split
-from ari_cli.migration.plan.claims import Claim, Fate
+from ari_cli.migration.plan.claims import Claim, Definition, Fate, Recurs
 from ari_cli.migration.plan.nodes import Choice, SourceStep
-from ari_cli.migration.run.navigation import chosen_position, locate
-from ari_cli.schema.paths import ROOT, Wildcard, child_path
-from ari_cli.values.scalars import JsonType, Rejection, json_type
+from ari_cli.migration.run.navigation import (
+    chosen_definition,
+    chosen_position,
+    filter_test,
+    locate,
+    relocate,
+    too_deep,
+)
+from ari_cli.schema.paths import ROOT, Filter, Step, Wildcard, child_path
+from ari_cli.values.scalars import Rejection, json_type
 
 Audit = Callable[[Any, list[str]], None]  # a value, and where to note the path of each that is dropped
 _ClaimsByStep = dict[SourceStep, list[Claim]]
 _UNMAPPED = "the mapping neither carries nor drops this value; decide it there, or pass --drop-unmapped"
 
 
+@dataclass(frozen=True, eq=False)
+class _Definitions:
+    by_number: dict[int, Definition]
+    audits: dict[Hashable, Audit]  # made on first use, since definitions refer to each other
+
+
+class _Terms(NamedTuple):
+    """What a value inherits from those above it."""
+
+    definitions: _Definitions
+    may_drop: bool
+    keeps: bool = False  # a value without a claim stays as it is
+
+
 def auditor(claims: Sequence[Claim], *, drop_unmapped: bool) -> Audit:
     """The audit raises Rejection for a value that is neither carried nor dropped."""
-    return _audit(claims, ROOT, drop_unmapped) or _nothing
+    definitions = {fate.number: fate for _, fate in claims if isinstance(fate, Definition)}
+    others = [claim for claim in claims if not isinstance(claim.fate, Definition)]
+    audit = _audit(others, ROOT, _Terms(_Definitions(definitions, {}), drop_unmapped)) or _nothing
+
+    def audit_within_depth(value: Any, dropped: list[str]) -> None:
+        try:
+            audit(value, dropped)
+        except RecursionError:
+            raise too_deep() from None
+
+    return audit_within_depth if definitions else audit
 
 
 def _nothing(value: Any, dropped: list[str]) -> None:
     pass
 
 
-def _audit(claims: Sequence[Claim], path: str, may_drop: bool) -> Audit | None:
+def _audit(claims: Sequence[Claim], path: str, terms: _Terms) -> Audit | None:
     """None when the whole value is carried. The steps of `claims` start at `path`."""
     fates = [claim.fate for claim in claims if not claim.steps]
     if Fate.CARRIED in fates:
         return None
     if Fate.CARRIED_UNLESS_NULL in fates:
-        return _null_audit(path)
-    may_drop = may_drop or Fate.DROPPED in fates
+        return _null_audit(path, _nothing)
+    if Fate.DROPPED_IF_NULL in fates:
+        rest = [claim for claim in claims if claim != Claim((), Fate.DROPPED_IF_NULL)]
+        return _null_audit(path, _audit(rest, path, terms) or _nothing)
+    if any(isinstance(fate, Recurs) for fate in fates):
+        return _recurring_audit(claims, path, terms)
+    if Fate.DROPPED in fates:
+        terms = terms._replace(may_drop=True, keeps=False)
+    if Fate.KEPT in fates:
+        terms = terms._replace(keeps=True)
+    if any(isinstance(fate, Split) for fate in fates):
+        terms = terms._replace(keeps=False)
     in_objects, in_lists = _claims_by_first_step(claims)
     has_claims_below = bool(in_objects or in_lists)
-    if may_drop and not has_claims_below and set(fates) <= {Fate.DROPPED, Fate.NAMED}:
+    if terms.keeps and not has_claims_below:
+        return None
+    if terms.may_drop and not has_claims_below and set(fates) <= {Fate.DROPPED, Fate.NAMED}:
         return lambda value, dropped: dropped.append(path)
     # Each audit hands a value that is not of its type to the one before it.
-    audit = _leftover_audit(fates, path, may_drop, has_claims_below)
+    audit = _nothing if terms.keeps else _leftover_audit(fates, path, terms.may_drop, has_claims_below)
     if in_lists:
-        audit = _list_audit(in_lists, path, may_drop, audit)
+        audit = _list_audit(in_lists, path, terms, audit)
     if in_objects:
-        audit = _object_audit(in_objects, path, may_drop, audit)
+        audit = _object_audit(in_objects, path, terms, audit)
+    return audit
+
+
+def _recurring_audit(claims: Sequence[Claim], path: str, terms: _Terms) -> Audit:
+    """Dropped values count under the paths of the mapping, and not under a new one for each depth."""
+    recurrences = [fate for steps, fate in claims if not steps and isinstance(fate, Recurs)]
+    own = tuple(dict.fromkeys(claim for claim in claims if claim.steps or not isinstance(claim.fate, Recurs)))
+    definitions = terms.definitions
+
+    @cache
+    def audit_for(numbers: tuple[int | None, ...]) -> tuple[str, Audit]:
+        held = [definitions.by_number[number] for number in numbers if number is not None]
+        start = held[0].path if held and not any(steps for steps, _ in own) else recurrences[0].path
+        if (key := (start, own, numbers, terms)) not in definitions.audits:
+            all_claims = [*own, *(claim for definition in held for claim in definition.claims)]
+            definitions.audits[key] = _audit(all_claims, start, terms) or _nothing
+        return start, definitions.audits[key]
+
+    is_fixed = not any(each.options[0].other_keys for each in recurrences)
+    first = tuple(each.options[0].number for each in recurrences)
+
+    def audit(value: Any, dropped: list[str]) -> None:
+        numbers = first if is_fixed else tuple(chosen_definition(each.options, value) for each in recurrences)
+        start, audit_value = audit_for(numbers)
+        try:
+            audit_value(value, dropped)
+        except Rejection as rejection:
+            raise relocate(rejection, start, path) from None
+
     return audit
 
 
@@ -62,17 +135,17 @@ def _claims_by_first_step(claims: Sequence[Claim]) -> tuple[_ClaimsByStep, _Clai
     return in_objects, in_lists
 
 
-def _null_audit(path: str) -> Audit:
+def _null_audit(path: str, other: Audit) -> Audit:
     def audit(value: Any, dropped: list[str]) -> None:
         if value is None:
             dropped.append(path)
+        else:
+            other(value, dropped)
 
     return audit
 
 
-def _leftover_audit(
-    fates: Sequence[Fate | Split | JsonType], path: str, may_drop: bool, has_claims_below: bool
-) -> Audit:
+def _leftover_audit(fates: Sequence[object], path: str, may_drop: bool, has_claims_below: bool) -> Audit:
     """For a value into which no claim goes on."""
     splits = [fate for fate in fates if isinstance(fate, Split)]
     reason = f"no row takes one piece of this text: {_UNMAPPED}" if splits else _UNMAPPED
@@ -104,24 +177,25 @@ def _all_pieces_are_taken(text: str, splits: Sequence[Split]) -> bool:
     return False
 
 
-def _object_audit(below: _ClaimsByStep, path: str, may_drop: bool, other: Audit) -> Audit:
-    named = {
-        step: _audit(claims, child_path(path, step), may_drop)
-        for step, claims in below.items()
-        if isinstance(step, str)
-    }
+def _object_audit(below: _ClaimsByStep, path: str, terms: _Terms, other: Audit) -> Audit:
+    named = {}
+    for step, claims in below.items():
+        if isinstance(step, str):
+            of_any_key = [] if Claim((), Fate.NAMED) in claims else below.get(Wildcard.VALUES, [])
+            named[step] = _audit([*claims, *of_any_key], child_path(path, step), terms)
+    may_drop, minds_other_keys = terms.may_drop, not terms.keeps or Wildcard.VALUES in below
     has_only_named_keys = frozenset(named).issuperset
     partly_carried = tuple((key, audit) for key, audit in named.items() if audit is not None)
     audit_map_value = None
     if Wildcard.VALUES in below:
         values_path = child_path(path, Wildcard.VALUES)
-        audit_map_value = _audit(below[Wildcard.VALUES], values_path, may_drop) or _nothing
+        audit_map_value = _audit(below[Wildcard.VALUES], values_path, terms) or _nothing
 
     def audit(value: Any, dropped: list[str]) -> None:
         if type(value) is not dict:
             other(value, dropped)
             return
-        if not has_only_named_keys(value):
+        if minds_other_keys and not has_only_named_keys(value):
             for key in value:
                 if key in named:
                     continue
@@ -142,16 +216,15 @@ def _object_audit(below: _ClaimsByStep, path: str, may_drop: bool, other: Audit)
     return audit
 
 
-def _list_audit(below: _ClaimsByStep, path: str, may_drop: bool, other: Audit) -> Audit:
+def _list_audit(below: _ClaimsByStep, path: str, terms: _Terms, other: Audit) -> Audit:
     common = below.get(Wildcard.ITEMS, [])
     special = [step for step in below if step is not Wildcard.ITEMS]
 
     @cache
     def element_audit(steps: tuple[SourceStep, ...]) -> Audit:
-        """For an element that these positions and choices all lead to."""
+        """For an element that these positions, filters and choices all lead to."""
         claims = [*common, *(claim for step in steps for claim in below[step])]
-        slot = next((step for step in steps if isinstance(step, int)), Wildcard.ITEMS)
-        return _audit(claims, child_path(path, slot), may_drop) or _nothing
+        return _audit(claims, child_path(path, _slot(steps)), terms) or _nothing
 
     audit_plain_element = element_audit(())
 
@@ -162,8 +235,8 @@ def _list_audit(below: _ClaimsByStep, path: str, may_drop: bool, other: Audit) -
         reached: dict[object, tuple[SourceStep, ...]] = {}  # the steps that lead to each position
         if special:
             for step in special:
-                at = chosen_position(value, step, path) if isinstance(step, Choice) else step
-                reached[at] = (*reached.get(at, ()), step)
+                for at in _positions(value, step, path):
+                    reached[at] = (*reached.get(at, ()), step)
         position = 0
         try:
             for item in value:
@@ -173,6 +246,17 @@ def _list_audit(below: _ClaimsByStep, path: str, may_drop: bool, other: Audit) -
                     audit_plain_element(item, dropped)
                 position += 1
         except Rejection as rejection:
-            raise locate(rejection, path, Wildcard.ITEMS, position) from None
+            raise locate(rejection, path, _slot(reached.get(position, ())), position) from None
 
     return audit
+
+
+def _slot(steps: Sequence[SourceStep]) -> Step:
+    return next((step for step in steps if isinstance(step, int | Filter)), Wildcard.ITEMS)
+
+
+def _positions(elements: list[Any], step: SourceStep, path: str) -> Sequence[object]:
+    if isinstance(step, Filter):
+        meets = filter_test(step)
+        return [position for position, element in enumerate(elements) if meets(element)]
+    return [chosen_position(elements, step, path) if isinstance(step, Choice) else step]

@@ -1,11 +1,15 @@
 """Follow steps into a source record."""
 
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
-from ari_cli.migration.plan.nodes import Choice, SourceSteps
-from ari_cli.schema.paths import Wildcard, child_path
+from ari_cli.migration.plan.nodes import Choice, Option, SourceSteps
+from ari_cli.schema.paths import Filter, Step, Wildcard, child_path
 from ari_cli.values.scalars import Rejection, to_text
+
+MAX_DEPTH = 100  # of objects whose definitions recur
 
 
 def follow(value: Any, steps: SourceSteps, path: str) -> Any:
@@ -17,17 +21,53 @@ def follow(value: Any, steps: SourceSteps, path: str) -> Any:
         elif type(value) is not list:
             return ABSENT
         else:
-            position = chosen_position(value, step, path) if type(step) is Choice else step
+            position = chosen_position(value, step, path) if isinstance(step, Choice | Filter) else step
             if type(position) is not int or position >= len(value):
                 return ABSENT
             value = value[position]
     return value
 
 
-def chosen_position(elements: list[Any], choice: Choice, path: str) -> int | None:
-    positions = [position for position, element in enumerate(elements) if _qualifies(element, choice, path)]
-    if choice.position is not None:
-        return positions[choice.position] if -len(positions) <= choice.position < len(positions) else None
+def gather(value: Any, steps: SourceSteps, path: str) -> Any:
+    """All the values that the steps lead to. ABSENT if they do not even lead to the first collection."""
+    found, has_collection = [value], False
+    for step in steps:
+        if isinstance(step, Wildcard | Filter):
+            kind = dict if step is Wildcard.VALUES else list
+            collections = [each for each in found if type(each) is kind]
+            has_collection = has_collection or bool(collections)
+            found = [item for each in collections for item in (each.values() if type(each) is dict else each)]
+            if isinstance(step, Filter):
+                found = list(filter(filter_test(step), found))
+        elif type(step) is str:
+            found = [each[step] for each in found if type(each) is dict and step in each]
+        else:
+            found = [item for each in found if (item := follow(each, (step,), path)) is not ABSENT]
+    return found if has_collection else ABSENT
+
+
+@lru_cache(4096)
+def filter_test(step: Filter) -> Callable[[Any], bool]:
+    conditions = step.conditions
+
+    def meets(element: Any) -> bool:
+        for place, wanted in conditions:
+            found = follow(element, place, "")
+            if found != wanted or (type(found) is bool) != (type(wanted) is bool):
+                return False
+        return True
+
+    return meets
+
+
+def chosen_position(elements: list[Any], choice: Choice | Filter, path: str) -> int | None:
+    if isinstance(choice, Filter):
+        meets = filter_test(choice)
+        positions = [position for position, element in enumerate(elements) if meets(element)]
+    else:
+        positions = [at for at, element in enumerate(elements) if _qualifies(element, choice, path)]
+        if choice.position is not None:
+            return positions[choice.position] if -len(positions) <= choice.position < len(positions) else None
     if len(positions) > 1:
         raise too_many(len(positions), path)
     return positions[0] if positions else None
@@ -47,9 +87,28 @@ def too_many(count: int, path: str = "") -> Rejection:
     )
 
 
-def locate(rejection: Rejection, collection: str, wildcard: Wildcard, key: int | str) -> Rejection:
+def locate(rejection: Rejection, collection: str, wildcard: Step, key: int | str) -> Rejection:
     """Put the element's own position or key into the rejection's path."""
     prefix = child_path(collection, wildcard)
     if rejection.path.startswith(prefix):
         rejection.path = child_path(collection, key) + rejection.path.removeprefix(prefix)
     return rejection
+
+
+def relocate(rejection: Rejection, definition: str, place: str) -> Rejection:
+    """From where the rows of a definition are written, to the place that has called on them."""
+    rest = rejection.path.removeprefix(definition)
+    if rejection.path.startswith(definition) and rest[:1] in ("", ".", "["):
+        rejection.path = place + rest
+    return rejection
+
+
+def chosen_definition(options: Sequence[Option], value: Any) -> int | None:
+    for option in options:
+        if not option.other_keys or type(value) is not dict or value.keys().isdisjoint(option.other_keys):
+            return option.number
+    return None
+
+
+def too_deep() -> Rejection:
+    return Rejection(f"it nests more than {MAX_DEPTH} levels deep, which is the limit; split the record")

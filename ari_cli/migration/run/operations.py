@@ -13,6 +13,7 @@ from ari_cli.migration.plan.nodes import (
     JoinItems,
     Lookup,
     OmitNull,
+    Only,
     Operation,
     Respell,
     Scale,
@@ -22,7 +23,7 @@ from ari_cli.migration.run.navigation import too_many
 from ari_cli.values.date_conversion import date_converter
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.folding import folded
-from ari_cli.values.scalars import Rejection, caster, scaled, shown
+from ari_cli.values.scalars import Rejection, admits, caster, json_type, scaled, shown
 
 Convert = Callable[[Any], Any]
 
@@ -47,8 +48,12 @@ def converter(operations: Sequence[Operation]) -> Convert:
     return convert
 
 
-def _step(operation: Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems) -> Convert:
+def _step(
+    operation: Only | Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems,
+) -> Convert:
     match operation:
+        case Only(types):
+            return lambda value: value if admits(types, json_type(value)) else ABSENT
         case Unwrap():
             return _unwrap
         case Split():

@@ -1,60 +1,61 @@
 """Turn a plan's tree into nested functions, once, so that no record pays for reading the tree."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import Any, assert_never, final
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.nodes import Node, Read, SourceSteps
-from ari_cli.migration.run.navigation import follow, locate
+from ari_cli.migration.run import definitions, lists
+from ari_cli.migration.run.definitions import Bodies
+from ari_cli.migration.run.makers import Maker, MakerOf, member_key, merged, merged_by_position, reader
+from ari_cli.migration.run.navigation import follow
 from ari_cli.migration.run.operations import Convert, converter
-from ari_cli.schema.paths import Wildcard, child_path
 from ari_cli.values.scalars import Rejection, admits, json_type
 
-Maker = Callable[[list[Any]], Any]  # from the values of the open scopes to a value, or ABSENT
 
-
-def maker(node: Node) -> Maker:
+def maker(node: Node, bodies: Bodies = {}) -> Maker:  # noqa: B006 - never changed
+    """`bodies` are those of the definitions around the node."""
+    inner = partial(maker, bodies=bodies)
     match node:
         case nodes.Value():
             return _value(node)
+        case nodes.Calculated():
+            return _calculated(node)
         case nodes.Constant(value):
             return lambda scopes: value
         case nodes.Remnant():
             return _remnant(node)
         case nodes.Joined():
-            return _joined(node)
+            return _joined(node, inner)
         case nodes.Members():
-            return _members(node)
+            return _members(node, inner)
         case nodes.Slots():
-            return _slots(node)
+            return lists.slots(node, inner)
         case nodes.Each():
-            return _each(node)
+            return lists.each(node, inner(node.item))
+        case nodes.Marked():
+            return lists.marked(node, inner(node.node))
+        case nodes.Concatenated():
+            return lists.concatenated(node, inner)
         case nodes.Merged():
-            return _merged(node)
+            return _merged(node, inner)
         case nodes.Otherwise():
-            return _otherwise(node)
+            return _otherwise(node, inner)
         case nodes.Guarded():
-            return _guarded(node)
+            return _guarded(node, inner)
+        case nodes.Defined():
+            return definitions.defined(node, bodies, maker)
+        case nodes.Call():
+            return definitions.call(node, bodies)
+        case nodes.Kept():
+            return definitions.kept(node, bodies, inner)
     assert_never(node)
 
 
-def _reader(read: Read) -> Maker:
-    scope, steps, path = read.scope, read.steps, read.path
-    if len(steps) != 1 or not isinstance(steps[0], str):
-        return lambda scopes: follow(scopes[scope], steps, path)
-    key = steps[0]
-
-    def read_member(scopes: list[Any]) -> Any:
-        holder = scopes[scope]
-        return holder.get(key, ABSENT) if type(holder) is dict else ABSENT
-
-    return read_member
-
-
-def _otherwise(node: nodes.Otherwise) -> Maker:
+def _otherwise(node: nodes.Otherwise, maker: MakerOf) -> Maker:
     first, second = maker(node.first), maker(node.second)
 
     def make(scopes: list[Any]) -> Any:
@@ -64,13 +65,13 @@ def _otherwise(node: nodes.Otherwise) -> Maker:
     return make
 
 
-def _guarded(node: nodes.Guarded) -> Maker:
-    reads = [_reader(read) for read in node.reads]
+def _guarded(node: nodes.Guarded, maker: MakerOf) -> Maker:
+    guards = [reader(guard) if isinstance(guard, Read) else maker(guard) for guard in node.guards]
     inner = maker(node.node)
 
     def make(scopes: list[Any]) -> Any:
-        for read in reads:
-            if read(scopes) is not ABSENT:
+        for guard in guards:
+            if guard(scopes) is not ABSENT:
                 return inner(scopes)
         return ABSENT
 
@@ -78,7 +79,7 @@ def _guarded(node: nodes.Guarded) -> Maker:
 
 
 def _value(node: nodes.Value) -> Maker:
-    read, convert = _reader(node.read), converter(node.operations)
+    read, convert = reader(node.read), converter(node.operations)
 
     def make(scopes: list[Any]) -> Any:
         value = read(scopes)
@@ -90,8 +91,40 @@ def _value(node: nodes.Value) -> Maker:
     return make
 
 
+def _calculated(node: nodes.Calculated) -> Maker:
+    from ari_cli.compute.compiler import evaluator  # most mappings have no use for it
+
+    evaluate, convert = evaluator(node.expression), converter(node.operations)
+    # An input that is a member of an open scope costs no call of its own.
+    inputs = [(read.scope, member_key(read), reader(read)) for read in node.inputs]
+    position = node.position
+
+    def make(scopes: list[Any]) -> Any:
+        values: list[Any] = []
+        has_input = not inputs
+        for scope, key, read in inputs:
+            holder = scopes[scope]
+            value = holder.get(key, ABSENT) if key and type(holder) is dict else read(scopes)
+            if value is ABSENT:
+                values.append(None)
+            else:
+                values.append(value)
+                has_input = True
+        if not has_input:
+            return ABSENT
+        if position is not None:
+            values.append(position if isinstance(position, int) else scopes[position.scope])
+        try:
+            result = evaluate(values)
+            return ABSENT if result is None else convert(result)
+        except Rejection as rejection:
+            raise Rejection(f"{node.place}: {rejection.reason}", node.path) from None
+
+    return make
+
+
 def _remnant(node: nodes.Remnant) -> Maker:
-    read = _reader(node.read)
+    read = reader(node.read)
 
     def make(scopes: list[Any]) -> Any:
         value = read(scopes)
@@ -102,7 +135,7 @@ def _remnant(node: nodes.Remnant) -> Maker:
     return make
 
 
-def _joined(node: nodes.Joined) -> Maker:
+def _joined(node: nodes.Joined, maker: MakerOf) -> Maker:
     parts = [(separator, maker(part)) for separator, part in node.parts]
 
     def make(scopes: list[Any]) -> Any:
@@ -137,7 +170,7 @@ class _BuiltMember:
     make: Maker
 
 
-def _member_groups(node: nodes.Members) -> list[_CopiedMembers | _BuiltMember]:
+def _member_groups(node: nodes.Members, maker: MakerOf) -> list[_CopiedMembers | _BuiltMember]:
     """In the order of the target's keys."""
     groups: list[_CopiedMembers | _BuiltMember] = []
     for holder, neighbours in groupby(node.members.items(), key=lambda member: _holder(member[1])):
@@ -155,9 +188,9 @@ def _member_groups(node: nodes.Members) -> list[_CopiedMembers | _BuiltMember]:
     return groups
 
 
-def _members(node: nodes.Members) -> Maker:
+def _members(node: nodes.Members, maker: MakerOf) -> Maker:
     """The hot path, so a plain copy costs no call of its own."""
-    groups = _member_groups(node)
+    groups = _member_groups(node, maker)
     paths = {name: value.read.path for name, value in node.members.items() if isinstance(value, nodes.Value)}
     blanks = node.blanks
 
@@ -200,87 +233,14 @@ def _holder(node: Node) -> tuple[int, SourceSteps] | None:
     return None
 
 
-def _slots(node: nodes.Slots) -> Maker:
-    slots = [None if slot is None else maker(slot) for slot in node.slots]
-
-    def make(scopes: list[Any]) -> Any:
-        made = [slot(scopes) if slot else ABSENT for slot in slots]
-        while made and made[-1] is ABSENT:
-            made.pop()
-        if ABSENT in made:
-            gap = child_path(node.path, made.index(ABSENT))
-            raise Rejection(
-                'nothing fills this position, so later ones would shift; give it a "default"', gap
-            )
-        return made or ABSENT
-
-    return make
-
-
-def _each(node: nodes.Each) -> Maker:
-    read, make_item = _reader(node.read), maker(node.item)
-    spread = [(_reader(value), value.path) for value in node.spread]
-    is_map, named_keys = node.wildcard is Wildcard.VALUES, frozenset(node.named_keys)
-    container_type = dict if is_map else list
-
-    def make(scopes: list[Any]) -> Any:
-        source: Any = read(scopes)
-        if type(source) is not container_type:
-            check_nothing_is_spread(scopes)
-            return None if source is None and node.keeps_null else ABSENT
-        elements: Any = source
-        if is_map:
-            keys = [key for key in source if key not in named_keys]
-            elements = [source[key] for key in keys]
-        made: list[Any] = []
-        inner_scopes = [*scopes, None]  # the last is each element in turn
-        try:
-            for element in elements:
-                inner_scopes[-1] = element
-                value = make_item(inner_scopes)
-                made.append(_stand_in(node, element) if value is ABSENT else value)
-        except Rejection as rejection:
-            place = keys[len(made)] if is_map else len(made)
-            raise locate(rejection, node.read.path, node.wildcard, place) from None
-        if spread and not made:
-            check_nothing_is_spread(scopes)
-        return dict(zip(keys, made, strict=True)) if is_map else made
-
-    def check_nothing_is_spread(scopes: list[Any]) -> None:
-        for read_value, value_path in spread:
-            if read_value(scopes) is not ABSENT:
-                reason = f"it goes into each element of {node.read.path}, and there is none"
-                raise Rejection(f"{reason}; give its row another target, or none", value_path)
-
-    return make
-
-
-def _stand_in(node: nodes.Each, element: Any) -> Any:
-    """What keeps the place of an element of which nothing is carried."""
-    if element is None:
-        return None
-    if node.blank is not ABSENT:
-        return node.blank
-    if isinstance(node.item, nodes.Value):
-        path = node.item.read.path
-    else:
-        path = child_path(node.read.path, node.wildcard)
-    raise Rejection('it is absent, so later elements would shift; add a "default"', path)
-
-
-def _merged(node: nodes.Merged) -> Maker:
+def _merged(node: nodes.Merged, maker: MakerOf) -> Maker:
     forms = [maker(form) for form in node.forms]
+    combine = merged_by_position if node.by_position else merged
 
     def make(scopes: list[Any]) -> Any:
-        merged: Any = ABSENT
+        made: Any = ABSENT
         for form in forms:
-            value = form(scopes)
-            if merged is ABSENT:
-                merged = value
-            elif type(merged) is dict and type(value) is dict and merged.keys().isdisjoint(value):
-                merged = merged | value
-            elif value is not ABSENT:
-                raise Rejection("two values would go into this one place", node.path)
-        return merged
+            made = combine(made, form(scopes), node.path)
+        return made
 
     return make

@@ -7,7 +7,7 @@ from ari_cli.schema.languages.json_schema.merged import NOTHING, Child, MergedSc
 from ari_cli.schema.languages.json_schema.merging import Merger
 from ari_cli.schema.paths import Step, Steps, Wildcard
 
-Definition = frozenset[Subschema]  # the declarations of an object's members
+Definition = frozenset[Subschema]  # those that declare an object's members
 
 
 class Outline:
@@ -37,6 +37,16 @@ class Outline:
         inner = NOTHING if child is None else self._merger.below(child)
         return None if inner is NOTHING else self.shared(inner)
 
+    def member(self, shape: MergedSchema | None, name: str) -> MergedSchema | None:
+        """Its own shape, and not a shared one, so with its types and notes."""
+        child = shape.children.get(name) if shape else None
+        return None if child is None else self._merger.below(child)
+
+    def has(self, shape: MergedSchema, other: MergedSchema) -> bool:
+        """Whether it has the other one's definition, perhaps among more."""
+        definition = self.definition(other)
+        return shape is other or (bool(definition) and definition <= self.definition(shape))
+
     def at(self, steps: Steps, start: MergedSchema | None) -> MergedSchema | None:
         for step in steps:
             start = self.below(start, step)
@@ -45,8 +55,8 @@ class Outline:
     def definition(self, shape: MergedSchema) -> Definition:
         """One definition holds another where it extends it, or is a union with it as a branch."""
         if shape not in self._definitions:
-            declarations = (found for child in members(shape).values() for found in _declarations(child))
-            self._definitions[shape] = frozenset(declarations)
+            owners = (owner for step, child in members(shape).items() for owner in _owners(step, child))
+            self._definitions[shape] = frozenset(owners)
         return self._definitions[shape]
 
 
@@ -65,12 +75,19 @@ def keys_of_other_branches(union: MergedSchema, branch: MergedSchema) -> tuple[s
     return tuple(step for step in others if isinstance(step, str))
 
 
-def _declarations(child: Child) -> Iterator[Subschema]:
+def _owners(step: Step, child: Child) -> Iterator[Subschema]:
+    """The subschemas that declare this member. Its own may be shared with others, as by a YAML alias."""
     pending, seen = [child], {child}
     while pending:
-        declared = pending.pop().declared
-        if isinstance(declared, Subschema):
-            yield declared
+        current = pending.pop()
+        if isinstance(current.declared, Subschema):
+            yield from (owner for owner in current.within if _declares(owner, step))
         else:
-            pending += [part for part in declared if part not in seen]
-            seen.update(declared)
+            pending += [part for part in current.declared if part not in seen]
+            seen.update(current.declared)
+
+
+def _declares(owner: Subschema, step: Step) -> bool:
+    if isinstance(step, int):
+        return step < len(owner.parts.get("prefixItems", ()))
+    return step in owner.parts.get("properties", ())

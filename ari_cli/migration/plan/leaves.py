@@ -1,0 +1,122 @@
+"""The node for the rows that write one and the same target."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.migration.plan.alignment import are_of_different_types
+from ari_cli.migration.plan.nodes import (
+    Calculated,
+    Call,
+    Constant,
+    Guarded,
+    Joined,
+    Merged,
+    Node,
+    OmitNull,
+    Otherwise,
+    Read,
+    Value,
+    source_path,
+    within,
+)
+from ari_cli.migration.plan.problems import Problem
+from ari_cli.migration.plan.routes import Route, field_of
+from ari_cli.migration.plan.scopes import Scopes
+from ari_cli.schema.paths import ROOT, Wildcard, format_path
+from ari_cli.schema.tree import FieldTree
+
+
+class Leaves:
+    def __init__(self, sources: FieldTree, problems: list[Problem]) -> None:
+        self._sources, self._problems = sources, problems
+
+    def node(self, writers: Sequence[Route], scopes: Scopes) -> Node:
+        if len(writers) == 1:
+            return self.value(writers[0], scopes)
+        first = heaviest(writers)
+        parts = {}
+        for route in sorted(writers, key=lambda route: route.origin.weight):  # the heaviest takes a position
+            if (join := route.conversion.join) and join.position is not None:
+                parts[join.position] = join.separator, route
+        if not parts and all(self._are_alternatives(*pair) for pair in combinations(writers, 2)):
+            return Merged(tuple(self.value(route, scopes) for route in writers), format_path(first.target))
+        kept = [route for _, route in parts.values()]
+        if first not in kept:
+            self.clash([route for route in writers if route is not first], first)
+            return self.value(first, scopes)
+        self.clash([route for route in writers if route not in kept], first)
+        in_order = (parts[position] for position in sorted(parts))
+        return Joined(tuple((separator, self.value(route, scopes)) for separator, route in in_order))
+
+    def _are_alternatives(self, one: Route, other: Route) -> bool:
+        """Whether they read different branches of a union."""
+        if one.source is None or other.source is None or one.source == other.source:
+            return False
+        if (one.only and within(other.source, one.source)) or (
+            other.only and within(one.source, other.source)
+        ):
+            return True
+        fields = [field_of(self._sources, steps) for steps in (one.source, other.source)]
+        chains = [
+            {field.path: field for field in (end, *self._sources.ancestors(end.path))} for end in fields
+        ]
+        own = [
+            [field for path, field in chains[side].items() if path not in chains[1 - side]] for side in (0, 1)
+        ]
+        in_branches = all(any(field.in_branch for field in chain) for chain in own)
+        return in_branches or are_of_different_types(one.source, other.source)
+
+    def value(self, route: Route, scopes: Scopes) -> Node:
+        place = str(route.origin)
+        if route.expression:
+            if route.uses_position and scopes.position is None:
+                advice = "position() needs a target in a list, whose elements all come from one source list"
+                self._problems.append(route.origin.problem("misaligned", advice))
+            return _calculated(route, scopes)
+        filler = Constant(route.filler, place)
+        if route.source is None:
+            return filler
+        for collection in scopes.unwalked(route.source):
+            if collection[-1] is Wildcard.VALUES:
+                keyed = source_path(collection[:-1])
+                advice = f"the keys of {keyed} would be lost; match it to a map, or reject this pair"
+                self._problems.append(route.origin.problem("misaligned", advice))
+                break
+        read = scopes.read(route.source)
+        node: Node = Value(read, route.operations, place)
+        if route.calls:
+            call = Call(read, route.calls, scopes.depth_scope, isinstance(route.target[-1], Wildcard), place)
+            node = Guarded((node,), call) if route.operations else call
+        return node if route.filler is ABSENT else Otherwise(node, filler)
+
+    def clash(self, losers: Sequence[Route], winner: Route) -> None:
+        if not losers:
+            return
+        advice = (
+            f"its target is also written by {winner.origin.subject}; "
+            'keep one of the rows, or give each a "join" with its own position'
+        )
+        self._problems += [route.origin.problem("two-writers", advice) for route in losers]
+
+
+def guards_of(route: Route, depth: int, scopes: Scopes) -> list[Read | Node]:
+    """What tells, `depth` steps into the route's target, whether it has a value to put there."""
+    is_in_sight = all(isinstance(step, str) for step in route.target[depth:])
+    if route.expression and is_in_sight:
+        return [_calculated(route, scopes)]
+    if route.source and is_in_sight and OmitNull() in route.operations and not scopes.unwalked(route.source):
+        return [Value(scopes.read(route.source), (OmitNull(),), str(route.origin))]
+    return [scopes.presence(steps) for steps in route.reads]
+
+
+def _calculated(route: Route, scopes: Scopes) -> Calculated:
+    assert route.expression is not None
+    inputs = tuple(scopes.read_input(each.steps, is_listed=each.is_listed) for each in route.inputs)
+    position = scopes.position if route.uses_position else None
+    path = max(inputs, key=lambda read: read.scope).path if inputs else ROOT
+    return Calculated(inputs, position, route.expression, route.operations, str(route.origin), path)
+
+
+def heaviest(routes: Sequence[Route]) -> Route:
+    return max(routes, key=lambda route: route.origin.weight)

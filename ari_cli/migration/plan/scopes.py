@@ -1,0 +1,62 @@
+"""What is open at one node of a plan, and how a source value is read from there."""
+
+from dataclasses import dataclass, replace
+
+from ari_cli.migration.plan.nodes import Choice, Read, SourceSteps, source_path, within
+from ari_cli.schema.paths import Filter, Wildcard
+
+
+@dataclass(frozen=True)
+class Scopes:
+    # The source elements and objects that enclosing nodes are at. None is a scope that holds a number.
+    walked: tuple[SourceSteps | None, ...] = ((),)
+    position: Read | int | None = None  # of the target element in its list, if that is known
+    depth_scope: int = 0  # the one that holds how deep the innermost definition lies
+
+    def entering(self, collection: SourceSteps) -> "Scopes":
+        return replace(self, walked=(*self.walked, collection))
+
+    def numbered(self) -> "Scopes":
+        return replace(self, walked=(*self.walked, None), position=Read(len(self.walked), (), ""))
+
+    def at_position(self, position: int | None) -> "Scopes":
+        return replace(self, position=position)
+
+    def in_definition(self, place: SourceSteps) -> "Scopes":
+        return Scopes((*self.walked, place, None), None, len(self.walked) + 1)
+
+    def _around(self, steps: SourceSteps) -> list[tuple[int, int]]:
+        """Each scope that holds `steps`, the innermost first: how many of them lead to it, and its number."""
+        scopes = enumerate(self.walked)
+        around = [(len(place), at) for at, place in scopes if place is not None and within(steps, place)]
+        return sorted(around, reverse=True)
+
+    def unwalked(self, steps: SourceSteps, *, with_filters: bool = False) -> list[SourceSteps]:
+        """The collections on the way to `steps` that are still open, outermost first."""
+        kinds = (Wildcard, Filter) if with_filters else Wildcard
+        depths = range(self._around(steps)[0][0], len(steps))
+        return [steps[: depth + 1] for depth in depths if isinstance(steps[depth], kinds)]
+
+    def read(self, steps: SourceSteps) -> Read:
+        """A list that nothing walks must hold one element at most."""
+        length, scope = self._around(steps)[0]
+        rest = tuple(Choice() if isinstance(step, Wildcard) else step for step in steps[length:])
+        return Read(scope, rest, source_path(steps))
+
+    def read_input(self, steps: SourceSteps, *, is_listed: bool) -> Read:
+        """Below a list that nothing walks, it is a list of values. So it is if the expression needs one."""
+        around = self._around(steps)
+        kinds = (Wildcard, Filter) if is_listed else Wildcard
+        for length, scope in around if is_listed else around[:1]:
+            if any(isinstance(step, kinds) for step in steps[length:]):
+                return Read(scope, steps[length:], source_path(steps), gathers=True)
+        return self.read(steps)
+
+    def presence(self, steps: SourceSteps, through: SourceSteps = ()) -> Read:
+        """The value at `steps`, or the first open collection on the way there that `through` is not in."""
+        others = [collection for collection in self.unwalked(steps) if not within(through, collection)]
+        if others:
+            return self.read(others[0][:-1])
+        if self.unwalked(steps, with_filters=True):
+            return self.read_input(steps, is_listed=True)  # several elements may meet the filter
+        return self.read(steps)

@@ -1,0 +1,225 @@
+"""The plan for a same row: one body for each pair of definitions that meet, and that some row bears on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from msgspec import structs
+
+from ari_cli.artifacts.conversions import ABSENT, Split
+from ari_cli.migration.plan import nodes
+from ari_cli.migration.plan.claims import Claim, Definition, Fate, Recurs, claims_below
+from ari_cli.migration.plan.homes import Home, Homes
+from ari_cli.migration.plan.nodes import Option, declared, source_path, within
+from ari_cli.migration.plan.routes import Route
+from ari_cli.schema.languages.json_schema.merged import MergedSchema
+from ari_cli.schema.languages.json_schema.outline import Outline, keys_of_other_branches, members
+from ari_cli.schema.paths import ROOT, Filter, Step, Steps, Wildcard, child_path
+
+_START = -1  # the number of the body for the record itself
+
+
+class _Meeting(NamedTuple):
+    source: MergedSchema | None  # None where the schema does not declare it
+    target: MergedSchema | None
+    homes: tuple[Home, ...] = ()  # whose rows hold here
+    taken: frozenset[Steps] = frozenset()  # by the rows of an object above
+    hollow_keys: tuple[str, ...] | None = None
+
+
+class _Part(NamedTuple):
+    """What a meeting does to its value."""
+
+    kept: nodes.Kept
+    claims: list[Claim]  # of its rows
+
+    def calls(self) -> list[int]:
+        moves = [fate.options for _, fate in self.claims if isinstance(fate, Recurs)]
+        return [number for options in (*self.kept.changes.values(), *moves) for number in _numbers(options)]
+
+    def changes_by_itself(self) -> bool:
+        return bool(self.kept.added or self.kept.omitted_nulls) or () in self.kept.changes.values()
+
+    def may_drop(self) -> bool:
+        counted = Fate.DROPPED, Fate.DROPPED_IF_NULL, Fate.CARRIED_UNLESS_NULL
+        return any(fate in counted or isinstance(fate, Split) for _, fate in self.claims)
+
+    def only_into(self, wanted: set[int]) -> "_Part":
+        changes = {
+            step: options
+            for step, options in self.kept.changes.items()
+            if not options or not wanted.isdisjoint(_numbers(options))
+        }
+        return self._replace(kept=structs.replace(self.kept, changes=changes))
+
+    def definition(self, number: int) -> Definition:
+        path = self.kept.path
+        inner = [
+            Claim((step,), Recurs(options, child_path(path, step)))
+            for step, options in self.kept.changes.items()
+            if options
+        ]
+        return Definition(number, path, (Claim((), Fate.KEPT), *self.claims, *inner))
+
+
+class Upgrade:
+    def __init__(
+        self, homes: Homes, sources: Outline, targets: Outline, place: str, *, omit_nulls: bool
+    ) -> None:
+        self._homes, self._sources, self._targets = homes, sources, targets
+        self._place, self._omit_nulls = place, omit_nulls
+        self._shapes = {
+            home: (sources.at(declared(home.source), sources.top), targets.at(home.target, targets.top))
+            for home in homes
+        }
+        self._numbers: dict[_Meeting, int] = {}
+        self._found: list[tuple[_Meeting, str]] = []  # by number, each with the shallowest of its paths
+        self.without_target: list[str] = []  # source fields that no row names, and the target lacks
+        self._in_tuples: dict[
+            MergedSchema, set[Step]
+        ] = {}  # further keys of items, where a union has a tuple
+        start = self._options(sources.top, targets.top, (), ROOT)
+        parts = [self._part(meeting, path) for meeting, path in self._found]  # which grows meanwhile
+
+        # Most meetings change nothing, down to any depth. Such a value is passed on unseen.
+        calls = {number: part.calls() for number, part in enumerate(parts)}
+        changing = _leading_to(
+            {number for number, part in enumerate(parts) if part.changes_by_itself()}, calls
+        )
+        audited = _leading_to({number for number, part in enumerate(parts) if part.may_drop()}, calls)
+        parts = [part.only_into(changing) for part in parts]
+        called = sorted(
+            _reached(_numbers(start), {number: part.calls() for number, part in enumerate(parts)})
+        )
+        bodies = {
+            _START: nodes.Body(nodes.Call(nodes.Read(1, (), ROOT), start, 2, False, place), 1, ROOT, ABSENT)
+        }
+        for number in called:
+            kept = parts[number].kept
+            bodies[number] = nodes.Body(kept, 1, kept.path, ABSENT, takes_any_value=True)
+        self.root = nodes.Defined(bodies, nodes.Read(0, (), ROOT))
+        self.claims = [Claim((), parts[number].only_into(audited).definition(number)) for number in called]
+        self.claims.append(Claim((), Recurs(start, ROOT) if audited else Fate.CARRIED))
+
+    def _options(
+        self,
+        source: MergedSchema | None,
+        target: MergedSchema | None,
+        taken: Iterable[Steps],
+        path: str,
+        hollow_keys: tuple[str, ...] | None = None,
+    ) -> tuple[Option, ...]:
+        """One for each branch of a union that has rows of its own, and a last one for any other value."""
+        holding = dict(self._homes_at(source, target))
+        always = tuple(home for home, other_keys in holding.items() if not other_keys)
+        options = []
+        for other_keys in dict.fromkeys([*filter(None, holding.values()), ()]):
+            of_branch = tuple(home for home, keys in holding.items() if keys and keys == other_keys)
+            meeting = _Meeting(source, target, always + of_branch, frozenset(taken), hollow_keys)
+            if meeting not in self._numbers:
+                self._numbers[meeting] = len(self._found)
+                self._found.append((meeting, source_path(meeting.homes[0].source) if meeting.homes else path))
+            options.append(Option(self._numbers[meeting], other_keys))
+        return tuple(options)
+
+    def _homes_at(
+        self, source: MergedSchema | None, target: MergedSchema | None
+    ) -> Iterator[tuple[Home, tuple[str, ...]]]:
+        for home, (own_source, own_target) in self._shapes.items():
+            if not (source and target and own_source and own_target):
+                continue
+            if self._sources.has(source, own_source) and self._targets.has(target, own_target):
+                yield home, keys_of_other_branches(source, own_source)
+
+    def _part(self, meeting: _Meeting, path: str) -> _Part:
+        source, target = meeting.source, meeting.target
+        taken = set(meeting.taken)
+        taken |= {declared(steps[len(home.source) :]) for home in meeting.homes for steps in home.taken}
+        named = [step for step in members(source) if isinstance(step, str)] if source else []
+        changes: dict[Step, tuple[Option, ...]] = {}
+        firsts = sorted({way[0] for way in taken}, key=repr)
+        for step in dict.fromkeys([*firsts, *(source.children if source else ())]):
+            if (step,) in taken:
+                changes[step] = ()
+            elif options := self._options_below(meeting, step, _below(taken, (step,)), path):
+                changes[step] = options
+        if target and members(target) and Wildcard.VALUES not in target.children:
+            known = target.children.keys() | {way[0] for way in taken} | self._in_tuples.get(target, set())
+            self.without_target += [child_path(path, name) for name in named if name not in known]
+        nulls = tuple(name for name in named if (name,) not in taken and self._omits_null(meeting, name))
+        claims = [Claim((name,), Fate.DROPPED_IF_NULL) for name in nulls]
+        if source and Wildcard.VALUES in source.children:
+            claims += [Claim((name,), Fate.NAMED) for name in named]
+        added = []
+        for home in meeting.homes:
+            layout = self._homes.layout(home, partial(self._moved, home, meeting, taken))
+            claims += claims_below(layout.claims, home.source)
+            added += [(layout.root, source_path(home.source))] if home.routes else []
+        positions = [step for step, child in members(source).items() if child.firm] if source else []
+        own = tuple(step for step in dict.fromkeys([*named, *positions]) if isinstance(step, str | int))
+        kept = nodes.Kept(changes, own, nulls, meeting.hollow_keys, tuple(added), path, self._place)
+        return _Part(kept, claims)
+
+    def _options_below(
+        self, meeting: _Meeting, step: Step, taken: set[Steps], path: str
+    ) -> tuple[Option, ...]:
+        source, target = self._sources.below(meeting.source, step), self._targets.below(meeting.target, step)
+        if target and step is Wildcard.ITEMS and (first := self._targets.below(meeting.target, 0)):
+            self._in_tuples.setdefault(target, set()).update(first.children)
+        hollow_keys: tuple[str, ...] | None = () if taken and target is None else None
+        if isinstance(step, Filter):
+            hollow_keys = tuple(str(place[0]) for place, _ in step.conditions if place)
+        if not self._is_declared(meeting.source, step):
+            source = target = None  # one element: the wildcard brings the rows of its definition
+        if not taken and not (source and target and source.children):
+            return ()
+        return self._options(source, target, taken, child_path(path, step), hollow_keys)
+
+    def _is_declared(self, shape: MergedSchema | None, step: Step) -> bool:
+        """Not a position in one branch of a union, if the items of another are of the same definition."""
+        if shape is None or step not in shape.children:
+            return False
+        if not isinstance(step, int) or shape.children[step].firm:
+            return True
+        own, items = self._sources.below(shape, step), self._sources.below(shape, Wildcard.ITEMS)
+        return not (own and items and self._sources.has(items, own))
+
+    def _moved(self, home: Home, meeting: _Meeting, taken: set[Steps], route: Route) -> tuple[Option, ...]:
+        steps = declared((route.source or ())[len(home.source) :])
+        source = self._sources.at(steps, meeting.source)
+        target = self._targets.at(route.target[len(home.target) :], meeting.target)
+        return self._options(source, target, _below(taken, steps), source_path(route.source or ()))
+
+    def _omits_null(self, meeting: _Meeting, name: str) -> bool:
+        given, wanted = self._sources.member(meeting.source, name), self._targets.member(meeting.target, name)
+        if given is None or wanted is None or wanted.types is None or "null" in wanted.types:
+            return False
+        return self._omit_nulls or any(shape.notes.get("null_is_absent") for shape in (given, wanted))
+
+
+def _below(ways: Iterable[Steps], place: Steps) -> set[Steps]:
+    return {way[len(place) :] for way in ways if len(way) > len(place) and within(way, place)}
+
+
+def _numbers(options: Iterable[Option]) -> list[int]:
+    return [option.number for option in options]
+
+
+def _leading_to(ends: set[int], calls: dict[int, list[int]]) -> set[int]:
+    """These, and all that call one of them, however indirectly."""
+    callers = defaultdict(list)
+    for number, called in calls.items():
+        for each in called:
+            callers[each].append(number)
+    return _reached(ends, callers)
+
+
+def _reached(starts: Iterable[int], following: Mapping[int, list[int]]) -> set[int]:
+    reached = set(starts)
+    pending = list(reached)
+    while pending:
+        found = set(following.get(pending.pop(), ())) - reached
+        reached |= found
+        pending += found
+    return reached
