@@ -74,6 +74,16 @@ def test_records_in_either_spelling_are_migrated(ari, tmp_path):
     ]
 
 
+def test_a_null_leaves_a_field_of_the_message_unset(ari, tmp_path):
+    write(tmp_path / "t.sql", "create table t (id bigint, iban text)")
+    write(
+        tmp_path / "m.jsonl",
+        '{"source":"$.id","target":"$.orderId"}\n{"source":"$.iban","target":"$.iban"}\n',
+    )
+    done = ari("apply", "m.jsonl", "--source", "t.sql", "--target", ORDER, stdin='{"id":1,"iban":null}')
+    assert done.stdout == '{"orderId":"1"}\n'
+
+
 def test_samples_in_either_spelling_are_evidence():
     fields = by_path(read_schema(ORDER, samples=MESSAGES / "orders.jsonl"))
     assert fields["$.total.currencyCode"].samples == ("EUR", "USD")

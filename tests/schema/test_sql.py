@@ -153,6 +153,7 @@ def test_a_table_takes_what_can_be_loaded_into_it(declared, loadable, unloadable
             "date",
         ),
         ("create table t (constraint pk primary key (a), a int, exclude using gist (a with =),)", "a"),
+        ('create table "t" ("a" int unsigned, key "i" ("a"), key enum(\'a\'))', "a key"),
         ("create table p (a int); create table t (like p including all, b int)", "a b"),
         ("create table p (a int); create table t (b int) inherits (p); alter table p add c int", "a b c"),
         ("create table p (a int); create table t partition of p for values in (1)", "a"),
@@ -284,6 +285,21 @@ def test_columns_are_those_that_sqlite_sees(columns):
         expected = [(name, bool(required)) for name, required in seen]
         script = "\n".join(database.iterdump())
     assert [(field.name, field.required) for field in table(script).fields] == expected
+
+
+def test_a_csv_export_goes_into_another_table_without_the_columns_that_it_fills_itself(ari, tmp_path):
+    target = "create table t (id serial, made timestamp default now(), tags text[], paid_at timestamptz)"
+    write(tmp_path / "t.sql", target)
+    rows = "".join(f'{{"source":"$.{name}","target":"$.{name}"}}\n' for name in ("tags", "paid_at"))
+    write(tmp_path / "m.jsonl", rows)
+    schemas = "--source", f"{TABLES}/pg_dump.sql#public.orders", "--target", "t.sql"
+    options = "--drop-unmapped", "-o", "out.csv", "--rejects", "r.jsonl"
+    done = ari("apply", "m.jsonl", TABLES / "pg_orders.csv", *schemas, *options, status=1)
+    assert "the record has no value" in done.stderr  # the second order has neither
+    assert (tmp_path / "out.csv").read_text("utf-8").splitlines() == [
+        "tags,paid_at",
+        '"{""a"",""b c""}",2024-03-18T09:31:00.250Z',
+    ]
 
 
 def test_a_sqlite_database_is_a_schema_and_records(ari, tmp_path):

@@ -57,7 +57,8 @@ def _is_column(table: Table, item: Sequence[Token]) -> bool:
         return True
     # `KEY date (date)` lists a column where `key varchar(10)` has a length.
     listed = third.items[0] if third.key == "(" and third.items else END
-    if listed.key == "(" or listed.kind is Kind.QUOTED_NAME or (listed.is_name and table.column(listed.text)):
+    names_column = second.key not in ("ENUM", "SET") and table.column(listed.text)
+    if names_column or listed.key == "(" or listed.kind is Kind.QUOTED_NAME:
         return False
     if first.key in _INDEXES:
         return second.key not in _INDEX_KINDS and (third.key not in _INDEX_KINDS or _is_unique_column(item))

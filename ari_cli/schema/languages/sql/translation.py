@@ -43,6 +43,8 @@ class Translator:
         for column in map(self._with_domains, columns):
             schema = properties[column.name] = self._column(column)
             is_filled = column.has_default or schema.get("readOnly") or self._counts_rows(column, len(keys))
+            if is_filled and not schema.keys() & {"default", "readOnly"}:
+                schema["x-default"] = True  # one that the database computes
             if not (_is_nullable(column) or is_filled):
                 required.append(column.name)
         row = {"type": "object", "description": comment, "properties": properties, "required": required}
