@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from ari_cli.compute.functions import FUNCTIONS
 
+FOR_TEXT_IN_ARITHMETIC = "this sign takes only numbers; write a template as f'{x}', and pad with pad_left()"
 _NO_CLOCK = "an expression cannot read the clock or draw lots; use a constant, or uuid5(x)"
 _INSTEAD = {
     "strip": "trim(x)",

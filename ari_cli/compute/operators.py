@@ -16,21 +16,19 @@ def _plus(left: Any, right: Any) -> Any:
     kind = type(left)
     if kind is type(right) and kind in (int, str, list):
         return left + right
-    if str in (kind, type(right)) and None not in (left, right):
+    if str in (kind, type(right)):
+        if left is None or right is None:
+            raise not_a("text", None)
         raise Rejection(f"{shown(left)} and {shown(right)} cannot be added; use number(), or f'{{a}}{{b}}'")
     return numbers.add(left, right)
-
-
-def _remainder(left: Any, right: Any) -> Any:
-    if type(left) is str:
-        raise not_a("a number", left, "read it with number(), or write a template as f'{x}'")
-    return numbers.remainder(left, right)
 
 
 def _ordering(compare: Binary) -> Binary:
     def ordered(left: Any, right: Any) -> Any:
         if type(left) is str and type(right) is str:
             return compare(left, right)
+        if left is None or right is None:
+            raise not_a("something to compare", None)
         return compare(as_number(left), as_number(right))
 
     return ordered
@@ -54,7 +52,7 @@ ARITHMETIC: dict[type[ast.AST], Binary] = {
     ast.Mult: numbers.multiply,
     ast.Div: numbers.divide,
     ast.FloorDiv: numbers.floor_divide,
-    ast.Mod: _remainder,
+    ast.Mod: numbers.remainder,
     ast.Pow: numbers.power,
 }
 COMPARISONS: dict[type[ast.AST], Binary] = {

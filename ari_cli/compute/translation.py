@@ -4,33 +4,19 @@ import ast
 import inspect
 from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from ari_cli.compute import advice, closures, tables
 from ari_cli.compute.closures import METER, Evaluate, Loop
 from ari_cli.compute.functions import FUNCTIONS, Function
-from ari_cli.compute.limits import COSTLY, weight
+from ari_cli.compute.limits import COSTLY
 from ari_cli.compute.operators import ARITHMETIC, COMPARISONS, UNARY
+from ari_cli.compute.parts import Part, literal
 from ari_cli.compute.syntax import Source
 from ari_cli.compute.texts import formatted
 from ari_cli.values.scalars import Rejection
 
 _MOST_LOOPS = 10  # of one comprehension
-
-
-class _Part(NamedTuple):
-    evaluate: Evaluate
-    is_literal: bool = False
-    value: Any = None  # of a literal
-    is_costly: bool = False
-    makes_nothing: bool = False  # it only hands on a value that exists
-    is_paid: bool = False  # its value is small, or made only of parts that have paid
-
-
-def _literal(value: Any) -> _Part:
-    return _Part(
-        closures.constant(value), is_literal=True, value=value, makes_nothing=True, is_paid=weight(value) == 1
-    )
 
 
 class Translation:
@@ -49,17 +35,17 @@ class Translation:
     def _closure(self, node: ast.expr) -> Evaluate:
         return self._paid(self._part(node))
 
-    def _paid(self, part: _Part, *, is_peeked: bool = False) -> Evaluate:
+    def _paid(self, part: Part, *, is_peeked: bool = False) -> Evaluate:
         self.steps += COSTLY if part.is_costly else 1
         is_free = part.is_paid or (is_peeked and part.makes_nothing)
         if not self._is_metered or (is_free and not part.is_costly):
             return part.evaluate
         return closures.metered(part.evaluate, is_costly=part.is_costly)
 
-    def _part(self, node: ast.expr) -> _Part:
+    def _part(self, node: ast.expr) -> Part:
         match node:
             case ast.Constant():
-                return _literal(self._source.value_of(node))
+                return literal(self._source.value_of(node))
             case ast.Name():
                 return self._name(node)
             case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
@@ -68,11 +54,11 @@ class Translation:
                 return self._gathered(node, UNARY[type(sign)], [operand])
             case ast.BoolOp(sign, operands):
                 options = list(map(self._closure, operands))
-                return _Part(closures.first_that_is(isinstance(sign, ast.Or), options), is_paid=True)
+                return Part(closures.first_that_is(isinstance(sign, ast.Or), options), is_paid=True)
             case ast.Compare():
                 return self._comparison(node)
             case ast.IfExp(test, body, orelse):
-                return _Part(closures.conditional(*map(self._closure, (test, body, orelse))), is_paid=True)
+                return Part(closures.conditional(*map(self._closure, (test, body, orelse))), is_paid=True)
             case ast.List(elements) | ast.Tuple(elements):
                 return self._gathered(node, lambda *items: list(items), elements)
             case ast.Dict():
@@ -96,36 +82,38 @@ class Translation:
                 )
         raise self._source.error(node, advice.for_construct(node))
 
-    def _name(self, node: ast.Name) -> _Part:
+    def _name(self, node: ast.Name) -> Part:
         if node.id in self._slots:
-            return _Part(itemgetter(self._slots[node.id]), makes_nothing=True)
+            return Part(itemgetter(self._slots[node.id]), makes_nothing=True)
         if node.id in self._tables:
-            return _Part(closures.constant(self._tables[node.id]), makes_nothing=True)
+            return Part(closures.constant(self._tables[node.id]), makes_nothing=True)
         raise self._source.error(node, advice.for_name(node.id, [*self._slots, *self._tables]))
 
     def _applied(
         self,
         node: ast.expr,
         function: Function,
-        parts: Sequence[_Part],
-        named: dict[str, _Part] | None = None,
-    ) -> _Part:
+        parts: Sequence[Part],
+        named: dict[str, Part] | None = None,
+    ) -> Part:
         arguments = [self._paid(part, is_peeked=function.peeks and at == 0) for at, part in enumerate(parts)]
         keywords = {name: self._paid(part) for name, part in (named or {}).items()}
         evaluate = closures.call(function.call, arguments, keywords, self._source.excerpt(node))
-        return _Part(evaluate, is_costly=function.is_costly)
+        return Part(evaluate, is_costly=function.is_costly)
 
-    def _arithmetic(self, node: ast.expr, sign: ast.operator, operands: Sequence[_Part]) -> _Part:
+    def _arithmetic(self, node: ast.expr, sign: ast.operator, operands: Sequence[Part]) -> Part:
         """All but `+` take only numbers, which need not be weighed."""
+        if not isinstance(sign, ast.Add) and any(type(part.value) in (str, list) for part in operands):
+            raise self._source.error(node, advice.FOR_TEXT_IN_ARITHMETIC)
         arguments = [self._paid(part, is_peeked=not isinstance(sign, ast.Add)) for part in operands]
         evaluate = closures.call(ARITHMETIC[type(sign)], arguments, {}, self._source.excerpt(node))
-        return _Part(evaluate, is_costly=isinstance(sign, ast.Pow), is_paid=True)
+        return Part(evaluate, is_costly=isinstance(sign, ast.Pow), is_paid=True)
 
-    def _gathered(self, node: ast.expr, gather: Callable[..., Any], nodes: Sequence[ast.expr]) -> _Part:
+    def _gathered(self, node: ast.expr, gather: Callable[..., Any], nodes: Sequence[ast.expr]) -> Part:
         """Of literals, it is a literal: -1, a list or a table."""
         parts = [self._part(inner) for inner in nodes]
         if all(part.is_literal for part in parts):
-            return _literal(self._tried(node, gather, [part.value for part in parts], {}))
+            return literal(self._tried(node, gather, [part.value for part in parts], {}))
         return self._applied(node, Function(gather), parts)._replace(is_paid=True)
 
     def _tried(
@@ -136,7 +124,7 @@ class Translation:
         except Rejection as rejection:
             raise self._source.error(node, rejection.reason) from None
 
-    def _object(self, node: ast.Dict) -> _Part:
+    def _object(self, node: ast.Dict) -> Part:
         members: list[ast.expr] = []
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
@@ -146,7 +134,7 @@ class Translation:
             members += [key, value]
         return self._gathered(node, tables.object_of_members, members)
 
-    def _comparison(self, node: ast.Compare) -> _Part:
+    def _comparison(self, node: ast.Compare) -> Part:
         start, links = self._closure(node.left), []
         for sign, other in zip(node.ops, node.comparators, strict=True):
             is_membership = isinstance(sign, ast.In | ast.NotIn)
@@ -164,28 +152,28 @@ class Translation:
             links.append((COMPARISONS[type(sign)], self._paid(part, is_peeked=is_peeked)))
         excerpt = self._source.excerpt(node)
         if len(links) > 1:
-            return _Part(closures.chain(start, links, excerpt), is_paid=True)
+            return Part(closures.chain(start, links, excerpt), is_paid=True)
         compare, end = links[0]
-        return _Part(closures.call(compare, [start, end], {}, excerpt), is_paid=True)
+        return Part(closures.call(compare, [start, end], {}, excerpt), is_paid=True)
 
-    def _subscript(self, node: ast.Subscript) -> _Part:
+    def _subscript(self, node: ast.Subscript) -> Part:
         container = self._part(node.value)
         if isinstance(node.slice, ast.Slice):
             bounds = node.slice.lower, node.slice.upper, node.slice.step
-            parts = [_literal(None) if bound is None else self._part(bound) for bound in bounds]
+            parts = [literal(None) if bound is None else self._part(bound) for bound in bounds]
             return self._applied(node, Function(tables.sliced, peeks=True), [container, *parts])
         key = self._part(node.slice)
         read = tables.member if key.is_literal and type(key.value) is str else tables.item
         return self._applied(node, Function(read, peeks=True), [container, key])._replace(makes_nothing=True)
 
-    def _template(self, node: ast.JoinedStr) -> _Part:
+    def _template(self, node: ast.JoinedStr) -> Part:
         parts = [self._part(piece) for piece in node.values]
         if len(parts) == 1 and isinstance(node.values[0], ast.Constant):
             return parts[0]
         pieces = [part.value if type(part.value) is str else self._paid(part) for part in parts]
-        return _Part(closures.template(pieces, self._source.excerpt(node)))
+        return Part(closures.template(pieces, self._source.excerpt(node)))
 
-    def _placeholder(self, node: ast.FormattedValue) -> _Part:
+    def _placeholder(self, node: ast.FormattedValue) -> Part:
         if node.conversion not in (-1, ord("s")):
             raise self._source.error(node.value, "a template has no !r or =; write {to_json(x)}")
         value = self._part(node.value)
@@ -196,7 +184,7 @@ class Translation:
             self._tried(node.value, formatted, [None, spec.value], {})
         return self._applied(node.value, FUNCTIONS["format"], [value, spec])
 
-    def _comprehension(self, node: ast.expr, element: ast.expr, clauses: list[ast.comprehension]) -> _Part:
+    def _comprehension(self, node: ast.expr, element: ast.expr, clauses: list[ast.comprehension]) -> Part:
         if len(clauses) > _MOST_LOOPS or any(clause.is_async for clause in clauses):
             raise self._source.error(node, f"a comprehension has at most {_MOST_LOOPS} plain `for`s")
         outer_slots, steps_before, loops = self._slots, self.steps, []
@@ -216,9 +204,7 @@ class Translation:
         made = self._closure(element)
         self._slots = outer_slots
         steps_each = self.steps - steps_before
-        return _Part(
-            closures.comprehension(made, loops, steps_each, self._source.excerpt(node)), is_paid=True
-        )
+        return Part(closures.comprehension(made, loops, steps_each, self._source.excerpt(node)), is_paid=True)
 
     def _note_as_list(self, node: ast.expr) -> None:
         if isinstance(node, ast.Name) and self._slots.get(node.id, METER) >= 0:
@@ -232,12 +218,12 @@ class Translation:
         self._slots[node.id] = METER - self.variable_count
         return self._slots[node.id]
 
-    def _call(self, node: ast.Call, name: str) -> _Part:
+    def _call(self, node: ast.Call, name: str) -> Part:
         if name == "position":
             if node.args or node.keywords:
                 raise self._source.error(node, "position() takes nothing; to count from 1, add 1")
             self.uses_position = True
-            return _Part(itemgetter(self._position_slot))
+            return Part(itemgetter(self._position_slot))
         if name not in FUNCTIONS:
             raise self._source.error(node, advice.for_function(name))
         function = FUNCTIONS[name]
