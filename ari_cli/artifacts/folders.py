@@ -15,7 +15,9 @@ _HEAD_BYTES = 1 << 16
 _LONGEST_LINE = 1 << 22
 _ROW_KINDS = "match", "unmatched", "computed", "same", "rejected"
 # What people write on a bare row. The last few are no keys of ours, but a row that has one is still work.
-_ROW_KEYS = "source target status confidence convert constant note from compute comment reason why".split()  # noqa: SIM905
+_ROW_KEYS = (
+    "source target status confidence convert constant note from tables compute comment reason why".split()
+)  # noqa: SIM905
 _PATH = re.compile(r"\$[.\[]")
 _OBJECT_START = re.compile(r"^[ \t,\[]*(?=\{)", re.MULTILINE)
 _TEXT_MEMBER = re.compile(r'"(kind|artifact|source|target)"\s*:\s*"([^"]*)"')
@@ -31,7 +33,7 @@ def holds_mapping(file: FileName, *, needs_header: bool = False) -> bool:
     head = _head(file)
     if artifact := _artifact(head):
         return artifact == "mapping"
-    if needs_header or '"$' not in head:
+    if needs_header or ('"$' not in head and '"same"' not in head):
         return False
     return any(map(_is_mapping_row, _objects(head)))
 
@@ -75,6 +77,8 @@ def _artifact(head: str) -> str | None:
 
 def _is_mapping_row(found: dict[str, Any]) -> bool:
     """A record may have a "source" too, but hardly one that is a field path, and then not only our keys."""
+    if found.get("kind") == "same":  # it names no field
+        return found.keys() <= {"kind", "status", "note"}
     ends = (
         found["pair"] if isinstance(found.get("pair"), list) else [found.get("source"), found.get("target")]
     )

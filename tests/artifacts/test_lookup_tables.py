@@ -36,6 +36,10 @@ def test_a_table_is_read_from_beside_the_mapping_and_a_rerun_keeps_the_reference
     ]
 
 
+def test_a_lone_bare_row_with_tables_is_a_decision_too(project):
+    assert project.decide(ROWS[1]).row("$.rate", "target")["tables"] == ROWS[1]["tables"]
+
+
 def test_a_new_code_is_drift_unless_there_is_a_fallback(project):
     project.decide(ROWS[0]).write(source={"tax": choice("S", "R", "Z")})
     assert project.findings() == []
