@@ -10,6 +10,7 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping, read_mapping
 from ari_cli.artifacts.mapping_rows import Rejected, Same, pairs_in
 from ari_cli.schema.fields import SIDES, Side
+from ari_cli.schema.slots import declared_positions
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
@@ -36,6 +37,11 @@ class Gold:
         source_at = _positions(sources, "source", self.source_places)
         target_at = _positions(targets, "target", self.target_places)
         source, target = candidates.astype(np.int64).reshape(-1, 2).T
+        # A slot counts as the field that it narrows down.
+        source, target = (
+            np.take(declared_positions(sources), source),
+            np.take(declared_positions(targets), target),
+        )
 
         def among(pairs: frozenset[PathPair]) -> NDArray[np.bool_]:
             keys = [source_at[one] * len(targets) + target_at[other] for one, other in pairs]
@@ -91,7 +97,8 @@ def gold_of(mapping: Mapping, judged: Judged = "all") -> Gold:
 
 
 def _positions(fields: FieldTree, side: Side, places: dict[str, str]) -> dict[str, int]:
-    return {path: fields.require(path, side, place) for path, place in places.items()}
+    declared = declared_positions(fields)
+    return {path: declared[fields.require(path, side, place)] for path, place in places.items()}
 
 
 def _containers(fields: FieldTree) -> NDArray[np.bool_]:

@@ -1,6 +1,6 @@
 """phi(s, t): the one place that gathers the evidence and owns the order of its columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -8,7 +8,14 @@ import numpy as np
 
 from ari_cli.artifacts.columns import Column, Columns, of_kind
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.features import DECIMALS, Features, FeaturesHeader, Readings, feature_set_name
+from ari_cli.artifacts.features import (
+    DECIMALS,
+    Features,
+    FeaturesHeader,
+    Readings,
+    feature_set_name,
+    pair_positions,
+)
 from ari_cli.artifacts.gold import UNJUDGED
 from ari_cli.artifacts.jsonl import VERSIONS
 from ari_cli.features.candidates import find_candidates
@@ -20,13 +27,14 @@ from ari_cli.features.evidence.structural import structural_columns
 from ari_cli.features.evidence.values import value_columns
 from ari_cli.features.pairs import Pairs
 from ari_cli.features.schema_views import SchemaViews, views_of
+from ari_cli.features.slot_candidates import with_slot_candidates
+from ari_cli.features.slots import slotted
 from ari_cli.language.encoder import Encoder, bundled_encoder
 from ari_cli.language.lexicon import Lexicon, built_in_lexicon
 from ari_cli.meaning.neutral_names import named_alike
 from ari_cli.meaning.stated_formats import with_stated_formats
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema, schema_from_document
-from ari_cli.support.arrays import Indexes
 
 # The kinds of evidence that every pair has. The first pass reads them all.
 KINDS = {
@@ -43,18 +51,23 @@ def describe_pairs(
     target: Schema,
     encoder: Encoder,
     lexicon: Lexicon,
-    given: Indexes,
+    given: Iterable[PathPair],
     memory: Sequence[Sequence[PathPair]] = (),
 ) -> Features:
-    """Unlabelled features of the candidates, among which are the `given` pairs."""
+    """Unlabelled features of the candidates, among which are the `given` pairs. The fields include slots."""
+    source_slots = slotted(source.fields, target.fields, lexicon)
+    target_slots = slotted(target.fields, source.fields, lexicon)
+    source, target = replace(source, fields=source_slots.fields), replace(target, fields=target_slots.fields)
     sources = with_stated_formats(source.fields, target.fields)
     targets = with_stated_formats(target.fields, source.fields)
     compared = replace(source, fields=named_alike(sources, targets)), replace(target, fields=targets)
     source_views, target_views = views_of(*compared, lexicon, encoder)
     recalled = Memory(memory, source.fields, target.fields, lexicon) if memory else None
+    wanted = pair_positions(source.fields, target.fields, given)
     if recalled:
-        given = np.concatenate([given, recalled.candidates()])
-    candidates = find_candidates(source_views, target_views, given)
+        wanted = np.concatenate([wanted, recalled.candidates()])
+    candidates = find_candidates(source_views, target_views, wanted)
+    candidates = with_slot_candidates(candidates, wanted, source_slots, target_slots)
     pairs = Pairs(source_views, target_views, candidates[:, 0].copy(), candidates[:, 1].copy(), lexicon)
     columns: Columns = {}
     for kind, measure in KINDS.items():
@@ -91,8 +104,8 @@ def describe_pairs(
 def declared_columns() -> Mapping[str, Column]:
     """Every column by its name. Describing one pair finds them, so there is no second list to keep."""
     schema = schema_from_document({"properties": {"id": {}}})
-    given, memory = np.empty((0, 2), np.intp), [[("$.id", "$.id")]]
-    return describe_pairs(schema, schema, bundled_encoder(), built_in_lexicon(), given, memory).declared
+    memory = [[("$.id", "$.id")]]
+    return describe_pairs(schema, schema, bundled_encoder(), built_in_lexicon(), (), memory).declared
 
 
 def _stored(kind: str, columns: Columns) -> Columns:

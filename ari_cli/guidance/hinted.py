@@ -7,7 +7,7 @@ from itertools import combinations
 
 from ari_cli.artifacts.common import Constraints, Inputs, PathPair
 from ari_cli.artifacts.earlier_mappings import read_memory
-from ari_cli.artifacts.features import Features, pair_positions
+from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.hints import Hints, Pair, read_hints
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.features.featurize import describe_pairs
@@ -19,8 +19,8 @@ from ari_cli.mapping.carry_over import PresentRun
 from ari_cli.mapping.decisions import constraints_of
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema
+from ari_cli.schema.slots import with_slots_of
 from ari_cli.schema.tree import FieldTree
-from ari_cli.support.arrays import Indexes
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import display_name
 
@@ -68,13 +68,17 @@ class Guidance:
         inputs = self._inputs
         source, target = self._as_compared()
         pins = (self.constraints + constraints_of(carried.decisions)).pins
-        given = pair_positions(source.fields, target.fields, [*wanted, *pins])
         encoder, memory = load_encoder(inputs.encoder), read_memory(inputs.memory, self._warn)
-        features = describe_pairs(source, target, encoder, self.lexicon, given, memory)
-        clashing = Constraints(bans=tuple(sorted(set(self._disjoint_pairs(features.candidates)) - set(pins))))
+        features = describe_pairs(source, target, encoder, self.lexicon, [*wanted, *pins], memory)
+        features = replace(
+            features,
+            sources=with_slots_of(features.sources, self.source.fields),
+            targets=with_slots_of(features.targets, self.target.fields),
+        )
+        clashing = Constraints(bans=tuple(sorted(set(self._disjoint_pairs(features)) - set(pins))))
         passed_on = {"inputs": inputs, "constraints": self.constraints + clashing, "carried": carried}
         header = features.header.model_copy(update=passed_on | {"family": family})
-        return replace(features, header=header, sources=self.source.fields, targets=self.target.fields)
+        return replace(features, header=header)
 
     def _as_compared(self) -> tuple[Schema, Schema]:
         """The schemas for the features to compare."""
@@ -84,9 +88,11 @@ class Guidance:
             replace(self.target, fields=named(self.target.fields, self.source.fields)),
         )
 
-    def _disjoint_pairs(self, candidates: Indexes) -> list[PathPair]:
+    def _disjoint_pairs(self, features: Features) -> list[PathPair]:
         are_disjoint = cache(self._ontology.are_disjoint)
-        fields = ((self.source.fields[one], self.target.fields[other]) for one, other in candidates.tolist())
+        fields = (
+            (features.sources[one], features.targets[other]) for one, other in features.candidates.tolist()
+        )
         return [
             (one.path, other.path)
             for one, other in fields

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
-from ari_cli.language.words import Words, split_words
+from ari_cli.language.words import Words, singular, split_words
 
 DATA = Path(__file__).parent.parent / "data"
 Listed = TypeVar("Listed")
@@ -57,6 +57,11 @@ class Lexicon:
 
     def rewritten(self, words: Words) -> Words:
         return tuple(word for piece, standard in self.rewrites.scan(words) for word in standard or piece)
+
+    def terms(self, name: Words) -> frozenset[str]:
+        """The words of a name that tell something, each in its standard form and in the singular."""
+        words = self.rewritten(tuple(map(singular, self.rewritten(name))))
+        return frozenset(words) - self.stop_words - {"to"}
 
     def with_equivalents(self, groups: Iterable[Sequence[str]]) -> Self:
         """Later groups win, so a user's terms override the built-in ones."""

@@ -34,6 +34,15 @@ def squashed(text: str) -> str:
     return "".join(split_words(text)) or text
 
 
+def singular(word: str) -> str:
+    """By the regular rules alone, which is enough to compare two names."""
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2]
+    if len(word) < 4 or word.endswith(("ss", "us", "is")):
+        return word
+    return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+
+
 def sentences(description: str) -> list[str]:
     """The opening sentences of a description, without markup."""
     return _SENTENCE_END.split(_MARKUP.sub(" ", description[: 2 * _LONGEST_TEXT]).strip()[:_LONGEST_TEXT])

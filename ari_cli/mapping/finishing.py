@@ -2,17 +2,34 @@
 
 from dataclasses import replace
 
-from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected
-from ari_cli.mapping.decisions import ends, is_stale, with_decided_rows, with_fingerprints, with_pins_marked
+from ari_cli.mapping.decisions import (
+    constraints_of,
+    ends,
+    is_stale,
+    with_decided_rows,
+    with_fingerprints,
+    with_pins_marked,
+)
+from ari_cli.mapping.drift.copies import with_same_row_recorded
 from ari_cli.mapping.edits import with_earlier_lines
+from ari_cli.mapping.proposing.constants import propose_constants
+from ari_cli.mapping.proposing.inputs import spare_computed_inputs
+from ari_cli.mapping.proposing.pair_lists import propose_pair_lists
+from ari_cli.mapping.proposing.parts import propose_parts
+from ari_cli.mapping.proposing.revision import Revision, used_by
+from ari_cli.mapping.proposing.temperatures import propose_temperatures
+from ari_cli.mapping.proposing.twins import Twins
+from ari_cli.mapping.proposing.upgrades import Differences, give_up_long_shots
 from ari_cli.mapping.shapes import with_present_shapes
 from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.suggestion import doubted
+from ari_cli.schema.fields import SIDES
 from ari_cli.schema.tree import FieldTree
 
 
@@ -21,11 +38,27 @@ def finished(
     sources: FieldTree,
     targets: FieldTree,
     carried: KeptRows,
-    hinted_pins: tuple[PathPair, ...],
+    hinted: Constraints,
     trial: SampleTrial | None,
+    twins: Twins | None = None,
 ) -> Mapping:
-    """Decisions take their places, and proposals get their conversions, doubts and records."""
-    mapping = with_decided_rows(with_pins_marked(solved, hinted_pins), carried.decisions)
+    """Decisions take their places, and proposals get their conversions, doubts and records.
+
+    With `twins`, the two schemas are versions of one, and only their differences keep a row.
+    """
+    mapping = with_decided_rows(with_pins_marked(solved, hinted.pins), carried.decisions)
+    decided = {subject for row in carried.decisions for subject in used_by(row)}
+    decided |= {subject for pin in hinted.pins for subject in zip(SIDES, pin, strict=True)}
+    banned = {*hinted.bans, *constraints_of(carried.decisions).bans}
+    revision = Revision(mapping.rows, sources, targets, decided, banned)
+    spare_computed_inputs(revision)
+    if twins:
+        give_up_long_shots(revision, twins)
+    propose_pair_lists(revision)
+    propose_parts(revision, trial.trees if trial else {"source": sources, "target": targets})
+    propose_temperatures(revision)
+    propose_constants(revision)
+    mapping = replace(mapping, rows=revision.rows)
     if trial is None:
         mapping = _untried(mapping, sources)
     settled = {ends(row) for row in carried.decisions if _keeps_its_conversion(row)}
@@ -35,11 +68,14 @@ def finished(
         targets,
         similarity=word_similarity,
         codes=carried.codes,
-        pins=hinted_pins,
+        pins=hinted.pins,
         settled=settled,
         trial=trial,
     )
-    mapping = with_fingerprints(with_present_shapes(mapping, sources, targets), carried.decisions)
+    if twins:
+        mapping = replace(mapping, rows=Differences(sources, targets, twins, decided).among(mapping.rows))
+    mapping = with_same_row_recorded(with_present_shapes(mapping, sources, targets), sources, targets)
+    mapping = with_fingerprints(mapping, carried.decisions)
     return with_earlier_lines(mapping, carried.proposals)
 
 

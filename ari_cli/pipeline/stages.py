@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, Inputs
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.gold import Gold
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.artifacts.mapping_rows import MappingRow, Same
 from ari_cli.artifacts.model import Model
 from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.carry_over import PresentRun, carry_over, keep_when_replacing
@@ -21,9 +21,14 @@ from ari_cli.mapping.decisions import (
 )
 from ari_cli.mapping.edits import warn_of_replaced
 from ari_cli.mapping.finishing import finished
+from ari_cli.mapping.proposing.slot_rows import without_idle_slots
+from ari_cli.mapping.proposing.twins import are_versions, twins_of
+from ari_cli.mapping.proposing.upgrades import with_twins_proposed
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.pipeline.schemas import SchemaReader, Schemas, read_schemas, trial_for
 from ari_cli.schema.reader import read_schema
+from ari_cli.schema.slots import with_named_slots, without_slots
+from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving import proposal
 from ari_cli.solving.options import SolveOptions
@@ -77,7 +82,7 @@ def featurize(
     )
     if gold is None:
         return features
-    labels = gold.labels(source.fields, target.fields, features.candidates)
+    labels = gold.labels(features.sources, features.targets, features.candidates)
     return replace(features, labels=labels, rejected=features.among(gold.rejected))
 
 
@@ -116,14 +121,48 @@ def solve(
     carried = header.carried
     if decisions is not None:
         carried = carried.with_rows(decisions)
-    present = PresentRun(scores.sources, scores.targets, hinted, carried.codes)
+    sources, targets = without_slots(scores.sources), without_slots(scores.targets)
+    present = PresentRun(sources, targets, hinted, carried.codes)
     carried = keep_when_replacing(replacing, carried, present, warn)
-    decided, pins = constraints_of(carried.decisions), hinted.pins if hinted else ()
+    decided, pins = constraints_of(carried.decisions, targets), hinted.pins if hinted else ()
     refuse_shared_fields(pins, decided.pins, options)
 
-    solved = proposal.solve(scores, options, decided)
+    stated = header.constraints + decided
+    twins = twins_of(sources, targets) if _is_upgrade(options, sources, targets, carried) else None
+    assumed = twins.constraints(stated) if twins else UNCONSTRAINED
+    scores = _with_named_slots(scores, stated)
+    solved = proposal.solve(scores, options, decided + assumed)
+    rows = without_idle_slots(with_twins_proposed(solved.rows, assumed.pins), scores.sources, scores.targets)
     mapping = finished(
-        solved, scores.sources, scores.targets, carried, pins, trial or trial_for(scores, warn)
+        replace(solved, rows=rows),
+        sources,
+        targets,
+        carried,
+        hinted or UNCONSTRAINED,
+        trial or trial_for(replace(scores, sources=sources, targets=targets), warn),
+        twins,
     )
     warn_of_replaced(mapping, carried.proposals, warn)
     return mapping
+
+
+def _is_upgrade(options: SolveOptions, sources: FieldTree, targets: FieldTree, carried: KeptRows) -> bool:
+    """Under a `same` row a decision holds for its whole definition, so a decided mapping keeps its form."""
+    has_decided_same = any(isinstance(row, Same) for row in carried.decisions)
+    if options.same == "never" and has_decided_same:
+        raise AriError('the mapping has an accepted "same" row; remove that row, or leave out --same never')
+    if options.same != "auto":
+        return options.same == "always"
+    if has_decided_same or any(isinstance(row, Same) for row in carried.proposals if carried.decisions):
+        return True
+    return not carried.decisions and are_versions(sources, targets)
+
+
+def _with_named_slots(scores: Scores, stated: Constraints) -> Scores:
+    """A hint or a decision may name an element for which `featurize` saw no need."""
+    pairs = [*stated.pins, *stated.bans, *(pair for exclusion in stated.exclusions for pair in exclusion)]
+    return replace(
+        scores,
+        sources=with_named_slots(scores.sources, [*(source for source, _ in pairs), *stated.closed_sources]),
+        targets=with_named_slots(scores.targets, [*(target for _, target in pairs), *stated.closed_targets]),
+    )

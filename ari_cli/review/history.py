@@ -13,6 +13,7 @@ from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.review.answers import open_rows, with_accepted, with_answer
 from ari_cli.review.questions import by_worth
+from ari_cli.schema.slots import without_slots
 from ari_cli.schema.tree import Trees
 
 if TYPE_CHECKING:  # merely to accept rows needs no NumPy
@@ -44,7 +45,10 @@ class Review:
     def __init__(
         self, mapping: Mapping, decisions: Decisions, matcher: Matcher, save: Save = unsaved
     ) -> None:
-        self.fields: Trees = {"source": matcher.scores.sources, "target": matcher.scores.targets}
+        self.fields: Trees = {
+            "source": without_slots(matcher.scores.sources),
+            "target": without_slots(matcher.scores.targets),
+        }
         self._original, self._matcher, self._save = mapping, matcher, save
         self._history = [decisions]
         self._places = {
@@ -102,7 +106,7 @@ class Review:
         scores = self._matcher.scores
         codes = scores.header.carried.codes
         return propose_conversions(
-            alone, scores.sources, scores.targets, similarity=word_similarity, codes=codes
+            alone, self.fields["source"], self.fields["target"], similarity=word_similarity, codes=codes
         ).matches
 
     def _advance(self, decisions: Decisions, mapping: Mapping) -> None:

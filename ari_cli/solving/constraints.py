@@ -12,6 +12,7 @@ from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.graphs import locate, marked
 from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.slots import slot_exclusions
 from ari_cli.support.arrays import Flags, Indexes
 from ari_cli.support.errors import AriError
 
@@ -53,6 +54,8 @@ def resolve_rules(scores: Scores, options: SolveOptions, decided: Constraints = 
     scored = scores.candidates[scores.exclusions]
     if scores.header.model is not None:  # a person's word overrides a model's
         scored = scored[~_both_among(scored, _sorted(origins))]
+    of_slots = slot_exclusions(scores, _sorted(origins))
+    scored = np.concatenate([scored, of_slots[~_both_among(of_slots, _sorted(origins))]])
     rules = Rules(
         pins=_sorted(pins),
         required=_sorted(origins),

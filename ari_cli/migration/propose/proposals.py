@@ -7,7 +7,7 @@ from typing import Any
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Same, StatusRow
 from ari_cli.language.words import split_words
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.propose.structure import StructureDoubts
@@ -111,9 +111,9 @@ def _with_problems_marked(mapping: Mapping, sources: FieldTree, targets: FieldTr
 
 
 def _touches_a_collection(row: MappingRow, sources: FieldTree, targets: FieldTree) -> bool:
-    """Whether one of its fields lies in a list or a map, or may be one."""
+    """Whether one of its fields lies in a list or a map, or may be one. A `same` row lines lists up too."""
     if not isinstance(row, Match):
-        return False
+        return isinstance(row, Same)
     is_container = sources.children(row.source) or targets.children(row.target)
     return bool(is_container) or "*" in row.source or "*" in row.target
 

@@ -6,6 +6,8 @@ from ari_cli.meaning.vocabulary import context_words
 from ari_cli.schema.fields import Field
 from ari_cli.values.folding import folded
 
+_STORAGE_SPANS = frozenset(2**bits - 1 for bits in (8, 16, 24, 32))  # of a signed type and its unsigned one
+
 
 def numbering_doubt(source: Meaning, target: Meaning) -> str | None:
     if not (source.is_number or target.is_number):
@@ -43,7 +45,8 @@ def _other_range(source: Meaning, target: Meaning) -> str | None:
     given, wanted = _range(source.field), _range(target.field)
     if given is None or wanted is None or given == wanted:
         return None
-    is_shifted = given[1] - given[0] == wanted[1] - wanted[0]
+    span = given[1] - given[0]
+    is_shifted = span == wanted[1] - wanted[0] and not (span in _STORAGE_SPANS and min(given + wanted) < 0)
     is_mark = not context_words("marks").isdisjoint(split_words(source.field.name))
     if not (is_shifted or (is_mark and given[1] != wanted[1])):
         return None

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.gold import Gold, Judged, read_gold
@@ -44,8 +42,7 @@ class Case:
 
     def features(self, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = ()) -> Features:
         """Labelled, but with the candidates that `map` would find: the gold adds none."""
-        given = np.empty((0, 2), np.intp)
-        features = describe_pairs(self.source, self.target, encoder, built_in_lexicon(), given, memory)
+        features = describe_pairs(self.source, self.target, encoder, built_in_lexicon(), (), memory)
         return replace(
             features, labels=self.gold.labels(features.sources, features.targets, features.candidates)
         )

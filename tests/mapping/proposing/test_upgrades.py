@@ -1,0 +1,117 @@
+import copy
+
+import pytest
+
+from ari_cli import AriError
+from tests.mapping.proposing.job import TEXT, Job, record
+from tests.support import object_schema, rows_of
+
+WORDS = ("title", "group", "scope", "hash", "licence", "origin", "vendor", "path", "notes", "owner")
+
+
+def version(number, **own):
+    """Parts lie in ten places, and in each other."""
+    parts = {"type": "array", "items": {"$ref": "#/$defs/part"}}
+    properties = dict.fromkeys(WORDS, TEXT) | {f"{word}_id": TEXT for word in WORDS}
+    part = object_schema(**properties, **own, parts=parts) | {"additionalProperties": False}
+    places = {f"{word}_parts": parts for word in WORDS[1:]}
+    return record(["specVersion"], specVersion={"const": number}, parts=parts, **places) | {
+        "$defs": {"part": part}
+    }
+
+
+OLD = version("1", legacy_flag="boolean", first_seen="string")
+NEW = version("2", firstSeen="string", carbon_footprint="string")
+
+
+def ends(job):
+    return [(row["kind"], row.get("source"), row.get("target")) for row in job.rows]
+
+
+def test_versions_get_the_same_row_and_each_difference_once(tmp_path):
+    job = Job(tmp_path, OLD, NEW).map()
+    assert ends(job) == [
+        ("same", None, None),
+        ("unmatched", None, "$.specVersion"),
+        ("unmatched", "$.specVersion", None),
+        ("unmatched", "$.parts[*].legacy_flag", None),
+        ("match", "$.parts[*].first_seen", "$.parts[*].firstSeen"),
+    ]
+    old = {
+        "specVersion": "1",
+        "hash_parts": [{"title": "a", "parts": [{"first_seen": "x", "legacy_flag": True}]}],
+    }
+    new = {"specVersion": "2", "hash_parts": [{"title": "a", "parts": [{"firstSeen": "x"}]}]}
+    assert job.migrate(old) == [new]
+    first = job.file.read_bytes()
+    assert job.map().file.read_bytes() == first
+
+
+def test_a_decision_stands_for_its_whole_definition(tmp_path):
+    job = Job(tmp_path, OLD, NEW).map()
+    job.add({"source": "$.parts[*].notes", "target": "$.parts[*].carbon_footprint"})
+    job.add({"source": "$.parts[*].owner", "target": None})
+    job.accept(source="$.parts[*].legacy_flag").map()
+    assert [row for row in ends(job) if "_parts" in str(row)] == []
+    migrated = job.migrate({"specVersion": "1", "path_parts": [{"notes": "n", "owner": "o"}]})
+    assert migrated == [{"specVersion": "2", "path_parts": [{"carbon_footprint": "n"}]}]
+
+
+def test_a_changed_type_or_meaning_keeps_its_row(tmp_path):
+    def schema(count, unit, tag):
+        return record(
+            count=count, wait={"type": "number", "description": f"In {unit}"}, tag=tag, name="string"
+        )
+
+    old, new = (
+        schema("string", "seconds", TEXT),
+        schema("integer", "milliseconds", {"type": "array", "items": TEXT}),
+    )
+    job = Job(tmp_path, old, new).map(same="always")
+    assert job.pairs == {(path, path) for path in ("$.count", "$.wait", "$.tag")}
+    migrated = job.migrate({"count": "3", "wait": 2, "tag": "a", "name": "n"})
+    assert migrated == [{"count": 3, "wait": 2000, "tag": ["a"], "name": "n"}]
+
+
+def test_a_removed_object_is_one_question_and_a_renamed_one_is_one_row(tmp_path):
+    address = object_schema(street="string", city="string", country="string")
+    old = record(audit=object_schema(by="string", ip="string"), billing_address=address)
+    job = Job(tmp_path, old, record(billingAddress=address)).map(same="always")
+    assert ends(job)[1:] == [
+        ("unmatched", "$.audit", None),
+        ("match", "$.billing_address", "$.billingAddress"),
+    ]
+    migrated = job.migrate({"audit": {"by": "x"}, "billing_address": {"city": "c"}})
+    assert migrated == [{"billingAddress": {"city": "c"}}]
+
+
+def test_fields_beyond_the_budget_are_not_dropped(tmp_path):
+    new = copy.deepcopy(OLD)
+    new["$defs"]["part"]["properties"] |= {f"added_{word}": TEXT for word in WORDS}
+    job = Job(tmp_path, OLD, new).map(max_fields=200, warn=lambda _: None)
+    assert [(row["kind"], row["status"]) for row in job.rows] == [("same", "needs-review")]
+    old = {"specVersion": "1"} | {f"{word}_parts": [{"title": word}] for word in WORDS[1:]}
+    assert job.migrate(old) == [old]
+
+
+def test_small_or_unlike_schemas_and_decided_mappings_keep_a_row_for_each_field(tmp_path):
+    small = record(name="string")
+    unlike = version("2", legacy_flag="boolean") | {"properties": dict(list(OLD["properties"].items())[:8])}
+    for source, target in (small, small), (OLD, unlike):
+        assert ("match", "$.id", "$.id") in ends(Job(tmp_path, source, target).map())
+    job = Job(tmp_path, OLD, NEW).map(same="never").accept(source="$.hash_parts[*].legacy_flag")
+    assert ("match", "$.id", "$.id") in ends(job.map())
+
+
+def test_an_accepted_same_row_stays(tmp_path):
+    job = Job(tmp_path, record(name="string"), record(name="string")).map(same="always").accept(kind="same")
+    assert [(row["kind"], row["status"]) for row in job.map().rows] == [("same", "accepted")]
+    with pytest.raises(AriError, match="remove that row"):
+        job.map(same="never")
+
+
+def test_the_stages_give_the_upgrade_of_map(ari, tmp_path):
+    schemas = Job(tmp_path, OLD, NEW).schemas
+    staged = ari("solve", stdin=ari("score", stdin=ari("featurize", *schemas).stdout).stdout).stdout
+    assert staged == ari("map", *schemas).stdout
+    assert len(rows_of(staged)) == 6
