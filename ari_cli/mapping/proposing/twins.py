@@ -15,7 +15,7 @@ _MANY, _MANY_IN_DEFINITIONS = 1000, 100
 @dataclass(frozen=True)
 class Twins:
     targets: dict[str, str]  # for each source that has one, the target at the same place
-    unseen: frozenset[str]  # the sources inside a twin whose target lists no fields
+    unlisted: frozenset[str]  # the sources that keep their place, though the target lists no field there
 
     def constraints(self, stated: Constraints) -> Constraints:
         """Twins go to each other, unless a person has said something else of them or their containers."""
@@ -27,28 +27,38 @@ class Twins:
             for source, target in self.targets.items()
             if source not in taken_sources and target not in taken_targets and (source, target) not in barred
         )
-        return Constraints(pins=pins, closed_sources=tuple(sorted(self.unseen - taken_sources)))
+        return Constraints(pins=pins, closed_sources=tuple(sorted(self.unlisted - taken_sources)))
 
 
 def twins_of(sources: FieldTree, targets: FieldTree) -> Twins:
+    """A list may be a tuple in the other version, or in one branch of a union."""
     in_tuples = {at_any_position(target.path): target for target in targets if "[0]" in target.path}
     twins: dict[str, str] = {}
-    unseen: set[str] = set()
+    unlisted: set[str] = set()
+    whole: set[str] = set()  # the containers of which the target lists nothing
     for source in sources:
-        if source.parent != ROOT and source.parent not in twins:
-            if source.parent in unseen:
-                unseen.add(source.path)
-            continue
-        if source.parent != ROOT and not targets.children(twins[source.parent]):
-            unseen.add(source.path)
-            continue
-        target = targets[targets.positions[source.path]] if source.path in targets.positions else None
-        if target is None and in_tuples and "[*]" in source.path:
-            target = in_tuples.get(parse_path(source.path))
-            target = None if target is None or target.path in sources.positions else target
-        if target is not None and {_is_object(source), _is_object(target)} != {True, False}:
-            twins[source.path] = target.path
-    return Twins(twins, frozenset(unseen))
+        if source.parent in whole:
+            unlisted.add(source.path)
+            whole.add(source.path)
+        elif source.parent == ROOT or source.parent in twins or source.parent in unlisted:
+            target = _at_the_same_place(source, targets, in_tuples)
+            if target is None or {_is_object(source), _is_object(target)} == {True, False}:
+                continue
+            if target.path != source.path and ("[0]" not in target.path or target.path in sources.positions):
+                unlisted.add(source.path)
+            else:
+                twins[source.path] = target.path
+            if not targets.children(target.path):
+                whole.add(source.path)
+    return Twins(twins, frozenset(unlisted))
+
+
+def _at_the_same_place(source: Field, targets: FieldTree, in_tuples: dict[Steps, Field]) -> Field | None:
+    if source.path in targets.positions:
+        return targets[targets.positions[source.path]]
+    steps = parse_path(source.path)
+    is_in_a_tuple = any(type(step) is int for step in steps)
+    return targets.field_at(steps) if is_in_a_tuple else in_tuples.get(steps)
 
 
 def are_versions(sources: FieldTree, targets: FieldTree) -> bool:
@@ -58,11 +68,10 @@ def are_versions(sources: FieldTree, targets: FieldTree) -> bool:
     if len(shared) < (_MANY_IN_DEFINITIONS if has_definitions else _MANY):
         return False
     twins = twins_of(sources, targets)
-    return len(twins.targets) >= _LEAST_SHARE * (len(sources) - len(twins.unseen))
+    return len(twins.targets) >= _LEAST_SHARE * (len(sources) - len(twins.unlisted))
 
 
 def at_any_position(path: str) -> Steps:
-    """A list may have become a tuple, in one branch of a union."""
     return tuple(Wildcard.ITEMS if type(step) is int else step for step in parse_path(path))
 
 

@@ -61,7 +61,7 @@ class Differences:
         carrying = (row for row in rows if not isinstance(row, Unmatched))
         read = {path for row in carrying for side, path in used_by(row) if side == "source"}
         dropped = {row.source for row in rows if isinstance(row, Unmatched) and row.source}
-        dropped -= self._sources.above(read)
+        dropped -= self._sources.above(read) | self._twins.unlisted
         needed = [row for row in rows if self._is_decided(row) or self._tells(row, matched, dropped)]
         same = () if any(isinstance(row, Same) for row in rows) else (self._same_row(),)
         return (*same, *self._once_for_each_definition(needed))
@@ -85,15 +85,17 @@ class Differences:
         if row.source is None:
             return row.constant is not ABSENT or row.note is not None
         source = self._sources.get(row.source)
-        return row.source not in self._twins.unseen and not (source and source.parent in dropped)
+        return row.source not in self._twins.unlisted and not (source and source.parent in dropped)
 
     def _is_copied_in_place(self, row: Match, matched: set[PathPair]) -> bool:
         source, target = self._sources.get(row.source), self._targets.get(row.target)
         if source is None or target is None or row.convert or row.note:
             return False
-        if (source.parent, target.parent) not in matched or not _keeps_its_type(source, target):
-            return False
-        return _last_steps(row.source, source.parent) == _last_steps(row.target, target.parent)
+        holder = target.parent
+        if (source.parent, holder) not in matched and (above := self._targets.get(holder)):
+            holder = above.parent  # a position in a tuple is a field, and an element of a list is none
+        is_in_place = _last_steps(row.source, source.parent) == _last_steps(row.target, holder)
+        return is_in_place and (source.parent, holder) in matched and _keeps_its_type(source, target)
 
     def _once_for_each_definition(self, rows: list[MappingRow]) -> list[MappingRow]:
         """A row holds wherever its definitions meet, so the decided or else the shallowest place has it."""
