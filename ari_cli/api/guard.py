@@ -77,7 +77,7 @@ class OutputGuard:
     def protect_named(self, inputs: "Inputs") -> None:
         """The files that options or a header name. Enough when the run reads both schemas by `schemas`."""
         self.protect(inputs.source_schema, inputs.target_schema, inputs.source_samples, inputs.target_samples)
-        self.protect(inputs.hints, *inputs.memory)
+        self.protect(inputs.hints, *inputs.memory, *inputs.examples, *inputs.advice)
         self.protect_whole(inputs.encoder)
 
     def protect_origins(self, inputs: "Inputs", model_digest: str | None = None) -> None:

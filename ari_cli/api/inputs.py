@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from ari_cli.artifacts.common import Inputs
+from ari_cli.schema.paths import canonical_path
 from ari_cli.support.files import FileName, file_names
 
 
@@ -22,6 +23,11 @@ def inputs_of(
     encoding: str | None = None,
     decimal: str | None = None,
     nulls: Sequence[str] = (),
+    examples: Sequence[FileName] | None = None,
+    advice: FileName | Sequence[FileName] | None = None,
+    each: str | None = None,
+    group_by: str | Sequence[str] | None = None,
+    into: str | None = None,
 ) -> Inputs:
     return Inputs(
         source_schema=_name(source),
@@ -33,11 +39,20 @@ def inputs_of(
         delimiter=delimiter,
         encoding=encoding,
         decimal=decimal,
-        nulls=(nulls,) if isinstance(nulls, str) else tuple(nulls),
+        nulls=_texts(nulls),
         hints=_name(hints),
         memory=file_names(memory or ()),
         encoder=_name(encoder),
+        examples=file_names(examples or ()),
+        advice=file_names(advice or ()),
+        each=each and canonical_path(each),
+        group_by=tuple(map(canonical_path, _texts(group_by))),
+        into=into and canonical_path(into),
     )
+
+
+def _texts(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())
 
 
 def _name(file: FileName | None) -> str | None:

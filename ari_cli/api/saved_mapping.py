@@ -75,6 +75,7 @@ class SavedMapping:
             trust=trust or options.trust,
             omit_nulls=options.omit_nulls,
             drop_unmapped=options.drop_unmapped,
+            roots=(self.source.root, self.target.root),
         )
         for warning in plan.warnings:
             self.warn(warning)

@@ -27,6 +27,11 @@ class Inputs(Record, frozen=True):
     hints: str | None = None
     memory: tuple[str, ...] = ()
     encoder: str | None = None
+    examples: tuple[str, ...] = ()  # none, or the records before and after
+    advice: tuple[str, ...] = ()
+    each: str | None = None  # the source list of which each element becomes a record
+    group_by: tuple[str, ...] = ()  # source paths; consecutive records that agree in these become one
+    into: str | None = None  # the target list that has an element for each record of a group
 
     def reading(self) -> dict[str, Any]:
         """How its schemas and samples are read, as keywords of `read_schema`."""

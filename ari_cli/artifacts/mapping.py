@@ -193,5 +193,8 @@ def _with_file_names(header: MappingHeader, convert: Callable[[str], str]) -> Ma
 
     single = ("source_schema", "target_schema", "source_samples", "target_samples", "hints", "encoder")
     changes: dict[str, object] = {key: converted(getattr(header, key)) for key in single}
-    changes |= {key: tuple(map(converted, getattr(header, key))) for key in ("ref_dirs", "memory")}
+    changes |= {
+        key: tuple(map(converted, getattr(header, key)))
+        for key in ("ref_dirs", "memory", "examples", "advice")
+    }
     return header.model_copy(update=changes)

@@ -22,7 +22,7 @@ from ari_cli.values.dates import (
     write_date,
 )
 from ari_cli.values.scalars import exact, to_number
-from ari_cli.values.timestamps import SPREADSHEET_DAYS, SQL_TIMESTAMP
+from ari_cli.values.timestamps import LOCAL_DATE_TIME, SPREADSHEET_DAYS, SQL_TIMESTAMP
 
 _DECLARED = {
     "date": "date",
@@ -33,6 +33,7 @@ _DECLARED = {
     "utc-millisec": "epoch-milliseconds",
 }
 _PROBE = datetime(2024, 11, 23, 14, 35, 46, tzinfo=UTC)
+_WITH_FRACTION = {"%Y-%m-%dT%H:%M:%S": LOCAL_DATE_TIME, "%Y-%m-%d %H:%M:%S": SQL_TIMESTAMP}
 _PART = r"(?:[yc]{2}yy|yy|m{1,4}|d{1,2})"
 _SPELLED = lazy_pattern(
     rf"(?<![a-z])(?P<day>{_PART}(?P<mark>[-/. ]?){_PART}(?P=mark){_PART})"
@@ -204,4 +205,8 @@ def _fitting(pattern: str) -> tuple[str, ...]:
         return ()
     if any(search(other) for other in ("abc", "123", "1234567", "123456789")):
         return ()
-    return tuple(known for known in COMMON if search(str(write_date(_PROBE, known))))
+    fitting = [known for known in COMMON if search(str(write_date(_PROBE, known)))]
+    for whole, finer in _WITH_FRACTION.items():
+        if whole in fitting and search(_PROBE.strftime(f"{whole}.25")):
+            fitting[fitting.index(whole)] = finer
+    return tuple(fitting)

@@ -11,6 +11,7 @@ from ari_cli.values.date_patterns import MONTHS, OFFSET, Moment, moment_of
 from ari_cli.values.scalars import to_number, to_text
 
 SQL_TIMESTAMP, SQL_TIMESTAMPTZ = "sql-timestamp", "sql-timestamptz"
+LOCAL_DATE_TIME = "local-date-time"
 SPREADSHEET_DAYS = "spreadsheet-days"
 
 _DAY_ZERO = datetime(1899, 12, 30)
@@ -89,6 +90,10 @@ def _write_sql(moment: Moment) -> str:
     return f"{clock.date()} {_time(moment)}{fraction}{offset}"
 
 
+def _write_local(moment: Moment) -> str:
+    return _write_sql(moment).replace(" ", "T")
+
+
 def _write_mail(moment: Moment) -> str:
     clock = moment.clock
     day = f"{_WEEKDAYS[clock.weekday()]}, {clock.day:02} {MONTHS[clock.month - 1][:3]} {clock.year:04}"
@@ -103,6 +108,7 @@ def _write_java(moment: Moment) -> str:
 
 TIMESTAMP_FORMATS = {
     SQL_TIMESTAMP: TimestampFormat(_reader(_LOCAL), _write_sql, has_offset=False),
+    LOCAL_DATE_TIME: TimestampFormat(_reader(_LOCAL), _write_local, has_offset=False),
     SQL_TIMESTAMPTZ: TimestampFormat(_reader(_ZONED), _write_sql, has_offset=True),
     "mail": TimestampFormat(_reader(_MAIL, zones=_MAIL_ZONES), _write_mail, has_offset=True),
     "java-date": TimestampFormat(_reader(_JAVA, _JAVASCRIPT), _write_java, has_offset=True),

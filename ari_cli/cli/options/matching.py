@@ -80,3 +80,29 @@ TopKOption = Annotated[
         rich_help_panel=_EVIDENCE,
     ),
 ]
+EachOption = Annotated[
+    str | None,
+    typer.Option("--each", metavar="PATH", help="Make one record for each element of this source list."),
+]
+GroupByOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--group-by", metavar="PATH", help="Make one record of consecutive ones with this key. Repeatable."
+    ),
+]
+IntoOption = Annotated[
+    str | None,
+    typer.Option(
+        "--into", metavar="PATH", help="The target list that takes the records of a group, if it has several."
+    ),
+]
+ExamplesOption = Annotated[
+    tuple[str, str] | None,
+    typer.Option("--examples", metavar="BEFORE AFTER", help="Some records, and what they must become."),
+]
+AdviceOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--advice", metavar="FILE", help="A language model's advice, from `ari advise`. Repeatable."
+    ),
+]

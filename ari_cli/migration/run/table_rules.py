@@ -20,6 +20,8 @@ def refuse_missing_columns(
     name: str, columns: Sequence[str], fields: FieldTree, mapped: Collection[str]
 ) -> None:
     """A column for an object or a list serves all fields inside it."""
+    unnamed = [f"(column {number})" for number, column in enumerate(columns, 1) if not column]
+    columns = [*columns, *unnamed]
     present = {place.field.path for place in fields_by_column(fields, columns).values()}
     served = present | fields.above(present)
     missing = [

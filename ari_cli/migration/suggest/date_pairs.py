@@ -10,7 +10,7 @@ from ari_cli.migration.suggest.suggestion import Suggestion
 from ari_cli.schema.fields import Side
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import EPOCH_UNITS, has_offset, has_time
-from ari_cli.values.timestamps import SQL_TIMESTAMP
+from ari_cli.values.timestamps import LOCAL_DATE_TIME, SQL_TIMESTAMP
 
 
 def suggest_dates(source: Meaning, target: Meaning) -> Suggestion | None:
@@ -71,7 +71,7 @@ def _zones(
             return "UTC", None, ["the source has no time zone, so UTC is a guess"]
         return source.name, None, _guesses("source", source)
     if has_offset(read):
-        if target is None and write == SQL_TIMESTAMP:
+        if target is None and write in (SQL_TIMESTAMP, LOCAL_DATE_TIME):
             return "UTC", None, ["the target has no time zone, so UTC is a guess"]
         if target is None:
             return None, None, []
