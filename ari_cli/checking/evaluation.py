@@ -11,9 +11,10 @@ from ari_cli.artifacts.gold import RIGHT, WRONG, Gold
 from ari_cli.artifacts.jsonl import Row
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, pairs_in
-from ari_cli.mapping.decisions import fields_of, paths_in
+from ari_cli.checking.same_targets import SameTargets
+from ari_cli.mapping.decisions import paths_in
 from ari_cli.mapping.elements import has_filter, unfiltered
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError
 
 CUTOFFS = 1, 3, 5
@@ -47,11 +48,12 @@ class Evaluation:
     first_right: dict[str, int | None]  # for each source with a counterpart, the best rank of one
 
 
-def evaluate(mapping: Mapping, gold: Gold) -> Evaluation:
+def evaluate(mapping: Mapping, gold: Gold, schemas: Trees | None = None) -> Evaluation:
+    """The fields of the `schemas` tell what a same row copies."""
     if not gold.pairs:
         raise AriError('the gold holds no accepted pair; give it rows like {"source":"$.a","target":"$.b"}')
-    sources, targets = _fields(mapping, gold)
-    matches = _predicted(mapping, gold)
+    matches = _predicted(mapping, gold, schemas)
+    sources, targets = _fields(mapping, matches, gold)
 
     def locate(source: str, target: str) -> tuple[int, int]:
         return sources.require(source, "source", "mapping"), targets.require(target, "target", "mapping")
@@ -91,8 +93,8 @@ def evaluate(mapping: Mapping, gold: Gold) -> Evaluation:
     return Evaluation(metrics, tuple(errors), first_right)
 
 
-def _predicted(mapping: Mapping, gold: Gold) -> list[Match]:
-    """A computed row is a match for each input. Of a same row's matches, only those in gold are known."""
+def _predicted(mapping: Mapping, gold: Gold, schemas: Trees | None) -> list[Match]:
+    """A computed row is a match for each input. A same row is one for each of gold's sources."""
     matches = mapping.matches
     for row in mapping.rows:
         if isinstance(row, Computed):
@@ -101,11 +103,12 @@ def _predicted(mapping: Mapping, gold: Gold) -> list[Match]:
                 for source, target in pairs_in(row)
             ]
         elif isinstance(row, Same):
-            named = fields_of(other for other in mapping.rows if not isinstance(other, Rejected))
+            same = SameTargets(mapping.rows, schemas["source"] if schemas else None)
             matches += [
                 Match(source=source, target=target, status=row.status)
-                for source, target in sorted(gold.pairs | gold.rejected)
-                if source == target and named.isdisjoint({("source", source), ("target", target)})
+                for source in sorted(gold.source_places)
+                for target in same.of(source)
+                if target in gold.target_places or (schemas and schemas["target"].get(target))
             ]
     return matches
 
@@ -125,11 +128,11 @@ def _ranks(mapping: Mapping, matches: list[Match]) -> dict[tuple[str, str], int]
     }
 
 
-def _fields(mapping: Mapping, gold: Gold) -> tuple[FieldTree, FieldTree]:
+def _fields(mapping: Mapping, matches: list[Match], gold: Gold) -> tuple[FieldTree, FieldTree]:
     """The fields of both schemas, as far as the two files tell them."""
     sources: list[str | None] = []
     targets: list[str | None] = []
-    for row in mapping.rows:
+    for row in (*mapping.rows, *matches):
         if not isinstance(row, Rejected):
             sources += [path for side, path in paths_in(row) if side == "source"]
             targets.append(row.target)

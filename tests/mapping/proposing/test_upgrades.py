@@ -2,9 +2,9 @@ import copy
 
 import pytest
 
-from ari_cli import AriError
+from ari_cli import AriError, evaluate
 from tests.mapping.proposing.job import TEXT, Job, record
-from tests.support import object_schema, rows_of
+from tests.support import object_schema, rows_of, write_jsonl
 
 WORDS = ("title", "group", "scope", "hash", "licence", "origin", "vendor", "path", "notes", "owner")
 
@@ -85,10 +85,11 @@ def test_a_removed_object_is_one_question_and_a_renamed_one_is_one_row(tmp_path)
     assert migrated == [{"billingAddress": {"city": "c"}}]
 
 
+@pytest.mark.filterwarnings("ignore:.*left unexpanded")
 def test_fields_beyond_the_budget_are_not_dropped(tmp_path):
     new = copy.deepcopy(OLD)
     new["$defs"]["part"]["properties"] |= {f"added_{word}": TEXT for word in WORDS}
-    job = Job(tmp_path, OLD, new).map(max_fields=200, warn=lambda _: None)
+    job = Job(tmp_path, OLD, new).map(max_fields=200)
     assert [(row["kind"], row["status"]) for row in job.rows] == [("same", "needs-review")]
     old = {"specVersion": "1"} | {f"{word}_parts": [{"title": word}] for word in WORDS[1:]}
     assert job.migrate(old) == [old]
@@ -103,6 +104,18 @@ def test_small_or_unlike_schemas_and_decided_mappings_keep_a_row_for_each_field(
     assert ("match", "$.id", "$.id") in ends(job.map())
 
 
+def test_a_list_that_becomes_a_tuple_in_one_branch_needs_no_row(tmp_path):
+    listed = {"type": "array", "items": object_schema(id="string", expression="string")}
+    single = {"type": "array", "prefixItems": [object_schema(expression="string")], "maxItems": 1}
+    union = {"oneOf": [{"type": "array", "items": object_schema(id="string") | {"required": ["id"]}}, single]}
+    schemas = record(licenses=listed), record(licenses=union)
+    for source, target in schemas, schemas[::-1]:
+        job = Job(tmp_path, source, target).map(same="always")
+        assert ends(job) == [("same", None, None)]
+        records = [{"licenses": [{"id": "MIT"}, {"id": "ISC"}]}, {"licenses": [{"expression": "MIT OR ISC"}]}]
+        assert job.migrate(*records) == records
+
+
 def test_an_accepted_same_row_stays(tmp_path):
     job = Job(tmp_path, record(name="string"), record(name="string")).map(same="always").accept(kind="same")
     assert [(row["kind"], row["status"]) for row in job.map().rows] == [("same", "accepted")]
@@ -115,3 +128,21 @@ def test_the_stages_give_the_upgrade_of_map(ari, tmp_path):
     staged = ari("solve", stdin=ari("score", stdin=ari("featurize", *schemas).stdout).stdout).stdout
     assert staged == ari("map", *schemas).stdout
     assert len(rows_of(staged)) == 6
+
+
+def test_evaluate_scores_the_same_row_as_it_scores_a_row_for_each_field(tmp_path):
+    address = object_schema(street="string", city="string")
+    old = OLD | {"properties": OLD["properties"] | {"billing_address": address}}
+    new = NEW | {"properties": NEW["properties"] | {"billingAddress": address}}
+    answers = {
+        "$.billing_address.city": "$.billingAddress.city",
+        "$.hash_parts[*].first_seen": "$.hash_parts[*].firstSeen",
+        "$.hash_parts[*].title": "$.hash_parts[*].title",
+        "$.hash_parts[*].notes": "$.hash_parts[*].carbon_footprint",
+        "$.hash_parts[*].legacy_flag": None,
+    }
+    gold = write_jsonl(tmp_path / "gold.jsonl", [{"source": s, "target": t} for s, t in answers.items()])
+    for same in "auto", "never":
+        job = Job(tmp_path, old, new).map(same=same)
+        metrics = evaluate(job.file, gold, judged="sources").metrics
+        assert (metrics.right, metrics.wrong, metrics.missed) == (3, 1, 1)
