@@ -22,6 +22,8 @@ class _Snippet(str):
 
 
 def render_program(plan: Plan, language: Language) -> str:
+    if plan.is_regrouped:
+        raise AriError(f'{language.name} cannot express "each" or "group_by" in the header; use `ari apply`')
     writer = _ProgramWriter(language)
     body = writer.program(plan)
     if writer.refusals:
@@ -72,6 +74,8 @@ class _ProgramWriter:
                 return self._chain(self._object(enumerate(slots), depth), ("slots",))
             case nodes.Each():
                 return self._each(node, depth)
+            case nodes.Records(inner):
+                return self._node(inner, depth)
             case nodes.Marked(inner, marks):
                 return self._chain(self._node(inner, depth), ("marked", marks))
             case nodes.Concatenated(parts):

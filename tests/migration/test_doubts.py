@@ -9,10 +9,8 @@ PAIRS = {"type": "array", "items": object_schema(key="string", value="string")}
 MAP = {"type": "object", "additionalProperties": {"type": "string"}}
 
 
-@pytest.mark.parametrize(
-    ("source", "target"), [(PAIRS, MAP), (MAP, PAIRS), (PAIRS, object_schema(key="string", value="string"))]
-)
-def test_a_list_of_pairs_is_no_object(tmp_path, source, target):
+def test_a_list_of_pairs_is_no_object(tmp_path):
+    source, target = PAIRS, object_schema(key="string", value="string")
     project = Project(tmp_path, {"id": "string", "labels": source}, {"id": "string", "labels": target}).map()
     assert "$.labels" in project.pairs
     assert [

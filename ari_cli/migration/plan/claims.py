@@ -27,6 +27,7 @@ class Recurs:
 
     options: tuple[Option, ...]
     path: str
+    stays: bool = False  # no row names the value, so a drop of it comes first
 
 
 @dataclass(frozen=True)

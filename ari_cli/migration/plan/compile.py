@@ -10,11 +10,12 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match, StatusRow, Unmatched
 from ari_cli.migration.plan.claims import Claim
 from ari_cli.migration.plan.draft import Draft, Trust
+from ari_cli.migration.plan.forms import blank
 from ari_cli.migration.plan.homes import Homes
-from ari_cli.migration.plan.layout import blank
 from ari_cli.migration.plan.nodes import Node
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
+from ari_cli.migration.plan.unnamed import unnamed_fields
 from ari_cli.migration.plan.upgrade import Upgrade
 from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.languages.json_schema.graph import Subschema
@@ -36,6 +37,7 @@ class Plan:
     record_types: tuple[JsonType, ...]  # object, array or both
     has_proposals: bool  # it rests on rows that are not accepted
     warnings: tuple[str, ...]
+    is_regrouped: bool = False  # it does not turn one record into one record
 
 
 def compile_plan(
@@ -65,7 +67,8 @@ def compile_plan(
     if draft.same and draft.homes:
         upgrade = _upgrade(draft.same, draft.homes, roots, omit_nulls)
         root, claims = upgrade.root, upgrade.claims
-        if lacking := list(dict.fromkeys(upgrade.without_target)):
+        unnamed = unnamed_fields(draft.homes, sources, targets)
+        if lacking := [field.path for field, counterpart in unnamed if counterpart is None]:
             advice = "kept under their names, though the target has no such field; move or drop them by a row"
             warnings.append(f"{advice}:{listing(lacking)}")
     elif all(route.aligns for route in draft.routes):
@@ -80,7 +83,15 @@ def compile_plan(
     origins = [*(route.origin for route in draft.routes if route.reads), *filter(None, [draft.same])]
     has_proposals = any(origin.row.status != "accepted" for origin in origins)
     made_of_nothing = ABSENT if draft.same else blank(root)
-    return Plan(root, made_of_nothing, tuple(claims), (*record_types,), has_proposals, tuple(warnings))
+    return Plan(
+        root,
+        made_of_nothing,
+        tuple(claims),
+        (*record_types,),
+        has_proposals,
+        tuple(warnings),
+        bool(draft.regrouping),
+    )
 
 
 def _upgrade(

@@ -7,10 +7,12 @@ from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, fingerprint
 from ari_cli.migration.plan.alignment import by_position
+from ari_cli.migration.plan.drops import Drop, all_drops, lies_in, not_above
 from ari_cli.migration.plan.homes import Homes
 from ari_cli.migration.plan.layout import Layout
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.recursion import Recursion
+from ari_cli.migration.plan.regrouping import Regrouping
 from ari_cli.migration.plan.required import unfilled
 from ari_cli.migration.plan.routes import (
     Origin,
@@ -22,7 +24,7 @@ from ari_cli.migration.plan.routes import (
     of_plain_branch,
     steps_to,
 )
-from ari_cli.schema.paths import Step, Steps, parse_path, prefixes
+from ari_cli.schema.paths import Step, Steps, prefixes
 from ari_cli.schema.tree import FieldTree
 
 Trust = Literal["accepted", "confident", "all"]
@@ -56,7 +58,8 @@ class Draft:
     ) -> None:
         self._sources, self._targets, self._trusted = sources, targets, _TRUSTED[trust]
         self._omit_nulls = omit_nulls
-        self.problems: list[Problem] = []
+        self.regrouping = Regrouping.of(mapping, sources, targets)
+        self.problems: list[Problem] = [*self.regrouping.problems]
         self.left_out: list[Origin] = []  # rows that would move or drop data, and are not trusted
         self.carried_anyway: list[Origin] = []  # accepted drops inside a field that is copied whole
         self.routes: list[Route] = []
@@ -70,8 +73,7 @@ class Draft:
         self.same = next(filter(self._is_trusted, sames), None)
         located = list(self._locate(origins))
         # Untrusted rows count here too: leaving one out must not turn its parent into a whole copy.
-        self._above_sources = prefixes(steps for row in located for steps in (row.source or (), *row.inputs))
-        self._above_matched_sources = prefixes(row.source for row in located if row.source)
+        self._above_sources = prefixes(row.source for row in located if row.source)
         self._above_targets = prefixes(row.target for row in located)
         named = {row.target for row in located}
         located = [self._by_element(row, named) for row in located]
@@ -80,25 +82,16 @@ class Draft:
         self.routes = by_position(self.routes)
 
         left_out = {origin.index for origin in self.left_out}
+        drops = all_drops(origins, sources)
         self.homes: Homes | None = None
         if self.same:
-            behind = [
-                (row.origin, row.source) for row in located if row.origin.index in left_out and row.source
-            ]
-            drops = [*self._drops(origins), *behind]
-            self.left_out += [
-                origin for origin, _ in drops if origin.row.target is None and not self._is_trusted(origin)
-            ]
-            self.homes = Homes(self.routes, drops, sources, targets)
-            self.problems += self.homes.problems
-        else:
-            recursion = Recursion(self.routes, sources, targets)
-            self.routes = recursion.routes
-            dropped = self._dropped(origins, located, recursion)
-            self.layout = Layout(
-                self.routes, sources, targets, dropped=dropped, recurring=recursion.recurring
+            behind = (row for row in located if row.origin.index in left_out)
+            self.homes = self._homes(
+                self.same, drops, [Drop(row.origin, row.source) for row in behind if row.source]
             )
-            self.problems += self.layout.problems
+        else:
+            self.layout = self._layout(located, drops)
+        self.problems += (self.homes or self.layout).problems
         written = [
             (row.origin, row.target)
             for row in located
@@ -112,12 +105,50 @@ class Draft:
         self.problems.sort(key=lambda problem: len(mapping.rows) if problem.row is None else problem.row)
         self.left_out.sort(key=lambda origin: origin.index)
 
+    def _homes(self, same: Origin, drops: Sequence[Drop], left_behind: Sequence[Drop]) -> Homes:
+        if self.regrouping:
+            advice = (
+                'it turns one record into one record; remove it, or "each" and "group_by" from the header'
+            )
+            self.problems.append(same.problem("misaligned", advice))
+        self.left_out += [drop.origin for drop in drops if not self._is_trusted(drop.origin)]
+        dropped = [drop.steps for drop in (*drops, *left_behind)]
+        return Homes(self.routes, dropped, self._sources, self._targets)
+
+    def _layout(self, located: Sequence[_Located], drops: Sequence[Drop]) -> Layout:
+        recursion = Recursion(self.routes, self._sources, self._targets)
+        self.routes = recursion.routes
+        in_parts = {route.origin.index for route in self.routes if route.calls or route.only}
+        whole = (row for row in located if row.origin.index not in in_parts and not self._aligns(row))
+        copied = {row.source for row in whole if row.source}
+        inputs = {steps for row in located for steps in row.inputs}
+        read = inputs | {row.source for row in located if row.source}
+        drops = not_above(drops, read, self._sources)
+        accepted = (drop for drop in drops if drop.origin.row.status == "accepted")
+        self.carried_anyway += [drop.origin for drop in accepted if lies_in(drop, copied)]
+        used_whole = copied | inputs
+        drops = [drop for drop in drops if not lies_in(drop, used_whole)]
+        untrusted = [drop for drop in drops if not self._is_trusted(drop.origin)]
+        self.left_out += [drop.origin for drop in untrusted]
+        undecided = prefixes(drop.steps for drop in untrusted)
+        dropped = [
+            drop.steps for drop in drops if self._is_trusted(drop.origin) and drop.steps not in undecided
+        ]
+        return Layout(
+            self.routes,
+            self._sources,
+            self._targets,
+            dropped=dropped,
+            recurring=recursion.recurring,
+            regrouping=self.regrouping,
+        )
+
     def _aligns(self, row: _Located) -> bool:
         """Whether a match only says that two containers correspond. Under a same row, it moves the rest."""
         if row.source is None or self.same:
             return False
         below = row.target in self._above_targets or (
-            row.source in self._above_matched_sources
+            row.source in self._above_sources
             and bool(self._targets.next_steps(self._targets.listed(row.target)))
         )
         return below and self._sources.is_container(row.source)
@@ -174,46 +205,18 @@ class Draft:
             else:
                 aligns = self._aligns(row)
                 route = match_route(
-                    origin, source, target, *trees, aligns=aligns, omit_nulls=self._omit_nulls
+                    origin,
+                    source,
+                    target,
+                    *trees,
+                    self.regrouping,
+                    aligns=aligns,
+                    omit_nulls=self._omit_nulls,
                 )
-                has_branches = source in self._above_matched_sources and not aligns and not self.same
+                has_branches = source in self._above_sources and not aligns and not self.same
                 self.routes.append(of_plain_branch(route, *trees) if has_branches else route)
         except ValueError as error:
             self.problems.append(origin.problem("bad-conversion", str(error)))
-
-    def _drops(self, origins: Sequence[Origin]) -> Iterator[tuple[Origin, Steps]]:
-        for origin in origins:
-            if origin.row.source is not None and origin.row.target is None:
-                # A key that the schema does not declare can be dropped too.
-                yield origin, self._sources.steps_of(origin.row.source) or parse_path(origin.row.source)
-
-    def _dropped(
-        self, origins: Sequence[Origin], located: Sequence[_Located], recursion: Recursion
-    ) -> list[Steps]:
-        """An unmatched source drops its value, unless its fields have matches or a copy holds it."""
-        not_copies = {route.origin.index for route in recursion.routes if route.calls or route.only}
-        copied = {
-            row.source
-            for row in located
-            if row.source and row.origin.index not in not_copies and not self._aligns(row)
-        }
-        inputs = {steps for row in located for steps in row.inputs}
-        dropped, untrusted = [], []
-        for origin, steps in self._drops(origins):
-            if steps in self._above_sources and self._sources.next_steps(steps):
-                continue
-            if not copied.isdisjoint(above := prefixes([steps])):
-                if origin.row.status == "accepted":
-                    self.carried_anyway.append(origin)
-            elif not inputs.isdisjoint(above):
-                continue  # the expression decides
-            elif self._is_trusted(origin):
-                dropped.append(steps)
-            else:
-                self.left_out.append(origin)
-                untrusted.append(steps)
-        undecided = prefixes(untrusted)
-        return [steps for steps in dropped if steps not in undecided]
 
 
 def _step_to_plain_values(steps: Steps, fields: FieldTree) -> Step | None:

@@ -12,7 +12,7 @@ from ari_cli.migration.plan.meetings import Meetings
 from ari_cli.migration.plan.nodes import OmitNull, Option, SourceSteps, within
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.recursion import Pair, is_structural, ways_in
-from ari_cli.migration.plan.routes import Origin, Route, field_of
+from ari_cli.migration.plan.routes import Route, field_of
 from ari_cli.schema.paths import Filter, Steps, Wildcard
 from ari_cli.schema.tree import FieldTree
 
@@ -32,7 +32,7 @@ class Homes:
     def __init__(
         self,
         routes: Sequence[Route],
-        drops: Sequence[tuple[Origin, Steps]],
+        drops: Sequence[Steps],
         sources: FieldTree,
         targets: FieldTree,
     ) -> None:
@@ -40,13 +40,13 @@ class Homes:
         routes = list(map(self._as_move, routes))
         moves = [(route.source or (), route.target) for route in routes if route.calls]
         copied = {route.source for route in routes if route.source and not route.calls}
-        self._meetings = Meetings(sources, targets, moves, copied | {steps for _, steps in drops})
+        self._meetings = Meetings(sources, targets, moves, copied | set(drops))
         self._written = {route.target for route in routes if not route.calls}
         self._homes: dict[Pair, Home] = {}
         self.problems: list[Problem] = []
         for home, route in self._without_repeats(routes):
             self._add(self._home(home), route)
-        for _, steps in drops:
+        for steps in drops:
             home_of_drop = self._home(self._meetings.home([steps], None))
             home_of_drop.dropped.append(steps)
             home_of_drop.taken.append(steps)
@@ -141,8 +141,19 @@ class Homes:
                 is_collection = not isinstance(step, str) or isinstance(place[-1], Wildcard)
                 if source is not None and is_own and is_collection and place not in moved:
                     opened.setdefault(place, Route(route.origin, source, place, calls=_UNDECIDED))
+        for route in opened.values():
+            if route.source and any(_narrows(route.source, steps) for steps in home.taken):
+                advice = "another row takes elements out of the list that it writes into; compute that list"
+                self.problems.append(route.origin.problem("misaligned", advice))
         home.taken += [route.source or () for route in opened.values()]
         return list(opened.values())
+
+
+def _narrows(elements: SourceSteps, steps: SourceSteps) -> bool:
+    """Whether the steps lead to only some of the elements of that list."""
+    *holder, last = elements
+    is_inside = last is Wildcard.ITEMS and within(steps, tuple(holder)) and len(steps) > len(holder)
+    return is_inside and isinstance(steps[len(holder)], Filter | int)
 
 
 def _up_to_its_list(route: Route) -> Steps:

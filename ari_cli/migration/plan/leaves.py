@@ -100,8 +100,13 @@ class Leaves:
         self._problems += [route.origin.problem("two-writers", advice) for route in losers]
 
 
-def guards_of(route: Route, depth: int, scopes: Scopes) -> list[Read | Node]:
-    """What tells, `depth` steps into the route's target, whether it has a value to put there."""
+def guards_of(routes: Sequence[Route], depth: int, scopes: Scopes) -> tuple[Read | Node, ...]:
+    """What tells, `depth` steps into the routes' targets, whether they have a value to put there."""
+    guards = (guard for route in routes for guard in _guards(route, depth, scopes))
+    return tuple({repr(guard): guard for guard in guards}.values())
+
+
+def _guards(route: Route, depth: int, scopes: Scopes) -> list[Read | Node]:
     is_in_sight = all(isinstance(step, str) for step in route.target[depth:])
     if route.expression and is_in_sight:
         return [_calculated(route, scopes)]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 
 from ari_cli.migration.plan.nodes import SourceSteps, declared, within
 from ari_cli.migration.plan.recursion import Pair
-from ari_cli.schema.paths import Steps, parse_path, prefixes
+from ari_cli.schema.paths import Steps, Wildcard, parse_path, prefixes
 from ari_cli.schema.tree import FieldTree
 
 
@@ -50,11 +50,9 @@ class Meetings:
             candidates = sorted(prefixes([target]), key=len)
         for place in reversed(candidates):
             source = self.source_of(place)
-            if source is None or not all(
-                len(steps) > len(source) and within(steps, source) for steps in reads
-            ):
+            if source is None or not all(_leads_to_member(source, steps) for steps in reads):
                 continue
-            if self._is_whole_object(source, place):
+            if (target is None or _leads_to_member(place, target)) and self._is_whole_object(source, place):
                 return source, place
         return (), ()
 
@@ -73,6 +71,12 @@ class Meetings:
         source, place = home
         definitions = self._sources.definition_of(declared(source)), self._targets.definition_of(place)
         return definitions, tuple(steps[len(source) :] for steps in reads), target and target[len(place) :]
+
+
+def _leads_to_member(place: SourceSteps, steps: SourceSteps) -> bool:
+    """And not to an element, where a union has both."""
+    rest = steps[len(place) :] if within(steps, place) else ()
+    return bool(rest) and (isinstance(rest[0], str) or rest[0] is Wildcard.VALUES)
 
 
 def row_key(sources: FieldTree, targets: FieldTree, source: str | None, target: str | None) -> Hashable:

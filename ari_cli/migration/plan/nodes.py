@@ -1,7 +1,7 @@
 """The tree that says how a target record is made. `apply` runs it, and the exports render it.
 
-A node yields a value or ABSENT. Scope 0 is the source record, and each `Each` opens one more scope,
-which holds the element that it is at. The body of a definition opens two: its object, and how deep that lies.
+A node yields a value or ABSENT. Scope 0 is the source record, or the rows of a group. Each `Each` opens one
+more scope, which holds the element that it is at. The body of a definition opens two: its object and depth.
 """
 
 from decimal import Decimal
@@ -45,6 +45,7 @@ class Read(Struct, frozen=True):
     steps: SourceSteps  # no wildcards, unless it gathers
     path: str  # from the root, for messages
     gathers: bool = False  # it gives a list of all the values that the steps lead to
+    is_shared: bool = False  # its scope holds the rows of a group, which must agree on the value
 
 
 class Only(Struct, frozen=True):
@@ -151,12 +152,19 @@ class Each(Struct, frozen=True):
     wildcard: Wildcard
     item: "Node"
     blank: Any  # for an element of which nothing is carried; ABSENT when there can be none
-    keeps_null: bool
-    named_keys: tuple[str, ...]  # of a map: those that are fields in their own right
-    spread: tuple[Read, ...]  # values that go into every element and nowhere else, so they need one
+    keeps_null: bool = False
+    named_keys: tuple[str, ...] = ()  # of a map: those that are fields in their own right
+    spread: tuple[Read, ...] = ()  # values that go into every element and nowhere else, so they need one
     only: Filter | None = None  # of the source's elements
     skips: bool = False  # an element that gives nothing is left out, and no list is made of none
     is_numbered: bool = False  # it opens a second scope, which holds the position of the target element
+
+
+class Records(Struct, frozen=True):
+    """All the records of one source record, as one list. `node` nests them, one list for each of `paths`."""
+
+    node: "Node"
+    paths: tuple[str, ...]
 
 
 class Marked(Struct, frozen=True):
@@ -248,6 +256,7 @@ Node = (
     | Members
     | Slots
     | Each
+    | Records
     | Marked
     | Concatenated
     | Merged

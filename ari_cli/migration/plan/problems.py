@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Rule = Literal["unknown-field", "bad-conversion", "misaligned", "two-writers", "required-unfilled"]
+Rule = Literal[
+    "unknown-field", "bad-conversion", "misaligned", "two-writers", "required-unfilled", "bad-header"
+]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from ari_cli.compute.expression import Expression
 from ari_cli.migration.plan.filters import check_filters
 from ari_cli.migration.plan.nodes import Choice, Only, Operation, Option, SourceSteps, declared
 from ari_cli.migration.plan.problems import Problem, Rule
+from ari_cli.migration.plan.regrouping import Regrouping, from_the_record
 from ari_cli.migration.plan.value_steps import operations, result_operations
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import as_json
@@ -110,7 +111,7 @@ def computed_route(
     for name, steps in zip(origin.row.inputs, inputs, strict=True):
         check_filters(steps, sources, "source")
         is_listed = name in expression.listed and not sources.is_container(steps)
-        read.append(Input(_from_the_record(steps, sources, targets), is_listed))
+        read.append(Input(from_the_record(steps, sources, targets), is_listed))
     fitting = result_operations(field_of(targets, target))
     return Route(origin, None, target, operations=fitting, expression=expression, inputs=tuple(read))
 
@@ -125,18 +126,13 @@ def of_plain_branch(route: Route, sources: FieldTree, targets: FieldTree) -> Rou
     return replace(route, operations=(Only(tuple(plain)), *route.operations))
 
 
-def _from_the_record(steps: SourceSteps, sources: FieldTree, targets: FieldTree) -> SourceSteps:
-    if steps[0] is Wildcard.ITEMS and sources.is_list and not targets.is_list:
-        return (Choice(), *steps[1:])  # each element of the source is a record of its own
-    return steps
-
-
 def match_route(
     origin: Origin,
     source: Steps,
     target: Steps,
     sources: FieldTree,
     targets: FieldTree,
+    regrouping: Regrouping,
     *,
     aligns: bool,
     omit_nulls: bool,
@@ -153,14 +149,20 @@ def match_route(
         steps = _picked(conversion.pick, source, sources, whole=is_list(given) and not is_list(wanted))
         if len(steps) > len(source):
             given = item_of(given)
-    steps = _from_the_record(steps, sources, targets)
+    steps = from_the_record(steps, sources, targets)
     if aligns:
         if conversion.model_copy(update={"pick": None}) != NO_CONVERSION:
             raise ValueError("this row only aligns two containers; convert the fields below them instead")
         return Route(origin, steps, target, aligns=True)
 
     # A list of plain values lines up with a list of objects, as in $.tags -> $.labels[*].name.
-    surplus = steps.count(Wildcard.ITEMS) - target.count(Wildcard.ITEMS)
+    if (*steps, Wildcard.ITEMS) == regrouping.each and not is_list(wanted) and not conversion.join:
+        steps, given = regrouping.each, item_of(given)
+    if (*target, Wildcard.ITEMS) == regrouping.into:
+        target, wanted = regrouping.into, item_of(wanted)
+    surplus = (
+        steps.count(Wildcard.ITEMS) - target.count(Wildcard.ITEMS) - regrouping.lists_used_up(steps, target)
+    )
     is_text_and_list = conversion.split or conversion.join
     if surplus < _filters(target) and is_list(given) and not is_list(wanted) and not is_text_and_list:
         steps, given = (*steps, Wildcard.ITEMS), item_of(given)

@@ -12,6 +12,7 @@ class Scopes:
     walked: tuple[SourceSteps | None, ...] = ((),)
     position: Read | int | None = None  # of the target element in its list, if that is known
     depth_scope: int = 0  # the one that holds how deep the innermost definition lies
+    is_grouped: bool = False  # scope 0 holds the rows of a group
 
     def entering(self, collection: SourceSteps) -> "Scopes":
         return replace(self, walked=(*self.walked, collection))
@@ -23,7 +24,7 @@ class Scopes:
         return replace(self, position=position)
 
     def in_definition(self, place: SourceSteps) -> "Scopes":
-        return Scopes((*self.walked, place, None), None, len(self.walked) + 1)
+        return Scopes((*self.walked, place, None), None, len(self.walked) + 1, self.is_grouped)
 
     def _around(self, steps: SourceSteps) -> list[tuple[int, int]]:
         """Each scope that holds `steps`, the innermost first: how many of them lead to it, and its number."""
@@ -41,13 +42,15 @@ class Scopes:
         """A list that nothing walks must hold one element at most."""
         length, scope = self._around(steps)[0]
         rest = tuple(Choice() if isinstance(step, Wildcard) else step for step in steps[length:])
-        return Read(scope, rest, source_path(steps))
+        return Read(scope, rest, source_path(steps), is_shared=self.is_grouped and scope == 0)
 
     def read_input(self, steps: SourceSteps, *, is_listed: bool) -> Read:
         """Below a list that nothing walks, it is a list of values. So it is if the expression needs one."""
         around = self._around(steps)
         kinds = (Wildcard, Filter) if is_listed else Wildcard
         for length, scope in around if is_listed else around[:1]:
+            if self.is_grouped and scope == 0:
+                return Read(0, (Wildcard.ITEMS, *steps), source_path(steps), gathers=True)
             if any(isinstance(step, kinds) for step in steps[length:]):
                 return Read(scope, steps[length:], source_path(steps), gathers=True)
         return self.read(steps)
@@ -57,6 +60,4 @@ class Scopes:
         others = [collection for collection in self.unwalked(steps) if not within(through, collection)]
         if others:
             return self.read(others[0][:-1])
-        if self.unwalked(steps, with_filters=True):
-            return self.read_input(steps, is_listed=True)  # several elements may meet the filter
         return self.read(steps)

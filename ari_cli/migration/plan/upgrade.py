@@ -56,7 +56,7 @@ class _Part(NamedTuple):
     def definition(self, number: int) -> Definition:
         path = self.kept.path
         inner = [
-            Claim((step,), Recurs(options, child_path(path, step)))
+            Claim((step,), Recurs(options, child_path(path, step), stays=True))
             for step, options in self.kept.changes.items()
             if options
         ]
@@ -75,10 +75,6 @@ class Upgrade:
         }
         self._numbers: dict[_Meeting, int] = {}
         self._found: list[tuple[_Meeting, str]] = []  # by number, each with the shallowest of its paths
-        self.without_target: list[str] = []  # source fields that no row names, and the target lacks
-        self._in_tuples: dict[
-            MergedSchema, set[Step]
-        ] = {}  # further keys of items, where a union has a tuple
         start = self._options(sources.top, targets.top, (), ROOT)
         parts = [self._part(meeting, path) for meeting, path in self._found]  # which grows meanwhile
 
@@ -133,7 +129,7 @@ class Upgrade:
                 yield home, keys_of_other_branches(source, own_source)
 
     def _part(self, meeting: _Meeting, path: str) -> _Part:
-        source, target = meeting.source, meeting.target
+        source = meeting.source
         taken = set(meeting.taken)
         taken |= {declared(steps[len(home.source) :]) for home in meeting.homes for steps in home.taken}
         named = [step for step in members(source) if isinstance(step, str)] if source else []
@@ -144,9 +140,6 @@ class Upgrade:
                 changes[step] = ()
             elif options := self._options_below(meeting, step, _below(taken, (step,)), path):
                 changes[step] = options
-        if target and members(target) and Wildcard.VALUES not in target.children:
-            known = target.children.keys() | {way[0] for way in taken} | self._in_tuples.get(target, set())
-            self.without_target += [child_path(path, name) for name in named if name not in known]
         nulls = tuple(name for name in named if (name,) not in taken and self._omits_null(meeting, name))
         claims = [Claim((name,), Fate.DROPPED_IF_NULL) for name in nulls]
         if source and Wildcard.VALUES in source.children:
@@ -165,8 +158,6 @@ class Upgrade:
         self, meeting: _Meeting, step: Step, taken: set[Steps], path: str
     ) -> tuple[Option, ...]:
         source, target = self._sources.below(meeting.source, step), self._targets.below(meeting.target, step)
-        if target and step is Wildcard.ITEMS and (first := self._targets.below(meeting.target, 0)):
-            self._in_tuples.setdefault(target, set()).update(first.children)
         hollow_keys: tuple[str, ...] | None = () if taken and target is None else None
         if isinstance(step, Filter):
             hollow_keys = tuple(str(place[0]) for place, _ in step.conditions if place)

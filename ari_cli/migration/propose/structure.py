@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 from ari_cli.artifacts.mapping_rows import Match
-from ari_cli.language.words import split_words
+from ari_cli.meaning.kinds import element_members, key_and_value
 from ari_cli.migration.plan.recursion import recurrences
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.schema.fields import RECURSIVE, Field, is_list, own_types
-from ari_cli.schema.paths import parse_path
+from ari_cli.schema.paths import Filter, parse_path
 from ari_cli.schema.tree import FieldTree
 
-_KEY_WORDS = frozenset({"key", "name", "k"})
-_VALUE_WORDS = frozenset({"value", "values", "val", "v"})
 _MOST_PAIR_FIELDS = 3  # a key, a value, and perhaps its type
 
 
@@ -22,7 +20,7 @@ class StructureDoubts:
         self._filtered = {
             (sources.find(row.source), targets.find(row.target))
             for row in matches
-            if "[?" in row.source + row.target
+            if any(isinstance(step, Filter) for path in (row.source, row.target) for step in parse_path(path))
         }
 
     def about(self, source: Field, target: Field) -> str | None:
@@ -87,8 +85,5 @@ def _pairs_against_object(field: Field, own: FieldTree, other: Field, theirs: Fi
 
 
 def _is_pair_list(field: Field, fields: FieldTree) -> bool:
-    children = fields.children(field.path)
-    if not is_list(field) or len(children) > _MOST_PAIR_FIELDS:
-        return False
-    heads = {word for child in children for word in split_words(child.name)[-1:]}
-    return bool(heads & _KEY_WORDS and heads & _VALUE_WORDS)
+    members = element_members(field, fields)
+    return len(members) <= _MOST_PAIR_FIELDS and key_and_value(members) is not None

@@ -15,7 +15,7 @@ from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.plan.routes import Route, field_of
 from ari_cli.migration.propose.unlike_values import unlike_the_targets
-from ari_cli.migration.run.makers import Maker, reader
+from ari_cli.migration.run.makers import Maker, presence_reader, reader
 from ari_cli.migration.run.navigation import filter_test, gather
 from ari_cli.migration.run.operations import converter
 from ari_cli.migration.run.transform import maker
@@ -57,7 +57,9 @@ class SampleTrial:
         draft = Draft(mapping, self._sources, self._targets, trust="all")
         self._routes, self._doubts = {str(route.origin): route for route in draft.routes}, {}
         if draft.homes is None:
-            self._try(draft.layout.root, self._records, (), is_always_made=True)
+            # Rows are grouped only when they are migrated, so here each is a group of its own.
+            records = [[each] for each in self._records] if draft.regrouping.into else self._records
+            self._try(draft.layout.root, records, (repr(draft.regrouping),), is_always_made=True)
         else:
             for home in draft.homes:
                 inside = [
@@ -98,7 +100,8 @@ class SampleTrial:
                 parts = [body.node for body in node.bodies.values()]
             case nodes.Guarded():
                 guards = (
-                    reader(each) if isinstance(each, nodes.Read) else maker(each) for each in node.guards
+                    presence_reader(each) if isinstance(each, nodes.Read) else maker(each)
+                    for each in node.guards
                 )
                 rows = zip(*(_results(guard, scopes) for guard in guards), strict=True)
                 is_open = [any(value is not ABSENT for value in row) for row in rows] or [False] * len(scopes)
@@ -109,7 +112,7 @@ class SampleTrial:
                 parts = [node.first, node.second]
             case nodes.Merged():
                 parts = list(node.forms)
-            case nodes.Marked():
+            case nodes.Marked() | nodes.Records():
                 parts, is_always_made = [node.node], False
             case nodes.Concatenated():
                 parts, is_always_made = list(node.parts), False

@@ -68,7 +68,8 @@ def _audit(claims: Sequence[Claim], path: str, terms: _Terms) -> Audit | None:
     if Fate.DROPPED_IF_NULL in fates:
         rest = [claim for claim in claims if claim != Claim((), Fate.DROPPED_IF_NULL)]
         return _null_audit(path, _audit(rest, path, terms) or _nothing)
-    if any(isinstance(fate, Recurs) for fate in fates):
+    recurrences = [fate for fate in fates if isinstance(fate, Recurs)]
+    if any(not (each.stays and Fate.DROPPED in fates) for each in recurrences):
         return _recurring_audit(claims, path, terms)
     if Fate.DROPPED in fates:
         terms = terms._replace(may_drop=True, keeps=False)

@@ -103,7 +103,7 @@ def kept(node: nodes.Kept, bodies: Bodies, maker: MakerOf) -> Maker:
         if added and (type(value) is dict or value is scopes[0]):
             for make_added, path in added:
                 try:
-                    made = merged(made, make_added(scopes), path)
+                    made = merged(made, make_added(scopes), path, over_husks=True)
                 except Rejection as rejection:
                     raise relocate(rejection, path, node.path) from None
         if hollow_keys is None:

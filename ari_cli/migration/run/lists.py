@@ -4,7 +4,7 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
-from ari_cli.migration.run.makers import Maker, MakerOf, merged, reader, two_values
+from ari_cli.migration.run.makers import Maker, MakerOf, merged, presence_reader, reader, two_values
 from ari_cli.migration.run.navigation import filter_test, locate
 from ari_cli.schema.paths import Wildcard, child_path
 from ari_cli.values.scalars import Rejection, shown
@@ -29,7 +29,7 @@ def slots(node: nodes.Slots, maker: MakerOf) -> Maker:
 
 def each(node: nodes.Each, make_item: Maker) -> Maker:
     read = reader(node.read)
-    spread = [(reader(value), value.path) for value in node.spread]
+    spread = [(presence_reader(value), value.path) for value in node.spread]
     is_map, named_keys = node.wildcard is Wildcard.VALUES, frozenset(node.named_keys)
     container_type = dict if is_map else list
     meets = filter_test(node.only) if node.only else None
@@ -99,6 +99,18 @@ def _stand_in(node: nodes.Each, element: Any) -> Any:
     else:
         path = child_path(node.read.path, node.wildcard)
     raise Rejection('it is absent, so later elements would shift; add a "default"', path)
+
+
+def records(node: nodes.Records, make_nested: Maker) -> Maker:
+    def make(scopes: list[Any]) -> Any:
+        made = [make_nested(scopes)]
+        for path in node.paths:
+            if any(type(each) is not list or not each for each in made):
+                raise Rejection("each of these elements makes a record, and there is none", path)
+            made = [item for each in made for item in each]
+        return made
+
+    return make
 
 
 def marked(node: nodes.Marked, make_element: Maker) -> Maker:

@@ -28,8 +28,11 @@ def follow(value: Any, steps: SourceSteps, path: str) -> Any:
     return value
 
 
-def gather(value: Any, steps: SourceSteps, path: str) -> Any:
-    """All the values that the steps lead to. ABSENT if they do not even lead to the first collection."""
+def gather(value: Any, steps: SourceSteps, path: str, *, with_gaps: bool = True) -> Any:
+    """All the values that the steps lead to. ABSENT if they do not even lead to the first collection.
+
+    An element that lacks the value has None in its place, so that two such lists line up.
+    """
     found, has_collection = [value], False
     for step in steps:
         if isinstance(step, Wildcard | Filter):
@@ -40,10 +43,12 @@ def gather(value: Any, steps: SourceSteps, path: str) -> Any:
             if isinstance(step, Filter):
                 found = list(filter(filter_test(step), found))
         elif type(step) is str:
-            found = [each[step] for each in found if type(each) is dict and step in each]
+            found = [each.get(step, ABSENT) if type(each) is dict else ABSENT for each in found]
         else:
-            found = [item for each in found if (item := follow(each, (step,), path)) is not ABSENT]
-    return found if has_collection else ABSENT
+            found = [follow(each, (step,), path) for each in found]
+    if not has_collection:
+        return ABSENT
+    return [None if each is ABSENT else each for each in found if with_gaps or each is not ABSENT]
 
 
 @lru_cache(4096)

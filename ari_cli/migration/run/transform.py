@@ -10,7 +10,15 @@ from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.nodes import Node, Read, SourceSteps
 from ari_cli.migration.run import definitions, lists
 from ari_cli.migration.run.definitions import Bodies
-from ari_cli.migration.run.makers import Maker, MakerOf, member_key, merged, merged_by_position, reader
+from ari_cli.migration.run.makers import (
+    Maker,
+    MakerOf,
+    member_key,
+    merged,
+    merged_by_position,
+    presence_reader,
+    reader,
+)
 from ari_cli.migration.run.navigation import follow
 from ari_cli.migration.run.operations import Convert, converter
 from ari_cli.values.scalars import Rejection, admits, json_type
@@ -36,6 +44,8 @@ def maker(node: Node, bodies: Bodies = {}) -> Maker:  # noqa: B006 - never chang
             return lists.slots(node, inner)
         case nodes.Each():
             return lists.each(node, inner(node.item))
+        case nodes.Records():
+            return lists.records(node, inner(node.node))
         case nodes.Marked():
             return lists.marked(node, inner(node.node))
         case nodes.Concatenated():
@@ -66,7 +76,7 @@ def _otherwise(node: nodes.Otherwise, maker: MakerOf) -> Maker:
 
 
 def _guarded(node: nodes.Guarded, maker: MakerOf) -> Maker:
-    guards = [reader(guard) if isinstance(guard, Read) else maker(guard) for guard in node.guards]
+    guards = [presence_reader(guard) if isinstance(guard, Read) else maker(guard) for guard in node.guards]
     inner = maker(node.node)
 
     def make(scopes: list[Any]) -> Any:
@@ -124,7 +134,7 @@ def _calculated(node: nodes.Calculated) -> Maker:
 
 
 def _remnant(node: nodes.Remnant) -> Maker:
-    read = reader(node.read)
+    read = presence_reader(node.read)
 
     def make(scopes: list[Any]) -> Any:
         value = read(scopes)
@@ -228,7 +238,9 @@ def _members(node: nodes.Members, maker: MakerOf) -> Maker:
 
 def _holder(node: Node) -> tuple[int, SourceSteps] | None:
     """The source object in which a plain member is found."""
-    if isinstance(node, nodes.Value) and node.read.steps and isinstance(node.read.steps[-1], str):
+    if not isinstance(node, nodes.Value) or node.read.is_shared:
+        return None
+    if node.read.steps and isinstance(node.read.steps[-1], str):
         return node.read.scope, node.read.steps[:-1]
     return None
 
