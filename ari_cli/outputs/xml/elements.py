@@ -266,7 +266,7 @@ class ElementWriter:
         if tag.startswith("{") and is_name(name):
             member = Member(key, role, name, namespace, "", shape)
         else:
-            member = Member(key, role, escaped(tag), None, "", shape)
+            member = Member(key, role, tag if is_name(tag) else escaped(tag), None, "", shape)
         return self._add_member(content, member, value, shape, scope)
 
 

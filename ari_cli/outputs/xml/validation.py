@@ -21,7 +21,9 @@ class XsdValidator:
         """In a part of a document, a key may refer to what another part holds."""
         root = etree.fromstring(document, self._parser)
         if self._compiled is None:
-            errors = self._model.iter_errors(root)
+            from xmlschema import XMLResource
+
+            errors = self._model.iter_errors(XMLResource(root, allow="none"))
             faults = (error for error in errors if is_whole or not hasattr(error.validator, "selector"))
             return next((_plain(f"{error.path}: {cause_of(error)}") for error in faults), None)
         if self._compiled.validate(root):

@@ -133,7 +133,7 @@ class Tally:
             properties[NIL_KEY] = {"type": "boolean", "xml": {"x-role": "nil"}}
         if self.texts.filled:
             key = _free(["value", TEXT_KEY], properties, element_keys)
-            properties[key] = self.texts.schema()
+            properties[key] = {"title": local_name(self.tag)} | self.texts.schema()
             properties[key]["xml"]["nodeType"] = "text"
         if self.is_mixed:
             key = _free(["markup", MARKUP_KEY], properties, element_keys)

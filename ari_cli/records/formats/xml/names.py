@@ -19,14 +19,16 @@ SPACE = " \t\r\n"
 RECORDS, RECORD, ITEM = "records", "record", "item"  # elements that the schema does not name
 TEXT_KEY, MARKUP_KEY, TYPE_KEY, NIL_KEY = "#text", "#markup", "xsi:type", "xsi:nil"
 
-_START = (
-    "A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u2070-\u218f\u2c00-\u2fef\u3001-\ud7ff"
+_LATIN = "A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u0131"
+_START = _LATIN + "\u0132-\u02ff\u0370-\u037d\u037f-\u1fff\u2070-\u218f\u2c00-\u2fef\u3001-\ud7ff"
+is_name = re.compile(f"[{_START}][{_START}0-9.\xb7\u0300-\u036f-]*").fullmatch
+# The letters that parsers of XML 1.0's earlier editions, such as expat, also take in a name.
+_PORTABLE = _LATIN + (
+    "\u0134-\u013e\u0141-\u0148\u014a-\u017e\u0391-\u03a1\u03a3-\u03ce\u0401\u0410-\u044f\u0451\u05d0-\u05ea"
+    "\u0621-\u063a\u0641-\u064a\u3041-\u3094\u30a1-\u30fa\u4e00-\u9fa5\uac00-\ud7a3"
 )
-_REST = _START + "0-9.\\-\xb7\u0300-\u036f"
-_ESCAPE = "_x(?:[0-9A-Fa-f]{4}|00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4})?_"
-_NEEDS_ESCAPE = re.compile(f"^[^{_START}]|[^{_REST}]|_(?=x)")
-_ESCAPED = re.compile(_ESCAPE)
-is_name = re.compile(f"[{_START}][{_REST}]*").fullmatch
+_ESCAPED = re.compile("_x([0-9A-Fa-f]{4}|00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4})_")
+_NEEDS_ESCAPE = re.compile(f"^[^{_PORTABLE}]|[^{_PORTABLE}0-9.-]|_(?=x[0-9A-Fa-f]{{4}}|x_$)")
 
 
 def split_tag(tag: str) -> tuple[str, str]:
@@ -45,8 +47,6 @@ def join_tag(namespace: str | None, name: str) -> str:
 
 def escaped(key: str) -> str:
     """Any key as a name, in the way of SQL/XML and .NET: `unit price` is `unit_x0020_price`."""
-    if is_name(key) and not _ESCAPED.search(key):
-        return key
     return _NEEDS_ESCAPE.sub(lambda found: _escape(ord(found[0])), key) or "_x_"
 
 
@@ -55,13 +55,11 @@ def _escape(code: int) -> str:
 
 
 def unescaped(name: str) -> str:
-    return _ESCAPED.sub(_character, name) if "_x" in name else name
+    return "" if name == "_x_" else _ESCAPED.sub(_character, name)
 
 
 def _character(escape: re.Match[str]) -> str:
-    if escape[0] == "_x_":
-        return "" if escape.string == "_x_" else escape[0]
-    code = int(escape[0][2:-1], 16)
+    code = int(escape[1], 16)
     return escape[0] if 0xD800 <= code <= 0xDFFF else chr(code)
 
 

@@ -6,13 +6,13 @@ from lxml import etree
 
 from ari_cli.support.errors import AriError
 
+# Not collect_ids=False, with which libxml2 opens the external DTD.
 SAFE = {
     "resolve_entities": False,
     "load_dtd": False,
     "no_network": True,
     "remove_comments": True,
     "remove_pis": True,
-    "collect_ids": False,
     "huge_tree": True,  # an attachment may be over 10 MB of text
 }
 _PLACE = re.compile(r", line \d+, column \d+.*")

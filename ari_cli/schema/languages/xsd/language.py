@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ari_cli.records.formats.xml.names import XSD, XSI
+from ari_cli.records.formats.xml.shapes import Shapes
 from ari_cli.schema.languages.json_schema.dialects import DRAFT_2020
 from ari_cli.schema.languages.json_schema.documents import Place
 from ari_cli.schema.languages.protocol import SchemaFile, Translation
@@ -26,8 +27,14 @@ def read(file: SchemaFile, fragment: str) -> Place:
         record = translator.record(root.component, is_element=root.is_element)
     except RecursionError:
         raise AriError(f"{file.name}: a group or a type contains itself; break the loop") from None
+    name = root.component.local_name
+    if not Shapes(record | {"$defs": translator.definitions}).root.members:
+        cause = next(
+            iter(files.warnings), "choose another root with #Name, or give XML records as the schema"
+        )
+        raise AriError(f"{file.name}: {name} declares no elements or attributes; {cause}")
     record["xml"] = record.get("xml", {}) | {"x-origin": "xsd"} | root.hints
-    content = {"$schema": DRAFT_2020} | record | {"title": root.component.local_name}
+    content = {"$schema": DRAFT_2020} | record | {"title": name}
     content["x-required-first"] = True  # where it has more fields than the budget
     content["$defs"] = translator.definitions
     warnings = files.warnings or list(_faults(model, files))  # a missing file causes many

@@ -60,7 +60,9 @@ _WORD_CLASSES = {r"\w": r"[^\p{P}\p{Z}\p{C}]", r"\W": r"[\p{P}\p{Z}\p{C}]"}  # X
 
 def ancestry(kind: Any) -> Iterator[Any]:
     """The type, its base and so on. A complex type with simple content stands for that content."""
-    while kind is not None:
+    seen = set()
+    while kind is not None and id(kind) not in seen:  # a faulty type may derive from itself
+        seen.add(id(kind))
         yield kind
         kind = kind.base_type
         if kind is not None and kind.is_complex():

@@ -96,7 +96,7 @@ class Translator:
             schema |= _constants(element, kind)
         elif kind.has_simple_content() and (key := _text_key(kind)):
             # `value` says nothing, so it is described as its element is.
-            value = {"title": element.local_name} | words | _constants(element, kind)
+            value = words | {"title": element.local_name} | _constants(element, kind)
             schema["properties"] = {key: value}
         if declared.nillable and schema:
             schema = _nillable(schema, kind)
@@ -200,9 +200,12 @@ class Translator:
 
 
 def _bases(kind: Any) -> list[Any]:
-    bases = []
-    while (kind := kind.base_type) is not None and kind.is_complex() and not built_in_name(kind):
-        bases.append(kind)
+    """A faulty type may derive from itself."""
+    bases: list[Any] = []
+    base = kind.base_type
+    while base is not None and base.is_complex() and not built_in_name(base) and base not in (kind, *bases):
+        bases.append(base)
+        base = base.base_type
     return bases
 
 
@@ -246,10 +249,11 @@ def _nillable(schema: Schema, kind: Any) -> Schema:
         if "anyOf" in schema:
             schema["anyOf"] = [*schema["anyOf"], {"type": "null"}]
         return schema | {"type": [schema["type"], "null"]}
-    if len(kind.attributes):  # an element that is nil may still have attributes
-        nil = {NIL_KEY: {"type": "boolean", "xml": {"x-role": "nil"}}}
-        schema = schema | {"properties": schema.get("properties", {}) | nil}
-    return schema | {"nullable": True}
+    if not len(kind.attributes):
+        return schema | {"nullable": True}
+    # An element that is nil may still have attributes, and then lacks what its type requires.
+    nil = {NIL_KEY: {"type": "boolean", "xml": {"x-role": "nil"}}}
+    return {"type": ["object", "null"], "properties": nil, "if": {"required": [NIL_KEY]}, "else": schema}
 
 
 def _choice(keys: list[str], is_optional: bool) -> Schema:
