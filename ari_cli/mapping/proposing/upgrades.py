@@ -89,7 +89,9 @@ class Differences:
 
     def _is_copied_in_place(self, row: Match, matched: set[PathPair]) -> bool:
         source, target = self._sources.get(row.source), self._targets.get(row.target)
-        if source is None or target is None or row.convert or row.note:
+        if source is None or target is None or row.convert:
+            return False
+        if row.note and not source.unexpanded:  # a match would copy that whole, but the same row looks inside
             return False
         holder = target.parent
         if (source.parent, holder) not in matched and (above := self._targets.get(holder)):
