@@ -7,6 +7,7 @@ import numpy as np
 
 from ari_cli.features.hashing import gram_vectors
 from ari_cli.features.schema_views import SchemaViews
+from ari_cli.features.text_holders import with_texts_for_holders
 from ari_cli.schema.tree import TOP
 from ari_cli.support.arrays import Floats, Indexes, unique_pairs, unit_rows
 
@@ -33,14 +34,16 @@ def search_vectors(side: SchemaViews) -> list[Floats]:
 def find_candidates(source: SchemaViews, target: SchemaViews, given: Indexes) -> Indexes:
     """Sorted, unique (source, target) positions, among them all the `given` ones."""
     source_size, target_size = len(source.fields), len(target.fields)
-    found = [given, _same_paths(source, target)]
+    found = [_same_paths(source, target)]
     for left, right, (_, count) in zip(
         search_vectors(source), search_vectors(target), _SEARCHES, strict=True
     ):
         found += nearest(left, right, _share(count, source_size, target_size))
         backwards = nearest(right, left, _share(count, target_size, source_size))
         found += [np.fliplr(pairs) for pairs in backwards]
-    pairs = unique_pairs(np.concatenate(found))
+    pairs = unique_pairs(
+        np.concatenate([given, with_texts_for_holders(np.concatenate(found), source, target)])
+    )
     # Two containers are a candidate too when several pairs of their children are.
     parents = np.column_stack([source.parents[pairs[:, 0]], target.parents[pairs[:, 1]]])
     parents = parents[(parents != TOP).all(axis=1)]
