@@ -11,12 +11,9 @@ from ari_cli.artifacts.mapping_rows import Match, StatusRow, Unmatched
 from ari_cli.migration.plan.claims import Claim
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.plan.forms import blank
-from ari_cli.migration.plan.homes import Homes
 from ari_cli.migration.plan.nodes import Node
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
-from ari_cli.migration.plan.unnamed import unnamed_fields
-from ari_cli.migration.plan.upgrade import Upgrade
 from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.languages.json_schema.outline import Outline
@@ -65,7 +62,12 @@ def compile_plan(
     root: Node
     warnings = list(_warnings(draft))
     if draft.same and draft.homes:
-        upgrade = _upgrade(draft.same, draft.homes, roots, omit_nulls)
+        from ari_cli.migration.plan.unnamed import unnamed_fields  # few mappings have a use for these
+        from ari_cli.migration.plan.upgrade import Upgrade
+
+        upgrade = Upgrade(
+            draft.homes, _outline(roots[0]), _outline(roots[1]), str(draft.same), omit_nulls=omit_nulls
+        )
         root, claims = upgrade.root, upgrade.claims
         unnamed = unnamed_fields(draft.homes, sources, targets)
         if lacking := [field.path for field, counterpart in unnamed if counterpart is None]:
@@ -94,13 +96,12 @@ def compile_plan(
     )
 
 
-def _upgrade(
-    same: Origin, homes: Homes, roots: tuple[Subschema | None, Subschema | None], omit_nulls: bool
-) -> Upgrade:
-    source, target = roots
-    if source is None or target is None:
-        raise AriError(f"{same}: it only turns one record into one record; match the fields instead")
-    return Upgrade(homes, Outline.of(source), Outline.of(target), str(same), omit_nulls=omit_nulls)
+def _outline(root: Subschema | None) -> Outline:
+    if root is None:
+        raise AriError(
+            "a same row needs both schemas themselves, and not only their fields; pass the schemas"
+        )
+    return Outline.of(root)
 
 
 def plan_problems(

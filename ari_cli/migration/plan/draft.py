@@ -1,14 +1,13 @@
 """Read all rows of a mapping against its two schemas, and against each other."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, fingerprint
 from ari_cli.migration.plan.alignment import by_position
 from ari_cli.migration.plan.drops import Drop, all_drops, lies_in, not_above
-from ari_cli.migration.plan.homes import Homes
 from ari_cli.migration.plan.layout import Layout
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.recursion import Recursion
@@ -26,6 +25,9 @@ from ari_cli.migration.plan.routes import (
 )
 from ari_cli.schema.paths import Step, Steps, prefixes
 from ari_cli.schema.tree import FieldTree
+
+if TYPE_CHECKING:
+    from ari_cli.migration.plan.homes import Homes
 
 Trust = Literal["accepted", "confident", "all"]
 _TRUSTED = {
@@ -105,7 +107,9 @@ class Draft:
         self.problems.sort(key=lambda problem: len(mapping.rows) if problem.row is None else problem.row)
         self.left_out.sort(key=lambda origin: origin.index)
 
-    def _homes(self, same: Origin, drops: Sequence[Drop], left_behind: Sequence[Drop]) -> Homes:
+    def _homes(self, same: Origin, drops: Sequence[Drop], left_behind: Sequence[Drop]) -> "Homes":
+        from ari_cli.migration.plan.homes import Homes  # few mappings have a use for it
+
         if self.regrouping:
             advice = (
                 'it turns one record into one record; remove it, or "each" and "group_by" from the header'
