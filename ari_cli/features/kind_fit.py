@@ -11,6 +11,8 @@ class ListFit:
         self._words = words
         self._subject = words.terms(list_name) - context_words("fillers")
         self._holds_values = any(ends_in(member, "values") for member in members)
+        # `telecom` may hold `home_phone` and `work_phone`, but `emails` may not.
+        self._holds_anything = self._holds_values and not words.concepts(self._subject)
 
     def main_value(self, members: list[Field]) -> Field | None:
         """The member that an element is all about: the `number` of a phone."""
@@ -48,13 +50,13 @@ class ListFit:
         if not is_main:
             return naming.rest - self._subject == own - self._subject != frozenset()
         if naming.rest:
-            return naming.rest <= self._subject | own or (naming.has_peers and holds_any_value)
+            return naming.rest <= self._subject | own or (naming.has_peers and self._holds_anything)
         return holds_any_value or self._has_the_subject_nearby(naming)
 
     def _is_about(self, naming: Naming, inside: list[Field]) -> bool:
         if not self._subject.isdisjoint(naming.rest):
             return True
-        if naming.has_peers and self._holds_values:
+        if naming.has_peers and self._holds_anything:
             return True
         return self._names_one(naming, inside) and (naming.is_literal or self._has_the_subject_nearby(naming))
 

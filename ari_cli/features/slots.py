@@ -13,7 +13,7 @@ from ari_cli.features.kind_fit import ListFit
 from ari_cli.features.kind_words import KindWords, Naming
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import singular, split_words, squashed
-from ari_cli.meaning.kinds import Kind, element_members, kinds_of
+from ari_cli.meaning.kinds import Kind, element_members, key_and_value, kinds_of
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Filter, Wildcard, child_path, parse_path
 from ari_cli.schema.tree import FieldTree, item_of
@@ -61,12 +61,25 @@ def slotted(fields: FieldTree, others: FieldTree, lexicon: Lexicon) -> Slotted:
 def _lists_of_kinds(fields: FieldTree, others: FieldTree) -> Iterator[tuple[Field, list[Kind]]]:
     """A list of objects that the other schema has under the same name simply corresponds."""
     their_lists = {squashed(other.name) for other in others if _lists_objects(other, others)}
+    their_objects = {
+        squashed(other.name): others.children(other.path) for other in others if "object" in other.types
+    }
     lists = [
         field for field in fields if _lists_objects(field, fields) and squashed(field.name) not in their_lists
     ]
     for field in sorted(lists, key=lambda field: len(parse_path(field.path))):
-        if len(members := element_members(field, fields)) > 1 and (kinds := kinds_of(members)):
+        members = element_members(field, fields)
+        kinds = kinds_of(members) + _guessed_keys(members, their_objects.get(squashed(field.name), []))
+        if len(members) > 1 and kinds:
             yield field, kinds
+
+
+def _guessed_keys(members: list[Field], named: list[Field]) -> list[Kind]:
+    """Where nothing tells the keys of a list of pairs, the `named` members of its counterpart do."""
+    pair = key_and_value(members) if named else None
+    if pair is None or pair.key.enum or pair.key.profile or key_and_value(named):
+        return []
+    return [Kind(pair.key.name, field.name, field.name) for field in named]
 
 
 def _lists_objects(field: Field, fields: FieldTree) -> bool:

@@ -20,6 +20,7 @@ from ari_cli.mapping.proposing.constants import propose_constants
 from ari_cli.mapping.proposing.inputs import spare_computed_inputs
 from ari_cli.mapping.proposing.pair_lists import propose_pair_lists
 from ari_cli.mapping.proposing.parts import propose_parts
+from ari_cli.mapping.proposing.recursion import propose_recursion
 from ari_cli.mapping.proposing.revision import Revision, used_by
 from ari_cli.mapping.proposing.temperatures import propose_temperatures
 from ari_cli.mapping.proposing.twins import Twins
@@ -54,6 +55,7 @@ def finished(
     spare_computed_inputs(revision)
     if twins:
         give_up_long_shots(revision, twins)
+    propose_recursion(revision)
     propose_pair_lists(revision)
     propose_parts(revision, trial.trees if trial else {"source": sources, "target": targets})
     propose_temperatures(revision)

@@ -22,11 +22,13 @@ from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree, Trees
 
+_REAL_CHANCE = 0.2
+
 
 class _Fit(NamedTuple):
     """What speaks for a whole, the weightiest first."""
 
-    is_linked: bool  # the solver has matched it with one of the parts
+    is_linked: bool  # the solver has matched it with one of the parts, or nearly
     is_named: bool  # the two have the same owner, as `customer_name` and `customer.first_name` have
     is_near: bool  # their containers correspond
 
@@ -67,7 +69,8 @@ class _Search:
         own_wholes = {(p.topic, p.qualifier, p.field.parent) for p in own if p.position == WHOLE}
         for parts in groups_of(own):
             owner = _owner(parts.pieces[0], self._trees[self._side])
-            linked = self._counterparts([parts.parent, *(piece.field.path for piece in parts.pieces)])
+            paths = [piece.field.path for piece in parts.pieces]
+            linked = [*self._counterparts([parts.parent, *paths]), *self._near_misses(paths)]
             named = by_owner[owner] if owner else []
             near = [path for place in self._places_near(parts) for path in by_parent[place]]
             if parts.topic == "name" and (parts.topic, parts.qualifier, parts.parent) in own_wholes:
@@ -122,6 +125,12 @@ class _Search:
     def _counterparts(self, paths: Sequence[str]) -> list[str]:
         matches = (row for path in paths for row in self._revision.matches_of(self._side, path))
         return [getattr(row, self._other) for row in matches]
+
+    def _near_misses(self, paths: Sequence[str]) -> list[str]:
+        """Two parts share their claim to a whole, so neither may have won it."""
+        rows = (row for path in paths for row in self._revision.rows_of(self._side, path))
+        others = (other for row in rows if isinstance(row, Unmatched) for other in row.alternatives)
+        return [other.path for other in others if other.confidence >= _REAL_CHANCE]
 
     def _places_near(self, parts: Parts) -> list[str]:
         """The containers of the other schema that correspond to that of the parts."""

@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Unmatched
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Unmatched
+from ari_cli.mapping.decisions import path_on
+from ari_cli.mapping.elements import qualifiers
+from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.fields import SIDES, Field, Side
 from ari_cli.schema.paths import Filter, Wildcard, format_path, parse_path
 from ari_cli.schema.slots import without_slots
@@ -20,7 +23,7 @@ def without_idle_slots(
         if slots := {field.path: field for field in fields if field.slot_in}:
             matched = [getattr(row, side) for row in rows if isinstance(row, Match)]
             used = _UsedSlots([slots[path] for path in matched if path in slots], without_slots(fields), side)
-            shown = (used.shown(row, slots) if isinstance(row, Unmatched) else row for row in rows)
+            shown = (used.shown(row, slots) for row in rows)
             rows = [row for row in shown if row is not None]
     return tuple(rows)
 
@@ -40,10 +43,14 @@ class _UsedSlots:
                     for place in (*inside, *(place for place, _ in step.conditions)):
                         self._reached[format_path((*element, *place))].add(step)
 
-    def shown(self, row: Unmatched, slots: dict[str, Field]) -> Unmatched | None:
-        path = getattr(row, self._side)
-        if path is None or row.status == "accepted":
+    def shown(self, row: MappingRow, slots: dict[str, Field]) -> MappingRow | None:
+        path = path_on(row, self._side)
+        if path is None or isinstance(row, Rejected) or row.status == "accepted":
             return row
+        if not isinstance(row, Unmatched):
+            keys = (self._fields.get(qualifier.path) for qualifier in qualifiers(path))
+            is_a_guess = any(key and not (key.enum or key.profile) for key in keys)
+            return doubted(row, "the key is taken to be the field's name") if is_a_guess else row
         if path in slots:
             return None
         if path in self._lists:

@@ -28,6 +28,12 @@ FORMS = {
         {"start_date": "2024-03-18", "start_time": "23:30:00-05:00"},
         {"starts_at": "2024-03-18T23:30:00-05:00"},
     ),
+    "moment in other words": (
+        record(event_date=formatted("date"), event_time="string"),
+        record(occurred_at=formatted("date-time")),
+        {"event_date": "2024-03-18", "event_time": "10:00:00Z"},
+        {"occurred_at": "2024-03-18T10:00:00Z"},
+    ),
     "local moment": (
         record(
             start_date=TEXT | {"description": "DD/MM/YYYY"},
@@ -107,6 +113,7 @@ def test_samples_tell_the_separator_of_address_lines(tmp_path):
     ("source", "target"),
     [
         (NAMES, record(company_name="string")),
+        (NAMES, record(attachment=object_schema(name="string", size="integer"))),
         (NAMES, record(user_name="string")),
         (NAMES, record(given_name="string", surname="string", full_name="string")),
         (record(first="string", last="string"), record(name="string")),

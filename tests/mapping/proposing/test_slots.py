@@ -51,6 +51,15 @@ FORMS = {
         {"work_phone": "2"},
         {"phones": [{"type": 2, "number": "2"}]},
     ),
+    "two lists": (
+        record(home_email="string", work_email="string", home_phone="string", work_phone="string"),
+        record(
+            emails=list_of(type=one_of("home", "work"), address="string"),
+            phones=list_of(type=one_of("home", "work"), value="string"),
+        ),
+        {"home_email": "e", "work_phone": "1"},
+        {"emails": [{"type": "home", "address": "e"}], "phones": [{"type": "work", "value": "1"}]},
+    ),
     "branches": (
         record(title_en="string", title_de="string"),
         record(
@@ -115,6 +124,22 @@ def test_samples_show_the_keys_of_a_list_of_pairs(tmp_path):
     job = Job(tmp_path, source, record(color="string", weight="number")).map(samples=[sample])
     assert job.migrate(sample) == [{"color": "red", "weight": 3}]
     assert "internal" not in job.file.read_text("utf-8")
+
+
+def test_an_object_of_the_same_name_suggests_the_keys(tmp_path):
+    source = record(tags=list_of(key="string", value="string"))
+    job = Job(tmp_path, source, record(tags=object_schema(env="string", team="string"))).map()
+    assert [row["target"] for row in job.doubted if row["target"]] == ["$.tags.env", "$.tags.team"]
+    job.accept(target="$.tags.env").map()
+    tags = [{"key": key, "value": key.upper()} for key in ("env", "team", "other")]
+    assert job.migrate({"tags": tags}) == [{"tags": {"env": "ENV", "team": "TEAM"}}]
+
+
+def test_a_common_word_or_a_container_about_something_else_calls_for_no_slot(tmp_path):
+    source = record(workspace_id="string", billing_plan=object_schema(city="string", street="string"))
+    documents = list_of(type=one_of("ID", "PASSPORT"), number="string", issuer="string")
+    target = record(documents=documents, addresses=list_of(kind=one_of("billing", "shipping"), **ADDRESS))
+    assert "[?" not in Job(tmp_path, source, target).map().file.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
