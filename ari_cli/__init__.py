@@ -8,12 +8,14 @@ if TYPE_CHECKING:
     from ari_cli.api.applying import apply_mapping
     from ari_cli.api.batching import run_batch
     from ari_cli.api.checking import check
+    from ari_cli.api.compiled import CompiledMapping, compile_mapping
     from ari_cli.api.evaluating import evaluate
     from ari_cli.api.exporting import export_mapping
     from ari_cli.api.matching import map_schemas
     from ari_cli.api.saved_mapping import PlanOptions, write_mapping
     from ari_cli.api.training import synthesize, train_encoder, train_model
     from ari_cli.artifacts.mapping import Mapping, read_mapping
+    from ari_cli.migration.run.rejects import RecordRejected
     from ari_cli.schema.reader import read_schema
     from ari_cli.support.errors import AriError
     from ari_cli.training.options import TrainOptions
@@ -21,11 +23,14 @@ if TYPE_CHECKING:
 __all__ = [
     "ApplyOptions",
     "AriError",
+    "CompiledMapping",
     "Mapping",
     "PlanOptions",
+    "RecordRejected",
     "TrainOptions",
     "apply_mapping",
     "check",
+    "compile_mapping",
     "evaluate",
     "export_mapping",
     "map_schemas",
@@ -39,6 +44,8 @@ __all__ = [
 ]
 _HOMES = {
     "api.checking": ("check",),
+    "api.compiled": ("CompiledMapping", "compile_mapping"),
+    "migration.run.rejects": ("RecordRejected",),
     "api.evaluating": ("evaluate",),
     "api.matching": ("map_schemas",),
     "artifacts.mapping": ("Mapping", "read_mapping"),

@@ -10,7 +10,12 @@ from tests.support import FIXTURES, rows_of
 
 CASES = [case for file in sorted(FIXTURES.glob("cases/*.jsonl")) for case in rows_of(file.read_text("utf-8"))]
 # Of the cases that may be refused, those with another cause than a review. None: it must be carried out.
-REFUSALS = {"dots-may-group": "--decimal", "quotes-in-tsv": None, "unknown-format-is-no-success": None}
+REFUSALS = {
+    "recursion-never-half-renamed": None,
+    "dots-may-group": "--decimal",
+    "quotes-in-tsv": None,
+    "unknown-format-is-no-success": None,
+}
 
 
 def exact(line):

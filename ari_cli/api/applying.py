@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -10,32 +10,25 @@ from typing import Any, BinaryIO
 
 from ari_cli.api.apply_options import ApplyOptions
 from ari_cli.api.guard import OutputGuard
-from ari_cli.api.record_source import open_source, source_of
-from ari_cli.api.saved_mapping import SavedMapping
-from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Computed, Match, Same, constant_of
-from ari_cli.migration.plan.compile import Plan
+from ari_cli.api.migration_setup import migrator_setup
+from ari_cli.api.record_source import open_source
+from ari_cli.api.saved_mapping import GivenMapping, SavedMapping
 from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
-from ari_cli.migration.run.rejects import Reject
-from ari_cli.outputs.known_writers import output_suffix
-from ari_cli.outputs.writer import Output
+from ari_cli.migration.run.rejects import RecordRejected, Reject
 from ari_cli.records.compression import split_suffixes, through
-from ari_cli.records.protocol import ReadRecords, in_batches
-from ari_cli.records.record_files import RecordFile
-from ari_cli.schema.paths import ROOT
-from ari_cli.schema.tree import FieldTree
+from ari_cli.records.given import is_file_name
+from ari_cli.records.protocol import Opened, ReadRecords, in_batches
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import (
     STANDARD_STREAM,
     FileName,
-    display_name,
     refuse_sharing_stdin,
 )
 from ari_cli.support.progress import Progress, no_progress
-from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, decode_exactly
 
 _BATCHES_BEFORE_WORKERS = 4  # a small file is done before a process could start
+_GROUPS_AT_ONCE = 100
 _MAX_DROPPED_PATHS = 1000  # undeclared keys can be as many as the records
 _DEFAULTS = ApplyOptions()
 OTHER_PATHS = "other paths"
@@ -47,13 +40,15 @@ class Summary:
     rejected: int = 0
     first_reject: Reject | None = None
     dropped: Counter[str] = field(default_factory=Counter)  # values of written records, by source path
+    migrated: int = 0  # the records read that went into those written
 
     @property
     def read(self) -> int:
-        return self.written + self.rejected
+        return self.migrated + self.rejected
 
     def add(self, batch: MigratedChunk) -> None:
         self.written += batch.written
+        self.migrated += batch.migrated
         self.rejected += len(batch.rejects)
         self.first_reject = self.first_reject or next(iter(batch.rejects), None)
         for path, count in batch.dropped.items():
@@ -70,20 +65,9 @@ class Preview:
     dropped: tuple[str, ...]
 
 
-class RecordRejected(AriError):
-    """A record was rejected, and there was no file to put it in."""
-
-    def __init__(self, records: FileName, reject: Reject) -> None:
-        super().__init__(
-            f"{display_name(records)}, line {reject.line}: {reject.path}: {reject.reason}\n"
-            "Stopped at this record. Pass --rejects FILE to set such records aside and go on."
-        )
-        self.reject = reject
-
-
 def apply_mapping(
-    mapping: Mapping | FileName,
-    records: FileName = STANDARD_STREAM,
+    mapping: GivenMapping,
+    records: FileName | Iterable[Any] = STANDARD_STREAM,
     output: FileName | None = None,
     *,
     rejects: FileName | None = None,
@@ -93,13 +77,13 @@ def apply_mapping(
 ) -> Summary:
     """Write the migrated records. Without `rejects`, the first rejected one raises RecordRejected."""
     output = STANDARD_STREAM if output is None else output
-    guard = OutputGuard(output, rejects, reads=[records])
+    guard = OutputGuard(output, rejects, reads=[records] if is_file_name(records) else [])
     saved = _saved(mapping, records, options, warn, guard)
     plan = saved.plan()
     summary = Summary()
     with ExitStack() as stack:
         opened = stack.enter_context(open_source(records, saved, options))
-        setup = _setup(saved, plan, opened, options, output, stop_at_reject=rejects is None)
+        setup = migrator_setup(saved, plan, opened, options, output, stop_at_reject=rejects is None)
         migrator = Migrator(setup)
         stream = _open_stream(stack, guard, output)
         written = stack.enter_context(migrator.writer.open(stream))
@@ -112,7 +96,7 @@ def apply_mapping(
                     stream.flush()  # the next command of a pipe is waiting
             if batch.rejects:
                 if set_aside is None:
-                    raise RecordRejected(records, batch.rejects[0])
+                    raise RecordRejected(opened.name, batch.rejects[0])
                 with _writing(rejects):
                     set_aside.writelines(reject.row for reject in batch.rejects)
             summary.add(batch)
@@ -121,8 +105,8 @@ def apply_mapping(
 
 
 def preview_mapping(
-    mapping: Mapping | FileName,
-    records: FileName = STANDARD_STREAM,
+    mapping: GivenMapping,
+    records: FileName | Iterable[Any] = STANDARD_STREAM,
     *,
     count: int = 3,
     options: ApplyOptions = _DEFAULTS,
@@ -136,65 +120,50 @@ def preview_mapping(
     previews = []
     with open_source(records, saved, options) as opened:
         migrator = Migrator(
-            _setup(saved, plan, opened, replace(options, to=None), STANDARD_STREAM, stop_at_reject=False)
+            migrator_setup(
+                saved, plan, opened, replace(options, to=None), STANDARD_STREAM, stop_at_reject=False
+            )
         )
-        for raw in islice(opened.contents.records, count):
-            batch, taken = migrator.run(ReadRecords([raw])), migrator.reader.taken(raw)
-            before = taken.value
-            if isinstance(before, Rejection):
-                before = taken.raw.text
-            after = decode_exactly(batch.output) if batch.written else None
+        groups = migrator.groups(opened.contents.records, opened.name)
+        for group in islice(groups, count):
+            batch = migrator.run_groups([group])
+            before = [
+                taken.raw.text if isinstance(taken.value, Rejection) else taken.value
+                for taken in group.members
+            ]
+            after = list(map(decode_exactly, batch.output.split(b"\n")[:-1]))
+            header = saved.mapping.header
             previews.append(
-                Preview(raw.line, before, after, next(iter(batch.rejects), None), (*batch.dropped,))
+                Preview(
+                    group.members[0].raw.line,
+                    before if header.group_by else before[0],
+                    after if header.each and after else next(iter(after), None),
+                    next(iter(batch.rejects), None),
+                    (*batch.dropped,),
+                )
             )
     return previews
 
 
 def _saved(
-    mapping: Mapping | FileName, records: FileName, options: ApplyOptions, warn: Warn, guard: OutputGuard
+    mapping: GivenMapping,
+    records: FileName | Iterable[Any],
+    options: ApplyOptions,
+    warn: Warn,
+    guard: OutputGuard,
 ) -> SavedMapping:
     refuse_sharing_stdin(mapping, records, options.source, options.target)
     return SavedMapping(mapping, options, warn, guard)
 
 
-def _setup(
-    saved: SavedMapping,
-    plan: Plan,
-    opened: RecordFile,
-    options: ApplyOptions,
-    file: FileName,
-    *,
-    stop_at_reject: bool,
-) -> MigratorSetup:
-    name, target = display_name(saved.schema_argument("target") or ""), saved.target
-    suffix = output_suffix(file, options.to)
-    output = Output(
-        display_name(file),
-        suffix,
-        target.fields,
-        target.standalone(),
-        target.name,
-        options.formulas,
-        target.original,
-        _unfilled(saved.mapping, target.fields),
-    )
-    source = source_of(opened, saved, options)
-    return MigratorSetup(plan, source, output, name, options.drop_unmapped, stop_at_reject)
-
-
-def _unfilled(mapping: Mapping, targets: FieldTree) -> frozenset[str]:
-    if any(isinstance(row, Same) for row in mapping.rows):
-        return frozenset()
-    writers = [
-        row for row in mapping.rows if isinstance(row, Match | Computed) or constant_of(row) is not ABSENT
-    ]
-    filled = {field.path for row in writers if (field := targets.get(getattr(row, "target", None)))}
-    return frozenset(field.path for field in targets.children(ROOT)) - filled - targets.above(filled)
-
-
 def _migrated(
-    opened: RecordFile, migrator: Migrator, setup: MigratorSetup, jobs: int
+    opened: Opened, migrator: Migrator, setup: MigratorSetup, jobs: int
 ) -> Generator[MigratedChunk, None, None]:
+    if setup.group_by:  # a group may lie across two batches, so one process reads them all
+        groups = migrator.groups(opened.contents.records, opened.name)
+        while some := list(islice(groups, _GROUPS_AT_ONCE)):
+            yield migrator.run_groups(some)
+        return
     batches = opened.contents.batches
     if batches is None:
         yield from map(migrator.run, in_batches(opened.contents.records))

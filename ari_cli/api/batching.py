@@ -112,7 +112,9 @@ class _BatchRun:
         if outcome.mapping is None:
             self._fail(name, outcome)
             return
-        header = outcome.mapping.header.model_copy(update=vars(started.request.inputs))
+        header = outcome.mapping.header.model_copy(
+            update=vars(started.request.inputs) | {"into": outcome.mapping.header.into}
+        )
         try:
             self._journal.record(name, "")  # in case the run is killed between the next two steps
             if not started.output.replace_unless_written(replace(outcome.mapping, header=header)):

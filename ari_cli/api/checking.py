@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ari_cli.api.guard import OutputGuard, UnsafeOutput
-from ari_cli.api.saved_mapping import PlanOptions, SavedMapping, SchemaNotNamed
+from ari_cli.api.saved_mapping import GivenMapping, GivenSchema, PlanOptions, SavedMapping, SchemaNotNamed
 from ari_cli.artifacts.folders import mappings_in
-from ari_cli.artifacts.mapping import Mapping
 from ari_cli.checking.check import Finding, check_mapping
 from ari_cli.support.errors import AriError, Warn, once_each
 from ari_cli.support.files import FileName, display_name, file_names
 
 
 def check(
-    mapping: Mapping | FileName,
+    mapping: GivenMapping,
     *,
-    source: FileName | None = None,
-    target: FileName | None = None,
+    source: GivenSchema | None = None,
+    target: GivenSchema | None = None,
     ref_dirs: FileName | Sequence[FileName] = (),
     warn: Warn = warnings.warn,
 ) -> list[Finding]:
@@ -42,7 +41,7 @@ def check_files(
     warn: Warn = warnings.warn,
 ) -> list[Checked]:
     """Mappings, or folders of them. What `render` makes of the results is written to `output`."""
-    guard = OutputGuard(output, reads=[*names, options.source, options.target])
+    guard = OutputGuard(output, reads=[*names, options.file("source"), options.file("target")])
     results = []
     warn = once_each(warn)  # many mappings may lead to one schema
     for name in dict.fromkeys(names):

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 
 from ari_cli import pipeline
+from ari_cli.api.given_values import Given, GivenValues
 from ari_cli.api.guard import OutputGuard
 from ari_cli.api.inputs import inputs_of
 from ari_cli.api.mapping_file import make_and_save
@@ -18,15 +19,15 @@ from ari_cli.support.progress import Progress, no_progress
 
 
 def map_schemas(
-    source: FileName,
-    target: FileName,
+    source: Given,
+    target: Given,
     output: FileName | None = None,
     *,
     hints: FileName | None = None,
     memory: FileName | Sequence[FileName] = (),
     keep: FileName | None = None,
-    source_samples: FileName | None = None,
-    target_samples: FileName | None = None,
+    source_samples: Given | None = None,
+    target_samples: Given | None = None,
     encoder: FileName | None = None,
     model: FileName | None = None,
     top_k: int = TOP_K,
@@ -51,11 +52,13 @@ def map_schemas(
 ) -> Mapping:
     """The mapping is also written to `output`, if given, whose decisions are kept."""
     options = SolveOptions(hierarchy, cardinality, time_limit, node_limit, same)
+    guard, warn = OutputGuard(output, reads=[model], writes_mapping=True), once_each(warn)
+    given = GivenValues(guard.schemas.read)
     inputs = inputs_of(
-        source,
-        target,
-        source_samples=source_samples,
-        target_samples=target_samples,
+        given.name(source, "source_schema"),
+        given.name(target, "target_schema"),
+        source_samples=given.name(source_samples, "source_samples"),
+        target_samples=given.name(target_samples, "target_samples"),
         hints=hints,
         memory=memory,
         encoder=encoder,
@@ -71,7 +74,6 @@ def map_schemas(
         decimal=decimal,
         nulls=nulls,
     )
-    guard, warn = OutputGuard(output, reads=[model], writes_mapping=True), once_each(warn)
     guard.protect_named(inputs)
     refuse_sharing_stdin(
         keep, inputs.source_schema, inputs.target_schema, source_samples, target_samples, hints
@@ -80,17 +82,18 @@ def map_schemas(
     def make() -> Mapping:
         kept = read_kept(keep)
         guard.protect(*kept.header.tables if kept else ())
-        return pipeline.map_schemas(
+        mapping = pipeline.map_schemas(
             inputs,
             options,
             model=load_model(model),
             top_k=top_k,
             keep=kept,
             replacing=read_replaced(output, keep),
-            read=guard.schemas.read,
+            read=given.read,
             warn=warn,
             progress=progress,
         )
+        return given.attached_to(mapping)
 
     # For a second attempt. The schemas and their samples are in the guard's cache by then.
     with remembering_pipes(hints, keep, model, encoder, *inputs.memory):

@@ -1,15 +1,17 @@
 """Opening the records that a mapping is applied to, and reading them as its header remembers."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ari_cli.api.apply_options import ApplyOptions
 from ari_cli.api.saved_mapping import SavedMapping
 from ari_cli.migration.run.cell_needs import cell_needs
 from ari_cli.migration.run.reading import Source, TableFacts
 from ari_cli.migration.run.table_rules import refuse_missing_columns, refuse_missing_fields, with_spellings
-from ari_cli.records.protocol import ReadOptions
-from ari_cli.records.record_files import RecordFile, open_records
+from ari_cli.records.given import given_records, is_file_name
+from ari_cli.records.protocol import Opened, ReadOptions
+from ari_cli.records.record_files import open_records
 from ari_cli.schema.column_spellings import decimal_option
 from ari_cli.schema.other_spellings import has_other_spellings
 from ari_cli.schema.reader import schema_from_document
@@ -19,7 +21,9 @@ from ari_cli.support.files import FileName
 
 
 @contextmanager
-def open_source(records: FileName, saved: SavedMapping, options: ApplyOptions) -> Iterator[RecordFile]:
+def open_source(
+    records: FileName | Iterable[Any], saved: SavedMapping, options: ApplyOptions
+) -> Iterator[Opened]:
     header = saved.mapping.header
     reading = ReadOptions(
         delimiter=options.delimiter,
@@ -29,6 +33,9 @@ def open_source(records: FileName, saved: SavedMapping, options: ApplyOptions) -
         schema=saved.source.standalone,
         known_columns=known_columns(saved.source.fields),
     )
+    if not is_file_name(records):
+        yield given_records(records, reading)
+        return
     with open_records(records, format=options.format, options=reading) as opened:
         found = opened.contents.warnings
         said = len(found)
@@ -39,7 +46,7 @@ def open_source(records: FileName, saved: SavedMapping, options: ApplyOptions) -
             saved.warn(warning)
 
 
-def source_of(opened: RecordFile, saved: SavedMapping, options: ApplyOptions) -> Source:
+def source_of(opened: Opened, saved: SavedMapping, options: ApplyOptions) -> Source:
     """Raises AriError if the file lacks a mapped column, or does not tell how its numbers are spelled."""
     schema, contents = saved.source, opened.contents
     needs = cell_needs(saved.mapping, schema.fields, saved.target.fields, is_inferred=schema.inferred)
@@ -63,7 +70,7 @@ def source_of(opened: RecordFile, saved: SavedMapping, options: ApplyOptions) ->
     return Source(schema.fields, rules, table, decimal, other_spellings)
 
 
-def _refuse_missing(opened: RecordFile, fields: FieldTree, mapped: Collection[str]) -> None:
+def _refuse_missing(opened: Opened, fields: FieldTree, mapped: Collection[str]) -> None:
     contents = opened.contents
     if contents.columns:
         refuse_missing_columns(opened.name, contents.columns, fields, mapped)

@@ -48,7 +48,9 @@ class ReviewFile:
         if Path(self.destination).resolve() != Path(name).resolve():
             # Not `writes_mapping`: unlike `map`, a review does not take in the decisions that it finds there.
             guard = OutputGuard(output, reads=[model, samples])
-            guard.protect_header(self.mapping.header, schemas.source, schemas.target, schemas.ref_dirs)
+            guard.protect_header(
+                self.mapping.header, schemas.file("source"), schemas.file("target"), schemas.ref_dirs
+            )
 
     def answer(self, script: Script) -> dict[str, list[str]]:
         """Either all answers are saved, or none. Returns what each typed row makes of the samples."""

@@ -1,29 +1,41 @@
 """A mapping together with its two schemas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from ari_cli.api.guard import OutputGuard
 from ari_cli.api.mapping_file import WatchedFile
 from ari_cli.artifacts import mapping as mapping_artifact
-from ari_cli.artifacts.mapping import Mapping, read_mapping
+from ari_cli.artifacts.mapping import Mapping, mapping_of, read_mapping
 from ari_cli.migration.plan.compile import Plan, compile_plan
 from ari_cli.migration.plan.draft import Trust
+from ari_cli.records.given import is_file_name
 from ari_cli.schema.fields import Side
-from ari_cli.schema.reader import Schema
+from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
+
+GivenMapping = Mapping | FileName | Iterable[dict[str, Any]]  # the last is its rows
+GivenSchema = FileName | dict[str, Any]
 
 
 @dataclass(frozen=True)
 class PlanOptions:
-    source: FileName | None = None  # the schemas, when not those that the mapping's header names
-    target: FileName | None = None
+    source: GivenSchema | None = None  # the schemas, when not those that the mapping's header names
+    target: GivenSchema | None = None
     ref_dirs: Sequence[FileName] = ()
     trust: Trust = "accepted"
     omit_nulls: bool = False  # leave out a null that its target cannot hold
     drop_unmapped: bool = False  # drop values that no trusted row decides on
+
+    def schema(self, side: Side) -> GivenSchema | None:
+        return self.source if side == "source" else self.target
+
+    def file(self, side: Side) -> FileName | None:
+        given = self.schema(side)
+        return given if is_file_name(given) else None
 
 
 class SchemaNotNamed(AriError):
@@ -41,18 +53,20 @@ class SavedMapping:
     """The schemas are read when they are first needed. `guard` learns of every file behind the mapping."""
 
     def __init__(
-        self, mapping: Mapping | FileName, options: PlanOptions, warn: Warn, guard: OutputGuard | None = None
+        self, mapping: GivenMapping, options: PlanOptions, warn: Warn, guard: OutputGuard | None = None
     ) -> None:
-        self.file = None if isinstance(mapping, Mapping) else mapping
+        self.file = mapping if is_file_name(mapping) else None
         self.options = options
         self.warn = warn
         self.guard = guard or OutputGuard()
         self.guard.protect(self.file)
-        self.mapping = mapping if isinstance(mapping, Mapping) else read_mapping(mapping)
-        self.guard.protect_header(self.mapping.header, options.source, options.target, options.ref_dirs)
+        self.mapping = _as_mapping(mapping)
+        self.guard.protect_header(
+            self.mapping.header, self.options.file("source"), self.options.file("target"), options.ref_dirs
+        )
 
     def schema_argument(self, side: Side) -> FileName | None:
-        if given := self._given(side):
+        if given := self.options.file(side):
             return given
         header = self.mapping.header
         named = header.source_schema if side == "source" else header.target_schema
@@ -81,11 +95,13 @@ class SavedMapping:
             self.warn(warning)
         return plan
 
-    def _given(self, side: Side) -> FileName | None:
-        return self.options.source if side == "source" else self.options.target
-
     def _schema(self, side: Side) -> Schema:
-        argument, header = self.schema_argument(side), self.mapping.header
+        argument, header, option = self.schema_argument(side), self.mapping.header, self.options.schema(side)
+        if isinstance(option, dict):
+            return read_schema(option, ref_dirs=self.options.ref_dirs, max_fields=header.max_fields)
+        if option is None and side in self.mapping.given_schemas:
+            given: Schema = self.mapping.given_schemas[side]
+            return given
         if argument is None:
             name = "the mapping" if self.file is None else display_name(self.file)
             raise SchemaNotNamed(f"{name}: names no {side} schema; pass --source SCHEMA and --target SCHEMA")
@@ -93,9 +109,15 @@ class SavedMapping:
             ref_dirs = [*self.options.ref_dirs, *header.ref_dirs]
             schema = self.guard.schemas.read(argument, **header.reading() | {"ref_dirs": ref_dirs})
         except AriError as error:
-            if self._given(side):
+            if self.options.file(side):
                 raise
             raise AriError(f"{error} (the mapping's header names this schema; --{side} overrides)") from None
         for warning in schema.warnings:
             self.warn(warning)
         return schema
+
+
+def _as_mapping(given: GivenMapping) -> Mapping:
+    if isinstance(given, Mapping):
+        return given
+    return read_mapping(given) if is_file_name(given) else mapping_of(given)

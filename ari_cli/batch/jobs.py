@@ -88,8 +88,9 @@ def _map(job: PairJob, parcels: Parcels, folder: Path, warnings: list[str]) -> M
     files = {
         key: path(parcel) for key, parcel in inputs if isinstance(parcel, str) and parcel in job.originals
     }
+    listed = {key: tuple(map(path, getattr(inputs, key))) for key in ("memory", "examples", "advice")}
     return map_schemas(
-        inputs.model_copy(update=files | {"memory": tuple(map(path, inputs.memory))}),
+        inputs.model_copy(update=files | listed),
         request.options,
         model=_parsed(parcels[request.model]) if request.model else None,
         top_k=request.top_k,

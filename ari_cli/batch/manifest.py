@@ -26,7 +26,18 @@ _OTHER_SPELLINGS = {
     "ref_dir": "ref_dirs",
     "null": "nulls",
 }
-_NO_FILE_NAMES = ("delimiter", "encoding", "decimal", "nulls", "hierarchy", "cardinality", "same")
+_NO_FILE_NAMES = (
+    "each",
+    "group_by",
+    "into",
+    "delimiter",
+    "encoding",
+    "decimal",
+    "nulls",
+    "hierarchy",
+    "cardinality",
+    "same",
+)
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,11 @@ class _ManifestRow(Record, frozen=True):
     nulls: Annotated[tuple[str, ...], pydantic.BeforeValidator(_as_list)] = ()
     hints: _Name | None = None
     memory: _Names = ()
+    examples: Annotated[_Names, pydantic.Field(min_length=2, max_length=2)] = ()
+    advice: _Names = ()
+    each: str | None = None
+    group_by: Annotated[tuple[str, ...], pydantic.BeforeValidator(_as_list)] = ()
+    into: str | None = None
     keep: _Name | None = None
     encoder: _Name | None = None
     model: _Name | None = None

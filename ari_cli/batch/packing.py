@@ -3,23 +3,24 @@
 import hashlib
 import json
 import pickle
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ari_cli.artifacts.common import HUB, Inputs
+from ari_cli.artifacts.common import HUB
 from ari_cli.artifacts.earlier_mappings import read_memory
 from ari_cli.artifacts.hints import read_hints
 from ari_cli.artifacts.model import read_model
 from ari_cli.batch.jobs import SCHEMAS, PairJob, Parcels, installation
 from ari_cli.batch.manifest import Request
+from ari_cli.records.compression import split_suffixes
 from ari_cli.schema.cache import SchemaCache
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES
 from ari_cli.schema.reader import Schema
 from ari_cli.support.errors import Warn
-from ari_cli.support.files import STANDARD_STREAM, FileName, open_input, relative_name
+from ari_cli.support.files import STANDARD_STREAM, FileName, open_input, relative_name, split_argument
 
 _ENCODER_FILES = "tokenizer.json", "model.onnx", "onnx/model.onnx"
 
@@ -66,7 +67,8 @@ class Packer:
         files = {
             key: self._file(key, named[key]) for key in ("hints", "encoder", "model", "keep") if named[key]
         }
-        return files | {"memory": self._memory(request.inputs.memory)}
+        listed = {key: _files(key, getattr(request.inputs, key)) for key in ("examples", "advice")}
+        return files | listed | {"memory": self._memory(request.inputs.memory)}
 
     def pack(self, request: Request, output: Path) -> Packed:
         inputs, files = request.inputs, self.files(request)
@@ -79,12 +81,19 @@ class Packer:
             parcels |= file.parcels
             originals |= file.originals
         names = {key: parcel for key, file in files.items() for parcel in file.originals}
-        shipped = Inputs(
-            source_schema=SCHEMAS[0],
-            target_schema=SCHEMAS[1],
-            hints=names.get("hints"),
-            encoder=names.get("encoder", inputs.encoder),
-            memory=tuple(files["memory"].parcels),
+        shipped = inputs.model_copy(
+            update={
+                "source_schema": SCHEMAS[0],
+                "target_schema": SCHEMAS[1],
+                "source_samples": None,
+                "target_samples": None,
+                "ref_dirs": (),
+                "hints": names.get("hints"),
+                "encoder": names.get("encoder", inputs.encoder),
+                "memory": tuple(files["memory"].parcels),
+                "examples": _with_fragments(files["examples"], inputs.examples),
+                "advice": _with_fragments(files["advice"], inputs.advice),
+            }
         )
         remote = replace(request, inputs=shipped, model=names.get("model"), keep=names.get("keep"))
         # The header names these files, so it must follow when one moves.
@@ -92,7 +101,7 @@ class Packer:
         named = *originals.values(), *samples, *inputs.memory, *inputs.ref_dirs
         places = [name and relative_name(name, output.parent) for name in named]
         digests = source.digest, target.digest, *(file.digest for file in files.values())
-        facts = repr((installation(), remote, inputs.reading() | {"ref_dirs": None}, places, digests))
+        facts = repr((installation(), remote, places, digests))
         job = PairJob(remote, None, originals, installation())
         return Packed(job, parcels, _digest([facts.encode()]), source.warnings + target.warnings)
 
@@ -128,6 +137,20 @@ def _file(key: str, name: str) -> _Shipment:
     else:
         parcels = {parcel: _content(name)}
     return _Shipment({parcel: name}, parcels, _digest(parcels.values()))
+
+
+def _files(key: str, arguments: Sequence[str]) -> _Shipment:
+    """Each keeps its suffixes, which tell its format."""
+    files = [split_argument(argument)[0] for argument in arguments]
+    originals = {f"{key}/{number}{''.join(split_suffixes(file))}": file for number, file in enumerate(files)}
+    parcels = {parcel: _content(file) for parcel, file in originals.items()}
+    return _Shipment(originals, parcels, _digest(parcels.values()))
+
+
+def _with_fragments(shipment: _Shipment, arguments: Sequence[str]) -> tuple[str, ...]:
+    fragments = (split_argument(argument)[1] for argument in arguments)
+    pairs = zip(shipment.parcels, fragments, strict=True)
+    return tuple(f"{parcel}#{fragment}" if fragment else parcel for parcel, fragment in pairs)
 
 
 def _content(file: FileName, most: int = -1) -> bytes:

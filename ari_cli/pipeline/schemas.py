@@ -10,6 +10,7 @@ from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.scores import Scores
 from ari_cli.meaning.date_formats import with_sampled_dates
 from ari_cli.migration.propose.trial import SampleTrial
+from ari_cli.schema.fields import is_list
 from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, refuse_sharing_stdin, split_argument
@@ -54,3 +55,27 @@ def _are_files(inputs: Inputs) -> bool:
         return False
     names = inputs.source_schema, inputs.target_schema, inputs.source_samples, inputs.target_samples
     return all(Path(split_argument(name)[0]).is_file() for name in names if name is not None)
+
+
+def with_regrouping_checked(inputs: Inputs, source: Schema, target: Schema) -> Inputs:
+    """A group goes into the target's only list of objects, unless `into` names one."""
+    if inputs.each and inputs.group_by:
+        raise AriError("--each splits records and --group-by joins them; give one of the two")
+    if inputs.into and not inputs.group_by:
+        raise AriError("--into names the list for the records of a group; also give --group-by")
+    for path in inputs.group_by:
+        source.fields.require(path, "source", "--group-by")
+    if inputs.each:
+        source.fields.require(inputs.each.removesuffix("[*]"), "source", "--each")
+    if inputs.into:
+        target.fields.require(inputs.into.removesuffix("[*]"), "target", "--into")
+    if inputs.into or not inputs.group_by:
+        return inputs
+    lists = [field.path for field in target.fields if is_list(field) and "[*]" not in field.path]
+    lists = [path for path in lists if target.fields.children(path)] or lists
+    if len(lists) != 1:
+        found = f"has several: {', '.join(lists[:10])}" if lists else "has none"
+        raise AriError(
+            f"--group-by needs a list for the records of a group, and the target {found}; pass --into"
+        )
+    return inputs.model_copy(update={"into": lists[0]})

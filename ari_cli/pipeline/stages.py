@@ -25,7 +25,7 @@ from ari_cli.mapping.proposing.slot_rows import without_idle_slots
 from ari_cli.mapping.proposing.twins import are_versions, twins_of
 from ari_cli.mapping.proposing.upgrades import with_twins_proposed
 from ari_cli.migration.propose.trial import SampleTrial
-from ari_cli.pipeline.schemas import SchemaReader, Schemas, read_schemas, trial_for
+from ari_cli.pipeline.schemas import SchemaReader, Schemas, read_schemas, trial_for, with_regrouping_checked
 from ari_cli.schema.reader import read_schema
 from ari_cli.schema.slots import with_named_slots, without_slots
 from ari_cli.schema.tree import FieldTree
@@ -75,6 +75,7 @@ def featurize(
     from ari_cli.guidance.hinted import Guidance  # here, so that `solve` does not pay for the features
 
     source, target = schemas or read_schemas(inputs, warn=warn)
+    inputs = with_regrouping_checked(inputs, source, target)
     guidance = Guidance(inputs, source, target, warn)
     carried = KeptRows(codes=guidance.codes) if keep is None else carry_over(keep, guidance.present, warn)
     features = guidance.features(

@@ -63,6 +63,17 @@ class Contents(NamedTuple):
     batches: Iterator[Batch] | None = None
 
 
+class Opened(Protocol):
+    """A file of records, or the values that stand for one."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def options(self) -> ReadOptions: ...
+    @property
+    def contents(self) -> Contents: ...
+
+
 class RecordFormat(NamedTuple):
     name: str
     suffixes: tuple[str, ...]

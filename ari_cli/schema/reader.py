@@ -1,11 +1,12 @@
 """From a schema argument to its fields."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ari_cli.records.given import is_file_name
 from ari_cli.records.protocol import ReadOptions
 from ari_cli.schema.inference import infer_schema, inference_warnings
 from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe
@@ -58,25 +59,31 @@ class Schema:
 
 
 def read_schema(
-    argument: FileName,
+    argument: FileName | dict[str, Any] | Iterable[Any],
     *,
     ref_dirs: Sequence[FileName] = (),
-    samples: FileName | None = None,
+    samples: FileName | Iterable[Any] | None = None,
     max_fields: int | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     nulls: Sequence[str] = (),
 ) -> Schema:
-    """`argument` is FILE, FILE#/json/pointer or FILE#Name; the file holds a schema or records."""
-    file, fragment = split_argument(argument)
-    refuse_sharing_stdin(file, samples)
+    """`argument` is FILE, FILE#/json/pointer or FILE#Name, with a schema or records; or either as values."""
     options = ReadOptions(delimiter, encoding, decimal, tuple(nulls))
-    source = read_source(file, fragment, options, ref_dirs)
-    if isinstance(source, Place):
-        schema = schema_at(source, ref_dirs, max_fields)
+    if isinstance(argument, dict):
+        schema = schema_from_document(argument, ref_dirs=ref_dirs, max_fields=max_fields)
+    elif not is_file_name(argument):
+        schema = _inferred(read_sample(argument, options), None, max_fields)
     else:
-        schema = _inferred(source, file, max_fields)
+        file, fragment = split_argument(argument)
+        refuse_sharing_stdin(file, samples)
+        source = read_source(file, fragment, options, ref_dirs)
+        schema = (
+            schema_at(source, ref_dirs, max_fields)
+            if isinstance(source, Place)
+            else _inferred(source, file, max_fields)
+        )
     if samples is None:
         return schema
     sample = read_sample(
@@ -84,7 +91,11 @@ def read_schema(
     )
     if has_other_spellings(schema.root):
         sample = respelled_sample(sample, schema.standalone())
-    return _sampled(replace(schema, warnings=schema.warnings + sample.warnings), sample, samples)
+    return _sampled(
+        replace(schema, warnings=schema.warnings + sample.warnings),
+        sample,
+        samples if is_file_name(samples) else None,
+    )
 
 
 def schema_at(place: Place, ref_dirs: Sequence[FileName] = (), max_fields: int | None = None) -> Schema:
@@ -191,7 +202,7 @@ def _no_fields(place: Place) -> _NoFields:
     return _NoFields(f"{place}: declares no fields; {advice or 'give a schema with properties, or records'}")
 
 
-def _inferred(sample: Sample, file: FileName, max_fields: int | None) -> Schema:
+def _inferred(sample: Sample, file: FileName | None, max_fields: int | None) -> Schema:
     schema = schema_from_document(infer_schema(sample), name=sample.name, max_fields=max_fields)
     warnings = (*inference_warnings(sample), *schema.warnings)
     return _sampled(
@@ -206,13 +217,13 @@ def _inferred(sample: Sample, file: FileName, max_fields: int | None) -> Schema:
     )
 
 
-def _sampled(schema: Schema, sample: Sample, file: FileName) -> Schema:
+def _sampled(schema: Schema, sample: Sample, file: FileName | None) -> Schema:
     values = sorted_values(schema.fields, sample)
     fields, warnings = with_samples(schema.fields, sample, values), schema.warnings
     if schema.sample is not sample and not any(field.samples for field in fields):
         warnings += (
             f"{sample.name}: has no value for any field of its schema; check that they belong together",
         )
-    path = real_path(split_argument(file)[0])
+    path = None if file is None else real_path(split_argument(file)[0])
     files = (*schema.files, path) if path else schema.files
     return replace(schema, fields=fields, sample=sample, values=values, warnings=warnings, files=files)

@@ -9,9 +9,10 @@ from dataclasses import field as dataclass_field
 from itertools import islice
 from typing import Any
 
-from ari_cli.records.protocol import ReadOptions
+from ari_cli.records.given import given_records, is_file_name
+from ari_cli.records.protocol import Opened, ReadOptions
 from ari_cli.records.raw import SAMPLED_CHARACTERS, SAMPLED_RECORDS, RawRecord
-from ari_cli.records.record_files import RecordFile, open_records
+from ari_cli.records.record_files import open_records
 from ari_cli.schema.cells import CellReader
 from ari_cli.schema.column_spellings import ColumnNumbers, column_numbers
 from ari_cli.schema.fields import Field
@@ -48,12 +49,14 @@ class Sample:
         return self.columns is not None
 
 
-def read_sample(file: FileName, options: ReadOptions) -> Sample:
-    with open_records(file, options=options) as opened:
+def read_sample(records: FileName | Iterable[Any], options: ReadOptions) -> Sample:
+    if not is_file_name(records):
+        return take_sample(given_records(records, options))
+    with open_records(records, options=options) as opened:
         return take_sample(opened)
 
 
-def take_sample(opened: RecordFile) -> Sample:
+def take_sample(opened: Opened) -> Sample:
     records, size = [], 0
     unreadable: list[RawRecord] = []
     for raw in opened.contents.records:

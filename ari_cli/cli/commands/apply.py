@@ -78,7 +78,8 @@ def run(
     Example: ari apply mapping.jsonl orders.jsonl -o migrated.jsonl --rejects rejects.jsonl
     """
     from ari_cli.api.apply_options import ApplyOptions
-    from ari_cli.api.applying import RecordRejected, apply_mapping, preview_mapping
+    from ari_cli.api.applying import apply_mapping, preview_mapping
+    from ari_cli.migration.run.rejects import RecordRejected
 
     options = ApplyOptions(
         source=source,
@@ -107,14 +108,17 @@ def run(
                 mapping, records, output, rejects=rejects, options=options, warn=warn, progress=progress
             )
     except RecordRejected as error:
-        say(f"ari: {error}")
+        say(f"ari: {error}\nStopped at this record. Pass --rejects FILE to set such records aside and go on.")
         raise typer.Exit(1) from None
     _show_summary(summary, rejects)
     raise typer.Exit(1 if summary.rejected else 0)
 
 
 def _show_summary(summary: "Summary", rejects: str | None) -> None:
-    say(f"{summary.read:,} read, {summary.written:,} written, {summary.rejected:,} rejected")
+    written = f"{summary.written:,} written"
+    if summary.migrated != summary.written:
+        written = f"{summary.migrated:,} written as {summary.written:,}"
+    say(f"{summary.read:,} read, {written}, {summary.rejected:,} rejected")
     if first := summary.first_reject:
         say(f"The rejects are in {rejects}. The first, at line {first.line}: {first.path}: {first.reason}")
     if summary.dropped:

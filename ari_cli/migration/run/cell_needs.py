@@ -35,6 +35,8 @@ def cell_needs(
     needs = {path: _need(found, is_inferred) for path, found in uses.items()}
     for path in sources.above(uses):
         needs[path] = Need(takes_null=False)
+    for key in filter(None, map(sources.get, mapping.header.group_by)):
+        needs.setdefault(key.path, Need("text"))
     return needs
 
 

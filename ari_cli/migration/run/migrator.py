@@ -1,6 +1,7 @@
 """Take records through a plan, one batch at a time."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.audit import auditor
 from ari_cli.migration.run.by_column import ColumnPlan, NotPlain
 from ari_cli.migration.run.chunks import batch_values
+from ari_cli.migration.run.groups import Group, Grouper
 from ari_cli.migration.run.reading import RecordReader, Source
 from ari_cli.migration.run.rejects import Reject
 from ari_cli.migration.run.transform import maker
@@ -19,12 +21,15 @@ from ari_cli.outputs.known_writers import writer_for
 from ari_cli.outputs.writer import Output
 from ari_cli.records.formats.csv_tables import CsvBatch
 from ari_cli.records.protocol import Batch
+from ari_cli.records.raw import RawRecord
 from ari_cli.schema.other_spellings import respeller
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.validation import record_validator
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import Rejection, json_type
 
+_NOTHING_CARRIED = "the record holds nothing that the mapping carries"
+_FAILURES = Rejection, ValueError, RecursionError  # the last two: too large or too deep for a library
 _MENDS = {"type": "cast"} | dict.fromkeys(("enum", "const", "oneOf", "anyOf"), "lookup")  # by failed keyword
 
 
@@ -38,6 +43,8 @@ class MigratorSetup:
     target_name: str
     drop_unmapped: bool
     stop_at_reject: bool
+    each: bool = False  # the plan makes a list of records from one
+    group_by: tuple[str, ...] = ()  # with these, it makes one record from a list
 
 
 class MigratedChunk(NamedTuple):
@@ -45,6 +52,7 @@ class MigratedChunk(NamedTuple):
     written: int
     rejects: list[Reject]
     dropped: Counter[str]
+    migrated: int  # the records that went into those written
 
 
 class Migrator:
@@ -68,53 +76,103 @@ class Migrator:
                 f"{setup.target_name}: records cannot be validated against this schema "
                 f"({cause}); correct it, or pass --ref-dir for a missing file"
             ) from None
+        self._is_valid = self._validator.is_valid
+        self._usual_type = dict if "object" in setup.plan.record_types else list
 
     def run(self, batch: Batch) -> MigratedChunk:
+        if self._setup.each:
+            return self.run_groups(self.groups(batch.records(), ""))
         return self._run_by_column(batch) or self._run_by_record(batch)
+
+    def groups(self, records: Iterable[RawRecord], name: str) -> Iterator[Group]:
+        """The records that are migrated together. Without `group_by`, each is alone."""
+        if self._setup.group_by:
+            return Grouper(self._setup.group_by, self.reader, name).groups(records)
+        return (Group([self.reader.taken(raw)]) for raw in records)
+
+    def run_groups(self, groups: Iterable[Group]) -> MigratedChunk:
+        """A group is written whole or rejected whole, and so are the records made of one."""
+        lines: list[Any] = []
+        rejects: list[Reject] = []
+        dropped: Counter[str] = Counter()
+        migrated = 0
+        for group in groups:
+            own_dropped: list[str] = []
+            try:
+                lines += self._encoded(group, own_dropped)
+            except _FAILURES as error:
+                rejects += _rejects_of(group, _as_rejection(error))
+                if self._setup.stop_at_reject:
+                    break
+                continue
+            dropped.update(own_dropped)
+            migrated += len(group.members)
+        return MigratedChunk(self.writer.pack(lines), len(lines), rejects, dropped, migrated)
+
+    def _encoded(self, group: Group, dropped: list[str]) -> list[Any]:
+        if not (self._setup.each or self._setup.group_by):
+            return [self._encoded_record(group.members[0].value, dropped)]
+        records = [self._audited(taken.value, dropped) for taken in group.members]
+        if group.doubt:
+            raise Rejection(group.doubt)
+        made = self._make([records if self._setup.group_by else records[0]])
+        if made is ABSENT:
+            raise Rejection(_NOTHING_CARRIED)
+        return [self.writer.encode(self._valid(each)) for each in (made if self._setup.each else [made])]
+
+    def _audited(self, record: Any, dropped: list[str]) -> Any:
+        if type(record) is not self._usual_type and self._is_element(record):
+            record = [record]
+        if self._respell:
+            record = self._respell(record)
+        self._audit(record, dropped)
+        return record
+
+    def _valid(self, made: Any) -> Any:
+        if not self._is_valid(made):
+            raise self._invalid(made)
+        return made
+
+    def _encoded_record(self, record: Any, dropped: list[str]) -> Any:
+        if type(record) is self._usual_type and not self._respell:  # most records, at no further call
+            self._audit(audited := record, dropped)
+        else:
+            audited = self._audited(record, dropped)
+        if (made := self._make([audited])) is ABSENT and (made := self._setup.plan.blank) is ABSENT:
+            raise Rejection(_NOTHING_CARRIED)
+        if not self._is_valid(made):
+            raise self._invalid(made)
+        if type(made) is list and len(made) == 1 and type(audited) is not type(record):
+            made = made[0]  # an element came in, so an element goes out
+        return self.writer.encode(made)
 
     def _run_by_column(self, batch: Batch) -> MigratedChunk | None:
         if not (self._by_column and self.reader.rows and isinstance(batch, CsvBatch) and batch.columns):
             return None
-        with suppress(Rejection, ValueError, RecursionError):
+        with suppress(*_FAILURES):
             records, dropped = self._by_column.made(self.reader.rows.by_key(batch.columns))
             if all(map(self._validator.is_valid, records)):
-                return MigratedChunk(self.writer.pack_all(records), len(records), [], dropped)
+                return MigratedChunk(self.writer.pack_all(records), len(records), [], dropped, len(records))
         return None
 
     def _run_by_record(self, batch: Batch) -> MigratedChunk:
         records, taken_at = batch_values(batch, self.reader)
-        make, audit, is_valid = self._make, self._audit, self._validator.is_valid
-        plan, encode = self._setup.plan, self.writer.encode
-        usual = dict if "object" in plan.record_types else list
+        encoded = self._encoded_record
         lines: list[Any] = []
         rejects: list[Reject] = []
         dropped: list[str] = []
         for record in records:
             already_dropped = len(dropped)
             try:
-                if is_element := type(record) is not usual and self._is_element(record):
-                    record = [record]
-                if self._respell:
-                    record = self._respell(record)
-                audit(record, dropped)
-                if (made := make([record])) is ABSENT and (made := plan.blank) is ABSENT:
-                    raise Rejection("the record holds nothing that the mapping carries")
-                if not is_valid(made):
-                    raise self._invalid(made)
-                if is_element and type(made) is list and len(made) == 1:
-                    made = made[0]
-                lines.append(encode(made))
+                lines.append(encoded(record, dropped))
                 continue
-            except Rejection as rejection:
-                path, reason = rejection.path or ROOT, rejection.reason
-            except (ValueError, RecursionError) as error:  # too deep or too large for a library
-                path, reason = ROOT, f"cannot be validated or written ({error})"
-            taken = taken_at(len(lines) + len(rejects))
-            rejects.append(Reject.of(taken.raw, path, reason, taken.table))
+            except _FAILURES as error:
+                rejection = _as_rejection(error)
+            rejects += _rejects_of(Group([taken_at(len(lines) + len(rejects))]), rejection)
             del dropped[already_dropped:]
             if self._setup.stop_at_reject:
                 break
-        return MigratedChunk(self.writer.pack(lines), len(lines), rejects, Counter(dropped))
+        return MigratedChunk(self.writer.pack(lines), len(lines), rejects, Counter(dropped), len(lines))
 
     def _is_element(self, record: Any) -> bool:
         """When the source schema describes an array, its elements may also come one at a time."""
@@ -140,3 +198,19 @@ class Migrator:
         elif mend and not isinstance(error.instance, dict | list):
             advice = f'; correct the record, or give the row a "{mend}"'
         return Rejection(f"not valid for the target: {message}{advice}", format_path(error.instance_path))
+
+
+def _as_rejection(error: Exception) -> Rejection:
+    return error if isinstance(error, Rejection) else Rejection(f"cannot be validated or written ({error})")
+
+
+def _rejects_of(group: Group, cause: Rejection) -> list[Reject]:
+    """In the order of the file, so that a replay finds the same groups."""
+    rejects = []
+    for taken in group.members:
+        own = taken.value if isinstance(taken.value, Rejection) else cause
+        reason = (
+            own.reason if len(group.members) == 1 or own is taken.value else f"in its group: {own.reason}"
+        )
+        rejects.append(Reject.of(taken.raw, own.path or ROOT, reason, taken.table))
+    return rejects

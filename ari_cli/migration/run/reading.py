@@ -65,17 +65,33 @@ class RecordReader:
                 raw = decode_record(raw.line, text.encode())
         return Taken(raw, Rejection(raw.problem) if raw.problem else raw.value, None)
 
+    def readable_part(self, taken: Taken) -> Any:
+        """The record, or what can be read of a row that one of its cells rejects."""
+        if not isinstance(taken.value, Rejection) or taken.raw.problem or taken.table is None:
+            return taken.value
+        reader = self.rows or self._reader_of_cells(TableFacts.model_validate(taken.table), taken.raw)
+        cells = taken.raw.value.items()
+        readable = {
+            name: cell
+            for name, cell in cells
+            if type(_typed(taken.raw._replace(value={name: cell}), reader)) is dict
+        }
+        return _typed(taken.raw._replace(value=readable), reader)
+
     def _replayed_cells(self, raw: RawRecord) -> Taken:
         try:
             facts = TableFacts.model_validate(raw.value["table"])
         except pydantic.ValidationError:
             return Taken(raw, Rejection('its "table" is not as ari wrote it; correct only the record'), None)
         cells = _cells_again(raw, facts)
+        value = _typed(cells, self._reader_of_cells(facts, cells))
+        return Taken(cells, value, facts.model_dump(exclude_defaults=True))
+
+    def _reader_of_cells(self, facts: TableFacts, cells: RawRecord) -> RowReader:
         columns = () if cells.problem else tuple(cells.value)
-        reader = self._replay_reader(
+        return self._replay_reader(
             facts.model_copy(update={"columns": columns, "exact": ()}).model_dump_json()
         )
-        return Taken(cells, _typed(cells, reader), facts.model_dump(exclude_defaults=True))
 
     def _reader_for_json(self, facts: str) -> RowReader:
         return self._reader_for(TableFacts.model_validate_json(facts))

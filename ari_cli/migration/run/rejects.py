@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ari_cli.records.raw import RawRecord
+from ari_cli.support.errors import AriError
 from ari_cli.values.cells import ExactCell
 from ari_cli.values.scalars import encoder
 
@@ -34,3 +35,14 @@ class Reject(NamedTuple):
         except RecursionError:
             row = encoder.encode(facts | {"text": raw.text})
         return cls(raw.line, path, reason, row + b"\n")
+
+
+class RecordRejected(AriError):
+    """A record was rejected, and there was no place to put it."""
+
+    def __init__(self, name: str, reject: Reject) -> None:
+        super().__init__(f"{name}, line {reject.line}: {reject.path}: {reject.reason}")
+        self.name, self.reject = name, reject
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RecordRejected, (self.name, self.reject)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ari_cli.records.record_files import RecordFile
+from ari_cli.records.protocol import Opened
 from ari_cli.schema.cells import Need, declared_kind
 from ari_cli.schema.column_spellings import ColumnNumbers, column_numbers
 from ari_cli.schema.paths import ROOT
@@ -55,7 +55,7 @@ def _refuse(name: str, missing: list[str], fields: FieldTree) -> None:
 
 
 def with_spellings(
-    rules: CellRules, opened: RecordFile, fields: FieldTree, recorded: dict[str, Spelling], *, is_chosen: bool
+    rules: CellRules, opened: Opened, fields: FieldTree, recorded: dict[str, Spelling], *, is_chosen: bool
 ) -> CellRules:
     """The `recorded` ones hold, unless --decimal `is_chosen`. This file's first rows tell the rest."""
     contents = opened.contents
@@ -74,7 +74,7 @@ def with_spellings(
     return replace(rules, spellings=spellings)
 
 
-def _settled(before: Spelling, now: ColumnNumbers, subject: str, opened: RecordFile) -> Spelling:
+def _settled(before: Spelling, now: ColumnNumbers, subject: str, opened: Opened) -> Spelling:
     mark = now.spelling.decimal
     if before.decimal is None and now.is_ambiguous:
         raise AriError(
