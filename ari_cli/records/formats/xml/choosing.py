@@ -67,6 +67,11 @@ class Outline:
             self.places[(*path, name)].repeats = len({child.getparent() for child in found}) < len(found)
         return by_name
 
+    @property
+    def is_only_holders(self) -> bool:
+        """One element in another, as around no records."""
+        return all(place.count == 1 and len(place.children) <= 1 for place in self.places.values())
+
     def has(self, selector: Selector) -> bool:
         return any(map(selector.matches, self.places))
 

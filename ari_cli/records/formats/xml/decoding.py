@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
-from xml.sax.saxutils import escape
 
-from lxml import etree
-
+from ari_cli.records.formats.xml.contents import has_text, is_nil, markup, own_texts, resolved
+from ari_cli.records.formats.xml.groups import runs_of
 from ari_cli.records.formats.xml.names import (
     DIRECTIONS,
     JSON_TYPE,
@@ -16,7 +15,6 @@ from ari_cli.records.formats.xml.names import (
     TEXT_KEY,
     TYPE_KEY,
     XSD,
-    XSI_NIL,
     XSI_TYPE,
     Element,
     join_tag,
@@ -91,7 +89,7 @@ class Decoder:
         elif "markup" in shape.by_role or not shape.members:
             made[shape.by_role["markup"].key if shape.members else MARKUP_KEY] = markup(element)
         else:
-            self._add_text("".join(_texts(element)).strip(SPACE), element, shape, made)
+            self._add_text("".join(own_texts(element)).strip(SPACE), element, shape, made)
             self._add_children(element, element, shape, made, others)
         return _with_others(made, others, shape) if others else made
 
@@ -168,7 +166,8 @@ class Decoder:
                 made[key] = value
         for group, elements in grouped.items():
             made[group.key] = [
-                self._group_item(parent, run, group.shape.items) for run in _runs(elements, group.shape.items)
+                self._group_item(parent, run, group.shape.items)
+                for run in runs_of(elements, group.shape.items)
             ]
 
     def _group_item(self, parent: Element, run: list[Element], shape: Shape) -> Object:
@@ -213,34 +212,6 @@ class Decoder:
         return self._text(child.text or "", member.each, child)
 
 
-def is_nil(element: Element) -> bool:
-    return element.get(XSI_NIL) in ("true", "1") and not len(element) and not has_text(element)
-
-
-def _texts(element: Element) -> list[str]:
-    return [text for text in (element.text, *[child.tail for child in element]) if text]
-
-
-def has_text(element: Element) -> bool:
-    """Of its own, beside the spaces that lay out its children."""
-    return bool("".join(_texts(element)).strip(SPACE))
-
-
-def markup(element: Element) -> str:
-    """Mixed content as it is written. Each child declares the namespaces that it uses."""
-    pieces = [escape(element.text or "")]
-    for child in element:
-        pieces += [etree.tostring(child, method="c14n", exclusive=True).decode(), escape(child.tail or "")]
-    return "".join(pieces)
-
-
-def resolved(qualified_name: str, element: Element) -> str:
-    """A prefix means nothing outside its file, so `p:name` becomes `{namespace}name`."""
-    prefix, _, name = qualified_name.rpartition(":")
-    namespace = element.nsmap.get(prefix or None)
-    return join_tag(namespace, name) if namespace else qualified_name
-
-
 def _undeclared_key(tag: str, parent_tag: str, shape: Shape) -> str:
     namespace, name = split_tag(tag)
     if namespace == split_tag(parent_tag)[0] and unescaped(name) not in shape.members:
@@ -270,23 +241,3 @@ def _wraps_items(element: Element, items: Shape) -> bool:
     first = element[0]
     is_declared = first.tag in items.elements or local_name(first.tag) in items.elements
     return bool(items.members) and not is_declared and bool(len(first) or first.keys())
-
-
-def _runs(elements: list[Element], shape: Shape) -> list[list[Element]]:
-    """The elements of a repeated sequence, cut where it starts again."""
-    ranks = {member: rank for rank, member in enumerate(shape.members.values())}
-    runs: list[list[Element]] = []
-    seen: set[str] = set()
-    last = None
-    for element in elements:
-        member = shape.elements.get(element.tag) or shape.elements[local_name(element.tag)]
-        is_again = member.key in seen and not member.repeats
-        goes_back = last is not None and ranks[member] < ranks[last] and shape.required <= seen
-        may_alternate = last is not None and last.repeats and member.repeats
-        if last is None or is_again or (goes_back and (member.key in shape.required or not may_alternate)):
-            runs.append([])
-            seen = set()
-        runs[-1].append(element)
-        seen.add(member.key)
-        last = member
-    return runs

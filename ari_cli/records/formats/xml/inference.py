@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from ari_cli.records.formats.xml.decoding import has_text, is_nil, resolved
+from ari_cli.records.formats.xml.contents import has_text, is_nil, resolved
 from ari_cli.records.formats.xml.names import (
     DIRECTIONS,
     JSON_TYPE,

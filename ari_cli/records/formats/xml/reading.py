@@ -86,7 +86,7 @@ def _accounted(
     """Says what lies outside the records. Some of that shows only at the end."""
     is_any_found, reported = False, 0
     for element in chain(elements, [None]):
-        if element is None and not is_any_found and (stream.left_out or outline.places[outline.top].children):
+        if element is None and not is_any_found and (stream.left_out or not outline.is_only_holders):
             raise AriError(f"{outline.name}: has no element <{selector}>; {outline.choices()}")
         if (element is None or not is_any_found) and len(stream.left_out) > reported:
             places = list(stream.left_out)[reported:]

@@ -12,6 +12,7 @@ from ari_cli.support.errors import AriError
 
 Path = tuple[str, ...]  # of local names, from the document's element on
 _MOST_LEFT_OUT = 100
+_DEEPEST_RECORD = 256
 
 
 class Selector(NamedTuple):
@@ -99,6 +100,8 @@ class RecordStream:
 
     def _take(self, holder: Element, path: Path, *, is_closed: bool) -> Iterator[Element]:
         """Of an element that is still open, the parser may be inside the last child."""
+        if len(path) > _DEEPEST_RECORD:
+            raise AriError(f"{self._name}: nests over {_DEEPEST_RECORD} levels deep outside its records")
         children = list(holder)
         for child in children:
             is_whole = is_closed or child is not children[-1]
