@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Unmatched
-from ari_cli.mapping.decisions import path_on
-from ari_cli.mapping.elements import qualifiers
+from ari_cli.mapping.decisions import ends, path_on
+from ari_cli.mapping.elements import has_filter, qualifiers
 from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.fields import SIDES, Field, Side
 from ari_cli.schema.paths import Filter, Wildcard, format_path, parse_path
@@ -25,7 +25,20 @@ def without_idle_slots(
             used = _UsedSlots([slots[path] for path in matched if path in slots], without_slots(fields), side)
             shown = (used.shown(row, slots) for row in rows)
             rows = [row for row in shown if row is not None]
-    return tuple(rows)
+    # An object that slots fill has lost only the match with their list.
+    filled = targets.above(row.target for row in rows if isinstance(row, Match) and has_filter(row.source))
+    return tuple(
+        _settled(row) if _is_a_question(row) and path_on(row, "target") in filled else row for row in rows
+    )
+
+
+def _is_a_question(row: MappingRow) -> bool:
+    return isinstance(row, Unmatched) and row.status == "needs-review"
+
+
+def _settled(row: MappingRow) -> Unmatched:
+    source, target = ends(row)
+    return Unmatched(source=source, target=target, status="confident")
 
 
 class _UsedSlots:
@@ -54,7 +67,7 @@ class _UsedSlots:
         if path in slots:
             return None
         if path in self._lists:
-            return Unmatched(source=row.source, target=row.target, status="confident")
+            return _settled(row)
         if path not in self._reached:
             return row
         if self._side == "target" or self._reaches_every_kind(path):
