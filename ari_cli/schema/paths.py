@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from typing import Any, Self
 
 from ari_cli.support.errors import AriError
@@ -91,7 +92,12 @@ def _literal_text(value: Any) -> str:
 
 
 def format_path(steps: Iterable[Step]) -> str:
-    return ROOT + "".join(child_path("", step) for step in steps)
+    return ROOT + "".join(map(_step_text, steps))
+
+
+@lru_cache(4096)
+def _step_text(step: Step) -> str:
+    return child_path("", step)
 
 
 def prefixes(paths: Iterable[Steps]) -> set[Steps]:

@@ -95,7 +95,8 @@ def by_position(routes: Sequence[Route]) -> list[Route]:
 
     So it is when the target is either a list or a tuple.
     """
-    if not any(isinstance(step, int) for route in routes for step in route.target):
+    positioned = {route for route in routes if int in map(type, route.target)}
+    if not positioned:
         return list(routes)
     walks = {
         (route.target[:depth], collection)
@@ -105,7 +106,7 @@ def by_position(routes: Sequence[Route]) -> list[Route]:
     }
     placed = []
     for route in routes:
-        for depth, step in enumerate(route.target):
+        for depth, step in enumerate(route.target if route in positioned else ()):
             collection = _level_with(route, depth) if isinstance(step, int) else None
             if route.source and collection and (route.target[:depth], collection) in walks:
                 route = replace(route, source=(*collection[:-1], step, *route.source[len(collection) :]))

@@ -6,9 +6,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from ari_cli.artifacts.conversions import Split
+from ari_cli.migration.plan.filters import filters_in
 from ari_cli.migration.plan.nodes import Choice, OmitNull, Option, SourceSteps, declared, source_path, within
 from ari_cli.migration.plan.routes import Route
-from ari_cli.schema.paths import Filter
 from ari_cli.values.scalars import JsonType
 
 
@@ -86,8 +86,7 @@ def _fates(route: Route, steps: SourceSteps) -> list[Fate | Split | JsonType | R
 
 def _qualifier_claims(steps: SourceSteps, fate: Fate) -> Iterator[Claim]:
     """What a filter tests goes the way of the value that it finds."""
-    for depth, step in enumerate(steps):
-        if isinstance(step, Filter):
-            for place, _ in step.conditions:
-                if not within(qualifier := (*steps[: depth + 1], *place), steps):
-                    yield Claim(qualifier, fate)
+    for depth, step in filters_in(steps):
+        for place, _ in step.conditions:
+            if not within(qualifier := (*steps[: depth + 1], *place), steps):
+                yield Claim(qualifier, fate)

@@ -2,17 +2,23 @@
 
 from typing import Any
 
+from ari_cli.migration.plan.nodes import SourceSteps
 from ari_cli.schema.fields import Side
 from ari_cli.schema.paths import Filter, Steps, Wildcard, format_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import admits, exact, json_text, json_type
 
 
+def filters_in(steps: SourceSteps) -> list[tuple[int, Filter]]:
+    """Each with its depth."""
+    if Filter not in map(type, steps):  # as in nearly every path
+        return []
+    return [(depth, step) for depth, step in enumerate(steps) if isinstance(step, Filter)]
+
+
 def check_filters(steps: Steps, fields: FieldTree, side: Side) -> None:
     """Raises ValueError for a filter that no element of the schema can meet, or that cannot build one."""
-    for depth, step in enumerate(steps):
-        if not isinstance(step, Filter):
-            continue
+    for depth, step in filters_in(steps):
         conditions = step.conditions
         if len({place for place, _ in conditions}) < len(conditions):
             raise ValueError(f"{step.text} asks for two values in one place; keep one")

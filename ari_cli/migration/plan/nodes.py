@@ -5,7 +5,7 @@ more scope, which holds the element that it is at. The body of a definition open
 """
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, final
 
 from msgspec import Struct  # so many dataclasses would slow the start of `apply` and `check`
 
@@ -16,6 +16,7 @@ from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import JsonType
 
 
+@final
 class Choice(Struct, frozen=True):
     """The step into one element of a list: the only one that qualifies, or the one at `position`."""
 
@@ -29,7 +30,7 @@ SourceSteps = tuple[SourceStep, ...]
 
 def declared(steps: SourceSteps) -> tuple[Step, ...]:
     """The steps as the schema knows them."""
-    return tuple(Wildcard.ITEMS if isinstance(step, Choice) else step for step in steps)
+    return tuple([Wildcard.ITEMS if type(step) is Choice else step for step in steps])
 
 
 def source_path(steps: SourceSteps) -> str:

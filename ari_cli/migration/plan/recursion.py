@@ -17,9 +17,14 @@ class Recursion:
         self.recurring: dict[Pair, int] = {}  # with the number that routes call each by
         self.routes = [each for route in routes for each in self._routes_for(route)]
 
+    def _may_recur(self, source: SourceSteps) -> bool:
+        """Not if all its fields are listed."""
+        field = self._sources.at.get(declared(source))
+        return field is None or bool(field.unexpanded) or any(repeat.is_part for repeat in field.repeats)
+
     def _routes_for(self, route: Route) -> list[Route]:
         """A copy becomes an alignment of the two fields, and a call for the objects in them."""
-        if route.source is None or not is_structural(route) or not self._sources.repeats:
+        if route.source is None or not self._may_recur(route.source) or not is_structural(route):
             return [route]
         calls = []
         for ends, above in recurrences(route.source, route.target, self._sources, self._targets):

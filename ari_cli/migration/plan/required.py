@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from shlex import quote
 
+from ari_cli.migration.plan.filters import filters_in
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
-from ari_cli.schema.paths import Filter, Steps, format_path, prefixes
+from ari_cli.schema.paths import Steps, format_path, prefixes
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import json_text
 
@@ -52,9 +53,8 @@ def unfilled(
 
 def _marked(target: Steps) -> Iterator[Steps]:
     """The places that its filters fill."""
-    for depth, step in enumerate(target):
-        if isinstance(step, Filter):
-            yield from ((*target[: depth + 1], *place) for place, _ in step.conditions)
+    for depth, step in filters_in(target):
+        yield from ((*target[: depth + 1], *place) for place, _ in step.conditions)
 
 
 def _without_positions(steps: Steps, targets: FieldTree) -> Steps:

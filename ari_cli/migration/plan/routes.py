@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion, Pick
 from ari_cli.artifacts.mapping_rows import Computed, Match, Same, StatusRow
 from ari_cli.compute.expression import Expression
-from ari_cli.migration.plan.filters import check_filters
+from ari_cli.migration.plan.filters import check_filters, filters_in
 from ari_cli.migration.plan.nodes import Choice, Only, Operation, Option, SourceSteps, declared
 from ari_cli.migration.plan.problems import Problem, Rule
 from ari_cli.migration.plan.regrouping import Regrouping, from_the_record
@@ -16,7 +16,7 @@ from ari_cli.migration.plan.value_steps import operations, result_operations
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.fields import Field, Side, is_list
-from ari_cli.schema.paths import ROOT, Filter, Steps, Wildcard, format_path, parse_path
+from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path
 from ari_cli.schema.tree import FieldTree, item_of
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import Rejection, admits, cast_order, caster, exact, to_text
@@ -164,9 +164,14 @@ def match_route(
         steps.count(Wildcard.ITEMS) - target.count(Wildcard.ITEMS) - regrouping.lists_used_up(steps, target)
     )
     is_text_and_list = conversion.split or conversion.join
-    if surplus < _filters(target) and is_list(given) and not is_list(wanted) and not is_text_and_list:
+    if surplus < len(filters_in(target)) and is_list(given) and not is_list(wanted) and not is_text_and_list:
         steps, given = (*steps, Wildcard.ITEMS), item_of(given)
-    elif surplus + _filters(steps) > 0 and is_list(wanted) and not is_list(given) and not is_text_and_list:
+    elif (
+        surplus + len(filters_in(steps)) > 0
+        and is_list(wanted)
+        and not is_list(given)
+        and not is_text_and_list
+    ):
         target, wanted = (*target, Wildcard.ITEMS), item_of(wanted)
 
     stated = conversion
@@ -182,10 +187,6 @@ def match_route(
         doubt=doubt,
         is_reinterpreted=(conversion.scale, conversion.invert) != (stated.scale, stated.invert),
     )
-
-
-def _filters(steps: SourceSteps) -> int:
-    return sum(isinstance(step, Filter) for step in steps)
 
 
 def _with_certain_steps(stated: Conversion, source: Field, target: Field) -> tuple[Conversion, str | None]:

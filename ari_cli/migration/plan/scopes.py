@@ -1,6 +1,8 @@
 """What is open at one node of a plan, and how a source value is read from there."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ari_cli.migration.plan.nodes import Choice, Read, SourceSteps, source_path, within
 from ari_cli.schema.paths import Filter, Wildcard
@@ -26,27 +28,32 @@ class Scopes:
     def in_definition(self, place: SourceSteps) -> "Scopes":
         return Scopes((*self.walked, place, None), None, len(self.walked) + 1, self.is_grouped)
 
-    def _around(self, steps: SourceSteps) -> list[tuple[int, int]]:
+    @cached_property
+    def _innermost_first(self) -> list[tuple[int, int, SourceSteps]]:
+        places = ((len(place), scope, place) for scope, place in enumerate(self.walked) if place is not None)
+        return sorted(places, key=lambda each: each[:2], reverse=True)
+
+    def _around(self, steps: SourceSteps) -> Iterator[tuple[int, int]]:
         """Each scope that holds `steps`, the innermost first: how many of them lead to it, and its number."""
-        scopes = enumerate(self.walked)
-        around = [(len(place), at) for at, place in scopes if place is not None and within(steps, place)]
-        return sorted(around, reverse=True)
+        for length, scope, place in self._innermost_first:
+            if steps[:length] == place:
+                yield length, scope
 
     def unwalked(self, steps: SourceSteps, *, with_filters: bool = False) -> list[SourceSteps]:
         """The collections on the way to `steps` that are still open, outermost first."""
         kinds = (Wildcard, Filter) if with_filters else Wildcard
-        depths = range(self._around(steps)[0][0], len(steps))
+        depths = range(next(self._around(steps))[0], len(steps))
         return [steps[: depth + 1] for depth in depths if isinstance(steps[depth], kinds)]
 
     def read(self, steps: SourceSteps) -> Read:
         """A list that nothing walks must hold one element at most."""
-        length, scope = self._around(steps)[0]
+        length, scope = next(self._around(steps))
         rest = tuple(Choice() if isinstance(step, Wildcard) else step for step in steps[length:])
         return Read(scope, rest, source_path(steps), is_shared=self.is_grouped and scope == 0)
 
     def read_input(self, steps: SourceSteps, *, is_listed: bool) -> Read:
         """Below a list that nothing walks, it is a list of values. So it is if the expression needs one."""
-        around = self._around(steps)
+        around = list(self._around(steps))
         kinds = (Wildcard, Filter) if is_listed else Wildcard
         for length, scope in around if is_listed else around[:1]:
             if self.is_grouped and scope == 0:
