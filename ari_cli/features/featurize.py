@@ -29,6 +29,7 @@ from ari_cli.features.pairs import Pairs
 from ari_cli.features.schema_views import SchemaViews, views_of
 from ari_cli.features.slot_candidates import with_slot_candidates
 from ari_cli.features.slots import slotted
+from ari_cli.features.text_holders import with_texts_named
 from ari_cli.language.encoder import Encoder, bundled_encoder
 from ari_cli.language.lexicon import Lexicon, built_in_lexicon
 from ari_cli.meaning.neutral_names import named_alike
@@ -60,7 +61,10 @@ def describe_pairs(
     source, target = replace(source, fields=source_slots.fields), replace(target, fields=target_slots.fields)
     sources = with_stated_formats(source.fields, target.fields)
     targets = with_stated_formats(target.fields, source.fields)
-    compared = replace(source, fields=named_alike(sources, targets)), replace(target, fields=targets)
+    compared = (
+        replace(source, fields=with_texts_named(named_alike(sources, targets))),
+        replace(target, fields=with_texts_named(targets)),
+    )
     source_views, target_views = views_of(*compared, lexicon, encoder)
     recalled = Memory(memory, source.fields, target.fields, lexicon) if memory else None
     wanted = pair_positions(source.fields, target.fields, given)
