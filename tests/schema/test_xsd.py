@@ -136,6 +136,11 @@ CASES = {
         "<r><p>1 &lt; 2</p><p>x <b>y</b> z</p></r>",
         {"p": [{"value": "1 < 2"}, {"markup": "x <b>y</b> z"}]},
     ),
+    "data inside a text": (
+        root(sequence(A, element("n", "xs:int")), more='mixed="true"'),
+        "<r>Dear <a>Ann</a>, no. <n>7</n>.</r>",
+        {"markup": "Dear <a>Ann</a>, no. <n>7</n>.", "a": "Ann", "n": 7},
+    ),
     "recursion": (
         root(sequence(A, f'<xs:element ref="r" {MANY}/>')),
         "<r><a>1</a><r><a>2</a><r><a>3</a></r></r></r>",

@@ -5,7 +5,8 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from ari_cli.outputs.xml.order import arranged
-from ari_cli.outputs.xml.text import Prefixes, as_attribute, as_markup, as_text
+from ari_cli.outputs.xml.text import Prefixes, as_attribute, as_markup, as_text, parsed_markup
+from ari_cli.records.formats.xml.decoding import Decoder
 from ari_cli.records.formats.xml.names import (
     ARI,
     MARKUP_KEY,
@@ -155,6 +156,8 @@ class ElementWriter:
     def _add_object(self, content: Content, value: dict[str, Any], shape: Shape, scope: Scope) -> None:
         if shape.subtypes:
             shape, value = self._subtype(content, value, shape)
+        if (markup := shape.by_role.get("markup")) and markup.key in value:
+            value = self._less_marked_up(value, str(value[markup.key]), shape)
         parts: dict[str, list[str]] = {}  # the children, by key
         members, key = shape.members, ""
         try:
@@ -172,6 +175,14 @@ class ElementWriter:
             content.children += [next(waiting[key]) for key in arranged(model, counts)]
         else:
             content.children += [child for children in parts.values() for child in children]
+
+    def _less_marked_up(self, value: dict[str, Any], markup: str, shape: Shape) -> dict[str, Any]:
+        """The elements in the markup may be fields too, and are written once."""
+        inside = Decoder(self._shapes).children(parsed_markup(markup), shape)
+        for key in inside:
+            if key in value and value[key] != inside[key]:
+                raise Rejection("differs from the same element in the markup beside it", child_path("", key))
+        return {key: inner for key, inner in value.items() if key not in inside}
 
     def _subtype(self, content: Content, value: dict[str, Any], shape: Shape) -> tuple[Shape, dict[str, Any]]:
         rest = {key: inner for key, inner in value.items() if key != TYPE_KEY}

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from ari_cli.records.formats.xml.names import ARI, XML, XSI, is_name
+from ari_cli.records.formats.xml.names import ARI, XML, XSI, Element, is_name
 from ari_cli.records.formats.xml.parsing import SAFE
 from ari_cli.values.scalars import Rejection
 
@@ -29,12 +29,16 @@ def as_attribute(name: str, text: str) -> str:
     return f' {name}="{_IN_ATTRIBUTE.sub(_escape, text)}"'
 
 
-def as_markup(markup: str, default_namespace: str) -> str:
-    """Parsed and written again, so that it cannot close its element or change its meaning there."""
+def parsed_markup(markup: str) -> Element:
     try:
-        holder = etree.fromstring(f"<markup>{markup}</markup>".encode(), etree.XMLParser(**SAFE))
+        return etree.fromstring(f"<markup>{markup}</markup>".encode(), etree.XMLParser(**SAFE))
     except (etree.XMLSyntaxError, UnicodeError):
         raise Rejection("is not well-formed markup; plain text belongs in the field beside it") from None
+
+
+def as_markup(markup: str, default_namespace: str) -> str:
+    """Parsed and written again, so that it cannot close its element or change its meaning there."""
+    holder = parsed_markup(markup)
     pieces = [as_text(holder.text or "")]
     for child in holder:
         written = etree.tostring(child, encoding="unicode", with_tail=False)

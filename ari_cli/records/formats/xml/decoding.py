@@ -43,6 +43,12 @@ class Decoder:
         value = self._value(element, shape)
         return "" if value is _NOTHING else value
 
+    def children(self, parent: Element, shape: Shape, only: Iterable[Element] | None = None) -> Object:
+        made: Object = {}
+        others: Object = {}
+        self._add_children(parent, parent if only is None else only, shape, made, others)
+        return _with_others(made, others, shape) if others else made
+
     def _value(self, element: Element, shape: Shape) -> Any:
         attributes, marked = element.items(), None
         if attributes:
@@ -88,6 +94,8 @@ class Decoder:
             self._add_children(element, element, shape, made, others)
         elif "markup" in shape.by_role or not shape.members:
             made[shape.by_role["markup"].key if shape.members else MARKUP_KEY] = markup(element)
+            if any(member.key in shape.required for member in shape.elements.values()):
+                made |= self.children(element, shape)  # they are data, as in a form letter
         else:
             self._add_text("".join(own_texts(element)).strip(SPACE), element, shape, made)
             self._add_children(element, element, shape, made, others)
@@ -166,15 +174,8 @@ class Decoder:
                 made[key] = value
         for group, elements in grouped.items():
             made[group.key] = [
-                self._group_item(parent, run, group.shape.items)
-                for run in runs_of(elements, group.shape.items)
+                self.children(parent, group.shape.items, run) for run in runs_of(elements, group.shape.items)
             ]
-
-    def _group_item(self, parent: Element, run: list[Element], shape: Shape) -> Object:
-        item: Object = {}
-        others: Object = {}
-        self._add_children(parent, run, shape, item, others)
-        return item | others
 
     def _namesake(self, tag: str, parent: Element, shape: Shape) -> Member | None:
         """Versions of one standard differ in their namespace, and a JSON Schema names none."""
