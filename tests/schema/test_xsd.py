@@ -247,3 +247,24 @@ def test_an_entity_is_not_expanded(tmp_path):
     (tmp_path / "s.xsd").write_text(text, "utf-8")
     with pytest.raises(AriError, match="never expanded"):
         read_schema(tmp_path / "s.xsd")
+
+
+def test_keys_are_evidence(tmp_path):
+    def rule(kind, name, selector, field, more=""):
+        inside = f'<xs:selector xpath="{selector}"/><xs:field xpath="{field}"/>'
+        return f'<xs:{kind} name="{name}" {more}>{inside}</xs:{kind}>'
+
+    tables = sequence(root('<xs:attribute name="n"/>', "artist"), root(sequence(A), "album"))
+    rules = rule("key", "k", "artist", "@n") + rule("keyref", "f", "album", "a", 'refer="k"')
+    body = f'<xs:element name="r"><xs:complexType>{tables}</xs:complexType>{rules}</xs:element>'
+    notes = {field.path: field.description for field in xsd(tmp_path, body).fields if field.description}
+    assert notes == {"$.artist.n": "Primary key.", "$.album.a": "Refers to artist."}
+
+
+def test_a_redefined_type_restricts_its_original(tmp_path):
+    (tmp_path / "first.xsd").write_text(f"<xs:schema {XS}>{AMOUNT}</xs:schema>", "utf-8")
+    narrower = extension("Amount", "Amount", '<xs:minInclusive value="1"/>', "simple")
+    narrower = narrower.replace("extension", "restriction")
+    body = f'<xs:redefine schemaLocation="first.xsd">{narrower}</xs:redefine>'
+    value = xsd(tmp_path, body + root(sequence(element("m", "Amount")))).fields.get("$.m.value")
+    assert (value.types, value.minimum) == (("number",), 1)

@@ -27,11 +27,16 @@ class Bundle(NamedTuple):
         with self._on_disk() as start, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # missing files have been reported
             try:
-                return xmlschema.XMLSchema11(
+                model = xmlschema.XMLSchema11(
                     str(start), validation="lax", allow="sandbox", defuse="always", use_fallback=False
                 )
             except (xmlschema.XMLSchemaException, RecursionError) as error:
                 raise AriError(f"{self.name}: is not a valid XSD ({cause_of(error)}); correct it") from None
+        for kind in model.maps.types.values():
+            content = getattr(kind, "content", None)
+            if kind.redefine and getattr(content, "base_type", None) is kind:  # xmlschema would loop on it
+                content.base_type = kind.redefine  # type: ignore[union-attr]
+        return model
 
     def compiled(self) -> etree.XMLSchema | None:
         """libxml2 validates forty times as fast as xmlschema, but only with a faultless XSD 1.0."""

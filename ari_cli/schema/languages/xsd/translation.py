@@ -17,6 +17,7 @@ from ari_cli.records.formats.xml.names import (
 )
 from ari_cli.schema.languages.xsd.annotations import words_of
 from ari_cli.schema.languages.xsd.content import WILDCARD, Particle, content_of
+from ari_cli.schema.languages.xsd.keys import key_notes
 from ari_cli.schema.languages.xsd.simple_types import Schema, built_in_name, constant, simple_schema
 
 _WILDCARD_WORDS = "Further elements and attributes, which the schema leaves open."
@@ -25,6 +26,7 @@ _WILDCARD_WORDS = "Further elements and attributes, which the schema leaves open
 class Translator:
     def __init__(self, model: Any, prefixes: dict[str, str]) -> None:
         self.definitions: dict[str, Schema] = {}
+        self._key_notes = key_notes(model)
         self._prefixes = prefixes | {XML: "xml"}
         self._references: dict[tuple[int, bool], Schema] = {}
         self._pending: list[tuple[Schema, Callable[[], Schema]]] = []
@@ -120,6 +122,9 @@ class Translator:
         if None in kind.attributes and not has_wildcard:
             elements[_free(["any", "#any"], {*properties, *elements})] = _wildcard()
         schema["properties"] = properties | elements
+        for name, member in schema["properties"].items():
+            if note := self._key_notes.get((id(kind), name.removeprefix("@"))):
+                member["description"] = f"{member.get('description', '')} {note}".lstrip()
         schema["required"] = required + schema["required"]
         if len(schema["properties"]) == 1 and (has_wildcard or None in kind.attributes):
             schema = {"type": "object", "xml": {}}  # such as Maven's <properties>: only what it is given
