@@ -59,8 +59,8 @@ def describe_pairs(
     source_slots = slotted(source.fields, target.fields, lexicon)
     target_slots = slotted(target.fields, source.fields, lexicon)
     source, target = replace(source, fields=source_slots.fields), replace(target, fields=target_slots.fields)
-    sources = with_stated_formats(source.fields, target.fields)
-    targets = with_stated_formats(target.fields, source.fields)
+    sources = with_stated_formats(source_slots.compared, target_slots.compared)
+    targets = with_stated_formats(target_slots.compared, source_slots.compared)
     compared = (
         replace(source, fields=with_texts_named(named_alike(sources, targets))),
         replace(target, fields=with_texts_named(targets)),

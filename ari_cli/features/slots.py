@@ -29,6 +29,7 @@ class Slotted:
     fields: FieldTree
     allowed: set[tuple[str, str]]  # a slot may only meet a field that names its kind
     plain: set[tuple[str, str]]  # those whose names leave no doubt of it
+    compared: FieldTree  # the fields, with each slot under the name of a field that plainly names it
 
 
 class _Slot(NamedTuple):
@@ -46,15 +47,21 @@ def slotted(fields: FieldTree, others: FieldTree, lexicon: Lexicon) -> Slotted:
             slots[field.path] = found
             room -= len(found)
     if not slots:
-        return Slotted(fields, set(), set())
+        return Slotted(fields, set(), set(), fields)
     listed: list[Field] = []
     for field in fields:  # each list follows its slots, as their sibling
         listed += [*(slot.field for slot in slots.get(field.path, ())), field]
     every = [slot for found in slots.values() for slot in found]
+    renamed = {
+        slot.field.path: slot.field.model_copy(update={"name": slot.namesakes[0].name})
+        for slot in every
+        if slot.namesakes
+    }
     return Slotted(
         FieldTree(listed),
         allowed={(slot.field.path, other.path) for slot in every for other in slot.counterparts},
         plain={(slot.field.path, other.path) for slot in every for other in slot.namesakes},
+        compared=FieldTree(renamed.get(field.path, field) for field in listed),
     )
 
 
@@ -129,12 +136,11 @@ class _ListOfKinds:
             # A name that is only the kind means the element's main value.
             counterparts = self._fit.fitting(values, [field]) if is_main else [n for n in values if n.rest]
             namesakes = [n.field for n in counterparts if self._fit.plainly_names(n, field, is_main=is_main)]
-            own_name = name if is_main else f"{prefix if is_member else ''} {field.name}".strip()
             slot = self._slot(
                 field,
                 path=element + field.path.removeprefix(self._element),
                 parent=top if is_member else element + field.parent.removeprefix(self._element),
-                name=namesakes[0].name if namesakes else own_name,
+                name=name if is_main else f"{prefix if is_member else ''} {field.name}".strip(),
             )
             allowed = [naming.field for naming in counterparts]
             yield _Slot(slot, allowed if is_main else allowed + containers, namesakes)

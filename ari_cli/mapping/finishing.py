@@ -54,13 +54,13 @@ def finished(
     revision = Revision(mapping.rows, sources, targets, decided, banned)
     spare_computed_inputs(revision)
     if twins:
-        give_up_long_shots(revision, twins)
+        give_up_long_shots(revision)
     propose_recursion(revision)
     propose_pair_lists(revision)
     propose_parts(revision, trial.trees if trial else {"source": sources, "target": targets})
     propose_temperatures(revision)
     propose_constants(revision)
-    mapping = replace(mapping, rows=revision.rows)
+    mapping = replace(mapping, rows=revision.rows_in_order())
     if trial is None:
         mapping = _untried(mapping, sources)
     settled = {ends(row) for row in carried.decisions if _keeps_its_conversion(row)}

@@ -130,7 +130,7 @@ def solve(
 
     stated = header.constraints + decided
     twins = twins_of(sources, targets) if _is_upgrade(options, sources, targets, carried) else None
-    assumed = twins.constraints(stated) if twins else UNCONSTRAINED
+    assumed = twins.constraints(stated, sources, targets) if twins else UNCONSTRAINED
     scores = _with_named_slots(scores, stated)
     solved = proposal.solve(scores, options, decided + assumed)
     rows = without_idle_slots(with_twins_proposed(solved.rows, assumed.pins), scores.sources, scores.targets)

@@ -25,7 +25,7 @@ class Revision:
         banned: Collection[PathPair],
     ) -> None:
         self.sources, self.targets, self.banned = sources, targets, banned
-        self._taken = set(settled)
+        self._taken, self._is_revised = set(settled), False
         self._lines: list[list[MappingRow]] = [[row] for row in rows]  # what now stands in each row's place
         self._lines_of: dict[Subject, set[int]] = defaultdict(set)
         for line, row in enumerate(rows):
@@ -35,6 +35,19 @@ class Revision:
     @property
     def rows(self) -> tuple[MappingRow, ...]:
         return tuple(row for line in self._lines for row in line)
+
+    def rows_in_order(self) -> tuple[MappingRow, ...]:
+        """A row with no source stands among the targets, where it will stand once it is accepted."""
+
+        def place(row: MappingRow) -> tuple[bool, int]:
+            if isinstance(row, Rejected):
+                return True, len(self.targets)
+            if row.source or row.target is None:
+                return False, 0
+            position = self.targets.find(row.target)
+            return True, len(self.targets) if position is None else position
+
+        return tuple(sorted(self.rows, key=place) if self._is_revised else self.rows)
 
     @property
     def matches(self) -> list[Match]:
@@ -60,14 +73,13 @@ class Revision:
         lines = sorted({line for subject in subjects for line in self._lines_of[subject]})
         for line in lines:
             self._lines[line] = [left for row in self._lines[line] for left in self._left_of(row, subjects)]
-        if not lines:
-            lines = [len(self._lines)]
-            self._lines.append([])
-        self._lines[lines[0]] += rows
         self._taken |= subjects
+        self._is_revised = True
         for row in rows:
+            line = min(self._lines_of[used_by(row)[0]] or lines)
+            self._lines[line].append(row)
             for subject in used_by(row):
-                self._lines_of[subject].add(lines[0])
+                self._lines_of[subject].add(line)
             if not isinstance(row, Unmatched):
                 self._settle_containers(row)
 

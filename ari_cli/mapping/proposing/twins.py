@@ -17,17 +17,32 @@ class Twins:
     targets: dict[str, str]  # for each source that has one, the target at the same place
     unlisted: frozenset[str]  # the sources that keep their place, though the target lists no field there
 
-    def constraints(self, stated: Constraints) -> Constraints:
-        """Twins go to each other, unless a person has said something else of them or their containers."""
-        taken_sources = {*stated.closed_sources, *(source for source, _ in stated.pins)}
-        taken_targets = {*stated.closed_targets, *(target for _, target in stated.pins)}
+    def constraints(self, stated: Constraints, sources: FieldTree, targets: FieldTree) -> Constraints:
+        """A field goes where its container goes, unless a person has said something else of it."""
+        places = {ROOT: ROOT} | dict(stated.pins)
+        dropped = set(stated.closed_sources)
+        taken = {*stated.closed_targets, *(target for _, target in stated.pins)}
         barred = {*stated.bans, *(pair for exclusion in stated.exclusions for pair in exclusion)}
-        pins = tuple(
-            (source, target)
-            for source, target in self.targets.items()
-            if source not in taken_sources and target not in taken_targets and (source, target) not in barred
-        )
-        return Constraints(pins=pins, closed_sources=tuple(sorted(self.unlisted - taken_sources)))
+        pins = []
+        for source in sources:  # a container comes before its fields
+            if source.path in places or source.path in dropped:
+                continue
+            if source.parent in dropped and source.path in self.targets:
+                dropped.add(source.path)
+            elif source.parent in places:
+                target = self._inside(places[source.parent], source, targets)
+                if target is not None and target not in taken and (source.path, target) not in barred:
+                    places[source.path] = target
+                    taken.add(target)
+                    pins.append((source.path, target))
+        closed = sorted((dropped | self.unlisted) - places.keys())
+        return Constraints(pins=tuple(pins), closed_sources=tuple(closed))
+
+    def _inside(self, holder: str, source: Field, targets: FieldTree) -> str | None:
+        if holder == self.targets.get(source.parent, source.parent):
+            return self.targets.get(source.path)
+        moved = holder + source.path.removeprefix(source.parent)
+        return moved if moved in targets.positions else None
 
 
 def twins_of(sources: FieldTree, targets: FieldTree) -> Twins:

@@ -28,12 +28,12 @@ def with_twins_proposed(rows: Sequence[MappingRow], pins: Collection[PathPair]) 
     )
 
 
-def give_up_long_shots(revision: Revision, twins: Twins) -> None:
+def give_up_long_shots(revision: Revision) -> None:
     """What one version removes is seldom what it adds. The drop names the solver's guess."""
     kept = {ROOT: ROOT}
     for match in revision.matches:  # a container comes before its fields
-        is_twin = twins.targets.get(match.source) == match.target
-        if is_twin or revision.is_settled(match) or (is_likely(match) and _is_near(match, kept, revision)):
+        is_pinned = match.confidence is None or revision.is_settled(match)
+        if is_pinned or (is_likely(match) and _is_near(match, kept, revision)):
             kept[match.source] = match.target
         else:
             guess = Alternative(path=match.target, confidence=match.confidence or 0)

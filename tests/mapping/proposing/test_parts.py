@@ -95,6 +95,13 @@ def test_an_empty_part_leaves_no_separator(tmp_path):
     assert job.migrate(given, {}) == [{"name": "Ada Byron", "street": "1 Main St"}, {}]
 
 
+def test_a_computed_row_keeps_its_line_once_it_is_accepted(tmp_path):
+    source = record(address1="string", address2="string", city="string")
+    job = Job(tmp_path, source, record(country="string", street_address="string", city="string")).map()
+    order = [row["target"] for row in job.rows]
+    assert [row["target"] for row in job.accept(kind="computed").map().rows] == order
+
+
 def test_a_time_of_unknown_form_may_lack_seconds_and_offset(tmp_path):
     job = Job(tmp_path, record(start_date="string", start_time="string"), MOMENT).map()
     times = "09:30", "09:30:00", "09:30:00Z", "09:30:00.5+01:00"

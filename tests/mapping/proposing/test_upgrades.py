@@ -32,10 +32,10 @@ def test_versions_get_the_same_row_and_each_difference_once(tmp_path):
     job = Job(tmp_path, OLD, NEW).map()
     assert ends(job) == [
         ("same", None, None),
-        ("unmatched", None, "$.specVersion"),
         ("unmatched", "$.specVersion", None),
         ("unmatched", "$.parts[*].legacy_flag", None),
         ("match", "$.parts[*].first_seen", "$.parts[*].firstSeen"),
+        ("unmatched", None, "$.specVersion"),
     ]
     old = {
         "specVersion": "1",
@@ -55,6 +55,16 @@ def test_a_decision_stands_for_its_whole_definition(tmp_path):
     assert [row for row in ends(job) if "_parts" in str(row)] == []
     migrated = job.migrate({"specVersion": "1", "path_parts": [{"notes": "n", "owner": "o"}]})
     assert migrated == [{"specVersion": "2", "path_parts": [{"carbon_footprint": "n"}]}]
+
+
+@pytest.mark.parametrize("hierarchy", ["anchored", "strict"])
+@pytest.mark.parametrize(("target", "result"), [(None, {}), ("$.history", {"history": {"by": "x"}})])
+def test_a_decision_on_a_container_takes_its_fields_along(tmp_path, hierarchy, target, result):
+    audit = object_schema(by="string", ip="string")
+    job = Job(tmp_path, record(audit=audit), record(audit=audit, history=audit))
+    write_jsonl(job.file, [{"kind": "same"}, {"source": "$.audit", "target": target}])
+    assert [row[1:] for row in ends(job.map(hierarchy=hierarchy))] == [(None, None), ("$.audit", target)]
+    assert job.migrate({"audit": {"by": "x"}}) == [result]
 
 
 def test_a_changed_type_or_meaning_keeps_its_row(tmp_path):
