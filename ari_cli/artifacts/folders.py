@@ -15,21 +15,8 @@ _HEAD_BYTES = 1 << 16
 _LONGEST_LINE = 1 << 22
 _ROW_KINDS = "match", "unmatched", "computed", "same", "rejected"
 # What people write on a bare row. The last few are no keys of ours, but a row that has one is still work.
-_ROW_KEYS = [
-    "source",
-    "target",
-    "status",
-    "confidence",
-    "convert",
-    "constant",
-    "note",
-    "from",
-    "tables",
-    "compute",
-    "comment",
-    "reason",
-    "why",
-]
+_OUR_KEYS = "source", "target", "status", "confidence", "convert", "constant", "note"
+_ROW_KEYS = *_OUR_KEYS, "from", "tables", "compute", "comment", "reason", "why"
 _PATH = re.compile(r"\$[.\[]")
 _OBJECT_START = re.compile(r"^[ \t,\[]*(?=\{)", re.MULTILINE)
 _TEXT_MEMBER = re.compile(r'"(kind|artifact|source|target)"\s*:\s*"([^"]*)"')

@@ -14,7 +14,7 @@ from ari_cli.mapping.coverage import without_covered
 from ari_cli.mapping.decisions import inputs_of, needs_no_match, paths_in, subjects_of
 from ari_cli.mapping.drift.changes import Drift
 from ari_cli.mapping.elements import qualifiers
-from ari_cli.mapping.same_row import SameRow
+from ari_cli.mapping.same_row import under_same_row
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.schema.fields import SIDES, Field, Side, end_on
@@ -45,7 +45,7 @@ def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> l
     problems = defaultdict(list)
     for problem in plan_problems(mapping, sources, targets):
         problems[problem.row].append(problem)
-    drift = Drift(mapping.rows, sources, targets)
+    drift = Drift(mapping, sources, targets)
     pairs = [pair for row in mapping.rows for pair in pairs_in(row)]
     above_matches = {side: trees[side].above(end_on(pair, side) for pair in pairs) for side in SIDES}
     # A row that was added by hand leaves behind the unmatched rows of its fields.
@@ -60,13 +60,14 @@ def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> l
         line = mapping.lines[index] if mapping.lines else None
         findings += [_finding(mapping, *fault, line, row.source, row.target) for fault in faults]
     for problem in problems[None]:
-        findings.append(_finding(mapping, "required-unfilled", problem.advice, target=problem.subject))
+        rule: RuleId = "required-unfilled" if problem.rule == "required-unfilled" else "cannot-apply"
+        findings.append(_finding(mapping, rule, problem.advice, target=problem.subject))
     if not any(isinstance(row, Match | Computed | Same) for row in mapping.rows) and all(
         finding.id == "unreviewed" for finding in findings
     ):
         findings.append(_finding(mapping, "cannot-apply", "no row carries a source value; add a match"))
     if any(isinstance(row, Same) for row in rows.values()):
-        undecided = SameRow(mapping.rows, sources, targets).without_target
+        undecided = [field for field, target in under_same_row(mapping, sources, targets) if target is None]
     else:
         undecided = list(_undecided(rows.values(), sources))
     for field in undecided:

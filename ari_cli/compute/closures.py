@@ -57,6 +57,19 @@ def call(
     return of_one if len(parts) == 1 else of_two
 
 
+def call_with_literal(function: Binary, part: Evaluate, literal: Any, excerpt: str) -> Evaluate:
+    """As in `x * 100` or `round(x, 2)`, which are common enough to save a call on."""
+
+    def evaluate(frame: Frame) -> Any:
+        argument = part(frame)
+        try:
+            return function(argument, literal)
+        except Rejection as rejection:
+            raise _within(excerpt, rejection) from None
+
+    return evaluate
+
+
 def conditional(holds: Evaluate, then: Evaluate, otherwise: Evaluate) -> Evaluate:
     return lambda frame: then(frame) if holds(frame) else otherwise(frame)
 
@@ -91,18 +104,20 @@ def chain(start: Evaluate, links: Sequence[tuple[Binary, Evaluate]], excerpt: st
     return evaluate
 
 
-def template(pieces: Sequence[str | Evaluate], excerpt: str) -> Evaluate:
+def template(start: str, placeholders: Sequence[tuple[Evaluate, str]], excerpt: str) -> Evaluate:
+    """Each placeholder comes with the text that follows it."""
+
     def evaluate(frame: Frame) -> str:
-        texts = []
-        for piece in pieces:
-            value = piece if isinstance(piece, str) else piece(frame)
+        text = start
+        for part, following in placeholders:
+            value = part(frame)
             if type(value) is not str:
                 try:
                     value = as_text(value)
                 except Rejection as rejection:
                     raise _within(excerpt, rejection) from None
-            texts.append(value)
-        return "".join(texts)
+            text += value + following
+        return text
 
     return evaluate
 

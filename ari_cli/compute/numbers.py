@@ -1,5 +1,6 @@
 """Exact decimal arithmetic. Only a quotient or a power that has no end is rounded."""
 
+import operator
 from collections.abc import Callable
 from decimal import (
     ROUND_HALF_UP,
@@ -32,7 +33,7 @@ _WIDE = _context(MOST_DIGITS, _ALWAYS_TRAPPED)
 _NEAREST = _context(_ROUNDED_DIGITS, _ALWAYS_TRAPPED)
 _SHORT = _context(_ROUNDED_DIGITS, [*_ALWAYS_TRAPPED, Rounded])
 _TOO_LARGE = 10**MOST_DIGITS
-_NUMBERS = int, Decimal
+_NUMBERS = frozenset({int, Decimal})
 # More than a cast takes: whoever calls `number` means to lose a leading zero or a plus sign.
 _NUMBER_TEXT = lazy_pattern(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?")
 
@@ -41,12 +42,16 @@ def _too_long() -> Rejection:
     return Rejection(f"the number would have more than {MOST_DIGITS} digits")
 
 
-def _exactly(operation: Callable[[Number, Number], Decimal]) -> Callable[[Any, Any], Decimal]:
-    def apply(left: Any, right: Any) -> Decimal:
+def _exactly(
+    of_integers: Callable[[int, int], int], of_decimals: Callable[[Number, Number], Decimal]
+) -> Callable[[Any, Any], Number]:
+    def apply(left: Any, right: Any) -> Number:
+        if type(left) is int and type(right) is int and abs(whole := of_integers(left, right)) < _TOO_LARGE:
+            return whole
         if type(left) not in _NUMBERS or type(right) not in _NUMBERS:
             left, right = as_number(left), as_number(right)
         try:
-            result = operation(left, right)
+            result = of_decimals(left, right)
         except DecimalException:
             raise _too_long() from None
         return result or result.copy_abs()  # never -0
@@ -54,7 +59,9 @@ def _exactly(operation: Callable[[Number, Number], Decimal]) -> Callable[[Any, A
     return apply
 
 
-_sum, _difference, _product = map(_exactly, (_EXACT.add, _EXACT.subtract, _EXACT.multiply))
+add = _exactly(operator.add, _EXACT.add)
+subtract = _exactly(operator.sub, _EXACT.subtract)
+multiply = _exactly(operator.mul, _EXACT.multiply)
 
 
 def as_decimal(value: Any) -> Decimal:
@@ -63,24 +70,6 @@ def as_decimal(value: Any) -> Decimal:
         return _EXACT.plus(as_number(value))
     except DecimalException:
         raise _too_long() from None
-
-
-def add(left: Any, right: Any) -> Number:
-    if type(left) is int and type(right) is int:
-        return left + right
-    return _sum(left, right)
-
-
-def subtract(left: Any, right: Any) -> Number:
-    if type(left) is int and type(right) is int:
-        return left - right
-    return _difference(left, right)
-
-
-def multiply(left: Any, right: Any) -> Number:
-    if type(left) is int and type(right) is int and abs(whole := left * right) < _TOO_LARGE:
-        return whole
-    return _product(left, right)
 
 
 def divide(left: Any, right: Any) -> Number:
@@ -148,14 +137,14 @@ def absolute(value: Any) -> Number | None:
 
 def rounded(value: Any, digits: Any = 0) -> Number | None:
     """Half goes away from zero, as on an invoice."""
-    places = as_integer(digits)
+    places = digits if type(digits) is int else as_integer(digits)
     unit = _UNITS.get(places)
     if unit is None:
         raise not_a("a count of digits from -100 to 100", digits)
     if value is None:
         return None
     try:
-        result = _WIDE.quantize(value if type(value) in _NUMBERS else as_number(value), unit)
+        result = _WIDE.quantize(value if type(value) is Decimal else as_number(value), unit)
     except DecimalException:
         raise _too_long() from None
     return int(result) if places <= 0 else result or result.copy_abs()

@@ -10,11 +10,12 @@ from ari_cli.compute.arguments import as_number, as_text, not_a
 from ari_cli.values.scalars import Rejection, shown, to_text
 
 Binary = Callable[[Any, Any], Any]
+_PLAINLY_ADDED = frozenset({int, str, list})
 
 
 def _plus(left: Any, right: Any) -> Any:
     kind = type(left)
-    if kind is type(right) and kind in (int, str, list):
+    if kind is type(right) and kind in _PLAINLY_ADDED:
         return left + right
     if str in (kind, type(right)):
         if left is None or right is None:

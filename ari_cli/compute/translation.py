@@ -98,15 +98,29 @@ class Translation:
     ) -> Part:
         arguments = [self._paid(part, is_peeked=function.peeks and at == 0) for at, part in enumerate(parts)]
         keywords = {name: self._paid(part) for name, part in (named or {}).items()}
-        evaluate = closures.call(function.call, arguments, keywords, self._source.excerpt(node))
-        return Part(evaluate, is_costly=function.is_costly)
+        return Part(
+            self._called(node, function.call, parts, arguments, keywords), is_costly=function.is_costly
+        )
+
+    def _called(
+        self,
+        node: ast.expr,
+        call: Callable[..., Any],
+        parts: Sequence[Part],
+        arguments: Sequence[Evaluate],
+        keywords: dict[str, Evaluate],
+    ) -> Evaluate:
+        excerpt = self._source.excerpt(node)
+        if len(parts) == 2 and not keywords and parts[1].is_literal and parts[1].is_paid:
+            return closures.call_with_literal(call, arguments[0], parts[1].value, excerpt)
+        return closures.call(call, arguments, keywords, excerpt)
 
     def _arithmetic(self, node: ast.expr, sign: ast.operator, operands: Sequence[Part]) -> Part:
         """All but `+` take only numbers, which need not be weighed."""
         if not isinstance(sign, ast.Add) and any(type(part.value) in (str, list) for part in operands):
             raise self._source.error(node, advice.FOR_TEXT_IN_ARITHMETIC)
         arguments = [self._paid(part, is_peeked=not isinstance(sign, ast.Add)) for part in operands]
-        evaluate = closures.call(ARITHMETIC[type(sign)], arguments, {}, self._source.excerpt(node))
+        evaluate = self._called(node, ARITHMETIC[type(sign)], operands, arguments, {})
         return Part(evaluate, is_costly=isinstance(sign, ast.Pow), is_paid=True)
 
     def _gathered(self, node: ast.expr, gather: Callable[..., Any], nodes: Sequence[ast.expr]) -> Part:
@@ -170,8 +184,15 @@ class Translation:
         parts = [self._part(piece) for piece in node.values]
         if len(parts) == 1 and isinstance(node.values[0], ast.Constant):
             return parts[0]
-        pieces = [part.value if type(part.value) is str else self._paid(part) for part in parts]
-        return Part(closures.template(pieces, self._source.excerpt(node)))
+        texts, placeholders = [""], []
+        for part in parts:
+            if type(part.value) is str:
+                texts[-1] += part.value
+            else:
+                placeholders.append(self._paid(part))
+                texts.append("")
+        followed = list(zip(placeholders, texts[1:], strict=True))
+        return Part(closures.template(texts[0], followed, self._source.excerpt(node)))
 
     def _placeholder(self, node: ast.FormattedValue) -> Part:
         if node.conversion not in (-1, ord("s")):

@@ -82,7 +82,7 @@ class _Carrier:
         self._present = present
         self._moves = Moves(old.rows, {"source": present.sources, "target": present.targets})
         self._field_now = self._moves.field_now
-        self._drift = Drift(old.rows, present.sources, present.targets, self._field_now)
+        self._drift = Drift(old, present.sources, present.targets, self._field_now)
         self.decisions: list[MappingRow] = []
         self.lost: list[str] = []
         self.broken: list[str] = []  # computed rows that lost a field; they are too much work to drop

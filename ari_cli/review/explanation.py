@@ -10,9 +10,9 @@ import numpy as np
 from ari_cli.artifacts.common import Constraints, PathPair
 from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.artifacts.mapping import Mapping, SolverReport
-from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Status, StatusRow
+from ari_cli.artifacts.mapping_rows import Match, Rejected, Status, StatusRow
 from ari_cli.artifacts.scores import Scores
-from ari_cli.mapping.decisions import Subject, is_decision, subjects_of
+from ari_cli.mapping.decisions import Subject, formula_of, subjects_of
 from ari_cli.review.answers import counterpart_in, subjects_in
 from ari_cli.review.reasons import Reason
 from ari_cli.review.summaries import Summaries
@@ -191,14 +191,16 @@ class Explainer:
 
     def _decided_against(self, pair: PathPair) -> Iterator[str]:
         stated = self._scores.header.constraints
+        if self._summaries.counterparts.get(("source", pair[0])) == pair[1]:
+            yield "it needs no row, since the same row copies it"
         if pair in self._rejected.get(("source", pair[0]), ()):
             yield "it was rejected in review"
         if pair in self._banned:
             yield "the hints forbid it"
         for side, path in subjects_in(pair):
             rows = self._rows.get((side, path), [])
-            if any(isinstance(row, Computed) and is_decision(row) for row in rows):
-                yield f"{path} is computed"
+            if formula := next(filter(None, map(formula_of, rows)), None):
+                yield f"{path} is filled by {formula}"
             if any(not isinstance(row, Match) and row.status == "accepted" for row in rows):
                 yield f"it was decided that {path} has no counterpart"
         for first, second in stated.exclusions:

@@ -13,7 +13,7 @@ from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, StatusRow, constant_of
 from ari_cli.mapping.decisions import formula_of, paths_in, paths_in_words
-from ari_cli.mapping.same_row import SameRow
+from ari_cli.mapping.same_row import copied_pairs
 from ari_cli.review.answers import counterpart_in
 from ari_cli.review.explanation import Explainer, account_lines, figures
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side, type_in_words
@@ -97,7 +97,7 @@ def _same_links(mapping: Mapping, fields: Trees) -> list[_Data]:
         return []
     said = {"status": same.status, "figures": "copied by the same row"}
     sources, targets = fields["source"], fields["target"]
-    pairs = SameRow(mapping.rows, sources, targets).copied
+    pairs = copied_pairs(mapping, sources, targets)
     return [
         said | {"ends": [sources.find(source.path), targets.find(target.path)]} for source, target in pairs
     ]

@@ -32,21 +32,23 @@ class Preview:
         rows = row, *_in_the_same_list(mapping, row)
         draft = Draft(Mapping(mapping.header, rows), self._sources, self._targets, trust="all")
         for problem in draft.problems:
-            if problem.row == 0 and problem.rule != "required-unfilled":
+            if problem.row in (0, None) and problem.rule != "required-unfilled":
                 return [f"`ari apply` would refuse this row: {problem.advice}"]
         if not self._records:
             return [NO_SAMPLE]
         make, target = maker(draft.layout.root), self._targets.get(row.target)
         broken = broken_keyword(target) if target else lambda _: None
+        # With `each`, a record gives a list of records. With `into`, each is tried as a group of its own.
+        steps = (Wildcard.ITEMS,) * bool(draft.regrouping.each) + parse_path(row.target)
         results, failures = [], []
         for record in self._records:
             given = _given(row, record)
             try:
-                values = list(_values_at(make([record]), parse_path(row.target)))
+                values = list(_values_at(make([[record] if draft.regrouping.into else record]), steps))
             except Rejection as rejection:
                 failures.append(f"{given}: {rejection.reason}")
                 continue
-            result = f"{given} -> {_in_words(values, row.target)}"
+            result = f"{given} -> {_in_words(values, steps)}"
             if keyword := next(filter(None, map(broken, values)), None):
                 failures.append(f'{result}, which breaks the target\'s "{keyword}"')
             else:
@@ -77,17 +79,17 @@ def _in_the_same_list(mapping: Mapping, row: Match | Computed) -> list[Match]:
 
 def _given(row: Match | Computed, record: Any) -> str:
     def read(path: str) -> str:
-        return _in_words(list(_values_at(record, parse_path(path))), path)
+        return _in_words(list(_values_at(record, parse_path(path))), parse_path(path))
 
     if isinstance(row, Match):
         return read(row.source)
     return ", ".join(f"{name} = {read(path)}" for name, path in row.inputs.items()) or "no input"
 
 
-def _in_words(values: list[Any], path: str) -> str:
+def _in_words(values: list[Any], steps: Steps) -> str:
     if not values:
         return "absent"
-    is_one = len(values) == 1 and not any(isinstance(step, Wildcard) for step in parse_path(path))
+    is_one = len(values) == 1 and not any(isinstance(step, Wildcard) for step in steps)
     return shown(values[0] if is_one else values)
 
 

@@ -1,6 +1,7 @@
 """What a mapping does with one field, in a sentence or two."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
@@ -16,7 +17,9 @@ from ari_cli.artifacts.mapping_rows import (
 )
 from ari_cli.mapping.decisions import Subject, formula_of, path_on, paths_in
 from ari_cli.mapping.elements import qualifiers
-from ari_cli.schema.fields import OTHER_SIDE, RECURSIVE, Side
+from ari_cli.mapping.same_row import copied_pairs
+from ari_cli.schema.fields import OTHER_SIDE, RECURSIVE, SIDES, Side
+from ari_cli.schema.slots import without_slots
 from ari_cli.schema.tree import Trees
 
 _STANDING: dict[Status, str] = {
@@ -30,7 +33,7 @@ class Summaries:
     """Rows count for the field that their path finds, so one with a filter counts for its `[*]` form."""
 
     def __init__(self, mapping: Mapping, trees: Trees) -> None:
-        self._trees = trees
+        self._mapping, self._trees = mapping, trees
         self._rows: dict[Subject, list[tuple[StatusRow, str]]] = defaultdict(list)  # with the path on each
         self._filters: dict[Subject, StatusRow] = {}  # by the field that one reads or writes
         self._above_matches: set[Subject] = set()
@@ -83,7 +86,7 @@ class Summaries:
                         outer,
                         f"It lies in {above.path}, and {outer.target} is computed as {formula_of(outer)}",
                     )
-        return self._same, self._under_same(side, path)
+        return self._same, self._under_same(side, path) if self._same else ""
 
     def _of_matches(self, matches: list[tuple[Match, str]], subject: Subject) -> str:
         side, path = subject
@@ -101,6 +104,21 @@ class Summaries:
         return all(field is not None and field.unexpanded == RECURSIVE for field in fields)
 
     def _under_same(self, side: Side, path: str) -> str:
-        if self._trees[OTHER_SIDE[side]].get(path) is None:
-            return f"It has no row of its own, and the {OTHER_SIDE[side]} has no such field for the same row"
-        return "The same row copies it, unless a row for its definition says otherwise"
+        if counterpart := self.counterparts.get((side, path)):
+            return f"The same row copies it {'to' if side == 'source' else 'from'} {counterpart}"
+        for above in self._trees[side].ancestors(path):
+            if above.repeats:
+                return f"It has no row of its own; the rows at {above.repeats[0].place} hold here too"
+        if side == "target":
+            return "The same row copies nothing to it"
+        return "The target has no such field, so the same row keeps it under its name"
+
+    @cached_property
+    def counterparts(self) -> dict[Subject, str]:
+        """For both ends of each pair that the same row copies."""
+        found: dict[Subject, str] = {}
+        if self._same:
+            sources, targets = (without_slots(self._trees[side]) for side in SIDES)
+            for source, target in copied_pairs(self._mapping, sources, targets):
+                found["source", source.path], found["target", target.path] = target.path, source.path
+        return found

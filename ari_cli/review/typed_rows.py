@@ -79,7 +79,7 @@ def input_name(field: Field) -> str:
 
 
 def _named(name: str, sources: FieldTree, place: str) -> str | None:
-    namesakes = [field for field in sources if input_name(field) == name and field.slot_in is None]
+    namesakes = [field for field in sources if input_name(field) == name]
     paths = [field.path for field in namesakes if field.parent == "$"] or [field.path for field in namesakes]
     if len(paths) > 1:
         raise AriError(f"{place}: {name} may be {some(paths)}; choose with --input {name}=PATH")

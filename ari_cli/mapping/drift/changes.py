@@ -1,13 +1,13 @@
 """The harmful changes of each row. What held when a row was written was there for its reviewer to see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION
+from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import (
     Change,
     Computed,
-    MappingRow,
     Match,
     Rejected,
     Same,
@@ -29,11 +29,12 @@ from ari_cli.schema.tree import FieldTree, Trees
 
 class Drift:
     def __init__(
-        self, rows: Sequence[MappingRow], sources: FieldTree, targets: FieldTree, locate: Locate | None = None
+        self, mapping: Mapping, sources: FieldTree, targets: FieldTree, locate: Locate | None = None
     ) -> None:
         self._trees: Trees = {"source": sources, "target": targets}
         self._locate: Locate = locate or (lambda side, path: self._trees[side].get(path))
-        self._rows = [row for row in rows if not isinstance(row, Rejected)]
+        self._mapping = mapping
+        self._rows = [row for row in mapping.rows if not isinstance(row, Rejected)]
         self._changed: dict[tuple[Side, str], Field] = {}  # as they were
         for row in self._rows:
             for side in SIDES:
@@ -49,7 +50,7 @@ class Drift:
         if isinstance(row, Computed):
             found += computed_changes(row, self._locate)
         elif isinstance(row, Same) and row.known is not None:
-            differences = harmful_differences(self._rows, self._trees["source"], self._trees["target"])
+            differences = harmful_differences(self._mapping, self._trees["source"], self._trees["target"])
             known = set(row.known.split())
             found += (change for digest, change in differences.items() if digest not in known)
         elif isinstance(row, Match) and source and target:

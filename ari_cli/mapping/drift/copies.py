@@ -1,24 +1,22 @@
 """Where a same row copies a field to one that is not the same. The row records which of those were known."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ari_cli.artifacts.conversions import NO_CONVERSION
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Change, MappingRow, Same
 from ari_cli.mapping.drift.values import value_changes
-from ari_cli.mapping.same_row import SameRow
+from ari_cli.mapping.same_row import copied_pairs
 from ari_cli.mapping.shapes import full_shape
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
 
-def harmful_differences(
-    rows: Sequence[MappingRow], sources: FieldTree, targets: FieldTree
-) -> dict[str, Change]:
+def harmful_differences(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> dict[str, Change]:
     """By a digest of each."""
-    copied = SameRow(rows, sources, targets).copied
+    copied = copied_pairs(mapping, sources, targets)
     return {digest: change for source, target in copied for digest, change in _differences(source, target)}
 
 
@@ -45,7 +43,7 @@ def with_same_row_recorded(mapping: Mapping, sources: FieldTree, targets: FieldT
         if not isinstance(row, Same) or row.known is not None:
             return row
         return row.model_copy(
-            update={"known": " ".join(sorted(harmful_differences(mapping.rows, sources, targets)))}
+            update={"known": " ".join(sorted(harmful_differences(mapping, sources, targets)))}
         )
 
     return replace(mapping, rows=tuple(map(recorded, mapping.rows)))
