@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ari_cli.schema.fields import Field, own_types, spellings
 from ari_cli.values.absence import ABSENT
-from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ExactCell, container_in
+from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ExactCell, container_in, truth_of
 from ari_cli.values.dates import read_moment, write_moment
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import (
@@ -19,7 +19,6 @@ from ari_cli.values.scalars import (
     decode_exactly,
     scaled,
     shown,
-    to_boolean,
     to_integer,
 )
 from ari_cli.values.spellings import PERCENT, Mark, SpelledNumber, Spelling, spelled_number
@@ -54,7 +53,7 @@ def declared_kind(field: Field) -> Kind:
 
 
 class CellReader:
-    """For one column. A cell that is not of the needed kind stays text, for the row's conversion to judge."""
+    """For one column. A cell that is not of its field's type stays text, for its row to judge."""
 
     def __init__(
         self,
@@ -153,7 +152,7 @@ class CellReader:
         if self._kind in ("integer", "number"):
             return self._number(bare, is_exact)
         if self._kind == "boolean":
-            truth = to_boolean(bare)
+            truth = truth_of(bare)
             return bare if truth is None else truth
         if self._kind == "date":
             return bare
@@ -173,7 +172,7 @@ class CellReader:
     def _number(self, bare: str, is_exact: bool) -> Any:
         number = spelled_number(bare)
         if number is None:
-            return _unsigned_exponent(bare) if self._need.kind else bare
+            return _needed_number(bare) if self._need.kind else bare
         is_id_column = self._kind == "integer" or "number" not in self._field.types
         if is_id_column and not is_exact and ROUNDED.fullmatch(bare):
             raise _rounded(bare)
@@ -217,12 +216,12 @@ def _value(cell: str, number: SpelledNumber, mark: Mark | None) -> int | Decimal
     return number.values[mark]
 
 
-def _unsigned_exponent(cell: str) -> Any:
+def _needed_number(cell: str) -> Any:
     """12E3 is a code, unless a number is asked for."""
-    return (
-        decode_exactly(cell)
-        if re.fullmatch(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?[eE][0-9]{1,3}", cell)
-        else cell
+    if re.fullmatch(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?[eE][0-9]{1,3}", cell):
+        return decode_exactly(cell)
+    raise Rejection(
+        f"{shown(cell)} cannot become a number without loss; if it means no value, name it with --null"
     )
 
 

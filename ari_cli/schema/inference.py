@@ -20,6 +20,7 @@ _IDENTIFIER = re.compile(
 )
 _CODE = re.compile(r"[+0-9][0-9A-Z-]*")
 _PHONE = re.compile(r"\+[\d\s]{7,}")
+_PLAIN_CURRENCIES = ("$", "€", "£", "USD", "EUR", "GBP", "CHF")  # R$ is no dollar, and kr is many crowns
 _FEWEST_MAP_KEYS = 20
 
 
@@ -83,8 +84,9 @@ def _table_schema(sample: Sample) -> dict[str, Any]:
 
 
 def _column_schema(cells: list[str], numbers: ColumnNumbers | None) -> dict[str, Any]:
-    if numbers and numbers.is_mostly_numbers and (schema := _number_schema(cells, numbers.spelling)):
-        return schema
+    unit = _unit(numbers.spelling) if numbers and numbers.is_mostly_numbers else {}
+    if numbers and numbers.is_mostly_numbers and (number_type := _number_type(cells, numbers.spelling)):
+        return {"type": number_type} | unit
     containers = [container_in(cell, prefers_list=True) for cell in cells]
     if containers and all(type(found) is list for found in containers):
         items = [item for found in containers for item in found or () if item is not None]
@@ -95,10 +97,19 @@ def _column_schema(cells: list[str], numbers: ColumnNumbers | None) -> dict[str,
         types = inside.get("type", [])
         return inside | {"type": [*([types] if type(types) is str else types), "string"], "format": "json"}
     kinds = set(map(kind_of, cells))
-    return {"type": "boolean"} if kinds == {"boolean"} else {"type": "string"} | _format(kinds)
+    return {"type": "boolean"} if kinds == {"boolean"} else {"type": "string"} | _format(kinds) | unit
 
 
-def _number_schema(cells: list[str], spelling: Spelling) -> dict[str, Any] | None:
+def _unit(spelling: Spelling) -> dict[str, str]:
+    """Also of a column that one bad cell leaves as text, or its euros would be taken for cents."""
+    if spelling.symbol is None:
+        return {}
+    if spelling.symbol == PERCENT:
+        return {"x-unit": "percent"}
+    return {"x-unit": spelling.symbol if spelling.symbol in _PLAIN_CURRENCIES else "major currency units"}
+
+
+def _number_type(cells: list[str], spelling: Spelling) -> str | None:
     # Among long ids, those that a spreadsheet has rounded do not make the column one of fractions.
     whole_cells = [cell for cell in cells if not ROUNDED.fullmatch(cell)]
     numbers = [_as_quantity(cell) for cell in whole_cells or cells]
@@ -106,8 +117,7 @@ def _number_schema(cells: list[str], spelling: Spelling) -> dict[str, Any] | Non
     if None in numbers:
         return None
     is_whole = all(type(value) is int for value in values) and spelling.symbol is None
-    unit = "percent" if spelling.symbol == PERCENT else spelling.symbol
-    return {"type": "integer" if is_whole else "number"} | ({"x-unit": unit} if unit else {})
+    return "integer" if is_whole else "number"
 
 
 def _as_quantity(cell: str) -> SpelledNumber | None:

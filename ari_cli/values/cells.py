@@ -4,12 +4,20 @@ import re
 from typing import Any
 
 from ari_cli.support.patterns import lazy_pattern
-from ari_cli.values.scalars import decode_exactly
+from ari_cli.values.scalars import decode_exactly, to_boolean
 
 _ZERO_DATES = ("0000-00-00", "0000-00-00 00:00:00", "0000-00-00 00:00:00.000", "0000-00-00 00:00:00.000000")
 NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
 # How a spreadsheet shows a number of 12 digits or more. The other digits are gone.
 ROUNDED = re.compile(r"\d(?:[.,]\d{1,9})?E\+(?:1[1-9]|[2-9]\d)")
+# As people and spreadsheets write them in German, French, Spanish, Portuguese, Italian and Dutch.
+_FOREIGN_TRUTHS = {
+    **dict.fromkeys(
+        ["ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"],
+        True,
+    ),
+    **dict.fromkeys(["nein", "non", "não", "nao", "nee", "falsch", "faux", "falso", "onwaar"], False),
+}
 
 _ITEM = r"""(?:"(?:[^"\\]|\\.)*"|[^\s",{}\\][^",{}\\]*)"""
 _POSTGRES_ARRAY = lazy_pattern(rf"\{{(?:\s*{_ITEM}(?:,\s*{_ITEM})*)?\}}", re.DOTALL)
@@ -48,3 +56,8 @@ def _postgres_item(item: str) -> str | None:
     if item.startswith('"'):
         return re.sub(r"(?s)\\(.)", r"\1", item[1:-1])
     return None if item == "NULL" else item.rstrip()
+
+
+def truth_of(cell: str) -> bool | None:
+    truth = to_boolean(cell)
+    return _FOREIGN_TRUTHS.get(cell.lower()) if truth is None else truth

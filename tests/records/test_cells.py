@@ -142,6 +142,12 @@ def test_percentages_reach_the_unit_of_their_target(tmp_path, target, expected):
     assert Job(tmp_path, target, table(["1"])).values(table(cells)) == numbers(*expected)
 
 
+def test_one_bad_cell_does_not_cost_a_column_its_unit(tmp_path):
+    job = Job(tmp_path, {"type": "integer", "description": "In cents"}, table(["20 €", "1,50 €", "-"]))
+    assert job.values() == [2000, 150, REJECTED]
+    assert "--null" in job.rejects[0]["reason"]
+
+
 def test_a_percentage_that_nothing_explains_is_rejected(tmp_path):
     assert Job(tmp_path, "number", table(["1"])).values(table(["12%"])) == [REJECTED]
 
@@ -177,7 +183,7 @@ def test_an_amount_in_text_gets_its_plain_spelling_where_the_target_asks(tmp_pat
             ["2024-03-05", ABSENT, ABSENT, "2024-03-06"],
         ),
         (nullable(INSTANT), ["2024-03-05T10:00:00Z", "0000-00-00 00:00:00"], ["2024-03-05T10:00:00Z", None]),
-        ("boolean", ["t", " f", "NULL", "Yes"], [True, False, ABSENT, True]),
+        ("boolean", ["t", " f", "NULL", "Yes", "nein", "VRAI"], [True, False, ABSENT, True, False, True]),
     ],
 )
 def test_cells_that_hold_no_value(tmp_path, target, cells, expected):
