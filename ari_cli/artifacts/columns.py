@@ -24,6 +24,7 @@ Topic = Literal[
     "rivals",
     "habits",
     "memory",
+    "advice",
     "other",
 ]
 

@@ -14,13 +14,14 @@ from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name, open_output, read_text
 
 # The format that ari writes. It reads every earlier one too.
-VERSIONS = {"mapping": 2, "features": 1, "scores": 1, "model": 1, "encoder": 1}
+VERSIONS = {"mapping": 2, "features": 1, "scores": 1, "model": 1, "encoder": 1, "advice": 1}
 _WRITTEN_BY = {
     "features": "ari featurize",
     "encoder": "ari train-encoder",
     "model": "ari train",
     "scores": "ari score",
     "mapping": "ari map",
+    "advice": "ari advise",
 }
 _SLIPS = {
     r"^(<{7}|={7}|>{7})": "a merge conflict",
@@ -122,12 +123,16 @@ def validate(model: type[Parsed], row: Any, place: str) -> Parsed:
 def check_header(row: dict[str, Any], artifact: str, place: str) -> None:
     found, version = row.get("artifact"), row.get("version")
     if row.get("kind") != "header" or found != artifact:
-        seen = f"a {found} file" if isinstance(found, str) and found in _WRITTEN_BY else "no header"
+        seen = f"{_a(found)} file" if isinstance(found, str) and found in _WRITTEN_BY else "no header"
         raise AriError(
-            f"{place}: expected a {artifact} file, found {seen}; `{_WRITTEN_BY[artifact]}` writes one"
+            f"{place}: expected {_a(artifact)} file, found {seen}; `{_WRITTEN_BY[artifact]}` writes one"
         )
     if isinstance(version, int) and version > VERSIONS[artifact]:
         raise AriError(f"{place}: format version {version} is newer than this ari reads; upgrade ari")
+
+
+def _a(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
 
 
 def typed_row(row: dict[str, Any], kinds: Mapping[str, type[Parsed]], place: str) -> Parsed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ari_cli.artifacts.advice_rows import Opinion
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.jsonl import VERSIONS, Record
 from ari_cli.artifacts.mapping_rows import MappingRow
@@ -14,6 +15,7 @@ class KeptRows(Record, frozen=True):
     decisions: tuple[MappingRow, ...] = ()  # the solver obeys them, and they are written as they are
     proposals: tuple[MappingRow, ...] = ()  # earlier ones, whose lines stay while the answer is the same
     codes: tuple[CodeCrosswalk, ...] = ()
+    advice: tuple[Opinion, ...] = ()
     rows_version: int = 1  # of the mapping format, which changes apart from that of features and scores
 
     def upgraded(self) -> "KeptRows":
@@ -28,5 +30,6 @@ class KeptRows(Record, frozen=True):
             decisions=tuple(decisions),
             proposals=tuple(proposals),
             codes=self.codes,
+            advice=self.advice,
             rows_version=VERSIONS["mapping"],
         )

@@ -12,7 +12,8 @@ from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName, display_name
 
 # first: each pair alone. second: with the first pass's view of its neighbours. memory: with earlier mappings.
-Stage = Literal["first", "second", "memory"]
+# advice: with what a language model says.
+Stage = Literal["first", "second", "memory", "advice"]
 Weights = dict[str, list[list[float]]]
 
 # What a potentials row reads unless it says otherwise. Stored models depend on these, so they never change.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
+from ari_cli.artifacts.advice import read_opinions
 from ari_cli.artifacts.common import Constraints, Inputs, PathPair
 from ari_cli.artifacts.earlier_mappings import read_memory
 from ari_cli.artifacts.features import Features
@@ -64,12 +65,15 @@ class Guidance:
     def features(
         self, carried: KeptRows, *, wanted: Sequence[PathPair] = (), family: str | None = None
     ) -> Features:
-        """Pinned and `wanted` pairs are among the candidates. The header gets what later stages need."""
+        """Pinned, advised and `wanted` pairs become candidates. The header gets what later stages need."""
         inputs = self._inputs
         source, target = self._as_compared()
         pins = (self.constraints + constraints_of(carried.decisions)).pins
         encoder, memory = load_encoder(inputs.encoder), read_memory(inputs.memory, self._warn)
-        features = describe_pairs(source, target, encoder, self.lexicon, [*wanted, *pins], memory)
+        advice = read_opinions(inputs.advice, *self._declared, self._warn)
+        carried = carried.model_copy(update={"advice": advice})
+        wanted = [*wanted, *pins, *(pair for opinion in advice for pair in opinion.pairs)]
+        features = describe_pairs(source, target, encoder, self.lexicon, wanted, memory)
         features = replace(
             features,
             sources=with_slots_of(features.sources, self.source.fields),

@@ -116,5 +116,6 @@ def _texts(source: _ComparedField, target: _ComparedField) -> dict[Topic, str]:
         "rivals": "how the pair stands among the other candidates of both fields",
         "habits": "how these two schemas name their other matches",
         "memory": "earlier mappings",
+        "advice": "what the adviser says of these two fields",
         "other": "evidence that the model was trained with and this version of ari does not measure",
     }

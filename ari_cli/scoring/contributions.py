@@ -8,6 +8,7 @@ from ari_cli.artifacts.columns import Column
 from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import Model
+from ari_cli.scoring.model_choice import passes_for
 from ari_cli.scoring.passes import run_passes
 from ari_cli.scoring.unary import unary_model
 from ari_cli.support.arrays import Indexes, PairIndex
@@ -18,7 +19,7 @@ def contributions(
 ) -> list[dict[Column, float]]:
     """For each (source, target), log-odds by column; empty for a pair that is no candidate."""
     found: list[dict[Column, float]] = [defaultdict(float) for _ in pairs]
-    for row, seen, _ in run_passes(features, model.passes, top_k, settled):
+    for row, seen, _ in run_passes(features, passes_for(features, model), top_k, settled):
         positions = PairIndex(seen.scored.features.candidates).find(pairs[:, 0], pairs[:, 1])
         present = np.flatnonzero(positions >= 0)
         if not len(present):

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from ari_cli.artifacts.features import FeaturesHeader
-from ari_cli.artifacts.model import Model, ModelHeader, read_model
+from ari_cli.artifacts.features import Features, FeaturesHeader
+from ari_cli.artifacts.model import Model, ModelHeader, PassRow, read_model
 from ari_cli.language.lexicon import DATA
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import FileName
@@ -18,6 +18,13 @@ def bundled_model() -> Model:
 
 def load_model(file: FileName | None) -> Model:
     return bundled_model() if file is None else read_model(file)
+
+
+def passes_for(features: Features, model: Model) -> tuple[PassRow, ...]:
+    """A model that never learned to weigh advice does so as the bundled one does."""
+    if not features.header.carried.advice or any(row.stage == "advice" for row in model.passes):
+        return model.passes
+    return *model.passes, *(row for row in bundled_model().passes if row.stage == "advice")
 
 
 def refuse_unfit(features: FeaturesHeader, model: Model, model_name: str) -> None:

@@ -10,6 +10,7 @@ from ari_cli.artifacts.columns import Column, Columns
 from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import PassRow, Stage
+from ari_cli.scoring.advice_columns import advice_columns, advised_pairs
 from ari_cli.scoring.context.rivals import context_columns, rival_columns
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.unary import unary_model
@@ -82,10 +83,7 @@ class Pass:
     """What the code knows about a stage. The weights are a row of the model."""
 
     read: Callable[[Scored, int], PassInput]  # from the scores so far and top k
-    needs: tuple[str, ...] = ()  # columns of optional evidence; with none of them the pass is left out
-
-    def runs_on(self, features: Features) -> bool:
-        return not self.needs or any(features.has(name) for name in self.needs)
+    runs_on: Callable[[Features], bool] = lambda _: True  # without its evidence, a pass is left out
 
 
 def _every_candidate(scored: Scored, _top_k: int) -> PassInput:
@@ -94,11 +92,17 @@ def _every_candidate(scored: Scored, _top_k: int) -> PassInput:
 
 def _shortlist_in_context(scored: Scored, top_k: int) -> PassInput:
     shortlist = _shortlist(scored, top_k)
-    features, constraints = shortlist.features, shortlist.settled
     # A person's decision is the best guide to its neighbours.
+    scores = _as_decided(shortlist)
+    return PassInput(
+        shortlist, context_columns(shortlist.features, scores), applies=np.ones(len(scores), bool)
+    )
+
+
+def _as_decided(scored: Scored) -> Floats:
+    features, constraints = scored.features, scored.settled
     pinned, banned = features.among(constraints.pins), features.among(constraints.bans)
-    scores = np.select([pinned, banned], [SURE, -SURE], shortlist.scores)
-    return PassInput(shortlist, context_columns(features, scores), applies=np.ones(len(scores), bool))
+    return np.select([pinned, banned], [SURE, -SURE], scored.scores)
 
 
 def _shortlist_in_memory(scored: Scored, top_k: int) -> PassInput:
@@ -109,10 +113,16 @@ def _shortlist_in_memory(scored: Scored, top_k: int) -> PassInput:
     return PassInput(shortlist, rival_columns(features.candidates, shortlist.scores), applies=recognized)
 
 
+def _with_advice(scored: Scored, _top_k: int) -> PassInput:
+    columns = advice_columns(scored.features, _as_decided(scored))
+    return PassInput(scored, columns, applies=np.ones(len(scored.scores), bool))
+
+
 PASSES: dict[Stage, Pass] = {
     "first": Pass(_every_candidate),
     "second": Pass(_shortlist_in_context),
-    "memory": Pass(_shortlist_in_memory, needs=_JOINED),
+    "memory": Pass(_shortlist_in_memory, lambda features: any(map(features.has, _JOINED))),
+    "advice": Pass(_with_advice, lambda features: bool(features.header.carried.advice)),
 }
 
 
@@ -146,7 +156,7 @@ def _shortlist(scored: Scored, top_k: int) -> Scored:
     in_source, in_target = scored.ranks()
     best_rank = np.minimum(in_source, in_target)
     keep = (in_source < top_k) | (best_rank < 2) | ((best_rank < _SHORTLIST) & (scored.scores > _HOPELESS))
-    keep |= features.among(scored.settled.pins)
+    keep |= features.among(scored.settled.pins) | advised_pairs(features)
     keep |= _remembered(features) | (features.column("lexical.same_path") == 1)
     return scored.subset(keep)
 

@@ -9,7 +9,7 @@ from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model, PotentialsRow
 from ari_cli.artifacts.scores import Scores, ScoresHeader
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
-from ari_cli.scoring.model_choice import refuse_unfit
+from ari_cli.scoring.model_choice import passes_for, refuse_unfit
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
 from ari_cli.scoring.passes import SURE, Scored, scored_by
 from ari_cli.scoring.schema_overlap import overlap_measures, weighed
@@ -24,7 +24,7 @@ _GOOD, _PLAIN = -2.0, 3.0
 
 def score_features(features: Features, model: Model, top_k: int, settled: Constraints) -> Scores:
     refuse_unfit(features.header, model, "the model")
-    scored = _with_twins_certain(scored_by(features, model.passes, top_k, settled))
+    scored = _with_twins_certain(scored_by(features, passes_for(features, model), top_k, settled))
     return state_problem(pruned(scored, top_k), model, top_k)
 
 

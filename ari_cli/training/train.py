@@ -79,7 +79,7 @@ def adapt(base: Model, examples: Sequence[Example], options: TrainOptions) -> Tr
     """The base model with one more pass, which corrects it on these examples."""
     examples = _usable(examples, options)
     refuse_unfit(examples[0].features.header, base, "the base model")
-    earlier = [row for row in base.passes if row.stage != "memory"]
+    earlier = [row for row in base.passes if row.stage in ("first", "second")]
     scored = [scored_by(example.features, earlier) for example in examples]
     added, scored = _cross_fitted("second", examples, scored, (*KINDS, "context"), options)
     model = replace(base, passes=(*earlier, added.whole, *base.passes[len(earlier) :]))
