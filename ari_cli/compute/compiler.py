@@ -1,6 +1,6 @@
 """Check the text of an expression, and make a function of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +12,8 @@ from ari_cli.compute.limits import UNMETERED_STEPS, Meter
 from ari_cli.compute.syntax import Source, check_name
 from ari_cli.compute.translation import Translation
 from ari_cli.values.scalars import Rejection
+
+FAILURES = Rejection, RecursionError
 
 
 def checked(text: str, names: Sequence[str], tables: dict[str, dict[str, Any]] | None = None) -> Expression:
@@ -31,28 +33,35 @@ def _checked(text: str, names: tuple[str, ...], tables: tuple[str, ...]) -> Expr
 
 
 def evaluator(expression: Expression) -> Evaluate:
-    """A function of a new list: the inputs in the order of `names`, then the position if it is used.
+    """A function of a list: the inputs in the order of `names`, then the position if it is used.
 
-    An absent input is None. The function may add to the list, and raises Rejection.
+    An absent input is None. The function raises Rejection.
     """
-    source, names = Source(expression.text), expression.names
-    translation = Translation(source, names, expression.tables, is_metered=False)
-    needs_meter = translation.variable_count > 0 or translation.steps > UNMETERED_STEPS
-    if needs_meter:
-        translation = Translation(source, names, expression.tables, is_metered=True)
-    run, variables = translation.evaluate, [None] * translation.variable_count
+    run, forgive = evaluator_in_parts(expression)
 
     def evaluate(frame: Frame) -> Any:
-        if needs_meter:
-            frame += variables
-            frame.append(Meter())
         try:
             return run(frame)
-        except Rejection:
-            if names and all(value is None for value in frame[: len(names)]):
-                return None  # nothing came in, so nothing is lost
-            raise
-        except RecursionError:
-            raise Rejection("a value is nested too deeply") from None
+        except FAILURES as failure:
+            return forgive(frame, failure)
 
     return evaluate
+
+
+def evaluator_in_parts(expression: Expression) -> tuple[Evaluate, Callable[[Frame, Exception], Any]]:
+    """For a caller with a `try` of its own, which saves a call. The second part is for `FAILURES`."""
+    source, names = Source(expression.text), expression.names
+
+    def forgive(frame: Frame, failure: Exception) -> None:
+        if isinstance(failure, RecursionError):
+            raise Rejection("a value is nested too deeply") from None
+        is_nothing_lost = bool(names) and all(value is None for value in frame[: len(names)])
+        if not is_nothing_lost:
+            raise failure
+
+    translation = Translation(source, names, expression.tables, is_metered=False)
+    if not translation.variable_count and translation.steps <= UNMETERED_STEPS:
+        return translation.evaluate, forgive
+    translation = Translation(source, names, expression.tables, is_metered=True)
+    run, variables = translation.evaluate, [None] * translation.variable_count
+    return lambda frame: run([*frame, *variables, Meter()]), forgive

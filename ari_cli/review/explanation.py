@@ -191,8 +191,8 @@ class Explainer:
 
     def _decided_against(self, pair: PathPair) -> Iterator[str]:
         stated = self._scores.header.constraints
-        if self._summaries.counterparts.get(("source", pair[0])) == pair[1]:
-            yield "it needs no row, since the same row copies it"
+        if self._summaries.is_left_to_same_row(pair[0]):
+            yield "the source needs no match, since the same row speaks for it"
         if pair in self._rejected.get(("source", pair[0]), ()):
             yield "it was rejected in review"
         if pair in self._banned:

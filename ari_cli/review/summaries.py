@@ -16,7 +16,7 @@ from ari_cli.artifacts.mapping_rows import (
     pairs_in,
 )
 from ari_cli.mapping.decisions import Subject, formula_of, path_on, paths_in
-from ari_cli.mapping.elements import qualifiers
+from ari_cli.mapping.elements import qualifiers, unfiltered
 from ari_cli.mapping.same_row import copied_pairs
 from ari_cli.schema.fields import OTHER_SIDE, RECURSIVE, SIDES, Side
 from ari_cli.schema.slots import without_slots
@@ -45,8 +45,9 @@ class Summaries:
     def _add(self, row: StatusRow) -> None:
         for side, path in paths_in(row):
             tree = self._trees[side]
-            if field := tree.get(path):
-                self._rows[side, field.path].append((row, path))
+            # With slots among the fields, a filter finds its own, and not the `[*]` form.
+            for found in {field.path for form in (path, unfiltered(path)) if (field := tree.get(form))}:
+                self._rows[side, found].append((row, path))
             if pairs_in(row):
                 self._above_matches.update((side, above.path) for above in tree.ancestors(path))
             for qualifier in qualifiers(path):
@@ -57,6 +58,9 @@ class Summaries:
         if row is None:
             return None, "It has no row in the mapping; `ari map --keep` adds one."
         return row.status, f"{said}. {_STANDING[row.status]}" + (f" Note: {row.note}" if row.note else "")
+
+    def is_left_to_same_row(self, source: str) -> bool:
+        return self._same is not None and ("source", source) not in self._rows
 
     def _said(self, subject: Subject) -> tuple[StatusRow | None, str]:
         side, path = subject
@@ -104,7 +108,7 @@ class Summaries:
         return all(field is not None and field.unexpanded == RECURSIVE for field in fields)
 
     def _under_same(self, side: Side, path: str) -> str:
-        if counterpart := self.counterparts.get((side, path)):
+        if counterpart := self._counterparts.get((side, path)):
             return f"The same row copies it {'to' if side == 'source' else 'from'} {counterpart}"
         for above in self._trees[side].ancestors(path):
             if above.repeats:
@@ -114,7 +118,7 @@ class Summaries:
         return "The target has no such field, so the same row keeps it under its name"
 
     @cached_property
-    def counterparts(self) -> dict[Subject, str]:
+    def _counterparts(self) -> dict[Subject, str]:
         """For both ends of each pair that the same row copies."""
         found: dict[Subject, str] = {}
         if self._same:

@@ -61,3 +61,8 @@ def test_a_kind_that_is_gone_is_found(project):
 def test_evaluate_counts_a_filter_as_any_element(project):
     gold = write_jsonl(project.folder / "gold.jsonl", [pair("work", "phones[*].number"), ROWS[1]])
     assert ari_cli.evaluate(project.file, gold).metrics.recall == 1
+
+
+def test_explain_lists_the_rows_of_every_element(project, ari):
+    said = ari("explain", "m.jsonl", "phones[*].number", "--format", "text").stdout
+    assert "It matches $.work (as $.phones[?@.type=='work'].number) and $.mobile" in said

@@ -31,8 +31,8 @@ from ari_cli.review.session import Question, Session
 
 _KEYS = {
     "asking": "Enter accept   1-9 ↑↓ choose   / search   n no counterpart   r reject   g group\n"
-    "d dropped sources   Tab other end   + further counterpart   s skip   u undo   q quit\n"
-    "c set the conversion   e set an expression",
+    "d dropped sources   Tab other end   + further counterpart   s skip\n"
+    "c conversion   e expression   u undo   q quit",
     "editing": "Enter accept   Esc back",
     "searching": "Type to search   ↑↓ choose   Enter accept   Esc back",
     "grouping": "Enter accept all of these   ↑↓ choose   Tab ask about this one   Esc back",
