@@ -11,7 +11,7 @@ from tests.support import ROOT
 PACKAGE = ROOT / "ari_cli"
 # In each folder, a part may import only the parts that come after it.
 ORDERS = {
-    "": "__main__ __init__ cli api batch training pipeline review checking export guidance mapping migration"
+    "": "__main__ __init__ cli api batch training pipeline review checking export guidance examples mapping migration"
     " scoring solving features meaning language artifacts outputs schema records compute values support",
     "cli": "app commands views options terminal",
     "migration": "propose run plan suggest",

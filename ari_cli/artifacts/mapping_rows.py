@@ -70,12 +70,20 @@ class Change(Record, frozen=True):
     message: str
 
 
+class Tally(Record, frozen=True):
+    """Of the examples in which a row or its target has a value, those that it reproduces."""
+
+    reproduced: int
+    of: int
+
+
 class Match(Row, frozen=True):
     kind: Literal["match"] = "match"
     source: str
     target: str
     status: Status
     confidence: float | None = None
+    examples: Tally | None = None
     convert: Conversion | None = None
     note: str | None = None
     by: Literal["hints"] | None = None  # who decided it, if not a person in this file
@@ -92,6 +100,7 @@ class Unmatched(Row, frozen=True):
     target: str | None
     status: Status
     constant: JsonValue = optional_value()  # fills the target
+    examples: Tally | None = None
     note: str | None = None
     stale: tuple[Change, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
@@ -119,6 +128,7 @@ class Computed(Row, frozen=True, populate_by_name=True):
     compute: str
     status: Status
     confidence: float | None = None
+    examples: Tally | None = None
     note: str | None = None
     stale: tuple[Change, ...] = ()
     proposed: str | None = None
