@@ -38,6 +38,16 @@ class Calibration(Record, frozen=True):
     confident: float = 0.9  # the least confidence of a `confident` row
 
 
+class Sharing(Record, frozen=True):
+    """Candidates that do not count as the one match of a field, whatever the cardinality."""
+
+    sources: tuple[PathPair, ...] = ()  # each leaves its source free for another
+    targets: tuple[PathPair, ...] = ()
+
+    def __add__(self, other: "Sharing") -> "Sharing":
+        return Sharing(sources=(*self.sources, *other.sources), targets=(*self.targets, *other.targets))
+
+
 class ScoresHeader(Header, frozen=True):
     artifact: Literal["scores"]
     inputs: Inputs = Inputs()
@@ -46,6 +56,7 @@ class ScoresHeader(Header, frozen=True):
     penalties: Penalties = Penalties()
     calibration: Calibration = Calibration()
     constraints: Constraints = Constraints()
+    sharing: Sharing = Sharing()
     carried: KeptRows = KeptRows()
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from ari_cli.artifacts.scores import Scores
 from ari_cli.solving.graphs import both_ways, sum_by
 from ari_cli.solving.hierarchy import anchored
+from ari_cli.solving.sharing import seats
 from ari_cli.solving.solver import Solution
 from ari_cli.support.arrays import Floats, best_rival, sigmoid
 from ari_cli.support.errors import AriError
@@ -19,7 +20,7 @@ def confidence_inputs(scores: Scores, solution: Solution) -> dict[str, Floats]:
     support = sum_by(owner, earned, len(scores.unary))
     total = scores.unary + support
     as_rival = np.where(solution.allowed, total, _NO_RIVAL)
-    source, target = scores.candidates.T
+    source, target = seats(scores, scores.candidates)
     return {
         "score": scores.unary,
         "support": support,

@@ -12,6 +12,7 @@ from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.graphs import locate, marked
 from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.sharing import sharing
 from ari_cli.solving.slots import slot_exclusions
 from ari_cli.support.arrays import Flags, Indexes
 from ari_cli.support.errors import AriError
@@ -73,10 +74,10 @@ def allowed_pairs(scores: Scores, options: SolveOptions, rules: Rules, pairs: In
     source, target = pairs.T
     barred = incompatible(scores.sources, scores.targets, pairs) | (locate(pairs, rules.bans) >= 0)
     barred |= rules.closed_sources[source] | rules.closed_targets[target]
-    if not options.fans_out:
-        barred |= marked(rules.required[:, 0], len(scores.sources))[source]
-    if not options.fans_in:
-        barred |= marked(rules.required[:, 1], len(scores.targets))[target]
+    shares, pin_shares = sharing(scores, pairs), sharing(scores, rules.required)
+    for end, may_fan in enumerate((options.fans_out, options.fans_in)):
+        if not may_fan:
+            barred |= ~shares[end] & np.isin(pairs[:, end], rules.required[~pin_shares[end], end])
     return ~barred | (locate(pairs, rules.required) >= 0)
 
 

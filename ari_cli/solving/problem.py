@@ -10,6 +10,7 @@ from ari_cli.solving.constraints import Rules, allowed_pairs
 from ari_cli.solving.graphs import locate
 from ari_cli.solving.hierarchy import anchor_links
 from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.sharing import seats
 from ari_cli.support.arrays import Flags, Floats, Indexes, unique_pairs
 
 
@@ -61,9 +62,10 @@ def build_problem(scores: Scores, options: SolveOptions, rules: Rules) -> tuple[
     weight = np.zeros(len(pairs))  # a pin that is no candidate weighs nothing
     positions = locate(pairs, scores.candidates)
     weight[positions >= 0] = scores.unary[positions[positions >= 0]]
+    source, target = seats(scores, pairs)
     problem = MatchingProblem(
-        source=pairs[:, 0],
-        target=pairs[:, 1],
+        source=source,
+        target=target,
         weight=weight,
         forced=locate(pairs, rules.required) >= 0,
         unanchored_cost=np.where(needy, inf if options.hierarchy == "strict" else penalties.hierarchy, 0.0),
