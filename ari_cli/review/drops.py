@@ -1,14 +1,17 @@
 """The sources that a mapping would drop, as one list for a person to read and accept."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Unmatched, pairs_in
+from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, Unmatched, pairs_in
 from ari_cli.language.words import squashed
 from ari_cli.mapping.coverage import without_covered
-from ari_cli.mapping.decisions import needs_no_match
-from ari_cli.schema.paths import parse_path
-from ari_cli.schema.tree import FieldTree
+from ari_cli.mapping.decisions import needs_no_match, paths_in
+from ari_cli.mapping.elements import qualifiers
+from ari_cli.review.answers import open_rows
+from ari_cli.schema.paths import ROOT, parse_path
+from ari_cli.schema.tree import FieldTree, Trees
 
 _NAMESAKE = 0.1  # as a chance of being the counterpart, whatever the model thinks
 
@@ -43,6 +46,31 @@ def drops_by_risk(mapping: Mapping) -> list[Drop]:
             remarks.insert(0, f"nothing fills {namesake}")
         drops.append(Drop(row, risk, "; ".join(filter(None, [*remarks, row.note]))))
     return sorted(drops, key=lambda drop: -drop.risk)
+
+
+def undecided_as_dropped(
+    top: str, mapping: Mapping, decisions: Sequence[MappingRow], trees: Trees
+) -> list[Unmatched]:
+    """Of the source `top` and all below it. A same row speaks for any source that has no row."""
+    sources = trees["source"]
+    spoken_for: set[str] = set()
+    for row in decisions:
+        paths = (
+            [] if isinstance(row, Rejected) else [path for side, path in paths_in(row) if side == "source"]
+        )
+        paths += [qualifier.path for path in paths for qualifier in qualifiers(path)]
+        fields = [field for path in paths if (field := sources.get(path))]
+        spoken_for.update(field.path for field in fields)
+        is_copied_whole = isinstance(row, Match) and not trees["target"].children(row.target)
+        if is_copied_whole or isinstance(row, Computed):
+            spoken_for.update(inner.path for field in fields for inner in sources.descendants(field.path))
+    group = [*([] if top == ROOT else [top]), *(field.path for field in sources.descendants(top))]
+    if any(isinstance(row, Same) for row in mapping.rows):
+        listed = {path for row in open_rows(mapping) for side, path in paths_in(row) if side == "source"}
+        group = [path for path in group if path in listed]
+    return [
+        Unmatched(source=path, target=None, status="accepted") for path in group if path not in spoken_for
+    ]
 
 
 def _name(path: str) -> str:

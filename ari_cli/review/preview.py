@@ -63,18 +63,20 @@ class Preview:
 
 
 def _in_the_same_list(mapping: Mapping, row: Match | Computed) -> list[Match]:
-    """They tell which source list the elements come from."""
+    """They tell which source list the elements come from. A doubtful proposal could only mislead."""
     steps = parse_path(row.target)
     depth = next((depth for depth, step in enumerate(steps) if isinstance(step, Wildcard)), None)
     if depth is None:
         return []
-    return [
+    others = [
         other
         for other in mapping.matches
         if parse_path(other.target)[:depth] == steps[:depth]
         and ends(other) != ends(row)
         and not (isinstance(row, Computed) and other.target == row.target)
     ]
+    decided = [other for other in others if other.status == "accepted"]
+    return decided or [other for other in others if other.status == "confident"]
 
 
 def _given(row: Match | Computed, record: Any) -> str:

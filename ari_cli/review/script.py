@@ -10,7 +10,7 @@ from ari_cli.artifacts.lookup_tables import TableFolder
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, StatusRow
 from ari_cli.mapping.coverage import without_covered
-from ari_cli.mapping.decisions import Ends, ends, fields_of, is_decision, paths_in
+from ari_cli.mapping.decisions import Ends, ends, fields_of, formula_of, is_decision, paths_in
 from ari_cli.mapping.edits import with_repointed_accepted
 from ari_cli.review.answers import (
     find_subject,
@@ -23,7 +23,7 @@ from ari_cli.review.answers import (
     with_accepted,
     with_answer,
 )
-from ari_cli.review.drops import drops_by_risk
+from ari_cli.review.drops import drops_by_risk, undecided_as_dropped
 from ari_cli.review.history import Review
 from ari_cli.review.option_texts import computed_rows, constant_row, converted_row, pair_in
 from ari_cli.review.questions import subject_of
@@ -52,6 +52,7 @@ class Script:
     compute: Sequence[str] = ()
     inputs: Sequence[str] = ()  # for `compute`
     tables: Sequence[str] = ()
+    drop_group: Sequence[str] = ()
 
     @property
     def changes_rows(self) -> bool:
@@ -88,16 +89,25 @@ def run_script(
     if ROOT in script.accept:
         one_by_one.add(_same_row(mapping))
     mapping = with_accepted(mapping, one_by_one)
+    if script.drop_group:  # or it would drop what this very call accepts
+        mapping = with_accepted(mapping, set(map(ends, in_bulk)))
     typed: list[Match | Computed] = []
     if script.changes_rows:
         review = start(mapping)
         computed = computed_rows(review, script.compute, script.inputs, script.tables, folder)
         decisions = _decisions(review, mapping, script, one_by_one, computed, warn)
         converted = [converted_row(review, mapping, decisions, text, folder) for text in script.convert]
-        review.decide(with_answer(decisions, converted))
+        decisions = with_answer(decisions, converted)
+        for path in script.drop_group:
+            top = path if path == ROOT else find_subject(review.fields, path, "source", "--drop-group")[1]
+            decisions = (*decisions, *undecided_as_dropped(top, mapping, decisions, review.fields))
+        review.decide(decisions)
         typed = [*computed, *converted]
         mapping = review.for_saving(review.mapping)
-    return Answered(with_accepted(_without_outdated(mapping), set(map(ends, in_bulk))), typed)
+    # A target that was shown as empty may have got a constant or an expression since.
+    shown = {(ends(row), formula_of(row)) for row in in_bulk}
+    still_there = {ends(row) for row in mapping.rows if (ends(row), formula_of(row)) in shown}
+    return Answered(with_accepted(_without_outdated(mapping), still_there), typed)
 
 
 def _same_row(mapping: Mapping) -> Ends:

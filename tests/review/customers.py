@@ -38,7 +38,7 @@ def rows_in(file):
 
 
 def accepted_in(file):
-    return {(row["source"], row["target"]) for row in rows_in(file) if row.get("status") == "accepted"}
+    return {(row.get("source"), row["target"]) for row in rows_in(file) if row.get("status") == "accepted"}
 
 
 def rejected_in(file):

@@ -1,7 +1,7 @@
 import json
 
 from tests.mapping.project import GOLD, ORDERS, Project
-from tests.review.customers import accepted_in, rows_in
+from tests.review.customers import RIGHT, accepted_in, mapped, row_of, rows_in
 from tests.review.terminal import DOWN, ENTER, Terminal
 from tests.support import object_schema, rows_of, write_json, write_jsonl
 
@@ -70,3 +70,18 @@ def test_the_terminal_asks_about_the_last_drops_in_one_step(ari, tmp_path):
         terminal.press(ENTER, "Every row is decided")
         assert terminal.finish() == 0
     assert {(source, None) for source in DROPPED} <= accepted_in(file)
+
+
+def test_dropping_a_group_spares_what_is_decided_also_in_the_same_call(ari, tmp_path):
+    file = mapped(tmp_path)
+    ari("review", file, "--accept", "address.zip", "--drop-group", "address")
+    assert {("$.address.city", None), ("$.address.zip", RIGHT["$.address.zip"])} <= accepted_in(file)
+    assert row_of(file, "$.email")["status"] != "accepted"
+    done = ari(
+        "review", file, "--compute", "givenName=upper(first_name)", "--accept", "email", "--drop-group", "$"
+    )
+    assert "1 row left" in done.stderr
+    (left,) = (row for row in rows_in(file) if row["status"] == "needs-review")
+    assert left["target"] == "$.contactId"  # it is required, and its source was dropped
+    used = {row["source"] for row in rows_in(file) if row["kind"] == "match"}
+    assert used == {"$.address.zip", "$.email"} and ("$.first_name", None) not in accepted_in(file)

@@ -46,6 +46,10 @@ def run(
     leave_out: Annotated[
         _Texts, _answer("--leave-out", "TARGET", "Nothing fills this target or any field below it.")
     ] = None,
+    drop_group: Annotated[
+        _Texts,
+        _answer("--drop-group", "SOURCE", "Drop each undecided source at or below this one; $ is all."),
+    ] = None,
     constant: Annotated[
         _Texts, _answer("--constant", "TARGET=VALUE", "Fill this target with this value.")
     ] = None,
@@ -96,10 +100,9 @@ def run(
     from ari_cli.cli.views import review_lists
     from ari_cli.review.script import Script
 
-    lists = accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen
-    script = Script(
-        accept_confident, accept_drops, *(texts or () for texts in (*lists, convert, compute, inputs, tables))
-    )
+    lists = [accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen]
+    lists += [convert, compute, inputs, tables, drop_group]
+    script = Script(accept_confident, accept_drops, *(texts or () for texts in lists))
     file = ReviewFile(
         mapping, output, PlanOptions(source, target, ref_dirs or ()), model, warn, showing_progress, samples
     )
