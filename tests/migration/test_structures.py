@@ -395,6 +395,12 @@ CASES = {
             )
         ],
     ),
+    "a record that is a list of lists": Case(
+        list_of(objects(a="string")),
+        list_of(objects(b="string")),
+        [row("$[*][*].a", "$[*][*].b")],
+        [([[{"a": "x"}], []], [[{"b": "x"}], []])],
+    ),
     "a lookup with a fallback": Case(
         obj(a={}),
         obj(b={}),

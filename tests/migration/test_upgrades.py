@@ -156,6 +156,7 @@ def test_no_value_is_overwritten_or_cut_short(tmp_path):
     assert results == [{"b": "1"}, {"b": "2"}, "$.b", {"first": "x"}, "$.name"]
 
 
+@pytest.mark.filterwarnings("error")
 def test_rows_hold_in_a_subtype_and_in_their_branch_of_a_union(tmp_path):
     def schema(name):
         definitions = {
@@ -239,3 +240,17 @@ def test_a_list_moves_into_an_object_of_its_own_name(tmp_path):
     records = {"tools": [{"name": "a"}]}, {"tools": []}, {"tools": [{"name": "a", "vendor": "v"}]}
     results, _ = migrated(tmp_path, obj(tools=tools), target, rows, *records)
     assert results == [{"tools": {"components": [{"name": "a"}]}}, {"tools": {"components": []}}, "$.tools"]
+
+
+def test_unions_that_recur_in_several_branches(tmp_path):
+    def schema(name):
+        branches = [obj(next=ref("Step"), **{key: "string"}) for key in (name, "other")]
+        return obj(first=ref("Step")) | {
+            "$defs": {"Step": {"anyOf": [*branches, obj(next=ref("Last"))]}, "Last": obj(next=ref("Step"))}
+        }
+
+    rows = [SAME, row("$.first.old", "$.first.new")]
+    results, _ = migrated(
+        tmp_path, schema("old"), schema("new"), rows, {"first": {"next": {"next": {"old": "x"}}}}
+    )
+    assert results == [{"first": {"next": {"next": {"new": "x"}}}}]

@@ -69,7 +69,7 @@ def compile_plan(
             draft.homes, _outline(roots[0]), _outline(roots[1]), str(draft.same), omit_nulls=omit_nulls
         )
         root, claims = upgrade.root, upgrade.claims
-        unnamed = unnamed_fields(draft.homes, sources, targets)
+        unnamed = unnamed_fields(draft.homes, sources, targets, upgrade.homes_at)
         if lacking := [field.path for field, counterpart in unnamed if counterpart is None]:
             advice = "kept under their names, though the target has no such field; move or drop them by a row"
             warnings.append(f"{advice}:{listing(lacking)}")

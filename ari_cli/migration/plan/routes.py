@@ -93,6 +93,8 @@ def steps_to(fields: FieldTree, path: str, side: Side) -> Steps:
 
 def field_of(fields: FieldTree, steps: SourceSteps) -> Field:
     """For steps that `steps_to` gave, or those and one more into a list."""
+    if not steps:
+        return Field(path=ROOT)
     return fields.field_at(declared(steps)) or item_of(field_of(fields, steps[:-1]))
 
 

@@ -1,7 +1,7 @@
 """The fields that only a same row speaks for."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ari_cli.migration.plan.homes import Home, Homes
 from ari_cli.migration.plan.nodes import declared, within
@@ -9,9 +9,16 @@ from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Steps, Wildcard
 from ari_cli.schema.tree import FieldTree
 
+HomesAt = Callable[[Steps, Steps], list[Home]]  # those whose rows hold for a source and a target object
 
-def unnamed_fields(homes: Homes, sources: FieldTree, targets: FieldTree) -> list[tuple[Field, Field | None]]:
-    """Each with the target that it is copied to, or None. A pair of definitions counts at its first place."""
+
+def unnamed_fields(
+    homes: Homes, sources: FieldTree, targets: FieldTree, homes_at: HomesAt | None = None
+) -> list[tuple[Field, Field | None]]:
+    """Each with the target that it is copied to, or None. A pair of definitions counts at its first place.
+
+    The fields alone do not tell that one definition extends another, as `homes_at` may.
+    """
     homes_by_definitions: dict[tuple[Steps, Steps], list[Home]] = defaultdict(list)
     for home in homes:
         key = sources.definition_of(declared(home.source)), targets.definition_of(home.target)
@@ -28,7 +35,7 @@ def unnamed_fields(homes: Homes, sources: FieldTree, targets: FieldTree) -> list
             continue
         if not taken:
             seen.add(key)
-        for home in homes_by_definitions[key]:
+        for home in homes_at(source, target) if homes_at else homes_by_definitions[key]:
             taken = taken | dict(_taken_at(home, source, target))
         for step in sources.next_steps(source):
             steps = (*source, step)

@@ -16,7 +16,9 @@ from ari_cli.migration.plan.routes import Route
 from ari_cli.schema.languages.json_schema.merged import MergedSchema
 from ari_cli.schema.languages.json_schema.outline import Outline, keys_of_other_branches, members
 from ari_cli.schema.paths import ROOT, Filter, Step, Steps, Wildcard, child_path
+from ari_cli.support.errors import AriError
 
+_MOST_MEETINGS = 20_000
 _START = -1  # the number of the body for the record itself
 
 
@@ -98,6 +100,10 @@ class Upgrade:
         self.claims = [Claim((), parts[number].only_into(audited).definition(number)) for number in called]
         self.claims.append(Claim((), Recurs(start, ROOT) if audited else Fate.CARRIED))
 
+    def homes_at(self, source: Steps, target: Steps) -> list[Home]:
+        shapes = self._sources.at(source, self._sources.top), self._targets.at(target, self._targets.top)
+        return [home for home, _ in self._homes_of(*shapes)]
+
     def _options(
         self,
         source: MergedSchema | None,
@@ -107,19 +113,22 @@ class Upgrade:
         hollow_keys: tuple[str, ...] | None = None,
     ) -> tuple[Option, ...]:
         """One for each branch of a union that has rows of its own, and a last one for any other value."""
-        holding = dict(self._homes_at(source, target))
+        holding = dict(self._homes_of(source, target))
         always = tuple(home for home, other_keys in holding.items() if not other_keys)
         options = []
         for other_keys in dict.fromkeys([*filter(None, holding.values()), ()]):
             of_branch = tuple(home for home, keys in holding.items() if keys and keys == other_keys)
             meeting = _Meeting(source, target, always + of_branch, frozenset(taken), hollow_keys)
             if meeting not in self._numbers:
+                if len(self._found) >= _MOST_MEETINGS:
+                    advice = f"the schemas' definitions meet in over {_MOST_MEETINGS:,} ways"
+                    raise AriError(f"{self._place}: {advice}; start lower down, with FILE#/pointer")
                 self._numbers[meeting] = len(self._found)
                 self._found.append((meeting, source_path(meeting.homes[0].source) if meeting.homes else path))
             options.append(Option(self._numbers[meeting], other_keys))
         return tuple(options)
 
-    def _homes_at(
+    def _homes_of(
         self, source: MergedSchema | None, target: MergedSchema | None
     ) -> Iterator[tuple[Home, tuple[str, ...]]]:
         for home, (own_source, own_target) in self._shapes.items():

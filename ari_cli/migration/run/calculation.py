@@ -10,9 +10,10 @@ from ari_cli.values.scalars import TYPES_OF_VALUES, Rejection, admits
 
 
 def calculated(node: Calculated) -> Maker:
-    from ari_cli.compute.compiler import evaluator  # most mappings have no use for it
+    from ari_cli.compute.compiler import FAILURES, evaluator_in_parts  # most mappings have no use for it
 
-    evaluate, fit, fitting = evaluator(node.expression), converter(node.operations), _fitting_types(node)
+    evaluate, forgive = evaluator_in_parts(node.expression)
+    fit, fitting = converter(node.operations), _fitting_types(node)
     # An input that is a member of an open scope costs no call of its own.
     inputs = [(read.scope, member_key(read), reader(read)) for read in node.inputs]
     position = node.position
@@ -33,7 +34,10 @@ def calculated(node: Calculated) -> Maker:
         if position is not None:
             values.append(position if isinstance(position, int) else scopes[position.scope])
         try:
-            result = evaluate(values)
+            try:
+                result = evaluate(values)
+            except FAILURES as failure:
+                result = forgive(values, failure)
             if type(result) in fitting:
                 return result
             return ABSENT if result is None else fit(result)
@@ -45,13 +49,17 @@ def calculated(node: Calculated) -> Maker:
 
 def calculation_of_one_input(node: Calculated) -> Convert:
     """Such a row is a conversion like any other, which spares it the reading of its inputs."""
-    from ari_cli.compute.compiler import evaluator
+    from ari_cli.compute.compiler import FAILURES, evaluator_in_parts
 
-    evaluate, fit, fitting = evaluator(node.expression), converter(node.operations), _fitting_types(node)
+    evaluate, forgive = evaluator_in_parts(node.expression)
+    fit, fitting = converter(node.operations), _fitting_types(node)
 
     def convert(value: Any) -> Any:
         try:
-            result = evaluate([value])
+            try:
+                result = evaluate([value])
+            except FAILURES as failure:
+                result = forgive([value], failure)
             if type(result) in fitting:
                 return result
             return ABSENT if result is None else fit(result)

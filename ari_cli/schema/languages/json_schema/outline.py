@@ -1,6 +1,6 @@
 """Which objects of a schema are of one definition, however they refer to it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.languages.json_schema.merged import NOTHING, Child, MergedSchema
@@ -15,7 +15,9 @@ class Outline:
 
     def __init__(self, top: MergedSchema, merger: Merger) -> None:
         self._merger = merger
-        self._by_children: dict[int, MergedSchema] = {}
+        self._shared: dict[MergedSchema, MergedSchema] = {}
+        self._by_children: dict[int, MergedSchema] = {}  # `_shared` keeps these tables alive
+        self._by_declarations: dict[Hashable, MergedSchema] = {}
         self._definitions: dict[MergedSchema, Definition] = {}
         self.top = self.shared(top)
 
@@ -25,8 +27,18 @@ class Outline:
         return cls(merger.shape(root), merger)
 
     def shared(self, shape: MergedSchema) -> MergedSchema:
-        """One shape stands for all that have its very children, as the references to a definition do."""
-        return self._by_children.setdefault(id(shape.children), shape)
+        """One shape stands for all with the same declarations. Recursive unions merge into ever new ones."""
+        if shape not in self._shared:
+            if id(shape.children) not in self._by_children:
+                declarations = frozenset(
+                    (step, child.firm, leaf.declared)
+                    for step, child in shape.children.items()
+                    for leaf in _leaves(child)
+                )
+                first = self._by_declarations.setdefault((declarations, self.definition(shape)), shape)
+                self._by_children[id(shape.children)] = first
+            self._shared[shape] = self._by_children[id(shape.children)]
+        return self._shared[shape]
 
     def below(self, shape: MergedSchema | None, step: Step) -> MergedSchema | None:
         """A key that is no member leads to the values of a map, and any step into a list to its items."""
@@ -77,11 +89,15 @@ def keys_of_other_branches(union: MergedSchema, branch: MergedSchema) -> tuple[s
 
 def _owners(step: Step, child: Child) -> Iterator[Subschema]:
     """The subschemas that declare this member. Its own may be shared with others, as by a YAML alias."""
+    return (owner for leaf in _leaves(child) for owner in leaf.within if _declares(owner, step))
+
+
+def _leaves(child: Child) -> Iterator[Child]:
     pending, seen = [child], {child}
     while pending:
         current = pending.pop()
         if isinstance(current.declared, Subschema):
-            yield from (owner for owner in current.within if _declares(owner, step))
+            yield current
         else:
             pending += [part for part in current.declared if part not in seen]
             seen.update(current.declared)
