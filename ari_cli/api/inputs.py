@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from ari_cli.artifacts.common import Inputs
-from ari_cli.schema.paths import canonical_path
+from ari_cli.schema.paths import ROOT, canonical_path, child_path
 from ari_cli.support.files import FileName, file_names
 
 
@@ -45,10 +45,15 @@ def inputs_of(
         encoder=_name(encoder),
         examples=file_names(examples or ()),
         advice=file_names(advice or ()),
-        each=each and canonical_path(each),
-        group_by=tuple(map(canonical_path, _texts(group_by))),
-        into=into and canonical_path(into),
+        each=each and _path(each),
+        group_by=tuple(map(_path, _texts(group_by))),
+        into=into and _path(into),
     )
+
+
+def _path(text: str) -> str:
+    """A table's column may be given by its name."""
+    return canonical_path(text) if text.startswith("$") else child_path(ROOT, text)
 
 
 def _texts(given: str | Sequence[str] | None) -> tuple[str, ...]:

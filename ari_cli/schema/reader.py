@@ -11,7 +11,7 @@ from ari_cli.records.protocol import ReadOptions
 from ari_cli.schema.inference import infer_schema, inference_warnings
 from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe
 from ari_cli.schema.languages.json_schema.documents import Document, Place
-from ari_cli.schema.languages.json_schema.expansion import DEFAULT_MAX_FIELDS, Expander
+from ari_cli.schema.languages.json_schema.expansion import DEFAULT_MAX_FIELDS, Expander, refuse_plainly_wide
 from ari_cli.schema.languages.json_schema.graph import Subschema, SubschemaGraph
 from ari_cli.schema.languages.json_schema.merging import definition_name
 from ari_cli.schema.languages.json_schema.one_way import waiving_marks
@@ -149,6 +149,7 @@ class _Reading:
     def schema(self, place: Place) -> Schema:
         if not isinstance(place.value, dict):
             raise _no_fields(place)
+        refuse_plainly_wide(place, self._max_fields)
         marks = waiving_marks(place)
         if marks not in self._graphs:
             self._graphs[marks] = SubschemaGraph(self._document, self._ref_dirs, marks)

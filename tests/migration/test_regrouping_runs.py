@@ -16,7 +16,7 @@ HEADER = "order_id,email,sku,quantity\n"
 def group(ari, tmp_path):
     write_json(tmp_path / "order.json", ORDER)
     (tmp_path / "a.csv").write_text(HEADER + "A,a@example.org,x,1\nA,a@example.org,y,2\n")
-    ari("map", "a.csv", "order.json", "--group-by", "$.order_id", "-o", "m.jsonl")
+    ari("map", "a.csv", "order.json", "--group-by", "order_id", "-o", "m.jsonl")
 
     def run(rows, status=0):
         (tmp_path / "b.csv").write_text(HEADER + rows)

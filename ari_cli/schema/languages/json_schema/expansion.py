@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ari_cli.schema.fields import RECURSIVE
+from ari_cli.schema.languages.json_schema.documents import Place
 from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.languages.json_schema.merged import NOTHING, Child, MergedSchema
 from ari_cli.schema.languages.json_schema.merging import Merger
@@ -55,6 +56,32 @@ class Entry:
             pending += reversed(entry.children)
 
 
+def refuse_plainly_wide(place: Place, max_fields: int) -> None:
+    """By the names that the root and its local bases write out, before any work on each of them."""
+    names: set[str] = set()
+    bases, seen = [place.value], set()
+    while bases:
+        if not isinstance(written := bases.pop(), dict) or id(written) in seen:
+            continue
+        seen.add(id(written))
+        if isinstance(reference := written.get("$ref"), str):  # older dialects ignore what stands beside it
+            found = reference.startswith("#/") and place.document.root.at(reference[1:])
+            bases += [found.value] if found else []
+            continue
+        if isinstance(properties := written.get("properties"), dict):
+            names.update(name for name, declared in properties.items() if declared is not False)
+        if isinstance(written.get("allOf"), list):
+            bases += written["allOf"]
+    _refuse_wide_top(place, len(names), max_fields)
+
+
+def _refuse_wide_top(place: Place, count: int, max_fields: int) -> None:
+    if count > max_fields:
+        raise AriError(
+            f"{place}: has {count:,} fields at the top, over the budget of {max_fields:,}; raise --max-fields"
+        )
+
+
 class Expander:
     def __init__(self, max_fields: int) -> None:
         self.merger = Merger()
@@ -65,12 +92,9 @@ class Expander:
 
     def expand(self, node: Subschema) -> Entry:
         member = Member("", "", self.merger.shape(node), True, frozenset())
-        count = len(self._interior_of(member.shape, member.entered).members)
-        if count > self._max_fields:
-            raise AriError(
-                f"{node.place}: has {count:,} fields at the top, over the budget of {self._max_fields:,}; "
-                "raise --max-fields"
-            )
+        _refuse_wide_top(
+            node.place, len(self._interior_of(member.shape, member.entered).members), self._max_fields
+        )
         root, fits = self._breadth_first(member, lambda shape: None)
         if fits:
             return root
