@@ -401,6 +401,15 @@ CASES = {
         [row("$[*][*].a", "$[*][*].b")],
         [([[{"a": "x"}], []], [[{"b": "x"}], []])],
     ),
+    "a fraction of a second that the pattern does not name": Case(
+        obj(a="string"),
+        obj(b="string"),
+        [row("$.a", "$.b", date={"read": "%Y-%m-%d %H:%M:%S", "write": "date-time", "zone": "UTC"})],
+        [
+            ({"a": "2024-03-18 09:30:00.123456789"}, {"b": "2024-03-18T09:30:00.123456789Z"}),
+            ({"a": "2024-03-18 09:30:00"}, {"b": "2024-03-18T09:30:00Z"}),
+        ],
+    ),
     "a lookup with a fallback": Case(
         obj(a={}),
         obj(b={}),
@@ -533,6 +542,12 @@ def test_exports_refuse_computed_rows(to, tmp_path):
     )
     with pytest.raises(AriError, match=r"apply`:\n.*line 2: \$.mobile: a computed row$"):
         migration.export(to)
+
+
+def test_exports_refuse_further_date_formats(tmp_path):
+    dates = {"read": "date", "also_read": ["%d/%m/%Y"], "write": "date"}
+    with pytest.raises(AriError, match=r"line 1: .*also_read"):
+        Migration(tmp_path, NAMED, NAMED, [row("$.work", "$.work", date=dates)]).export("jq")
 
 
 def test_a_plan_can_be_pickled(tmp_path):
