@@ -24,6 +24,8 @@ from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName
 from ari_cli.support.progress import Progress, no_progress
 
+_SETTLED_BY_THE_WORKER = ("encoding", "decimal", "nulls", "each", "group_by", "into")
+
 
 def run_batch(
     manifest: FileName,
@@ -112,9 +114,9 @@ class _BatchRun:
         if outcome.mapping is None:
             self._fail(name, outcome)
             return
-        header = outcome.mapping.header.model_copy(
-            update=vars(started.request.inputs) | {"into": outcome.mapping.header.into}
-        )
+        # The worker knew the files by other names.
+        named = {key: value for key, value in started.request.inputs if key not in _SETTLED_BY_THE_WORKER}
+        header = outcome.mapping.header.model_copy(update=named)
         try:
             self._journal.record(name, "")  # in case the run is killed between the next two steps
             if not started.output.replace_unless_written(replace(outcome.mapping, header=header)):

@@ -45,3 +45,13 @@ def refuse_outdated(mapping: Mapping, sources: FieldTree, targets: FieldTree) ->
                     f"{place}: the {side} schema has no field {path}; "
                     "bring the mapping up to date with `ari map --keep`"
                 )
+
+
+def with_earlier_reading(inputs: Inputs, earlier: Mapping | None) -> Inputs:
+    """Decisions rest on how records are read and regrouped, so that stays unless it is given anew."""
+    if earlier is None or not any(map(is_decision, earlier.rows)):
+        return inputs
+    keys = [key for key in ("encoding", "decimal", "nulls") if not getattr(inputs, key)]
+    if not (inputs.each or inputs.group_by or inputs.into):
+        keys += "each", "group_by", "into"
+    return inputs.model_copy(update={key: getattr(earlier.header, key) for key in keys})

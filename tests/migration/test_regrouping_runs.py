@@ -86,3 +86,9 @@ def test_a_batch_row_groups_too(ari, tmp_path):
     ari("batch", write_jsonl(tmp_path / "pairs.jsonl", [row]), "--out-dir", "out", "--jobs", 1)
     header = json.loads(next((tmp_path / "out").glob("a*.jsonl")).read_text().splitlines()[0])
     assert (header["group_by"], header["into"]) == (["$.order_id"], "$.lines")
+
+
+def test_a_rerun_that_keeps_decisions_keeps_the_grouping(group, ari):
+    ari("review", "m.jsonl", "--accept-group", "$")
+    ari("map", "a.csv", "order.json", "-o", "m.jsonl")
+    assert orders(group("A,,x,1\nA,,y,2\n")) == {"A": ["x", "y"]}
