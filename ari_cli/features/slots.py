@@ -143,7 +143,10 @@ class _ListOfKinds:
                 name=name if is_main else f"{prefix if is_member else ''} {field.name}".strip(),
             )
             allowed = [naming.field for naming in counterparts]
-            yield _Slot(slot, allowed if is_main else allowed + containers, namesakes)
+            if not is_main:
+                allowed += containers
+            if allowed:
+                yield _Slot(slot, allowed, namesakes)
 
     def _slot(self, field: Field, path: str, parent: str, name: str) -> Field:
         facts = {"path": path, "parent": parent, "name": name, "slot_in": self._list.path}

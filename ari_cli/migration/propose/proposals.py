@@ -15,7 +15,7 @@ from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.migration.suggest.code_tables import Similarity
 from ari_cli.migration.suggest.containers import suggest_by_containers
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.migration.suggest.suggestion import doubted
+from ari_cli.migration.suggest.suggestion import as_json, doubted
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
@@ -34,14 +34,16 @@ def propose_conversions(
     """A row that is a guess, fails on the samples or would be refused needs review, and its note says why.
 
     A conversion that is already on a row stays. So does a row that is accepted or `settled`, except that the
-    hints' `pins` get what their `codes` say.
+    hints' `pins` get what their `codes` say, and a new pin gets the conversion that is no guess.
     """
     rows = list(mapping.rows)
     open_rows: dict[int, StatusRow] = {}
     for index, row in enumerate(rows):
         if not isinstance(row, Match):
             continue
-        if row.status == "accepted" or (row.source, row.target) not in settled:
+        if (row.source, row.target) in pins and (row.source, row.target) not in settled:
+            rows[index] = _pinned(row, sources, targets, similarity, codes)
+        elif row.status == "accepted" or (row.source, row.target) not in settled:
             rows[index] = converted = _with_conversion(row, sources, targets, similarity, codes, pins)
             if row.status != "accepted" and not (row.convert and row.convert.pick):
                 open_rows[index] = converted
@@ -83,6 +85,29 @@ def _with_conversion(
     if found.conversion:
         row = row.model_copy(update={"convert": found.conversion})
     return doubted(row, found.doubt) if found.doubt else row
+
+
+def _pinned(
+    pin: Match,
+    sources: FieldTree,
+    targets: FieldTree,
+    similarity: Similarity | None,
+    codes: Sequence[CodeCrosswalk],
+) -> StatusRow:
+    """Nobody reviews a pin, so a guess stays off its row. The note spells that out instead."""
+    source, target = sources.get(pin.source), targets.get(pin.target)
+    if pin.convert is not None or source is None or target is None or targets.children(target.path):
+        return pin
+    hinted = hinted_codes(codes, source, target, sources, targets)
+    found = suggest(source, target, guess=False, hinted=hinted)
+    open_row = pin.model_copy(update={"status": "confident", "note": None})
+    proposed = _with_conversion(open_row, sources, targets, similarity, codes, ())
+    guess = proposed.convert if isinstance(proposed, Match) else None
+    certain = found.conversion if hinted or (guess and not found.is_guess) else None
+    notes = [pin.note, proposed.note]
+    if guess and guess != certain:
+        notes.append(f'ari guesses "convert":{as_json(guess)}')
+    return pin.model_copy(update={"convert": certain, "note": "; ".join(filter(None, notes))})
 
 
 def _has_max_beside(field: Field, fields: FieldTree) -> bool:
