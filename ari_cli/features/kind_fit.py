@@ -1,9 +1,13 @@
 """Whether a field that names a kind is about a list: `work_email` is no work phone."""
 
+from collections import defaultdict
+
 from ari_cli.features.kind_words import KindWords, Naming
 from ari_cli.meaning.kinds import ends_in
 from ari_cli.meaning.vocabulary import context_words
 from ari_cli.schema.fields import Field, is_list, own_types
+
+_LEAST_SHARE = 0.3
 
 
 class ListFit:
@@ -42,6 +46,24 @@ class ListFit:
         found = [naming for naming in namings if self._is_about(naming, inside)]
         # One `delivery_city` may be anything. Beside `delivery_street`, it is a shipping address.
         return found or (of_members if len(of_members) > 1 else [])
+
+    def borne_out(self, namings: list[Naming], inside: list[Field]) -> list[Naming]:
+        """Without the fields that have the kind's word by chance, as `payment_intent` has "payment".
+
+        Where enough of the fields with that word are the element's members, the others may be too.
+        """
+        by_container = defaultdict(list)
+        for naming in namings:
+            by_container[None if naming.bearer is naming.field else naming.bearer.path].append(naming)
+        kept = []
+        for container, group in by_container.items():
+            fitting = self.fitting(group, inside)
+            has_the_subject = container and not self._subject.isdisjoint(group[0].bearers_rest)
+            if has_the_subject or (len(fitting) > 1 and len(fitting) >= _LEAST_SHARE * len(group)):
+                kept += group
+            elif container is None or len(fitting) >= _LEAST_SHARE * len(group):
+                kept += fitting
+        return kept
 
     def plainly_names(self, naming: Naming, field: Field, *, is_main: bool) -> bool:
         own, holds_any_value = self._words.terms(field.name), ends_in(field, "values")

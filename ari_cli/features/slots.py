@@ -116,7 +116,7 @@ class _ListOfKinds:
     def _slots_of(self, kinds: tuple[Kind, ...], namings: list[Naming]) -> Iterator[_Slot]:
         keys = {child_path(self._element, kind.key) for kind in kinds}
         inside = [field for field in self._inside if field.path not in keys]
-        values = [naming for naming in namings if not naming.is_container]
+        values = self._fit.borne_out([naming for naming in namings if not naming.is_container], inside)
         fitting = self._fit.fitting(values, inside)
         if not inside or not fitting:
             return
@@ -126,7 +126,10 @@ class _ListOfKinds:
         main = self._fit.main_value([member for member in self._members if member.path not in keys])
 
         # Slots take the form of the other schema: `billing.city`, or else `billing_city`.
-        containers = [naming.field for naming in namings if naming.is_container]
+        bearers = {naming.bearer.path for naming in values}
+        containers = [
+            naming.field for naming in namings if naming.is_container and naming.bearer.path in bearers
+        ]
         top, prefix = self._list.parent, fitting[0].prefix or wording
         if containers and len(inside) > 1:
             top, prefix = element, ""

@@ -5,7 +5,7 @@ import warnings
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.artifacts.mapping_rows import MappingRow, Same
 from ari_cli.artifacts.model import Model
 from ari_cli.mapping.carry_over import carry_over
 from ari_cli.mapping.decisions import (
@@ -45,6 +45,7 @@ class Reopened:
             carried, wanted=[(row.source, row.target) for row in mapping.matches]
         )
         self.scores = score(self.features, model, self.top_k)
+        self._has_same_row = any(isinstance(row, Same) for row in mapping.rows)
         self._trial = SampleTrial(self.source, self.target)
 
     def decisions(self, mapping: Mapping) -> tuple[MappingRow, ...]:
@@ -60,7 +61,13 @@ class Reopened:
 
     def solve_again(self, mapping: Mapping) -> Mapping:
         """The mapping's decisions as they are, and fresh proposals for all other fields."""
-        return solve(self.scores, self.options, decisions=self.decisions(mapping), trial=self._trial)
+        return solve(
+            self.scores,
+            self.options,
+            decisions=self.decisions(mapping),
+            trial=self._trial,
+            with_same_row=self._has_same_row,
+        )
 
 
 def reopen(

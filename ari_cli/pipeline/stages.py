@@ -17,6 +17,7 @@ from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.carry_over import PresentRun, carry_over, keep_when_replacing
 from ari_cli.mapping.decisions import (
     constraints_of,
+    inputs_of,
     refuse_shared_fields,
 )
 from ari_cli.mapping.edits import warn_of_replaced
@@ -116,9 +117,13 @@ def solve(
     decisions: Sequence[MappingRow] | None = None,
     replacing: Mapping | None = None,
     trial: SampleTrial | None = None,
+    with_same_row: bool | None = None,
     warn: Warn = warnings.warn,
 ) -> Mapping:
-    """`decisions` stand in for those that came with the scores. Without `trial`, samples are read again."""
+    """`decisions` stand in for those that came with the scores. Without `trial`, samples are read again.
+
+    `with_same_row` settles the mapping's form, whatever the options say.
+    """
     header = scores.header
     hinted = header.constraints if header.inputs.hints else None
     carried = header.carried
@@ -131,8 +136,11 @@ def solve(
     refuse_shared_fields(pins, decided.pins, options)
 
     stated = header.constraints + decided
-    twins = twins_of(sources, targets) if _is_upgrade(options, sources, targets, carried) else None
-    assumed = twins.constraints(stated, sources, targets) if twins else UNCONSTRAINED
+    if with_same_row is None:
+        with_same_row = _is_upgrade(options, sources, targets, carried)
+    twins = twins_of(sources, targets) if with_same_row else None
+    inputs = {path for row in carried.decisions for path in inputs_of(row)}
+    assumed = twins.constraints(stated, inputs, sources, targets) if twins else UNCONSTRAINED
     scores = _with_named_slots(scores, stated)
     solved = proposal.solve(scores, options, decided + assumed)
     rows = without_idle_slots(with_twins_proposed(solved.rows, assumed.pins), scores.sources, scores.targets)

@@ -17,8 +17,13 @@ class Twins:
     targets: dict[str, str]  # for each source that has one, the target at the same place
     unlisted: frozenset[str]  # the sources that keep their place, though the target lists no field there
 
-    def constraints(self, stated: Constraints, sources: FieldTree, targets: FieldTree) -> Constraints:
-        """A field goes where its container goes, unless a person has said something else of it."""
+    def constraints(
+        self, stated: Constraints, inputs: set[str], sources: FieldTree, targets: FieldTree
+    ) -> Constraints:
+        """A field goes where its container goes, unless a person has said something else of it.
+
+        The `inputs` of computed rows need no other place than their own.
+        """
         places = {ROOT: ROOT} | dict(stated.pins)
         dropped = set(stated.closed_sources)
         taken = {*stated.closed_targets, *(target for _, target in stated.pins)}
@@ -35,7 +40,9 @@ class Twins:
                     places[source.path] = target
                     taken.add(target)
                     pins.append((source.path, target))
-        closed = sorted((dropped | self.unlisted) - places.keys())
+        read = inputs & sources.positions.keys()
+        read |= {field.path for path in read for field in sources.descendants(path)}
+        closed = sorted((dropped | read | self.unlisted) - places.keys())
         return Constraints(pins=tuple(pins), closed_sources=tuple(closed))
 
     def _inside(self, holder: str, source: Field, targets: FieldTree) -> str | None:

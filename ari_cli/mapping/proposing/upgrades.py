@@ -14,7 +14,7 @@ from ari_cli.schema.paths import ROOT, parse_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import all_admitted
 
-_NEAR = 2  # levels by which a field may have moved
+_NEAR = 2  # levels by which a field may have moved, up and down together
 
 
 def with_twins_proposed(rows: Sequence[MappingRow], pins: Collection[PathPair]) -> tuple[MappingRow, ...]:
@@ -44,7 +44,9 @@ def give_up_long_shots(revision: Revision) -> None:
 def _is_near(match: Match, kept: dict[str, str], revision: Revision) -> bool:
     above_source = [*(field.path for field in revision.sources.ancestors(match.source)), ROOT]
     above_target = [*(field.path for field in revision.targets.ancestors(match.target)), ROOT]
-    return any(kept.get(path) in above_target[: _NEAR + 1] for path in above_source[: _NEAR + 1])
+    return any(
+        kept.get(path) in above_target[: _NEAR + 1 - up] for up, path in enumerate(above_source[: _NEAR + 1])
+    )
 
 
 class Differences:

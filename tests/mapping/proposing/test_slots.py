@@ -107,6 +107,14 @@ def test_a_field_that_names_the_kind_of_something_else_gets_no_slot(tmp_path):
     assert job.pairs == {("$.mobile_phone", MOBILE)}
 
 
+def test_a_kind_among_other_words_by_chance_gets_no_slot(tmp_path):
+    method = object_schema(**dict.fromkeys(["card", "oxxo", "ideal", "sofort", "code"], "string"))
+    source = record(payment="string", payment_intent="string", payment_method=method)
+    notes = list_of(key=one_of("payment", "payment-method"), code="string", text="string", source="string")
+    pairs = Job(tmp_path, source, record(notes=notes)).map().pairs
+    assert {source for source, target in pairs if "[?" in target} <= {"$.payment"}
+
+
 def test_two_lists_that_correspond_are_matched_as_lists(tmp_path):
     source = record(home="string", telephones=list_of(kind=one_of("home", "mobile"), number="string"))
     job = Job(tmp_path, source, PHONES).map()

@@ -47,6 +47,22 @@ def test_versions_get_the_same_row_and_each_difference_once(tmp_path):
     assert job.map().file.read_bytes() == first
 
 
+def test_a_review_keeps_the_form_of_the_mapping(ari, tmp_path):
+    job = Job(tmp_path, OLD, NEW).map()
+    before = ends(job)
+    ari("review", job.file, "--no-target", "$.parts[*].legacy_flag")
+    assert ends(job) == before
+
+
+def test_an_input_that_is_computed_in_its_place_gets_no_other(tmp_path):
+    tags = object_schema(label="string", colour="string")
+    job = Job(tmp_path, record(tags=tags), record(tags=tags, build=object_schema(tags=tags)))
+    write_jsonl(
+        job.file, [{"kind": "same"}, {"target": "$.tags", "from": {"t": "$.tags"}, "compute": "compact(t)"}]
+    )
+    assert [row["kind"] for row in job.map().rows] == ["same", "computed"]
+
+
 def test_a_decision_stands_for_its_whole_definition(tmp_path):
     job = Job(tmp_path, OLD, NEW).map()
     job.add({"source": "$.parts[*].notes", "target": "$.parts[*].carbon_footprint"})
