@@ -87,6 +87,16 @@ def test_the_rows_of_a_group_make_one_record(tmp_path):
         render_program(plan, JQ)
 
 
+def test_an_input_is_the_groups_one_value_unless_it_is_used_as_a_list(tmp_path):
+    total = "sum(p * n for p, n in zip(prices, counts)) if name == 'US' else 0"
+    rows = [row("$.sku", "$.lines[*].sku"), computed("$.id", "name[0]", name="$.name")]
+    rows.append(computed("$.total", total, prices="$.price", counts="$.n", name="$.name"))
+    plan = plan_of(tmp_path, FLAT, NESTED, rows, group_by=["$.id"], into="$.lines")
+    group = [{"name": "US", "price": 2, "n": 3}, {"price": 1, "n": 1}]
+    assert made(plan, group) == {"id": "U", "total": 7}
+    assert made(plan, [*group, {"name": "DE"}]) == "$.name"
+
+
 def test_a_group_into_a_list_of_plain_values(tmp_path):
     plan = plan_of(tmp_path, FLAT, NESTED, [row("$.n", "$.tags")], group_by=["$.id"], into="$.tags")
     assert made(plan, [{"n": 1}, {}, {"n": 2}]) == {"tags": ["1", "2"]}

@@ -56,9 +56,10 @@ class Scopes:
         around = list(self._around(steps))
         kinds = (Wildcard, Filter) if is_listed else Wildcard
         for length, scope in around if is_listed else around[:1]:
-            if self.is_grouped and scope == 0:
+            has_list = any(isinstance(step, kinds) for step in steps[length:])
+            if self.is_grouped and scope == 0 and (is_listed or has_list):
                 return Read(0, (Wildcard.ITEMS, *steps), source_path(steps), gathers=True)
-            if any(isinstance(step, kinds) for step in steps[length:]):
+            if has_list:
                 return Read(scope, steps[length:], source_path(steps), gathers=True)
         return self.read(steps)
 
