@@ -24,6 +24,7 @@ from ari_cli.mapping.proposing.recursion import propose_recursion
 from ari_cli.mapping.proposing.revision import Revision, used_by
 from ari_cli.mapping.proposing.temperatures import propose_temperatures
 from ari_cli.mapping.proposing.twins import Twins
+from ari_cli.mapping.proposing.unions import propose_both_forms
 from ari_cli.mapping.proposing.upgrades import Differences, give_up_long_shots
 from ari_cli.mapping.shapes import with_present_shapes
 from ari_cli.migration.propose.proposals import propose_conversions
@@ -60,6 +61,7 @@ def finished(
     propose_parts(revision, trial.trees if trial else {"source": sources, "target": targets})
     propose_temperatures(revision)
     propose_constants(revision)
+    propose_both_forms(revision)
     mapping = replace(mapping, rows=revision.rows_in_order())
     if trial is None:
         mapping = _untried(mapping, sources)
