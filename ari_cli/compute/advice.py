@@ -118,6 +118,10 @@ def for_function(name: str) -> str:
     return f"there is no function {name}; {advice or 'these exist: ' + ', '.join(sorted(FUNCTIONS))}"
 
 
+def is_misspelled_word(name: str) -> bool:
+    return name.lower() in _SPELLINGS or name == "position"
+
+
 def for_name(name: str, known: Collection[str]) -> str:
     if name.lower() in _SPELLINGS:
         return f"write {_SPELLINGS[name.lower()]} for {name}"

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ari_cli.compute.closures import Evaluate, Frame
 from ari_cli.compute.expression import Expression, ExpressionError
 from ari_cli.compute.limits import UNMETERED_STEPS, Meter
-from ari_cli.compute.syntax import Source, check_name
+from ari_cli.compute.syntax import Source, check_name, quoted_keys
 from ari_cli.compute.translation import Translation
 from ari_cli.values.scalars import Rejection
 
@@ -28,8 +28,10 @@ def _checked(text: str, names: tuple[str, ...], tables: tuple[str, ...]) -> Expr
         check_name(name)
     if twice := set(names) & set(tables):
         raise ExpressionError(f"{min(twice)} names both an input and a table; rename one")
-    translation = Translation(Source(text), names, {name: {} for name in tables}, is_metered=False)
-    return Expression(text, names, translation.uses_position, tuple(sorted(translation.listed)))
+    source = Source(text)
+    translation = Translation(source, names, {name: {} for name in tables}, is_metered=False)
+    keys = () if tables else quoted_keys(source.tree)
+    return Expression(text, names, translation.uses_position, tuple(sorted(translation.listed)), keys)
 
 
 def evaluator(expression: Expression) -> Evaluate:

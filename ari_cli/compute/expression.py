@@ -12,6 +12,7 @@ class Expression(Struct, frozen=True):
     names: tuple[str, ...]  # of the inputs
     uses_position: bool = False  # whether it calls `position()`
     listed: tuple[str, ...] = ()  # the inputs that can only be meant as lists, as in `sum(x)`
+    keys: tuple[str, ...] = ()  # those in quotes, as in `x['key']`, that can only be read from an input
     tables: dict[str, dict[str, Any]] = {}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ari_cli.compute import numbers
 from ari_cli.compute.arguments import as_number, as_text, not_a
-from ari_cli.values.scalars import Rejection, shown, to_text
+from ari_cli.values.scalars import Rejection, shown, to_number, to_text
 
 Binary = Callable[[Any, Any], Any]
 _PLAINLY_ADDED = frozenset({int, str, list})
@@ -35,11 +35,37 @@ def _ordering(compare: Binary) -> Binary:
     return ordered
 
 
+def _equals(left: Any, right: Any) -> bool:
+    if left == right:
+        return True
+    if type(left) is not type(right) and right is not None:
+        _refuse_slip(left, [right])
+    return False
+
+
+def _refuse_slip(value: Any, others: list[Any]) -> None:
+    """The value is none of the others. But "no" would be a wrong answer to what was meant."""
+    if value is None or not others:
+        return
+    if (type(value) is list) != (type(others[0]) is list) and others[0] is not None:
+        raise Rejection(
+            "a list is compared with one value; write `value in items`, or any(... for x in items)"
+        )
+    respelled = to_number(value) if type(value) is str else to_text(value)
+    if respelled is not None and respelled in others:
+        raise Rejection(
+            f"{shown(value)} is compared with {shown(respelled)}; use str() or number() on one side"
+        )
+
+
 def _is_in(value: Any, container: Any) -> bool:
     if type(container) is list:
-        return value in container
+        if value in container:
+            return True
+        _refuse_slip(value, container)
+        return False
     if type(container) is dict:
-        return to_text(value) in container
+        return value is not None and as_text(value) in container
     if type(container) is str:
         return value is not None and as_text(value) in container
     if container is None:
@@ -57,8 +83,8 @@ ARITHMETIC: dict[type[ast.AST], Binary] = {
     ast.Pow: numbers.power,
 }
 COMPARISONS: dict[type[ast.AST], Binary] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
+    ast.Eq: _equals,
+    ast.NotEq: lambda left, right: not _equals(left, right),
     ast.Is: operator.is_,
     ast.IsNot: operator.is_not,
     ast.Lt: _ordering(operator.lt),

@@ -33,6 +33,20 @@ def free_names(text: str) -> list[str]:
     return list(dict.fromkeys(node.id for node in names if node.id not in variables))
 
 
+def quoted_keys(tree: ast.expr) -> tuple[str, ...]:
+    """Of `x['key']`. There are none if the expression may make objects of its own with any key."""
+    read, made = [], set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(_, ast.Constant(str(key))):
+                read.append(key)
+            case ast.Dict(keys) if all(isinstance(key, ast.Constant) for key in keys):
+                made.update(str(key.value) for key in keys if isinstance(key, ast.Constant))
+            case ast.Dict() | ast.DictComp() | ast.Call(ast.Name("from_json")):
+                return ()
+    return tuple(sorted(set(read) - made))
+
+
 class Source:
     def __init__(self, text: str) -> None:
         if len(text) > LONGEST_EXPRESSION:

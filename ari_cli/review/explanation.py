@@ -89,7 +89,14 @@ class Explainer:
 
     def field(self, subject: Subject) -> Field:
         side, path = subject
-        return self.fields[side][self.fields[side].require(path, side, "the mapping")]
+        tree = self.fields[side]
+        # Inside a recursion no field is listed, and that of the definition speaks for it.
+        listed = (
+            None
+            if path in tree.positions
+            else tree.at.get(tree.place_of(tree.declared(parse_path(path)) or ()))
+        )
+        return listed or tree[tree.require(path, side, "the mapping")]
 
     def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         """Without the reasons, which `reasons` finds for many pairs at once."""
@@ -97,14 +104,15 @@ class Explainer:
         order, starts = self._likeliest[side]
         position = self.fields[side].positions[path]
         own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]])
-        others = [pair for pair in own if pair not in self._matches][:runners_up]
+        copied = self._summaries.copied_pair(subject)
+        others = [pair for pair in own if pair not in self._matches and pair != copied][:runners_up]
         status, summary = self._summaries.of(subject)
         return Explanation(
             side=side,
             path=path,
             status=status,
             summary=summary,
-            matches=tuple(map(self.account, self._partners[subject])),
+            matches=tuple(map(self.account, [copied] if copied else self._partners[subject])),
             runners_up=tuple(map(self.account, dict.fromkeys([*others, *self._rejected.get(subject, [])]))),
         )
 
@@ -125,13 +133,14 @@ class Explainer:
 
     def account(self, pair: PathPair) -> Account:
         number, match = self._numbers.get(pair), self._matches.get(pair)
+        is_made = match is not None or pair == self._summaries.copied_pair(("source", pair[0]))
         if number is None:
             cause = next(self._decided_against(pair), "it is not among the likeliest candidates")
-            return Account(pair=pair, ruled_out=None if match else cause)
+            return Account(pair=pair, ruled_out=None if is_made else cause)
         chance = round(float(self._confidence[number]), 2) if self._allowed[number] else None
         support = sorted(self._support.get(number, ()), key=lambda part: -abs(part[1]))
         ruled_out = None
-        if match is None:
+        if not is_made:
             ruled_out = next(self._decided_against(pair), None) or self._outdone(pair, number)
         return Account(
             pair=pair,

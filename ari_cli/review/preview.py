@@ -1,7 +1,7 @@
 """What one row makes of the sample records, by the plan that `apply` would run."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
@@ -17,6 +17,22 @@ from ari_cli.values.scalars import Rejection, shown
 
 _TRIED, _SHOWN = 200, 3
 NO_SAMPLE = "no sample to try it on; give records with --samples FILE"
+
+
+class _Found(NamedTuple):
+    """The values at a path."""
+
+    name: str
+    values: list[Any]
+    is_list: bool
+
+    def element(self, position: int) -> "_Found":
+        return _Found(self.name, [self.values[position]], False) if self.is_list else self
+
+    def __str__(self) -> str:
+        is_one = len(self.values) == 1 and not self.is_list
+        text = shown(self.values[0] if is_one else self.values) if self.values else "absent"
+        return f"{self.name} = {text}" if self.name else text
 
 
 class Preview:
@@ -40,19 +56,20 @@ class Preview:
         broken = broken_keyword(target) if target else lambda _: None
         # With `each`, a record gives a list of records. With `into`, each is tried as a group of its own.
         steps = (Wildcard.ITEMS,) * bool(draft.regrouping.each) + parse_path(row.target)
-        results, failures = [], []
+        results: list[tuple[bool, str]] = []  # each with whether it is absent
+        failures = []
         for record in self._records:
-            given = _given(row, record)
+            given = [_read(name, record, parse_path(path)) for name, path in _inputs(row)]
             try:
-                values = list(_values_at(make([[record] if draft.regrouping.into else record]), steps))
+                made = _read("", make([[record] if draft.regrouping.into else record]), steps)
             except Rejection as rejection:
-                failures.append(f"{given}: {rejection.reason}")
+                failures.append(f"{_in_words(given)}: {rejection.reason}")
                 continue
-            result = f"{given} -> {_in_words(values, steps)}"
-            if keyword := next(filter(None, map(broken, values)), None):
+            if keyword := next(filter(None, map(broken, made.values)), None):
+                result = f"{_in_words(given)} -> {made}"
                 failures.append(f'{result}, which breaks the target\'s "{keyword}"')
             else:
-                results.append((not values, result))
+                results += ((not made.values, line) for line in _results(given, made))
         distinct = dict.fromkeys(result for _, result in sorted(results, key=lambda each: each[0]))
         lines = list(distinct)[:_SHOWN]
         if failures:
@@ -79,20 +96,30 @@ def _in_the_same_list(mapping: Mapping, row: Match | Computed) -> list[Match]:
     return decided or [other for other in others if other.status == "confident"]
 
 
-def _given(row: Match | Computed, record: Any) -> str:
-    def read(path: str) -> str:
-        return _in_words(list(_values_at(record, parse_path(path))), parse_path(path))
-
-    if isinstance(row, Match):
-        return read(row.source)
-    return ", ".join(f"{name} = {read(path)}" for name, path in row.inputs.items()) or "no input"
+def _inputs(row: Match | Computed) -> list[tuple[str, str]]:
+    return [("", row.source)] if isinstance(row, Match) else list(row.inputs.items())
 
 
-def _in_words(values: list[Any], steps: Steps) -> str:
-    if not values:
-        return "absent"
-    is_one = len(values) == 1 and not any(isinstance(step, Wildcard) for step in steps)
-    return shown(values[0] if is_one else values)
+def _read(name: str, record: Any, steps: Steps) -> _Found:
+    is_list = any(isinstance(step, Wildcard) for step in steps)
+    return _Found(name, list(_values_at(record, steps)), is_list)
+
+
+def _results(given: list[_Found], made: _Found) -> list[str]:
+    """One line for each element, where the lists line up."""
+    lists = [found for found in given if found.is_list]
+    if not (made.is_list and made.values and lists) or any(
+        len(each.values) != len(made.values) for each in lists
+    ):
+        return [f"{_in_words(given)} -> {made}"]
+    return [
+        f"{_in_words([found.element(at) for found in given])} -> {made.element(at)}"
+        for at in range(len(made.values))
+    ]
+
+
+def _in_words(given: list[_Found]) -> str:
+    return ", ".join(map(str, given)) or "no input"
 
 
 def _values_at(value: Any, steps: Steps) -> Iterator[Any]:

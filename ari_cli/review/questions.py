@@ -1,11 +1,11 @@
 """Which row to ask about first: the one whose answer is expected to put most right."""
 
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Same, StatusRow, Unmatched
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Same, StatusRow, Unmatched, pairs_in
 from ari_cli.mapping.decisions import Subject, ends, fields_of, is_stale, needs_no_match, subjects_of
 from ari_cli.review.answers import open_rows
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side
-from ari_cli.schema.paths import ROOT
+from ari_cli.schema.paths import ROOT, parse_path, prefixes
 
 WHOLE_RECORD: Subject = "source", ROOT  # what the same row is about
 _PRIOR_REJECTIONS = 2  # both seen and foretold, so that the first answers do not swing the order
@@ -37,7 +37,14 @@ def by_worth(mapping: Mapping, first: Mapping) -> list[StatusRow]:
         wrong = doubt if isinstance(row, Match) else 0
         return wrong + missed + displaced
 
-    return sorted(rows, key=lambda row: (not isinstance(row, Same), not is_stale(row), -worth(row)))
+    filled = prefixes(parse_path(target) for row in mapping.rows for _, target in pairs_in(row))
+
+    def is_settled_from_below(row: StatusRow) -> bool:
+        is_idle = isinstance(row, Unmatched) and not needs_answer(row) and not row.alternatives
+        return is_idle and parse_path(row.target or ROOT) in filled
+
+    asked = [row for row in rows if not is_settled_from_below(row)]
+    return sorted(asked, key=lambda row: (not isinstance(row, Same), not is_stale(row), -worth(row)))
 
 
 def _doubt(match: Match) -> float:

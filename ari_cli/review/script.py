@@ -138,10 +138,12 @@ def _decisions(
         answer += no_counterpart(mapping, find_subject(review.fields, path, "source", "--no-target"))
     for path in script.no_source:
         answer += no_counterpart(mapping, find_subject(review.fields, path, "target", "--no-source"))
+    has_same = any(isinstance(row, Same) for row in mapping.rows)  # then only differences have rows
     for path in script.leave_out:
         _, top = find_subject(review.fields, path, "target", "--leave-out")
         for target in top, *(field.path for field in review.fields["target"].descendants(top)):
-            answer += no_counterpart(mapping, ("target", target))
+            if target == top or not has_same or rows_about(mapping, ("target", target)):
+                answer += no_counterpart(mapping, ("target", target))
     fillers: list[StatusRow] = [*(constant_row(review, text) for text in script.constant), *computed]
     for filled in fillers:
         answer = [row for row in answer if ends(row) != ends(filled)]

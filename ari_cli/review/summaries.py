@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
+from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import (
@@ -18,6 +19,7 @@ from ari_cli.artifacts.mapping_rows import (
 from ari_cli.mapping.decisions import Subject, formula_of, path_on, paths_in
 from ari_cli.mapping.elements import qualifiers, unfiltered
 from ari_cli.mapping.same_row import copied_pairs
+from ari_cli.review.answers import pair_of
 from ari_cli.schema.fields import OTHER_SIDE, RECURSIVE, SIDES, Side
 from ari_cli.schema.slots import without_slots
 from ari_cli.schema.tree import Trees
@@ -61,6 +63,11 @@ class Summaries:
 
     def is_left_to_same_row(self, source: str) -> bool:
         return self._same is not None and ("source", source) not in self._rows
+
+    def copied_pair(self, subject: Subject) -> PathPair | None:
+        """The pair that the same row copies, if this field is in one."""
+        counterpart = self._counterparts.get(subject)
+        return None if counterpart is None else pair_of(subject, counterpart)
 
     def _said(self, subject: Subject) -> tuple[StatusRow | None, str]:
         side, path = subject

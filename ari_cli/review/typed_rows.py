@@ -4,6 +4,7 @@ import json
 import keyword
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion, parse_number
@@ -14,9 +15,11 @@ from ari_cli.compute.expression import ExpressionError
 from ari_cli.mapping.decisions import is_decision
 from ari_cli.mapping.staleness import accepted
 from ari_cli.schema.fields import Field
+from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import some
+from ari_cli.values.folding import folded
 
 
 def typed_json(text: str, place: str, example: str) -> Any:
@@ -46,12 +49,9 @@ def computed_row(
     place: str,
 ) -> Computed:
     """A name is one of `inputs` or `tables`, else as on the target's `earlier` rows, else a source's name."""
+    from ari_cli.compute.compiler import checked  # most reviews have no use for the language
     from ari_cli.compute.syntax import free_names
 
-    try:
-        names = free_names(text)
-    except ExpressionError as error:
-        raise AriError(f"{place}: {error}") from None
     note = None
     for row in earlier:
         if isinstance(row, Computed):
@@ -59,8 +59,15 @@ def computed_row(
             inputs, tables, note = still_there | inputs, row.tables | tables, _own_note(row)
         elif isinstance(row, Match) and (field := sources.get(row.source)):
             inputs = {input_name(field): row.source} | inputs
-    used_tables = {name: tables[name] for name in names if name in tables}
-    paths = {name: inputs.get(name) or _named(name, sources, place) for name in names if name not in tables}
+    try:
+        names = free_names(text)
+        used_tables = {name: tables[name] for name in names if name in tables}
+        paths = {
+            name: inputs.get(name) or _named(name, sources, place) for name in names if name not in tables
+        }
+        checked(text, [name for name, path in paths.items() if path], {name: {} for name in used_tables})
+    except ExpressionError as error:
+        raise AriError(f"{place}: {error}") from None
     written = {
         "target": target,
         "from": {name: path for name, path in paths.items() if path},
@@ -79,11 +86,21 @@ def input_name(field: Field) -> str:
 
 
 def _named(name: str, sources: FieldTree, place: str) -> str | None:
+    """None for a word such as `null`, about which the checker has more to say."""
+    from ari_cli.compute.advice import is_misspelled_word
+
     namesakes = [field for field in sources if input_name(field) == name]
-    paths = [field.path for field in namesakes if field.parent == "$"] or [field.path for field in namesakes]
+    if not namesakes and is_misspelled_word(name):
+        return None
+    namesakes = namesakes or [field for field in sources if folded(input_name(field)) == folded(name)]
+    paths = [field.path for field in namesakes if field.parent == ROOT] or [field.path for field in namesakes]
     if len(paths) > 1:
         raise AriError(f"{place}: {name} may be {some(paths)}; choose with --input {name}=PATH")
-    return paths[0] if paths else None
+    if not paths:
+        close = get_close_matches(name, list(map(input_name, sources)), 1)
+        advice = f"did you mean {close[0]}?" if close else f"if it is text, write {name!r}"
+        raise AriError(f"{place}: no source field is called {name}; {advice}")
+    return paths[0]
 
 
 def _own_note(row: StatusRow) -> str | None:

@@ -38,6 +38,11 @@ def test_the_examples_of_the_reference(text, expected):
         ("[a * 0, -0.0, 10 ** -2, 9 ** 0.5, 1e3]", {"a": -1.5}, "[0.0,0.0,0.01,3,1000]"),
         ("f'{a:.{b}f}|{b:03d}|{a:>7}|{a:+.1%}'", {"a": 2.665, "b": 2}, '"2.67|002|  2.665|+266.5%"'),
         ("f'{a}'", {"a": True}, '"true"'),
+        (
+            "[a == 'n/a', a in ['n/a'], a == None, [a] == None, a == 1.0]",
+            {"a": 1},
+            "[false,false,false,false,true]",
+        ),
         ("a or 'none'", {"a": ""}, '"none"'),
         ("a is None or a > 1", {"a": None}, "true"),
         ("a in {'x', 'y'}", {"a": "x"}, "true"),
@@ -73,6 +78,11 @@ def test_results(text, inputs, expected):
         ("a * b", {"a": 1, "b": None}, "in `a * b`: a value is absent where a number is needed"),
         ("f'{a} {b}'", {"a": "x", "b": None}, "a value is absent where text is needed"),
         ("a + b", {"a": "x", "b": None}, "a value is absent where text is needed"),
+        ("a == 'x'", {"a": ["x"]}, "a list is compared with one value"),
+        ("a in ['x']", {"a": ["x"]}, "a list is compared with one value"),
+        ("a != '1'", {"a": 1}, '1 is compared with "1"'),
+        ("a in [1, 2]", {"a": "2"}, '"2" is compared with 2'),
+        ("a == 'true'", {"a": True}, 'true is compared with "true"'),
         ("a * 2", {"a": "12"}, '"12" is not a number; read it with number()'),
         ("a + 1", {"a": True}, "true is not a number"),
         ("a < 1", {"a": "0"}, "is not a number"),
@@ -142,3 +152,8 @@ def test_a_pickled_expression_keeps_its_position_and_tables():
 def test_it_is_known_which_inputs_are_meant_as_lists():
     text = "[sum(a), min(b), min(c, 1), [sum(d) for d in e], d, zip(f, g), join(h, i)]"
     assert "".join(checked(text, list("abcdefghi")).listed) == "abefgh"
+
+
+def test_it_is_known_which_keys_an_input_must_have():
+    assert checked("[a['x']['y'], {'z': 1}['z']]", ["a"]).keys == ("x", "y")
+    assert checked("from_json(a)['x']", ["a"]).keys == ()

@@ -41,3 +41,23 @@ def test_evaluate_takes_the_same_place_as_predicted(tmp_path):
     rows = write_jsonl(tmp_path / "m.jsonl", [{"kind": "same"}, pair("b", None)])
     gold = write_jsonl(tmp_path / "gold.jsonl", [pair("a", "a"), pair("b", "b"), pair("c", "d")])
     assert [error.pair[0] for error in ari_cli.evaluate(rows, gold).errors] == ["$.b", "$.c"]
+
+
+def test_another_row_does_not_make_a_known_difference_new(project, ari):
+    ari("review", "m.jsonl", "--no-target", "main", "--leave-out", "main")
+    assert project.findings() == []
+    assert len(project.rows) == 3
+
+
+def test_explain_shows_what_it_copies_as_the_match(project, ari):
+    said = ari("explain", "m.jsonl", "main.size", "--format", "text").stdout
+    assert "The same row copies it to $.main.size" in said and "Match: $.main.size" in said
+
+
+def test_explain_answers_for_a_field_inside_a_recursion(tmp_path, ari):
+    children = {"type": "array", "items": {"$ref": "#"}}
+    project = Project(
+        tmp_path, {"author": "string", "parts": children}, {"writer": "string", "parts": children}
+    )
+    project.decide(pair("author", "writer"), pair("parts", "parts"))
+    assert "It matches $.writer" in ari("explain", "m.jsonl", "parts[*].parts[*].author").stdout

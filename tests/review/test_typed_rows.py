@@ -35,7 +35,7 @@ def test_options_set_rows_and_show_their_results(project, ari):
     )
     for line in (
         "2 -> 2000",
-        "price = [1.5], n = [2] -> [3.0]",
+        "price = 1.5, n = 2 -> 3.0",
         "1 of 2 samples would be rejected",
         '"Ada Byron"',
     ):
@@ -54,6 +54,7 @@ def test_options_set_rows_and_show_their_results(project, ari):
     ("options", "message"),
     [
         (["--compute", "name=name.upper()"], "--compute name: compute, character 1"),
+        (["--compute", "weight=Weight + weigth"], "no source field is called weigth; did you mean weight?"),
         (["--convert", 'weight={"scales":2}'], "--convert weight: scales"),
     ],
 )

@@ -32,7 +32,8 @@ def _differences(source: Field, target: Field) -> Iterator[tuple[str, Change]]:
             Change(id="required-mismatch", message="the target is required, and the source is not")
         )
     for change in changes:
-        digest = hashlib.sha256(repr((source.path, change.id, differing)).encode()).hexdigest()[:6]
+        # Not by its path: other rows decide at which place of its definition a field is met.
+        digest = hashlib.sha256(repr((source.name, change.id, differing)).encode()).hexdigest()[:6]
         yield digest, Change(id=change.id, message=f"for {source.path}, which it copies, {change.message}")
 
 
