@@ -35,7 +35,8 @@ def free_names(text: str) -> list[str]:
 
 def quoted_keys(tree: ast.expr) -> tuple[str, ...]:
     """Of `x['key']`. There are none if the expression may make objects of its own with any key."""
-    read, made = [], set()
+    read: list[str] = []
+    made: set[str] = set()
     for node in ast.walk(tree):
         match node:
             case ast.Subscript(_, ast.Constant(str(key))):

@@ -130,3 +130,16 @@ def test_a_faulty_expression_names_the_line_and_the_place(ari, project):
     write_jsonl(project.file, [pair("id", "id"), TOTAL | {"compute": "price + currency.upper()"}])
     message = ari("check", "m.jsonl", "--source", "s.json", "--target", "t.json", status=2).stderr
     assert "m.jsonl, line 2: compute, character 9 (`currency.upper()`)" in message
+
+
+@pytest.mark.parametrize(
+    ("lines", "findings"),
+    [
+        (LINES, [("cannot-apply", "$.grand_total")]),
+        ({"type": "array", "items": {"type": "object"}}, []),
+        ({"type": "array", "items": {"additionalProperties": object_schema(a="number")}}, []),
+    ],
+)
+def test_a_quoted_key_must_be_one_that_an_input_can_have(tmp_path, lines, findings):
+    row = TOTAL | {"compute": "sum(x['costs'] for x in lines)"}
+    assert Project(tmp_path, SOURCE | {"lines": lines}, TARGET).decide(row).findings() == findings
