@@ -48,9 +48,12 @@ class Claim(NamedTuple):
 def route_claims(route: Route) -> Iterator[Claim]:
     if route.aligns:
         return
+    for each in route.inputs:
+        for steps in each.carried:
+            yield Claim(steps, Fate.KEPT if each.yields_to_drops and steps == each.steps else Fate.CARRIED)
+    if route.source is not None:
+        yield from (Claim(route.source, fate) for fate in _fates(route, route.source))
     for steps in route.reads:
-        for fate in _fates(route, steps):
-            yield Claim(steps, fate)
         yield from _qualifier_claims(steps, Fate.CARRIED)
         # To pick one element is to decide against the others.
         for depth, step in enumerate(steps):

@@ -9,6 +9,7 @@ from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unma
 from ari_cli.migration.plan.alignment import by_position
 from ari_cli.migration.plan.drops import Drop, all_drops, lies_in, not_above
 from ari_cli.migration.plan.layout import Layout
+from ari_cli.migration.plan.nodes import declared
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.recursion import Recursion
 from ari_cli.migration.plan.regrouping import Regrouping
@@ -22,6 +23,7 @@ from ari_cli.migration.plan.routes import (
     match_route,
     of_plain_branch,
     steps_to,
+    with_parts_of_inputs,
 )
 from ari_cli.schema.paths import Step, Steps, prefixes
 from ari_cli.schema.tree import FieldTree
@@ -121,17 +123,20 @@ class Draft:
 
     def _layout(self, located: Sequence[_Located], drops: Sequence[Drop]) -> Layout:
         recursion = Recursion(self.routes, self._sources, self._targets)
-        self.routes = recursion.routes
+        accepted = [drop for drop in drops if drop.origin.row.status == "accepted"]
+        self.routes = with_parts_of_inputs(recursion.routes, [drop.steps for drop in accepted], self._sources)
         in_parts = {route.origin.index for route in self.routes if route.calls or route.only}
         whole = (row for row in located if row.origin.index not in in_parts and not self._aligns(row))
         copied = {row.source for row in whole if row.source}
         inputs = {steps for row in located for steps in row.inputs}
         read = inputs | {row.source for row in located if row.source}
         drops = not_above(drops, read, self._sources)
-        accepted = (drop for drop in drops if drop.origin.row.status == "accepted")
+        accepted = not_above(accepted, read, self._sources)
         self.carried_anyway += [drop.origin for drop in accepted if lies_in(drop, copied)]
-        used_whole = copied | inputs
-        drops = [drop for drop in drops if not lies_in(drop, used_whole)]
+        used = {declared(steps) for route in self.routes for each in route.inputs for steps in each.carried}
+        # Inside what an expression takes, only a person's drop counts.
+        drops = [drop for drop in drops if not lies_in(drop, copied)]
+        drops = [drop for drop in drops if drop.origin.row.status == "accepted" or not lies_in(drop, used)]
         untrusted = [drop for drop in drops if not self._is_trusted(drop.origin)]
         self.left_out += [drop.origin for drop in untrusted]
         undecided = prefixes(drop.steps for drop in untrusted)

@@ -12,7 +12,7 @@ from ari_cli.migration.plan.meetings import Meetings
 from ari_cli.migration.plan.nodes import OmitNull, Option, SourceSteps, within
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.recursion import Pair, is_structural, ways_in
-from ari_cli.migration.plan.routes import Route, field_of
+from ari_cli.migration.plan.routes import Route, field_of, with_parts_of_inputs
 from ari_cli.schema.paths import Filter, Steps, Wildcard
 from ari_cli.schema.tree import FieldTree
 
@@ -37,7 +37,7 @@ class Homes:
         targets: FieldTree,
     ) -> None:
         self._sources, self._targets = sources, targets
-        routes = list(map(self._as_move, routes))
+        routes = with_parts_of_inputs(list(map(self._as_move, routes)), (), sources)
         moves = [(route.source or (), route.target) for route in routes if route.calls]
         copied = {route.source for route in routes if route.source and not route.calls}
         self._meetings = Meetings(sources, targets, moves, copied | set(drops))
@@ -66,7 +66,8 @@ class Homes:
         routes = [replace(route, calls=calls(route)) if route.calls else route for route in home.routes]
         layout = Layout(routes, self._sources, self._targets, start=(home.source, home.target))
         # An input that stays in its place is not used up, so the rows below it still have their say.
-        staying = {each.steps for route in routes for each in route.inputs} - set(home.taken)
+        used = {steps for route in routes for each in route.inputs for steps in each.carried}
+        staying = used - set(home.taken)
         layout.claims = [
             claim for claim in layout.claims if not (claim.steps in staying and claim.fate is Fate.CARRIED)
         ]
@@ -121,7 +122,7 @@ class Homes:
             if isinstance(route.target[-1], str) and within(replaced, home.source):
                 home.dropped.append(replaced)
                 home.taken.append(replaced)
-        for steps, _ in route.inputs:
+        for steps in (steps for each in route.inputs for steps in each.carried):
             place = self._meetings.target_of(steps)
             if place is None or any(within(place, written) for written in self._written):
                 home.taken.append(steps)

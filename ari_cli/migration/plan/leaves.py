@@ -5,6 +5,7 @@ from itertools import combinations
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.alignment import are_of_different_types
+from ari_cli.migration.plan.inputs import Input
 from ari_cli.migration.plan.nodes import (
     Calculated,
     Call,
@@ -73,6 +74,13 @@ class Leaves:
             if route.uses_position and scopes.position is None:
                 advice = "position() needs a target in a list, whose elements all come from one source list"
                 self._problems.append(route.origin.problem("misaligned", advice))
+            for name, steps, is_listed, if_several, *_ in route.inputs:
+                if if_several == "unclear" and not is_listed and scopes.reads_one_of_several(steps):
+                    advice = (
+                        f"`len` and `in` may take {name} as one text, or as a list of all that there are; "
+                        f"write str({name}) or [x for x in {name}]"
+                    )
+                    self._problems.append(route.origin.problem("bad-conversion", advice))
             return _calculated(route, scopes)
         filler = Constant(route.filler, place)
         if route.source is None:
@@ -115,9 +123,13 @@ def _guards(route: Route, depth: int, scopes: Scopes) -> list[Read | Node]:
     return [scopes.presence(steps) for steps in route.reads]
 
 
+def _is_list(given: Input, scopes: Scopes) -> bool:
+    return given.is_listed or (given.if_several == "list" and scopes.reads_one_of_several(given.steps))
+
+
 def _calculated(route: Route, scopes: Scopes) -> Calculated:
     assert route.expression is not None
-    inputs = tuple(scopes.read_input(each.steps, is_listed=each.is_listed) for each in route.inputs)
+    inputs = tuple(scopes.read_input(each.steps, is_listed=_is_list(each, scopes)) for each in route.inputs)
     position = scopes.position if route.uses_position else None
     path = max(inputs, key=lambda read: read.scope).path if inputs else ROOT
     return Calculated(inputs, position, route.expression, route.operations, str(route.origin), path)

@@ -69,7 +69,7 @@ def _how_to_fill(target: Steps, writers: dict[Steps, list[Origin]], targets: Fie
         ways = "`ari review` can --match a source to a field inside it, or give one a --constant"
     else:
         constant = quote(f"{format_path(target)}={json_text(field.enum[0]) if field.enum else 'VALUE'}")
-        ways = f"`ari review` can --match a source to it, or give it --constant {constant}"
+        ways = f"`ari review` can --match a source to it, --compute it, or give it --constant {constant}"
     for depth in reversed(range(1, len(target))):
         above = target[:depth]
         if above in targets.at and not targets.at[above].required:

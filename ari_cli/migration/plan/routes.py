@@ -1,14 +1,15 @@
 """Each row of a mapping on its own: where its value comes from, where it goes, and how it changes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION, Conversion, Pick
 from ari_cli.artifacts.mapping_rows import Computed, Match, Same, StatusRow
 from ari_cli.compute.expression import Expression
 from ari_cli.migration.plan.filters import check_filters, filters_in
+from ari_cli.migration.plan.inputs import Input, fields_named_in, input_of
 from ari_cli.migration.plan.nodes import Choice, Only, Operation, Option, SourceSteps, declared
 from ari_cli.migration.plan.problems import Problem, Rule
 from ari_cli.migration.plan.regrouping import Regrouping, from_the_record
@@ -16,7 +17,7 @@ from ari_cli.migration.plan.value_steps import operations, result_operations
 from ari_cli.migration.suggest.conversions import suggest
 from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.fields import Field, Side, is_list
-from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path
+from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path, prefixes
 from ari_cli.schema.tree import FieldTree, item_of
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import Rejection, admits, cast_order, caster, exact, to_text
@@ -49,11 +50,6 @@ class Origin:
 
     def problem(self, rule: Rule, advice: str) -> Problem:
         return Problem(rule, self.index, self.place, self.subject, advice)
-
-
-class Input(NamedTuple):
-    steps: SourceSteps
-    is_listed: bool  # the expression takes it as a list, though its field holds one value
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,10 +108,45 @@ def computed_route(
     read = []
     for name, steps in zip(origin.row.inputs, inputs, strict=True):
         check_filters(steps, sources, "source")
-        is_listed = name in expression.listed and not sources.is_container(steps)
-        read.append(Input(from_the_record(steps, sources, targets), is_listed))
+        read.append(
+            input_of(name, from_the_record(steps, sources, targets), field_of(sources, steps), expression)
+        )
     fitting = result_operations(field_of(targets, target))
     return Route(origin, None, target, operations=fitting, expression=expression, inputs=tuple(read))
+
+
+def with_parts_of_inputs(
+    routes: Sequence[Route], dropped: Collection[Steps], sources: FieldTree
+) -> list[Route]:
+    """An object or a list that is an input counts as carried, unless other rows reach inside it.
+
+    Where matches do, it carries only the fields that it names. So `len(lines)` hides no unmapped value.
+    """
+    if not any(route.inputs for route in routes):
+        return list(routes)
+    matched = [route for route in routes if route.source and not route.aligns]
+    entered = prefixes(declared(route.source or ()) for route in matched)
+    entered |= {declared(route.source or ()) for route in matched if route.calls}
+    above_drops = prefixes(dropped)
+
+    def narrowed(each: Input, expression: Expression) -> Input:
+        steps = declared(each.steps)
+        if not (sources.next_steps(sources.listed(steps)) or field_of(sources, steps).unexpanded):
+            return each
+        if steps in entered:
+            return each._replace(carried=fields_named_in(expression, each.steps, sources))
+        if steps in above_drops:
+            return each._replace(
+                carried=(each.steps, *fields_named_in(expression, each.steps, sources)), yields_to_drops=True
+            )
+        return each
+
+    return [
+        replace(route, inputs=tuple(narrowed(each, route.expression) for each in route.inputs))
+        if route.expression
+        else route
+        for route in routes
+    ]
 
 
 def of_plain_branch(route: Route, sources: FieldTree, targets: FieldTree) -> Route:

@@ -63,6 +63,11 @@ class Scopes:
                 return Read(scope, steps[length:], source_path(steps), gathers=True)
         return self.read(steps)
 
+    def reads_one_of_several(self, steps: SourceSteps) -> bool:
+        """Behind a filter, or from the rows of a group."""
+        read = self.read_input(steps, is_listed=False)
+        return read.is_shared or (not read.gathers and any(isinstance(step, Filter) for step in read.steps))
+
     def presence(self, steps: SourceSteps, through: SourceSteps = ()) -> Read:
         """The value at `steps`, or the first open collection on the way there that `through` is not in."""
         others = [collection for collection in self.unwalked(steps) if not within(through, collection)]

@@ -220,6 +220,7 @@ def _tried(
     values = _results(reader(node.read), scopes)
     convert, broken = converter(node.operations), broken_keyword(target)
     causes: Counter[str] = Counter()
+    no_null = "the target takes no null" + ("" if target.required else '; add "omit_null": true')
     converted = []
     is_present = []
     for value in values:
@@ -230,7 +231,7 @@ def _tried(
             elif value is not ABSENT and (result := convert(value)) is not ABSENT:
                 converted.append((value, result))
                 if (keyword := broken(result)) is not None and route.conversion.join is None:
-                    cause = "the target takes no null" if result is None else f'by the target\'s "{keyword}"'
+                    cause = no_null if result is None else f'by the target\'s "{keyword}"'
                     causes[cause] += 1
         except Rejection:
             causes["the conversion fails on them"] += 1

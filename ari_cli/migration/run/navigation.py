@@ -73,6 +73,9 @@ def chosen_position(elements: list[Any], choice: Choice | Filter, path: str) -> 
         positions = [at for at, element in enumerate(elements) if _qualifies(element, choice, path)]
         if choice.position is not None:
             return positions[choice.position] if -len(positions) <= choice.position < len(positions) else None
+    if len(positions) > 1 and isinstance(choice, Filter):
+        advice = "narrow the filter, or take them all into a list"
+        raise Rejection(f"{len(positions)} elements meet the filter, and one is wanted; {advice}", path)
     if len(positions) > 1:
         raise too_many(len(positions), path)
     return positions[0] if positions else None
