@@ -11,7 +11,7 @@ from ari_cli.values.dates import has_offset
 
 _ISO_DAY = "%Y-%m-%d"
 # For a time of which nothing is known: 09:30, 09:30:00 and 09:30:00+01:00 all become RFC 3339.
-_SECONDS = "(':00' if len(time) == 5 else '')"
+_WITH_SECONDS = "time[:5] + ('' if time[5:6] == ':' else ':00') + time[5:]"
 _OFFSET = "('' if time[-1] in 'Zz' or time[-6:-5] in ['+', '-'] else 'Z')"
 
 
@@ -23,11 +23,11 @@ def joined_moment(day: Field, clock: Field, moment: Field) -> Sequence[Proposal]
     if write is None:
         formula = f"join([{day_text}, time], 'T')"
     elif read_clock is None and zone in (None, "UTC") and has_offset(write):
-        formula = f"{day_text} + 'T' + time + {_SECONDS} + {_OFFSET}"
+        formula = f"{day_text} + 'T' + {_WITH_SECONDS} + {_OFFSET}"
         if write != "date-time":
             formula = f"date({formula}, 'date-time', {write!r})"
     else:
-        text = f"{day_text} + ' ' + time" + ("" if read_clock else f" + {_SECONDS}")
+        text = f"{day_text} + ' ' + {'time' if read_clock else _WITH_SECONDS}"
         read = f"{_ISO_DAY} {read_clock or '%H:%M:%S'}"
         in_zone = f", zone={zone or 'UTC'!r}" if has_offset(write) != has_offset(read) else ""
         formula = f"date({text}, {read!r}, {write!r}{in_zone})"

@@ -41,15 +41,24 @@ def _propose(
         target, inputs = the_map.path, {"pairs": field.path}
         formula = f"{{pair[{key!r}]: {entry} for pair in pairs}}"
         note = "each key and value of the list becomes an entry of the map"
+        if _takes_no_null(the_map.map_values) and not (pair.value.required and _takes_no_null(pair.value)):
+            formula, note = f"compact({formula})", f"{note}, unless it has no value"
         if others := [member.name for member in fields.children(field.path) if member not in pair]:
             note += f", and these members are lost: {', '.join(others)}"
     else:
         entry = _cast("value", the_map.map_values, pair.value)
         target, inputs = field.path, {"entries": the_map.path}
-        formula = f"[{{{key!r}: key, {value!r}: {entry}}} for key, value in items(entries)]"
+        element = f"{{{key!r}: key, {value!r}: {entry}}}"
+        if _takes_no_null(pair.value) and not _takes_no_null(the_map.map_values):
+            element = f"compact({element})"
+        formula = f"[{element} for key, value in items(entries)]"
         note = "each entry of the map becomes a key and a value of the list"
     row = Computed(target=target, inputs=inputs, compute=formula, status="needs-review", note=note)
     revision.propose([row], covering=covered)
+
+
+def _takes_no_null(field: Field | None) -> bool:
+    return field is not None and bool(field.types) and "null" not in field.types
 
 
 def _cast(value: str, source: Field | None, target: Field | None) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from ari_cli.artifacts.conversions import Conversion, Join, Split
+from ari_cli.artifacts.conversions import Conversion, Split
 from ari_cli.artifacts.mapping_rows import Computed, Match
 from ari_cli.mapping.proposing.moment_rows import joined_moment, split_moment
 from ari_cli.mapping.proposing.revision import Proposal
-from ari_cli.meaning.parts import MIDDLE_NAME, Piece, terms_of
+from ari_cli.meaning.parts import Piece, terms_of
 from ari_cli.schema.fields import Field, is_list
 from ari_cli.schema.paths import child_path
 
@@ -23,32 +23,21 @@ def joining_rows(pieces: Sequence[Piece], whole: Piece) -> Sequence[Proposal]:
     if not is_list(whole.field):
         formula = f"join({formula}, {_line_separator(whole.field) or ', '!r})"
         note = "the address lines are joined; check the separator"
-    return [
-        Computed(target=whole.field.path, inputs=inputs, compute=formula, status="needs-review", note=note)
-    ]
+    return [_computed(whole.field, inputs, formula, note)]
 
 
 def _joined_name(pieces: Sequence[Piece], name: Field) -> Sequence[Proposal]:
-    note, is_inverted = "the parts of a name are joined; check their order", _is_inverted(name)
-    if len(pieces) == 2 and not any("" in piece.field.samples for piece in pieces):
-        separator = ", " if is_inverted else " "
-        rows = []
-        for position, piece in enumerate(reversed(pieces) if is_inverted else pieces):
-            join = Join(separator=separator, position=position)
-            convert = Conversion(omit_null="null" in piece.field.types, join=join)
-            rows.append(_guess(piece.field.path, name.path, convert, note))
-        return rows
     inputs = {_NAMES[piece.position]: piece.field.path for piece in pieces}
     *given, last = inputs
     formula = f"join({_filled(inputs)}, ' ')"
-    if is_inverted:
-        given_names = f"join({_filled(given)}, ' ')"
+    if _is_inverted(name):
+        given_names = f"join({_filled(given)}, ' ')" if len(given) > 1 else given[0]
         formula = f"join({_filled([last, given_names])}, ', ')"
-    return [Computed(target=name.path, inputs=inputs, compute=formula, status="needs-review", note=note)]
+    return [_computed(name, inputs, formula, "the parts of a name are joined; check their order")]
 
 
 def _filled(parts: Iterable[str]) -> str:
-    """A second line or a middle name is often an empty text, to which `join` would give a separator."""
+    """A second line or a part of a name is often an empty text, to which `join` would give a separator."""
     return f"[part for part in [{', '.join(parts)}] if part]"
 
 
@@ -58,15 +47,9 @@ def splitting_rows(whole: Piece, pieces: Sequence[Piece]) -> Sequence[Proposal]:
     if is_list(whole.field):
         note = "each element is taken for one address line"
         return [_guess(child_path(whole.field.path, p.position), p.field.path, None, note) for p in pieces]
-    separator: str | None
-    if whole.topic == "street":
-        separator, note = _line_separator(whole.field), "the address is split into lines; check the separator"
-    else:
-        # No rule tells a middle name from the start of a last one.
-        pieces = [piece for piece in pieces if piece.position != MIDDLE_NAME]
-        separator, note = " ", "the name is split at its first space, which is wrong for some names"
-        if _is_inverted(whole.field):
-            pieces, separator, note = pieces[::-1], ", ", "the name is split at its comma, as in Byron, Ada"
+    if whole.topic == "name":
+        return _split_name(whole.field, pieces[0].field, pieces[-1].field)
+    separator, note = _line_separator(whole.field), "the address is split into lines; check the separator"
     if separator is None:
         return []
     rows = []
@@ -74,6 +57,20 @@ def splitting_rows(whole: Piece, pieces: Sequence[Piece]) -> Sequence[Proposal]:
         split = Split(separator=separator, position=position, rest=piece is pieces[-1])
         rows.append(_guess(whole.field.path, piece.field.path, Conversion(split=split), note))
     return rows
+
+
+def _split_name(name: Field, first: Field, last: Field) -> Sequence[Proposal]:
+    """No rule tells a middle name from the start of a last one."""
+    parts, pieces = (first, last), "split(trim(name), limit=1)[{}]"
+    note = "the name is split at its first space, which is wrong for some names"
+    if _is_inverted(name):
+        parts, pieces = (last, first), "trim(split(name, ',', 1)[{}])"
+        note = "the name is split at its comma, as in Byron, Ada"
+    return [_computed(part, {"name": name.path}, pieces.format(at), note) for at, part in enumerate(parts)]
+
+
+def _computed(target: Field, inputs: dict[str, str], formula: str, note: str) -> Computed:
+    return Computed(target=target.path, inputs=inputs, compute=formula, status="needs-review", note=note)
 
 
 def _guess(source: str, target: str, convert: Conversion | None, note: str) -> Match:

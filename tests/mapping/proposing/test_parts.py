@@ -95,6 +95,13 @@ def test_an_empty_part_leaves_no_separator(tmp_path):
     assert job.migrate(given, {}) == [{"name": "Ada Byron", "street": "1 Main St"}, {}]
 
 
+def test_stray_spaces_and_empty_names_do_no_harm(tmp_path):
+    joined = Job(tmp_path, NAMES, FULL).map().migrate({"first_name": "", "last_name": "Byron"})
+    assert joined == [{"full_name": "Byron"}]
+    split = Job(tmp_path, FULL, NAMES).map().migrate({"full_name": " Ada  Byron "}, {"full_name": "Ada"})
+    assert split == [{"first_name": "Ada", "last_name": "Byron"}, {"first_name": "Ada"}]
+
+
 def test_a_computed_row_keeps_its_line_once_it_is_accepted(tmp_path):
     source = record(address1="string", address2="string", city="string")
     job = Job(tmp_path, source, record(country="string", street_address="string", city="string")).map()
@@ -104,9 +111,13 @@ def test_a_computed_row_keeps_its_line_once_it_is_accepted(tmp_path):
 
 def test_a_time_of_unknown_form_may_lack_seconds_and_offset(tmp_path):
     job = Job(tmp_path, record(start_date="string", start_time="string"), MOMENT).map()
-    times = "09:30", "09:30:00", "09:30:00Z", "09:30:00.5+01:00"
+    times = "09:30", "09:30:00", "09:30:00Z", "09:30+01:00", "09:30:00.5+01:00"
     moments = job.migrate(*({"start_date": "2024-03-18", "start_time": time} for time in times))
-    assert [moment["starts_at"][11:] for moment in moments] == [*["09:30:00Z"] * 3, "09:30:00.5+01:00"]
+    assert [moment["starts_at"][11:] for moment in moments] == [
+        *["09:30:00Z"] * 3,
+        "09:30:00+01:00",
+        "09:30:00.5+01:00",
+    ]
 
 
 def test_samples_tell_the_separator_of_address_lines(tmp_path):
@@ -137,7 +148,7 @@ def test_what_only_looks_like_parts_is_not_joined(tmp_path, source, target):
 
 def test_a_rejected_part_or_a_pinned_whole_ends_the_proposal(tmp_path):
     job = Job(tmp_path, NAMES, FULL).map().add({"kind": "rejected", "pair": ["$.first_name", "$.full_name"]})
-    assert not any("convert" in row for row in job.map().rows)
+    assert "computed" not in [row["kind"] for row in job.map().rows]
     job.file.unlink()
     pin = {"source": "$.last_name", "target": "$.full_name"}
     assert job.map(hints={"pin": [pin]}).pairs == {tuple(pin.values())}

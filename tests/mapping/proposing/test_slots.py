@@ -213,3 +213,11 @@ def test_a_map_and_a_list_of_pairs(tmp_path, is_reversed):
     assert [row["kind"] for row in job.rows] == ["match", "computed"]
     assert job.migrate(before) == [after]
     assert [row["status"] for row in job.accept(kind="computed").map().rows] == ["confident", "accepted"]
+
+
+def test_a_key_with_no_value_writes_no_null_that_the_target_refuses(tmp_path):
+    pairs = record(tags=list_of(key="string", value="string"))
+    texts = record(tags={"type": "object", "additionalProperties": {"type": "string"}})
+    assert Job(tmp_path, pairs, texts).map().migrate({"tags": [{"key": "a"}]}) == [{"tags": {}}]
+    migrated = Job(tmp_path, record(tags="object"), pairs).map().migrate({"tags": {"a": None}})
+    assert migrated == [{"tags": [{"key": "a"}]}]
