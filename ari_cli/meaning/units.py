@@ -37,6 +37,7 @@ _PERCENT_EXAMPLES = (
 _FIXED_POINT = lazy_pattern(r"\b(?:multiplied by|scaled by|times) (10{1,9}|1e\d)\b")
 _FIXED_POINT_NAME = lazy_pattern(r"(?:[a-z]E|_[eE])(\d)$")
 _PERCENT = lazy_pattern(r"\bpercent(?:age)?\b|(?:\bin |\bas |\()%(?!\w)")
+_CONDITION = lazy_pattern(r"\b(?:if|when|unless) (?:the |a |no )?percent(?:age)?\b")  # it names another field
 _SIGNS = {"%": " percent ", "°": " degrees ", "/": " slash ", "$": " usd ", "€": " eur ", "£": " gbp "}
 _SIGN = lazy_pattern(r"[°/€£]|[%$](?![\w{])")  # `%s` and `$ref` hold no unit
 # Where letter case matters, or would split a word: `sizeMiB`, and Mb/s against MB/s.
@@ -160,7 +161,7 @@ def _in_prose(prose: str, context: frozenset[str]) -> Iterator[Unit]:
         yield shown
     elif _FRACTION.search(lowered):
         yield FRACTION
-    elif _PERCENT.search(lowered.partition(". ")[0]) and "basis point" not in lowered:
+    elif _PERCENT.search(_CONDITION.sub("", lowered.partition(". ")[0])) and "basis point" not in lowered:
         yield PERCENT
 
 

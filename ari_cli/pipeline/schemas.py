@@ -10,7 +10,7 @@ from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.scores import Scores
 from ari_cli.meaning.date_formats import with_sampled_dates
 from ari_cli.migration.propose.trial import SampleTrial
-from ari_cli.schema.fields import is_list
+from ari_cli.schema.fields import Side, is_list
 from ari_cli.schema.reader import Schema, read_schema
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, refuse_sharing_stdin, split_argument
@@ -66,9 +66,9 @@ def with_regrouping_checked(inputs: Inputs, source: Schema, target: Schema) -> I
     for path in inputs.group_by:
         source.fields.require(path, "source", "--group-by")
     if inputs.each:
-        source.fields.require(inputs.each.removesuffix("[*]"), "source", "--each")
+        _require_list(source, inputs.each, "source", "--each")
     if inputs.into:
-        target.fields.require(inputs.into.removesuffix("[*]"), "target", "--into")
+        _require_list(target, inputs.into, "target", "--into")
     if inputs.into or not inputs.group_by:
         return inputs
     lists = [field.path for field in target.fields if is_list(field) and "[*]" not in field.path]
@@ -79,3 +79,11 @@ def with_regrouping_checked(inputs: Inputs, source: Schema, target: Schema) -> I
             f"--group-by needs a list for the records of a group, and the target {found}; pass --into"
         )
     return inputs.model_copy(update={"into": lists[0]})
+
+
+def _require_list(schema: Schema, path: str, side: Side, option: str) -> None:
+    if "[?" in path:
+        raise AriError(f"{option} {path}: has a filter; name the whole list")
+    field = schema.fields[schema.fields.require(path.removesuffix("[*]"), side, option)]
+    if "array" not in field.types:
+        raise AriError(f"{option} {path}: is no list in the {side} schema; name one")

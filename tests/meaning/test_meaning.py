@@ -128,6 +128,10 @@ def test_any_other_difference_in_units_needs_review(source, target, scale, why):
     assert why in row.note
 
 
+def test_a_condition_on_another_field_states_no_unit():
+    assert stated_units("amount", "", "Fixed amount to take off (calculated if percent present)") == ()
+
+
 def test_bounds_and_parents_and_whole_numbers():
     share, score = field("share", minimum=0, maximum=1), field("share", minimum=0, maximum=100)
     assert outcome(share, score) == outcome(share, field("share_pct")) == (UNSURE, {"scale": 100})

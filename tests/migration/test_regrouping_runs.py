@@ -61,6 +61,7 @@ def test_no_group_is_written_without_a_row_that_may_be_its_own(group, second, wr
 
 def test_a_rejected_group_can_be_corrected_and_replayed(group, ari, tmp_path):
     group("A,,x,1\nA,,y,many\n", status=1)
+    assert "in line 3 of its group" in rows_of((tmp_path / "x.jsonl").read_text())[0]["reason"]
     (tmp_path / "again.jsonl").write_text((tmp_path / "x.jsonl").read_text().replace('"many"', '"2"'))
     assert orders(ari("apply", "m.jsonl", "again.jsonl", "--trust", "all")) == {"A": ["x", "y"]}
 
@@ -92,3 +93,11 @@ def test_a_rerun_that_keeps_decisions_keeps_the_grouping(group, ari):
     ari("review", "m.jsonl", "--accept-group", "$")
     ari("map", "a.csv", "order.json", "-o", "m.jsonl")
     assert orders(group("A,,x,1\nA,,y,2\n")) == {"A": ["x", "y"]}
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"), [("$.email", "is no list"), ("$.lines[?@.sku=='x']", "has a filter")]
+)
+def test_each_takes_a_whole_list(ari, tmp_path, path, cause):
+    write_json(tmp_path / "order.json", ORDER)
+    assert cause in ari("map", "order.json", "order.json", "--each", path, status=2).stderr

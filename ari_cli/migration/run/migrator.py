@@ -194,9 +194,11 @@ class Migrator:
         )
         advice, mend = "", _MENDS.get(str(next(reversed(error.schema_path), "")))
         if error.instance is None:
-            advice = '; "omit_null" on the row, or --omit-nulls, leaves it out'
+            advice = (
+                '; "omit_null" on the row, or --omit-nulls, leaves it out, as compact() does in an expression'
+            )
         elif mend and not isinstance(error.instance, dict | list):
-            advice = f'; correct the record, or give the row a "{mend}"'
+            advice = f'; correct the record or the expression, or give the row a "{mend}"'
         return Rejection(f"not valid for the target: {message}{advice}", format_path(error.instance_path))
 
 
@@ -206,11 +208,13 @@ def _as_rejection(error: Exception) -> Rejection:
 
 def _rejects_of(group: Group, cause: Rejection) -> list[Reject]:
     """In the order of the file, so that a replay finds the same groups."""
+    faulty = [taken.raw.line for taken in group.members if isinstance(taken.value, Rejection)]
+    others = cause.reason
+    if len(group.members) > 1:
+        place = f"in line {faulty[0]} of its group" if faulty else "in its group"
+        others = f"{place}: {cause.reason}"
     rejects = []
     for taken in group.members:
-        own = taken.value if isinstance(taken.value, Rejection) else cause
-        reason = (
-            own.reason if len(group.members) == 1 or own is taken.value else f"in its group: {own.reason}"
-        )
-        rejects.append(Reject.of(taken.raw, own.path or ROOT, reason, taken.table))
+        own = taken.value if isinstance(taken.value, Rejection) else Rejection(others, cause.path)
+        rejects.append(Reject.of(taken.raw, own.path or ROOT, own.reason, taken.table))
     return rejects
