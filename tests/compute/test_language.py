@@ -150,8 +150,8 @@ def test_a_pickled_expression_keeps_its_position_and_tables():
 
 
 def test_it_is_known_which_inputs_are_meant_as_lists():
-    text = "[sum(a), min(b), min(c, 1), [sum(d) for d in e], d, zip(f, g), join(h, i)]"
-    assert "".join(checked(text, list("abcdefghi")).listed) == "abefgh"
+    text = "[sum(a), min(b), min(c, 1), [sum(d) for d in e], d, zip(f, g), join(h, i), first(j)]"
+    assert "".join(checked(text, list("abcdefghij")).listed) == "abefghj"
 
 
 def test_it_is_known_which_keys_an_input_must_have():

@@ -143,3 +143,11 @@ def test_a_faulty_expression_names_the_line_and_the_place(ari, project):
 def test_a_quoted_key_must_be_one_that_an_input_can_have(tmp_path, lines, findings):
     row = TOTAL | {"compute": "sum(x['costs'] for x in lines)"}
     assert Project(tmp_path, SOURCE | {"lines": lines}, TARGET).decide(row).findings() == findings
+
+
+def test_a_renamed_field_inside_an_input_reopens_it_though_another_row_follows_the_rename(tmp_path):
+    project = Project(tmp_path, SOURCE, TARGET | {"lines": LINES}).decide(TOTAL)
+    assert project.pairs["$.lines[*].cost"] == "$.lines[*].cost"
+    project.write(SOURCE | {"lines": {"type": "array", "items": object_schema(sku="string", costs="number")}})
+    assert "$.lines[*].costs" in project.map().pairs
+    assert total_in(project.map())["status"] == "needs-review"

@@ -25,11 +25,14 @@ def computed_changes(row: Computed, locate: Locate) -> Iterator[Change]:
             _is_within(path, outer) for outer in (*row.inputs.values(), *(each.path for each in inputs))
         ):
             continue  # the row was edited, and reads it no more
-        if field := locate("source", path):
+        field = locate("source", path)
+        # An input follows a rename. The name of a field inside it stands in the expression, and cannot.
+        if path not in row.inputs.values() and (field is None or field.path != path):
+            if any(_is_within(path, each.path) for each in inputs):
+                yield Change(id="type-mismatch", message=f"the expression reads {path}, which is gone")
+        elif field:
             for change in _of_input(shape, field):
                 yield Change(id=change.id, message=f"for the input {path}, {change.message}")
-        elif any(_is_within(path, each.path) for each in inputs) and path not in row.inputs.values():
-            yield Change(id="type-mismatch", message=f"the expression reads {path}, which is gone")
     target = locate("target", row.target)
     if target and row.target_shape and not is_repointed(row):
         yield from _of_target(row.target_shape, target, inputs)
