@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from ari_cli.artifacts.answers import Answer, read_answers
 from ari_cli.artifacts.common import PathPair
@@ -20,7 +19,8 @@ from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName
 
 
-class Taken(NamedTuple):
+@dataclass(frozen=True)
+class Taken:
     mapping: Mapping
     count: int  # with those that the mapping held already
     refused: list[str]
