@@ -5,6 +5,7 @@ ORDERS := fixtures/orders
 
 # Training data, which is not part of this repository: see docs/training.md.
 CORPUS ?= ../shared/corpus
+ADVICE ?= $(CORPUS)/../advice
 WILD ?= ../shared/wild
 SCHEMAS ?= $(wildcard $(addprefix $(WILD)/,adyen/*.yaml xero/*.yaml intercom/*.yaml stripe/*.yaml \
 	cyclonedx/bom-1.6.schema.json open-contracting/release-schema.json))
@@ -35,7 +36,7 @@ synthetic: .venv/base
 	$(ARI) synth $(SCHEMAS) --pairs 7 --out-dir out/synthetic
 
 model: synthetic
-	$(ARI) train $(PRE) --gold $(CORPUS) -o ari_cli/data/model.jsonl
+	$(ARI) train $(PRE) --gold $(CORPUS) --advice $(ADVICE) -o ari_cli/data/model.jsonl
 
 encoder: .venv/base
 	$(BIN)/pip install --quiet --editable '.[transformer]' botocore google-api-python-client
@@ -56,5 +57,5 @@ bench: .venv/base
 	touch $@
 
 .venv/dev: .venv/base
-	$(BIN)/pip install --quiet --editable '.[dev,cluster,transformer,formats]'
+	$(BIN)/pip install --quiet --editable '.[dev,cluster,transformer,formats,llm]'
 	touch $@

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ari_cli.api.advising import advise
     from ari_cli.api.apply_options import ApplyOptions
     from ari_cli.api.applying import apply_mapping
     from ari_cli.api.batching import run_batch
@@ -28,6 +29,7 @@ __all__ = [
     "PlanOptions",
     "RecordRejected",
     "TrainOptions",
+    "advise",
     "apply_mapping",
     "check",
     "compile_mapping",
@@ -43,6 +45,7 @@ __all__ = [
     "write_mapping",
 ]
 _HOMES = {
+    "api.advising": ("advise",),
     "api.checking": ("check",),
     "api.compiled": ("CompiledMapping", "compile_mapping"),
     "migration.run.rejects": ("RecordRejected",),

@@ -11,8 +11,9 @@ from tests.support import ROOT
 PACKAGE = ROOT / "ari_cli"
 # In each folder, a part may import only the parts that come after it.
 ORDERS = {
-    "": "__main__ __init__ cli api batch training pipeline review checking export guidance examples mapping migration"
-    " scoring solving features meaning language artifacts outputs schema records compute values support",
+    "": "__main__ __init__ cli api batch training advice pipeline review checking export guidance"
+    " examples mapping migration scoring solving features meaning language artifacts outputs schema records"
+    " compute values support",
     "cli": "app commands views options terminal",
     "migration": "propose run plan suggest",
     "training": "train encoder fit data options",

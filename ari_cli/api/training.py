@@ -22,8 +22,9 @@ from ari_cli.scoring.model_choice import load_model
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName, display_name
 from ari_cli.support.progress import Progress, no_progress
+from ari_cli.training.data.advised import advised_examples, with_advice
 from ari_cli.training.data.corpus import write_case
-from ari_cli.training.data.gathering import read_examples
+from ari_cli.training.data.gathering import read_cases, read_examples
 from ari_cli.training.data.layers import Layer
 from ari_cli.training.data.outline import corresponding, outline_of
 from ari_cli.training.data.synth import synthetic_pair
@@ -41,6 +42,7 @@ def train_model(
     gold: Sequence[FileName] = (),
     feedback: Sequence[FileName] = (),
     negatives: Sequence[FileName] = (),
+    advice: FileName | None = None,
     options: TrainOptions = _DEFAULT_TRAINING,
     base: FileName | None = None,
     encoder: str | None = None,
@@ -57,12 +59,20 @@ def train_model(
     if not any(layers.values()):
         raise AriError("nothing to train on; pass --gold, --pre or --feedback")
     guard = OutputGuard(output, reads=[base])
-    guard.protect_whole(*pre, *gold, *feedback, *negatives, encoder)
+    guard.protect_whole(*pre, *gold, *feedback, *negatives, advice, encoder)
     start = load_model(base) if base is not None or not (pre or gold) else None
+    advised = None
+    if advice is not None:
+        if start:
+            raise AriError("--advice is learned with a whole model; give --gold, and leave out --base")
+        cases = [case for name in gold if Path(name).is_dir() for case in read_cases(Path(name))]
+        advised = advised_examples(with_advice(cases, Path(advice)), load_encoder(encoder))
     examples, remembering = read_examples(
         layers, load_encoder(encoder), lambda name: _labelled(name, warn, guard), options.seed, progress
     )
-    trained = adapt(start, examples, options) if start else train(examples, options, remembering, progress)
+    trained = (
+        adapt(start, examples, options) if start else train(examples, options, remembering, progress, advised)
+    )
     guard.confirm()
     write_model(trained.model, output)
     return trained

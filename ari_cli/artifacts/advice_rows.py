@@ -43,6 +43,11 @@ class Advised(Row, frozen=True, extra="ignore", populate_by_name=True):
         return self
 
     @property
+    def is_firm(self) -> bool:
+        """Whether its adviser takes it to be no less likely right than wrong."""
+        return self.confidence >= 0.5
+
+    @property
     def sources(self) -> list[str]:
         return [self.source] if self.source is not None else list(dict.fromkeys(self.inputs.values()))
 

@@ -18,7 +18,7 @@ _COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 # Each command is the `run` function of the module that bears its name.
 COMMANDS = {
-    "Match": ["map", "batch", "fields", "infer", "evaluate"],
+    "Match": ["map", "advise", "batch", "fields", "infer", "evaluate"],
     "Keep a mapping": ["review", "explain", "check"],
     "Migrate": ["apply", "export"],
     "Stages and training": ["featurize", "score", "solve", "synth", "train", "train-encoder"],

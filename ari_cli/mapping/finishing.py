@@ -16,6 +16,7 @@ from ari_cli.mapping.decisions import (
 )
 from ari_cli.mapping.drift.copies import with_same_row_recorded
 from ari_cli.mapping.edits import with_earlier_lines
+from ari_cli.mapping.proposing.advised import AdviceProposer
 from ari_cli.mapping.proposing.constants import propose_constants
 from ari_cli.mapping.proposing.inputs import spare_computed_inputs
 from ari_cli.mapping.proposing.pair_lists import propose_pair_lists
@@ -56,12 +57,18 @@ def finished(
     spare_computed_inputs(revision)
     if twins:
         give_up_long_shots(revision)
+    adviser = AdviceProposer(revision, mapping.header, carried) if carried.advice else None
+    if adviser:
+        adviser.propose_rows()
     propose_recursion(revision)
     propose_pair_lists(revision)
     propose_parts(revision, trial.trees if trial else {"source": sources, "target": targets})
     propose_temperatures(revision)
     propose_constants(revision)
     propose_both_forms(revision)
+    if adviser:
+        adviser.join_rival_sources()
+        adviser.mark_disputes()
     mapping = replace(mapping, rows=revision.rows_in_order())
     if trial is None:
         mapping = _untried(mapping, sources)

@@ -1,23 +1,21 @@
-"""What advisers say of each candidate, weighed by how well each agrees with ari.
+"""What advisers say of each candidate.
 
-Every column is multiplied by that trust, so advice that is no better than chance changes no score.
+Each measure has a column for a capable adviser and one for a middling one, multiplied by the chance that
+the adviser is such. So a useless one changes no score.
 """
 
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
 from ari_cli.artifacts.advice_rows import Opinion
-from ari_cli.artifacts.columns import Column, Columns, of_kind
+from ari_cli.artifacts.columns import Column, Columns
 from ari_cli.artifacts.features import Features, pair_positions
 from ari_cli.schema.slots import declared_positions
 from ari_cli.schema.tree import FieldTree
-from ari_cli.support.arrays import Flags, Floats, Indexes, sigmoid
-
-_TELLING = 8.0  # log-odds beyond which ari's score says no more
-_TEMPERATURE = 1.5  # softens ari's scores, which are too sure of what they rule out
-_SHARES = np.linspace(0, 0.95, 20)  # of an adviser's pairs that are no guesses
-_GOOD_SHARE = 0.6  # at which trust is whole; the rest is put down to ari's own blind spots
+from ari_cli.scoring.adviser_grades import grade_chances
+from ari_cli.support.arrays import Flags, Floats, sigmoid
 
 
 def advised_pairs(features: Features) -> Flags:
@@ -25,35 +23,18 @@ def advised_pairs(features: Features) -> Flags:
 
 
 def advice_columns(features: Features, scores: Floats) -> Columns:
-    """Several advisers count as one, in which each has a part as large as its trust."""
-    scores = scores.clip(-_TELLING, _TELLING)
-    total: dict[str, Floats] = {}
-    trusts = []
+    """Several advisers count as one, in which each has a part as large as its chance to be of use."""
+    columns: Columns = {}
+    useful = 0.0
     for opinion in features.header.carried.advice:
         confidence = _confidences(features, opinion)
-        trusts.append(trust_in(features.candidates, scores, confidence > 0))
-        for name, values in _measures(features, scores, opinion, confidence).items():
-            total[name] = total.get(name, 0) + trusts[-1] * values
-    columns = {Column(name, "advice"): values / max(sum(trusts), 1) for name, values in total.items()}
-    return of_kind("advice", columns)
-
-
-def trust_in(candidates: Indexes, scores: Floats, advised: Flags) -> float:
-    """From 0 to 1. Each advised pair is taken to follow ari's odds, or else to be a guess."""
-    if not advised.any():
-        return 0.0
-    odds = np.exp(scores / _TEMPERATURE)
-    lifts = []  # how much likelier ari finds each advised pair than a guess among the advised fields
-    for own, other in candidates.T, candidates.T[::-1]:
-        in_play = np.isin(other, other[advised])
-        choices = len(np.unique(other[advised]))
-        missing = choices - np.bincount(own, in_play)
-        whole = np.bincount(own, odds * in_play) + missing * np.exp(-_TELLING / _TEMPERATURE)
-        lifts.append(choices * odds[advised] / whole[own[advised]])
-    lift = np.mean(lifts, axis=0)
-    fit = np.log(np.outer(_SHARES, lift - 1) + 1).sum(axis=1)
-    belief = np.exp(fit - fit.max())
-    return float(belief @ np.minimum(_SHARES / _GOOD_SHARE, 1) ** 2 / belief.sum())
+        chances = grade_chances(features.candidates, scores, confidence > 0)
+        useful += 1 - chances.pop("useless")
+        measures = _measures(features, scores, opinion, confidence)
+        for (grade, chance), (name, values) in product(chances.items(), measures.items()):
+            column = Column(f"advice.{grade}_{name}", "advice")
+            columns[column] = columns.get(column, 0) + chance * values
+    return {column: values / max(useful, 1) for column, values in columns.items()}
 
 
 def _confidences(features: Features, opinion: Opinion) -> Floats:
@@ -83,14 +64,16 @@ def _measures(features: Features, scores: Floats, opinion: Opinion, confidence: 
     # Silence tells only as far as the adviser has spoken of what ari is sure of.
     sure = asked * sigmoid(scores) ** 4
     thoroughness = (sure @ has_other + 0.5) / (sure.sum() + 1)
-    cases = {
-        "advised": advised.astype(float),
-        "other_advised": (passed_over & has_other).astype(float),
+    stated = confidence.clip(0.2, 0.98)
+    # The products with ari's score let the pass learn how much of that still counts.
+    return {
+        "advised": advised * 1.0,
+        "advised_confidence": advised * np.log(stated / (1 - stated)),
+        "advised_score": advised * scores,
+        "other_advised": (passed_over & has_other) * 1.0,
+        "other_advised_score": (passed_over & has_other) * scores,
         "silent": (passed_over & ~has_other) * thoroughness**2,
     }
-    stated = confidence.clip(0.2, 0.98)
-    measures = cases | {f"{name}_score": values * scores for name, values in cases.items()}
-    return measures | {"confidence": advised * np.log(stated / (1 - stated))}
 
 
 def _among(fields: FieldTree, paths: Iterable[str]) -> Flags:

@@ -8,6 +8,7 @@ from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model, PotentialsRow
 from ari_cli.artifacts.scores import Scores, ScoresHeader
+from ari_cli.scoring.advised_sharing import advised_sharing
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
 from ari_cli.scoring.model_choice import passes_for, refuse_unfit
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
@@ -91,6 +92,7 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         **{key: getattr(features.header, key) for key in shared - {"artifact"}},
         model=model.digest,
         top_k=top_k,
+        sharing=advised_sharing(scored),
         penalties=model.header.penalties,
         calibration=calibration.model_copy(update={"bias": round(bias, _DECIMALS)}),
     )

@@ -7,7 +7,9 @@ from typing import Any
 from ari_cli.support.errors import AriError
 
 
-def on_first_use(module: str, function: str, extra: str | None = None) -> Callable[..., Any]:
+def on_first_use(
+    module: str, function: str, extra: str | None = None, needed_by: str = "this format"
+) -> Callable[..., Any]:
     """Stands for `function` of `ari_cli.module`, whose libraries come with `extra`."""
 
     def call(*arguments: Any) -> Any:
@@ -17,7 +19,7 @@ def on_first_use(module: str, function: str, extra: str | None = None) -> Callab
             if extra is None:
                 raise
             raise AriError(
-                f"this format needs {error.name}, an extra; in ari's folder, run: pip install '.[{extra}]'"
+                f"{needed_by} needs {error.name}, an extra; in ari's folder, run: pip install '.[{extra}]'"
             ) from None
         return getattr(loaded, function)(*arguments)
 

@@ -17,7 +17,9 @@ from ari_cli.scoring.schema_overlap import weighed
 from ari_cli.scoring.score import pruned
 from ari_cli.support.errors import AriError
 from ari_cli.support.progress import Progress, no_progress
+from ari_cli.training.data.advised import AdvisedExamples
 from ari_cli.training.data.layers import Example, family_folds, layer_weights, row_weights
+from ari_cli.training.fit.advice_pass import fit_advice_pass
 from ari_cli.training.fit.labelled_rows import labelled_rows
 from ari_cli.training.fit.potentials import fit_potentials
 from ari_cli.training.fit.thresholds import SolvedExample, solved, with_decisions
@@ -47,6 +49,7 @@ def train(
     options: TrainOptions,
     remembering: Sequence[Example] = (),
     progress: Progress = no_progress,
+    advised: AdvisedExamples | None = None,
 ) -> Trained:
     """`remembering` are examples featurized with memory. With none, the bundled memory pass is kept."""
     examples = _usable(examples, options)
@@ -57,6 +60,7 @@ def train(
     second, scored = _cross_fitted("second", examples, scored, ("context",), options)
     progress("Fitting the memory pass", 2, 5)
     memory = _memory_passes(remembering, (first, second), options)
+    advice = [fit_advice_pass(advised, lambda each: _held_out(each, (first, second)))] if advised else []
 
     progress("Fitting pairwise potentials", 3, 5)
     examples, scored = _judges(examples, scored)
@@ -69,7 +73,7 @@ def train(
         encoder=seen.encoder,
         penalties=Penalties(hierarchy=hierarchy),
     )
-    model = Model(header, (first.whole, second.whole, *memory), potentials)
+    model = Model(header, (first.whole, second.whole, *memory, *advice), potentials)
     progress("Calibrating", 4, 5)
     model, outcomes = with_decisions(model, _outcomes(examples, scored, model, options))
     return Trained(model, _validation(examples, outcomes, second))
@@ -126,15 +130,17 @@ def _cross_fitted(
     return fitted, list(map(fitted.held_out, examples, inputs))
 
 
+def _held_out(example: Example, passes: Sequence[_FittedPass]) -> Scored:
+    scored = unscored(example.features)
+    for each in passes:
+        scored = each.held_out(example, input_for(each.whole.stage, scored))
+    return scored
+
+
 def _memory_passes(
     examples: Sequence[Example], earlier: Sequence[_FittedPass], options: TrainOptions
 ) -> list[PassRow]:
-    inputs = []
-    for example in examples:
-        scored = unscored(example.features)
-        for each in earlier:
-            scored = each.held_out(example, input_for(each.whole.stage, scored))
-        inputs.append(input_for("memory", scored))
+    inputs = [input_for("memory", _held_out(example, earlier)) for example in examples]
     if examples:
         table = labelled_rows(examples, inputs, ("memory", "context"), options)
         if table.targets.right.any():

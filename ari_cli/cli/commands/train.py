@@ -30,6 +30,14 @@ def run(
     gold: Annotated[list[str] | None, _layer("gold", "Pairs with known answers.")] = None,
     feedback: Annotated[list[str] | None, _layer("feedback", "Reviewed mappings.")] = None,
     negatives: Annotated[list[str] | None, _layer("negatives", "Only their wrong pairs count.")] = None,
+    advice: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Advice for pairs of --gold, as FAMILY/CASE.jsonl, to learn how much it counts.",
+            rich_help_panel="Data",
+        ),
+    ] = None,
     alpha: Annotated[float, _weight("alpha", "--pre")] = TrainOptions.alpha,
     beta: Annotated[float, _weight("beta", "--gold")] = TrainOptions.beta,
     gamma: Annotated[float, _weight("gamma", "--feedback")] = TrainOptions.gamma,
@@ -64,6 +72,7 @@ def run(
             gold=gold or (),
             feedback=feedback or (),
             negatives=negatives or (),
+            advice=advice,
             options=options,
             base=base,
             encoder=encoder,

@@ -1,7 +1,7 @@
 """The solver's rows, open to proposals that a plain match cannot express."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Unmatched
@@ -47,7 +47,7 @@ class Revision:
             position = self.targets.find(row.target)
             return True, len(self.targets) if position is None else position
 
-        return tuple(sorted(self.rows, key=place) if self._is_revised else self.rows)
+        return tuple(sorted(_without_needless(self.rows), key=place) if self._is_revised else self.rows)
 
     @property
     def matches(self) -> list[Match]:
@@ -69,7 +69,14 @@ class Revision:
 
     def propose(self, rows: Sequence[Proposal], covering: Collection[Subject] = ()) -> None:
         """They replace the rows of their fields and of those that they cover. A decision stays."""
-        subjects = {subject for row in rows for subject in used_by(row)} | set(covering)
+        self._put(rows, {subject for row in rows for subject in used_by(row)} | set(covering))
+
+    def fill(self, rows: Sequence[Proposal], covering: Collection[str] = ()) -> None:
+        """They replace the rows of their targets and of those covered. Their sources keep other uses."""
+        self._put(rows, {("target", path) for path in (*covering, *(row.target for row in rows)) if path})
+        self._taken.update(subject for row in rows for subject in used_by(row))
+
+    def _put(self, rows: Sequence[Proposal], subjects: set[Subject]) -> None:
         lines = sorted({line for subject in subjects for line in self._lines_of[subject]})
         for line in lines:
             self._lines[line] = [left for row in self._lines[line] for left in self._left_of(row, subjects)]
@@ -107,6 +114,17 @@ class Revision:
                 for old in self.rows_of(side, container):
                     if isinstance(old, Unmatched) and not self.is_settled(old):
                         self.replace(old, Unmatched(source=old.source, target=old.target, status="confident"))
+
+
+def _without_needless(rows: Sequence[MappingRow]) -> Iterator[MappingRow]:
+    """A field that has lost one of its rows may have another, or may have lost two."""
+    said = {subject for row in rows if not isinstance(row, Unmatched) for subject in used_by(row)}
+    for row in rows:
+        if not isinstance(row, Unmatched) or row.status == "accepted" or row.stale:
+            yield row
+        elif said.isdisjoint(used_by(row)):
+            said.update(used_by(row))
+            yield row
 
 
 def is_likely(match: Match) -> bool:

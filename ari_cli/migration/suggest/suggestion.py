@@ -1,9 +1,12 @@
 """What ari would put on a row."""
 
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
 from ari_cli.artifacts.conversions import Conversion
 from ari_cli.artifacts.mapping_rows import StatusRow
+
+_Row = TypeVar("_Row", bound=StatusRow)
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ def as_json(conversion: Conversion) -> str:
     return conversion.model_dump_json(exclude_defaults=True)
 
 
-def doubted(row: StatusRow, doubt: str) -> StatusRow:
+def doubted(row: _Row, doubt: str) -> _Row:
     """The same thing is not said twice."""
     if row.note is None or row.note in doubt:
         note = doubt
@@ -27,4 +30,4 @@ def doubted(row: StatusRow, doubt: str) -> StatusRow:
         note = row.note
     else:
         note = f"{row.note}; {doubt}"
-    return row.model_copy(update={"status": "needs-review", "note": note})
+    return cast(_Row, row.model_copy(update={"status": "needs-review", "note": note}))

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ari_cli.artifacts.advice import Advice
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.gold import Gold, Judged, read_gold
 from ari_cli.artifacts.jsonl import Record, validate
+from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.features.featurize import describe_pairs
 from ari_cli.language.encoder import Encoder
 from ari_cli.language.lexicon import built_in_lexicon
@@ -40,11 +42,17 @@ class Case:
     gold: Gold
     memories: Sequence[Sequence[Sequence[PathPair]]] = ()  # earlier mappings that one might bring to it
 
-    def features(self, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = ()) -> Features:
+    def features(
+        self, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = (), advice: Sequence[Advice] = ()
+    ) -> Features:
         """Labelled, but with the candidates that `map` would find: the gold adds none."""
-        features = describe_pairs(self.source, self.target, encoder, built_in_lexicon(), (), memory)
+        opinions = tuple(each.opinion(self.source.fields, self.target.fields) for each in advice)
+        advised = [pair for opinion in opinions for pair in opinion.pairs]
+        features = describe_pairs(self.source, self.target, encoder, built_in_lexicon(), advised, memory)
         return replace(
-            features, labels=self.gold.labels(features.sources, features.targets, features.candidates)
+            features,
+            header=features.header.model_copy(update={"carried": KeptRows(advice=opinions)}),
+            labels=self.gold.labels(features.sources, features.targets, features.candidates),
         )
 
 

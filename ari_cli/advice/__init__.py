@@ -1,0 +1,1 @@
+"""Asking a language model about two schemas, and reading its answers as data."""
