@@ -12,6 +12,7 @@ from ari_cli.migration.plan.filters import check_filters, filters_in
 from ari_cli.migration.plan.inputs import Input, fields_named_in, input_of
 from ari_cli.migration.plan.nodes import Choice, Only, Operation, Option, SourceSteps, declared
 from ari_cli.migration.plan.problems import Problem, Rule
+from ari_cli.migration.plan.quoted_keys import check_quoted_keys
 from ari_cli.migration.plan.regrouping import Regrouping, from_the_record
 from ari_cli.migration.plan.value_steps import operations, result_operations
 from ari_cli.migration.suggest.conversions import suggest
@@ -104,6 +105,7 @@ def computed_route(
 ) -> Route:
     assert isinstance(origin.row, Computed)
     expression = origin.row.expression()
+    check_quoted_keys(expression, inputs, sources)
     check_filters(target, targets, "target")
     read = []
     for name, steps in zip(origin.row.inputs, inputs, strict=True):
