@@ -7,7 +7,7 @@ import numpy as np
 from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model, PotentialsRow
-from ari_cli.artifacts.scores import Scores, ScoresHeader
+from ari_cli.artifacts.scores import Scores, ScoresHeader, Sharing
 from ari_cli.scoring.advised_sharing import advised_sharing
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
 from ari_cli.scoring.model_choice import passes_for, refuse_unfit
@@ -67,7 +67,7 @@ def pruned(scored: Scored, top_k: int) -> Scored:
     return scored.subset(keep)
 
 
-def _potentials(scored: Scored, row: PotentialsRow | None) -> tuple[Indexes, Floats]:
+def _potentials(scored: Scored, row: PotentialsRow | None, sharing: Sharing) -> tuple[Indexes, Floats]:
     """The edges that matter, and the score of each."""
     if row is None:
         return np.empty((0, 2), np.intp), np.empty(0)
@@ -76,12 +76,15 @@ def _potentials(scored: Scored, row: PotentialsRow | None) -> tuple[Indexes, Flo
     # Between two plain matches a penalty is noise, which over many children would sink their container.
     plain = (scored.scores[graph.edges] > _PLAIN).all(axis=1)
     strong = np.where(plain, pairwise, np.abs(pairwise)) >= _WEAKEST_POTENTIAL
+    # Potentials are learned with each field matched once. Its further matches would count them again.
+    strong &= ~scored.features.among([*sharing.sources, *sharing.targets])[graph.edges].any(axis=1)
     return graph.edges[strong], pairwise[strong]
 
 
 def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
     features, calibration = scored.features, model.header.calibration
-    edges, pairwise = _potentials(scored, model.potentials)
+    sharing = advised_sharing(scored)
+    edges, pairwise = _potentials(scored, model.potentials, sharing)
     shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
     overlap = overlap_measures(scored)
     offset, assurance = weighed(overlap, model.header.offset), weighed(overlap, model.header.assurance)
@@ -92,7 +95,7 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         **{key: getattr(features.header, key) for key in shared - {"artifact"}},
         model=model.digest,
         top_k=top_k,
-        sharing=advised_sharing(scored),
+        sharing=sharing,
         penalties=model.header.penalties,
         calibration=calibration.model_copy(update={"bias": round(bias, _DECIMALS)}),
     )
