@@ -9,6 +9,7 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import constraints_of
 from ari_cli.pipeline import Reopened, SchemaReader, reopen
+from ari_cli.review.advisers_words import AdvisersWords
 from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review, Save, unsaved
 from ari_cli.review.reasons import weigh
@@ -27,6 +28,8 @@ class Rescorer:
     def __init__(self, reopened: Reopened) -> None:
         self.reopened = reopened
         self.rescores = len(reopened.features.candidates) <= _MOST_TO_RESCORE
+        files = reopened.features.header.inputs.advice
+        self._advisers = AdvisersWords(files, reopened.source.fields, reopened.target.fields)
 
     @property
     def scores(self) -> Scores:
@@ -44,7 +47,14 @@ class Rescorer:
     def explainer(self, mapping: Mapping) -> Explainer:
         reopened = self.reopened
         settled = reopened.features.header.constraints + constraints_of(reopened.scored_with)
-        weigher = partial(weigh, reopened.features, reopened.model, top_k=reopened.top_k, settled=settled)
+        weigher = partial(
+            weigh,
+            reopened.features,
+            reopened.model,
+            top_k=reopened.top_k,
+            settled=settled,
+            said=self._advisers.on,
+        )
         decided = constraints_of(reopened.decisions(mapping))
         return Explainer(mapping, reopened.scores, reopened.options, decided, weigher)
 

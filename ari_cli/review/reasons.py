@@ -37,6 +37,7 @@ def weigh(
     pairs: Sequence[PathPair],
     top_k: int,
     settled: Constraints = UNCONSTRAINED,
+    said: Callable[[PathPair], str] = lambda _: "the advice",
 ) -> dict[PathPair, tuple[Reason, ...]]:
     """Each pair's reasons, the heaviest first. With a start that all pairs share, they sum to its score."""
     sources, targets = features.sources, features.targets
@@ -45,7 +46,10 @@ def weigh(
     found = contributions(features, model, np.array(positions, np.intp).reshape(-1, 2), top_k, settled)
     return {
         pair: _reasons(
-            _compared(sources, source_readings, source), _compared(targets, target_readings, target), parts
+            _compared(sources, source_readings, source),
+            _compared(targets, target_readings, target),
+            parts,
+            said(pair),
         )
         for pair, (source, target), parts in zip(pairs, positions, found, strict=True)
     }
@@ -59,9 +63,10 @@ def _compared(fields: FieldTree, readings: Readings, position: int) -> _Compared
 
 
 def _reasons(
-    source: _ComparedField, target: _ComparedField, parts: Mapping[Column, float]
+    source: _ComparedField, target: _ComparedField, parts: Mapping[Column, float], advice: str
 ) -> tuple[Reason, ...]:
     stand_ins, texts = _stand_ins(source, target), _texts(source, target)
+    texts["advice"] = advice
     weights: dict[Topic, float] = defaultdict(float)
     for column, part in parts.items():
         weights[stand_ins.get(column.topic, column.topic)] += part
@@ -116,6 +121,5 @@ def _texts(source: _ComparedField, target: _ComparedField) -> dict[Topic, str]:
         "rivals": "how the pair stands among the other candidates of both fields",
         "habits": "how these two schemas name their other matches",
         "memory": "earlier mappings",
-        "advice": "what the adviser says of these two fields",
         "other": "evidence that the model was trained with and this version of ari does not measure",
     }
