@@ -13,7 +13,7 @@ from ari_cli.migration.plan.compile import Plan, compile_plan
 from ari_cli.migration.plan.draft import Trust
 from ari_cli.records.given import is_file_name
 from ari_cli.schema.fields import Side
-from ari_cli.schema.reader import Schema, read_schema
+from ari_cli.schema.reader import Schema, as_target_of_examples, read_schema
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, FileName, display_name
 
@@ -114,7 +114,8 @@ class SavedMapping:
             raise AriError(f"{error} (the mapping's header names this schema; --{side} overrides)") from None
         for warning in schema.warnings:
             self.warn(warning)
-        return schema
+        is_loose = side == "target" and header.examples and header.target_samples is None
+        return as_target_of_examples(schema, header.max_fields) if is_loose else schema
 
 
 def _as_mapping(given: GivenMapping) -> Mapping:

@@ -81,6 +81,11 @@ class Features:
         known = pair_positions(self.sources, self.targets, pairs)
         return np.isin(pair_keys(*self.candidates.T), pair_keys(*known.T))
 
+    def offered(self) -> Flags:
+        """Which candidates stand for a row that reproduces examples."""
+        evidence = self.header.carried.examples
+        return self.among(evidence.pairs if evidence else ())
+
     def subset(self, rows: Indexes) -> Self:
         return replace(
             self,

@@ -6,6 +6,7 @@ from ari_cli.artifacts.advice_rows import Opinion
 from ari_cli.artifacts.conversions import CodeCrosswalk
 from ari_cli.artifacts.jsonl import VERSIONS, Record
 from ari_cli.artifacts.mapping_rows import MappingRow
+from ari_cli.artifacts.offers import ExampleEvidence
 from ari_cli.artifacts.version_1 import upgraded
 
 
@@ -16,6 +17,7 @@ class KeptRows(Record, frozen=True):
     proposals: tuple[MappingRow, ...] = ()  # earlier ones, whose lines stay while the answer is the same
     codes: tuple[CodeCrosswalk, ...] = ()
     advice: tuple[Opinion, ...] = ()
+    examples: ExampleEvidence | None = None
     rows_version: int = 1  # of the mapping format, which changes apart from that of features and scores
 
     def upgraded(self) -> "KeptRows":
@@ -31,5 +33,6 @@ class KeptRows(Record, frozen=True):
             proposals=tuple(proposals),
             codes=self.codes,
             advice=self.advice,
+            examples=self.examples,
             rows_version=VERSIONS["mapping"],
         )

@@ -6,6 +6,9 @@ from ari_cli.artifacts.mapping_rows import Computed, Match, Unmatched
 
 OfferedRow = Match | Computed | Unmatched
 
+SURE = 40.0  # a weight that outdoes all that names can say against a pair
+BY_NAME = 2.0  # that of a copy which a constant explains as well
+
 
 class Offer(Record, frozen=True):
     """A row that reproduces examples. Of the offers for one target, the solver chooses one."""
@@ -13,6 +16,11 @@ class Offer(Record, frozen=True):
     row: OfferedRow
     pair: PathPair | None = None  # the fields that stand for it in the solver; a constant has none
     weight: float = 0.0  # what it adds to that pair's score
+
+    @property
+    def is_strong(self) -> bool:
+        """Whether its pair counts whatever the names say."""
+        return self.weight > BY_NAME
 
 
 class ExampleEvidence(Record, frozen=True):

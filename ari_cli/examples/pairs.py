@@ -62,7 +62,7 @@ class ExampleFile:
             )
 
     def read(self, needs: dict[str, Need] | None = None) -> list[Any]:
-        """The cells of a table get the types that are needed, or else those declared. A row may be a Rejection."""
+        """A table's cells get the types that are needed, or else declared. A row may be a Rejection."""
         sample, fields = self._sample, self._schema.fields
         if sample.columns is None:
             return [[each] if fields.is_list and type(each) is dict else each for each in sample.records]

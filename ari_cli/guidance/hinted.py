@@ -6,11 +6,13 @@ from functools import cache
 from itertools import combinations
 
 from ari_cli.artifacts.advice import read_opinions
+from ari_cli.artifacts.advice_rows import Opinion
 from ari_cli.artifacts.common import Constraints, Inputs, PathPair
 from ari_cli.artifacts.earlier_mappings import read_memory
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.hints import Hints, Pair, read_hints
 from ari_cli.artifacts.kept_rows import KeptRows
+from ari_cli.artifacts.offers import ExampleEvidence
 from ari_cli.features.featurize import describe_pairs
 from ari_cli.guidance.concepts import Ontology, tagged
 from ari_cli.language.encoder import load_encoder
@@ -71,8 +73,10 @@ class Guidance:
         pins = (self.constraints + constraints_of(carried.decisions)).pins
         encoder, memory = load_encoder(inputs.encoder), read_memory(inputs.memory, self._warn)
         advice = read_opinions(inputs.advice, *self._declared, self._warn)
-        carried = carried.model_copy(update={"advice": advice})
+        examples = self._learned(advice) if inputs.examples else None
+        carried = carried.model_copy(update={"advice": advice, "examples": examples})
         wanted = [*wanted, *pins, *(pair for opinion in advice for pair in opinion.pairs)]
+        wanted += examples.pairs if examples else []
         features = describe_pairs(source, target, encoder, self.lexicon, wanted, memory)
         features = replace(
             features,
@@ -83,6 +87,17 @@ class Guidance:
         passed_on = {"inputs": inputs, "constraints": self.constraints + clashing, "carried": carried}
         header = features.header.model_copy(update=passed_on | {"family": family})
         return replace(features, header=header)
+
+    def _learned(self, advice: Sequence[Opinion]) -> ExampleEvidence:
+        from ari_cli.examples.learning import learn  # most runs have no examples
+        from ari_cli.examples.pairs import read_examples
+        from ari_cli.examples.report import remarks
+
+        examples = read_examples(self._inputs, self.source, self.target, self._warn)
+        lesson = learn(examples, [row.as_proposal() for opinion in advice for row in opinion.rows])
+        for remark in remarks(lesson, examples):
+            self._warn(remark)
+        return lesson.evidence
 
     def _as_compared(self) -> tuple[Schema, Schema]:
         """The schemas for the features to compare."""

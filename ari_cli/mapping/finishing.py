@@ -19,6 +19,7 @@ from ari_cli.mapping.edits import with_earlier_lines
 from ari_cli.mapping.proposing.advised import AdviceProposer
 from ari_cli.mapping.proposing.constants import propose_constants
 from ari_cli.mapping.proposing.inputs import spare_computed_inputs
+from ari_cli.mapping.proposing.offered import Offered
 from ari_cli.mapping.proposing.pair_lists import propose_pair_lists
 from ari_cli.mapping.proposing.parts import propose_parts
 from ari_cli.mapping.proposing.recursion import propose_recursion
@@ -33,7 +34,7 @@ from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.fields import SIDES
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.tree import FieldTree, Trees
 
 
 def finished(
@@ -53,7 +54,15 @@ def finished(
     decided = {subject for row in carried.decisions for subject in used_by(row)}
     decided |= {subject for pin in hinted.pins for subject in zip(SIDES, pin, strict=True)}
     banned = {*hinted.bans, *constraints_of(carried.decisions).bans}
-    revision = Revision(mapping.rows, sources, targets, decided, banned)
+    offered = None
+    if carried.examples:
+        trees: Trees = {"source": sources, "target": targets}
+        decided_ends = {*map(ends, carried.decisions), *hinted.pins}
+        offered = Offered(carried.examples, mapping.rows, trees, decided_ends, banned)
+        mapping = replace(mapping, rows=tuple(offered.rows))
+    revision = Revision(
+        mapping.rows, sources, targets, decided | offered.taken if offered else decided, banned
+    )
     spare_computed_inputs(revision)
     if twins:
         give_up_long_shots(revision)
@@ -70,9 +79,12 @@ def finished(
         adviser.join_rival_sources()
         adviser.mark_disputes()
     mapping = replace(mapping, rows=revision.rows_in_order())
+    settled = {ends(row) for row in carried.decisions if _keeps_its_conversion(row)}
+    if offered:
+        mapping = replace(mapping, rows=offered.with_elements_in_order(mapping.rows))
+        settled |= set(map(ends, offered.learned))
     if trial is None:
         mapping = _untried(mapping, sources)
-    settled = {ends(row) for row in carried.decisions if _keeps_its_conversion(row)}
     mapping = propose_conversions(
         mapping,
         sources,
@@ -99,7 +111,12 @@ def _keeps_its_conversion(row: MappingRow) -> bool:
 
 def _untried(mapping: Mapping, sources: FieldTree) -> Mapping:
     def marked(row: MappingRow) -> MappingRow:
-        if isinstance(row, Match) and row.status == "confident" and (field := sources.get(row.source)):
+        if (
+            isinstance(row, Match)
+            and row.status == "confident"
+            and not row.examples
+            and (field := sources.get(row.source))
+        ):
             return doubted(row, "it could not be tried on the samples") if field.profile else row
         return row
 

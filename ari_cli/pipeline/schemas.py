@@ -11,7 +11,7 @@ from ari_cli.artifacts.scores import Scores
 from ari_cli.meaning.date_formats import with_sampled_dates
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.schema.fields import Side, is_list
-from ari_cli.schema.reader import Schema, read_schema
+from ari_cli.schema.reader import Schema, as_target_of_examples, read_schema
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM, refuse_sharing_stdin, split_argument
 
@@ -21,18 +21,20 @@ Schemas = tuple[Schema, Schema]
 
 def read_schemas(inputs: Inputs, read: SchemaReader = read_schema, warn: Warn = warnings.warn) -> Schemas:
     others = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder, *inputs.memory
-    refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *others)
+    refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *others, *inputs.examples)
 
-    def schema(argument: str | None, samples: str | None) -> Schema:
+    def schema(argument: str | None, samples: str | None, *, is_loose: bool = False) -> Schema:
         found = read(STANDARD_STREAM if argument is None else argument, samples=samples, **inputs.reading())
         for warning in found.warnings:
             warn(warning)
+        if is_loose and samples is None:
+            found = as_target_of_examples(found, inputs.max_fields)
         if found.values is None:
             return found  # the same object, for what a batch has already worked out about it
         return replace(found, fields=with_sampled_dates(found.fields, found.values))
 
     source = schema(inputs.source_schema, inputs.source_samples)
-    return source, schema(inputs.target_schema, inputs.target_samples)
+    return source, schema(inputs.target_schema, inputs.target_samples, is_loose=bool(inputs.examples))
 
 
 def trial_for(scores: Scores, warn: Warn) -> SampleTrial | None:

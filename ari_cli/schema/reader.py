@@ -8,6 +8,7 @@ from typing import Any
 
 from ari_cli.records.given import is_file_name
 from ari_cli.records.protocol import ReadOptions
+from ari_cli.schema.few_records import loosened
 from ari_cli.schema.inference import infer_schema, inference_warnings
 from ari_cli.schema.languages.json_schema.describing import cut_warnings, describe
 from ari_cli.schema.languages.json_schema.documents import Document, Place
@@ -216,6 +217,21 @@ def _inferred(sample: Sample, file: FileName | None, max_fields: int | None) -> 
         sample,
         file,
     )
+
+
+def as_target_of_examples(schema: Schema, max_fields: int | None) -> Schema:
+    """One that was inferred from a few records must not refuse what they merely do not show."""
+    sample = schema.sample
+    if not schema.inferred or sample is None or sample.schema is not None:
+        return schema
+    inferred = infer_schema(sample)
+    document = loosened(inferred, schema.sampled_records(), is_table=sample.is_table)
+    if document == inferred:
+        return schema
+    loose = schema_from_document(
+        document | {"type": inferred["type"]}, name=sample.name, max_fields=max_fields
+    )
+    return _sampled(replace(schema, fields=loose.fields, root=loose.root), sample, None)
 
 
 def _sampled(schema: Schema, sample: Sample, file: FileName | None) -> Schema:

@@ -156,7 +156,7 @@ def _shortlist(scored: Scored, top_k: int) -> Scored:
     in_source, in_target = scored.ranks()
     best_rank = np.minimum(in_source, in_target)
     keep = (in_source < top_k) | (best_rank < 2) | ((best_rank < _SHORTLIST) & (scored.scores > _HOPELESS))
-    keep |= features.among(scored.settled.pins) | advised_pairs(features)
+    keep |= features.among(scored.settled.pins) | advised_pairs(features) | features.offered()
     keep |= _remembered(features) | (features.column("lexical.same_path") == 1)
     return scored.subset(keep)
 

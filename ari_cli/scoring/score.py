@@ -10,6 +10,7 @@ from ari_cli.artifacts.model import Model, PotentialsRow
 from ari_cli.artifacts.scores import Scores, ScoresHeader, Sharing
 from ari_cli.scoring.advised_sharing import advised_sharing
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
+from ari_cli.scoring.examples import shown_sharing, with_examples
 from ari_cli.scoring.model_choice import passes_for, refuse_unfit
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
 from ari_cli.scoring.passes import SURE, Scored, scored_by
@@ -26,7 +27,7 @@ _GOOD, _PLAIN = -2.0, 3.0
 def score_features(features: Features, model: Model, top_k: int, settled: Constraints) -> Scores:
     refuse_unfit(features.header, model, "the model")
     scored = _with_twins_certain(scored_by(features, passes_for(features, model), top_k, settled))
-    return state_problem(pruned(scored, top_k), model, top_k)
+    return state_problem(pruned(with_examples(scored), top_k), model, top_k)
 
 
 def _with_twins_certain(scored: Scored) -> Scored:
@@ -58,6 +59,7 @@ def pruned(scored: Scored, top_k: int) -> Scored:
         (in_source < top_k)
         | (in_target < min(top_k - 1, _TOP_OF_A_TARGET))
         | features.among(scored.settled.pins)
+        | features.offered()
     )
     sources, targets = features.candidates[keep & (scored.scores > _GOOD)].T
     containers = PairIndex(features.candidates).find(
@@ -95,7 +97,7 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         **{key: getattr(features.header, key) for key in shared - {"artifact"}},
         model=model.digest,
         top_k=top_k,
-        sharing=sharing,
+        sharing=sharing + shown_sharing(features.header.carried.examples),
         penalties=model.header.penalties,
         calibration=calibration.model_copy(update={"bias": round(bias, _DECIMALS)}),
     )

@@ -1,0 +1,104 @@
+"""Whether the examples prove a term, and which of the source's other records would help."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from ari_cli.examples.choosing import Trial, trial
+from ari_cli.examples.comparing import is_blank
+from ari_cli.examples.goals import Fit
+from ari_cli.examples.structure import Finding
+
+_LIKELY_RIVAL = 3.0  # bits below the best
+_PROOF = 8.0  # bits of evidence
+_FEWEST = 2  # examples, for a copy
+_FEWEST_FOR_MORE = 3
+_FEWEST_FOR_A_GUESS = 5  # for a constant, a pattern or a condition
+
+
+class Verdict(NamedTuple):
+    doubt: str | None
+    # By record of the source's sample: what its answer would settle.
+    open_points: dict[int, set[Hashable]]
+
+
+def verdict(finding: Finding, fit: Fit) -> Verdict:
+    goal, tried = finding.goal, trial(finding.goal, fit.term)
+    records = goal.scope.others.records
+    points: dict[int, set[Hashable]] = defaultdict(set)
+    doubts = []
+
+    def doubt(reason: str, instances: list[int]) -> None:
+        doubts.append(reason)
+        for at in instances:
+            # Each new code is a point of its own.
+            code = repr(fit.term.columns[0].other_values[at]) if "partial-lookup" in fit.term.traits else None
+            points[records[at]].add((goal.target, reason, code))
+
+    if failures := tried.failures:
+        doubt(f"it would reject {_of_the_sample(failures, records)}", failures)
+    if lost := _lost(finding, fit, tried):
+        what = (
+            "has a code that no example shows, and gets"
+            if "partial-lookup" in fit.term.traits
+            else "would get"
+        )
+        doubt(f"{_of_the_sample(lost, records)} {what} no value", lost)
+    for rival in finding.fits:
+        if rival is not fit and rival.worth >= fit.worth - _LIKELY_RIVAL and rival.net >= fit.net:
+            differing = tried.differs_from(trial(goal, rival.term))
+            if differing or (len(tried.results) < len(fit.right) and _may_differ(fit, rival)):
+                doubt(f"{_in_words(fit, rival)} fits the examples as well", differing)
+                break
+    if not _is_shown_enough(finding, fit):
+        doubts.append("too few different examples show it")
+    return Verdict("; ".join(doubts[:2]) or None, points)
+
+
+def _of_the_sample(instances: list[int], records: list[int]) -> str:
+    return f"{len({records[at] for at in instances}):,} of the source's other records"
+
+
+def _lost(finding: Finding, fit: Fit, tried: Trial) -> list[int]:
+    """The other instances that have an input and get no result, if no example is like that."""
+    columns = fit.term.columns
+    if "partial-lookup" not in fit.term.traits and any(
+        not is_blank(column.values[at]) for at in finding.goal.blank for column in columns
+    ):
+        return []
+    return [at for at in tried.blanks if any(not is_blank(column.other_values[at]) for column in columns)]
+
+
+def _may_differ(fit: Fit, rival: Fit) -> bool:
+    """With no other records to try. Two spellings of one rule are no rivals; two date formats are."""
+    if {*fit.term.columns} != {*rival.term.columns}:
+        return True
+    one, other = (each.term.convert and each.term.convert.date for each in (fit, rival))
+    return bool(one and other and one.read != other.read)
+
+
+def _in_words(fit: Fit, rival: Fit) -> str:
+    others = [column.path for column in rival.term.columns if column not in fit.term.columns]
+    if others:
+        return f"a rule on {others[0]}"
+    return "another rule" if rival.term.columns else "a constant"
+
+
+def _is_shown_enough(finding: Finding, fit: Fit) -> bool:
+    goal, term = finding.goal, fit.term
+    examples = len({goal.scope.shown.records[at] for at in fit.right})
+    if not term.columns:
+        is_the_only_value = goal.field.enum == (term.constant,)
+        return is_the_only_value or examples >= _FEWEST_FOR_A_GUESS
+    distinct = len({goal.essences[at] for at in fit.right})
+    if term.is_copy:
+        return examples >= _FEWEST and (fit.evidence >= _PROOF or goal.likeness(term.columns[0]) >= 0.75)
+    if term.traits & {"pattern", "condition"}:
+        return (
+            examples >= _FEWEST_FOR_A_GUESS and fit.evidence >= _PROOF and len(goal.scope.others.values) > 0
+        )
+    return (
+        examples >= _FEWEST_FOR_MORE
+        and distinct > 1
+        and fit.evidence >= (2 if "lookup" in term.traits else _PROOF)
+    )

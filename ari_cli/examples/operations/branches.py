@@ -1,0 +1,50 @@
+"""A term for some instances, and another for the rest: the first present value, a default, a condition."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ari_cli.examples.goals import Fit, Goal
+from ari_cli.examples.operations.conditions import Sides, conditions
+from ari_cli.examples.terms import Term, as_written, call, operation
+from ari_cli.values.absence import ABSENT
+
+_MOST_OTHERS, _MOST_TESTS = 3, 2
+
+
+def branches(goal: Goal, fit: Fit, search: Callable[[Goal], list[Fit]]) -> Iterator[Term]:
+    term, right = fit.term, sorted(fit.right)
+    spurious = fit.wrong & goal.blank
+    for unwanted in dict.fromkeys([spurious, fit.wrong]):
+        if unwanted:
+            for test in conditions(goal, Sides(right, sorted(unwanted)), term)[:_MOST_TESTS]:
+                yield _either(term, test, None)
+    rest = goal.within((goal.wanted.keys() | goal.blank) - fit.right)
+    if not rest.wanted:
+        return
+    if fit.missed and fit.wrong:
+        for other in search(rest.within(fit.missed | (goal.blank - spurious)))[:1]:
+            yield _first(term, other.term)
+    tests = conditions(goal, Sides(right, sorted(fit.wrong | fit.missed)), term) if fit.wrong else []
+    for other in search(rest)[:_MOST_OTHERS]:
+        if fit.missed:
+            yield _first(term, other.term)
+        if other.term.columns:
+            yield _first(other.term, term)
+        for test in tests[:_MOST_TESTS]:
+            yield _either(term, test, other.term)
+
+
+def _first(term: Term, other: Term) -> Term:
+    rest = other.text.removeprefix("first(")[:-1] if other.alternatives else other.text
+    made = call(f"first({term}, {rest})", term, other, cost=1).having("fallback")
+    made = replace(made, is_total=other.is_total or not other.columns, alternatives=True)
+    if other.constant is ABSENT or term.convert is None:
+        return made
+    steps = {"omit_null": True, "default": as_written(other.constant)}
+    return replace(made, convert=term.convert.model_copy(update=steps))
+
+
+def _either(term: Term, test: Term, other: Term | None) -> Term:
+    parts = (term, test, other) if other else (term, test)
+    made = operation(f"{term.operand} if {test} else {other}", *parts, cost=1)
+    return replace(made, is_total=True)

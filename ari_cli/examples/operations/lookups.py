@@ -1,0 +1,140 @@
+"""Tables of codes: those that the examples show, and those of ISO."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from ari_cli.artifacts.conversions import Conversion
+from ari_cli.compute.iso_codes import country, currency, language
+from ari_cli.examples.columns import Column
+from ari_cli.examples.comparing import essence
+from ari_cli.examples.goals import Goal, content
+from ari_cli.examples.operations.copies import likeliest
+from ari_cli.examples.scopes import Scope
+from ari_cli.examples.terms import Term, as_written, call, literal, read
+from ari_cli.language.words import split_words, squashed
+from ari_cli.migration.suggest.code_tables import word_similarity
+from ari_cli.migration.suggest.conversions import suggest
+from ari_cli.values.scalars import exact, to_text
+
+_MOST_TABLES = 4
+_FIRST_LOOK = 60  # instances
+_MOST_STANDARD_COLUMNS = 6
+_PARTS = {  # what each looks like
+    "[A-Z]{2}": [("country", "alpha_2")],
+    "[A-Z]{3}": [("country", "alpha_3"), ("currency", "code")],
+    "[a-z]{2}": [("language", "alpha_2")],
+    "[a-z]{3}": [("language", "alpha_3")],
+    r"\d{3}": [("country", "numeric"), ("currency", "numeric")],
+    r"[A-Z][^\d@]{3,50}": [("country", "name"), ("language", "name"), ("currency", "name")],
+}
+
+
+def lookups(goal: Goal) -> Iterator[Term]:
+    if len(goal.counts) < 2 or not goal.has_codes:
+        return
+    instances = [*goal.wanted, *goal.blank]
+    first_look = instances[:: 1 + len(instances) // _FIRST_LOOK]
+    columns = [column for column in goal.scope.made(_code_columns) if _table(goal, column, first_look)]
+    terms = [_lookup(goal, column, table) for column in columns if (table := _table(goal, column, instances))]
+    yield from sorted(terms, key=goal.cost_of)[:_MOST_TABLES]
+
+
+def _code_columns(scope: Scope) -> list[Column]:
+    return [column for column in scope.plain_columns if column.varies and column.holds_codes]
+
+
+def _table(goal: Goal, column: Column, instances: list[int]) -> dict[str, Any] | None:
+    """None unless nearly each code stands for one value. A code that stands for no value has None."""
+    answers: dict[str, Counter[Hashable]] = defaultdict(Counter)
+    for at in instances:
+        if code := column.texts[at]:
+            answers[code][goal.essences.get(at)] += 1
+    commonest = {code: found.most_common(1)[0] for code, found in answers.items()}
+    total = sum(found.total() for found in answers.values())
+    if 8 * (total - sum(count for _, count in commonest.values())) > total:
+        return None
+    values = {own: goal.wanted[at] for at, own in goal.essences.items()}
+    table = {code: values.get(commonest[code][0]) for code in sorted(commonest)}
+    return table if len({own for own, _ in commonest.values()} - {None}) > 1 else None
+
+
+def _lookup(goal: Goal, column: Column, table: dict[str, Any]) -> Term:
+    cost = 2 + sum(_cost_of_entry(goal, code, value) for code, value in table.items())
+    # A value that several codes stand for is stated once.
+    stated = {essence(value): value for value in table.values()}
+    cost += sum(content(value) for value in stated.values() if value is not None)
+    table = table | _stated_by_the_schemas(goal, column, table)
+    source, known = read(column), [*column.known_values, *column.field.enum]
+    is_whole = all(to_text(code) in table for code in known if code is not None)
+    if not is_whole:
+        return call(f"get({literal(table)}, {source})", source, cost=cost).having("partial-lookup")
+    written = {code: as_written(value) for code, value in table.items()}
+    term = call(f"{literal(table)}[{source}]", source, cost=cost).having("lookup")
+    return replace(term, convert=Conversion(lookup=written)) if None not in table.values() else term
+
+
+def _cost_of_entry(goal: Goal, code: str, value: Any) -> float:
+    """That `M` stands for `male` is less of a coincidence than that `7` does."""
+    if value is None:
+        return 1.0
+    cost = goal.cost_of_stating(value) - content(value)
+    one, other = squashed(code), squashed(to_text(value) or "")
+    shares_a_word = not set(split_words(code)).isdisjoint(split_words(to_text(value) or ""))
+    return cost / 3 if shares_a_word or (one[0] == other[0] and one[0].isalpha()) else cost - 1
+
+
+def _stated_by_the_schemas(goal: Goal, column: Column, table: dict[str, Any]) -> dict[str, Any]:
+    """The codes that no example shows, where the two enums pair them as the examples pair the others."""
+    if not (column.field.enum and goal.field.enum) or goal.is_part:
+        return {}
+    conversion = suggest(column.field, goal.field, guess=False, similarity=word_similarity).conversion
+    listed: dict[str, Any] = exact(conversion.lookup) if conversion and conversion.lookup else {}
+    agrees = all(listed.get(code, value) == value for code, value in table.items())
+    return listed if agrees else {}
+
+
+def standard_codes(goal: Goal) -> Iterator[Term]:
+    """Countries, languages and currencies, in another of their ISO spellings."""
+    texts = [goal.texts.get(at, "") for at in goal.seeds]
+    for looks, parts in _PARTS.items():
+        if goal.is_most(sum(bool(re.fullmatch(looks, text)) for text in texts)):
+            for function, part in parts:
+                if _may_be_of(goal, function):
+                    yield from _standard(goal, function, part)
+
+
+def _may_be_of(goal: Goal, function: str) -> bool:
+    """The tables are slow to load, so a name or a short code must speak for them."""
+    names = [goal.words, *(column.words for column in goal.scope.made(_short_columns))]
+    has_codes = any(len(goal.texts.get(at, "")) <= 3 for at in goal.seeds)
+    return (has_codes and len(goal.counts) > 1) or any(function in words for words in names)
+
+
+def _short_columns(scope: Scope) -> list[Column]:
+    return [
+        column
+        for column in scope.plain_columns
+        if all(re.fullmatch(r"\d{0,3}|[^\d@]{2,50}", text) for text in column.texts[:_FIRST_LOOK])
+    ]
+
+
+def _standard(goal: Goal, function: str, part: str) -> Iterator[Term]:
+    convert = {"country": country, "language": language, "currency": currency}[function]
+    seeds = [at for at in goal.seeds if convert(goal.texts.get(at), part, None) is not None]
+    if not goal.is_most(len(seeds)):
+        return
+    hits = {
+        column: sum(
+            column.texts[at] != goal.texts[at] == convert(column.texts[at], part, None) for at in seeds
+        )
+        for column in goal.scope.made(_short_columns)
+    }
+    for column in likeliest(goal, hits, _MOST_STANDARD_COLUMNS):
+        source = read(column)
+        is_known = all(convert(value, part, None) is not None for value in column.known_values)
+        settings = f"{literal(part)}" if is_known else f"{literal(part)}, None"
+        term = call(f"{function}({source}, {settings})", source, cost=3)
+        yield term if is_known else term.having("partial-lookup")

@@ -1,0 +1,150 @@
+"""Regular expressions that find a piece of a text, from what stands before it, in it and after it.
+
+They are written in the part of the syntax that Python and RE2 share.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import product, takewhile
+from typing import NamedTuple
+
+from ari_cli.examples.operations.known_pieces import KNOWN_PIECES
+
+_TOKEN = re.compile(r"[0-9]+|[^\W0-9_]+|\s+|.", re.DOTALL)
+_LETTERS = r"[^\x00-@\[-`{-\x7f]"  # as Python must spell RE2's \pL
+_MOST_TOKENS, _MOST_TRIED, _MOST_FOUND = 8, 250, 6
+_LONGEST = 600  # characters that Python's own engine is given
+
+_Option = tuple[str, float]  # a part of a pattern, and its cost
+
+
+class Cut(NamedTuple):
+    left: str
+    piece: str
+    right: str
+
+
+def patterns(cuts: list[Cut], without: list[str], others: list[str]) -> list[_Option]:
+    """`without` are texts that have no such piece. Of `others` nothing is known, but most will have one."""
+    cuts = [
+        Cut(cut.left[-_LONGEST:], cut.piece, cut.right[:_LONGEST])
+        for cut in cuts
+        if len(cut.piece) < _LONGEST
+    ]
+    if not cuts:
+        return []
+    cases = [("".join(cut), cut.piece) for cut in cuts] + [(text[:_LONGEST], "") for text in without]
+    parts = product(_before(cuts), _inside(cuts), _after(cuts))
+    options = [
+        (f"{a}({b}){c}", 2 + x + y + z)
+        for (a, x), (b, y), (c, z) in parts
+        if (a or b[0] != ".") and (c or b[-1] != "?")
+    ]
+    options = [*KNOWN_PIECES, *sorted(dict.fromkeys(options), key=lambda option: option[1])[:_MOST_TRIED]]
+    found: list[tuple[float, _Option]] = []
+    exact = 0
+    for pattern, cost in options:
+        search = re.compile(pattern.replace(r"\pL", _LETTERS), re.ASCII).search
+        errors = sum(_piece(search(text)) != piece for text, piece in cases)
+        if 2 * errors < len(cases):
+            lacking = sum(not _piece(search(text[:_LONGEST])) for text in others) / (len(others) or 1)
+            found.append((cost + 10 * errors + (0 if without else 4 * lacking), (pattern, cost)))
+            exact += not errors
+        if exact >= 2 * _MOST_FOUND:
+            break
+    return [option for _, option in sorted(found)[:_MOST_FOUND]]
+
+
+def common_start(lists: list[list[str]]) -> list[str]:
+    return [each[0] for each in takewhile(lambda each: len(set(each)) == 1, zip(*lists, strict=False))]
+
+
+def _piece(found: re.Match[str] | None) -> str:
+    return (found[1] or "") if found else ""
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\.^$|?*+()\[\]{}]", r"\\\g<0>", text)
+
+
+def _classes(text: str) -> list[str]:
+    """Each token as the class of its characters."""
+    return [
+        r"\d+"
+        if token[0] in "0123456789"
+        else r"\pL+"
+        if token.isalpha()
+        else r"\s+"
+        if token.isspace()
+        else _escaped(token)
+        for token in _TOKEN.findall(text)
+    ]
+
+
+def _words(text: str) -> list[str]:
+    """More coarsely: all between two spaces is one token."""
+    return [r"\s+" if token.isspace() else r"\S+" for token in re.findall(r"\s+|\S+", text)]
+
+
+def _literals(text: str) -> list[str]:
+    return [r"\d+" if token[0] in "0123456789" else _escaped(token) for token in _TOKEN.findall(text)]
+
+
+def _shared(texts: list[str], *, from_the_end: bool) -> Iterator[tuple[str, float, bool]]:
+    """Runs of tokens that all texts start or end with; each with its cost, and whether it is all of them."""
+    step = -1 if from_the_end else 1
+    # Words that three different texts share are labels, and no one's data.
+    ways = [_classes, _words, *([_literals] if len(texts) > 2 else [])]
+    for tokenize in ways:
+        tokens = [tokenize(text)[::step] for text in texts]
+        common = common_start(tokens)[:_MOST_TOKENS]
+        for count in range(1, len(common) + 1):
+            is_whole = all(len(each) == count for each in tokens)
+            if count <= 3 or is_whole:
+                yield "".join(common[:count][::step]), 1 + 0.5 * count + 0.2 * ways.index(tokenize), is_whole
+
+
+def _before(cuts: list[Cut]) -> list[_Option]:
+    lefts = [cut.left for cut in cuts if cut.left]
+    if not lefts:
+        return [("^", 0), ("", 0.5)]
+    options: list[_Option] = [("", 0.5), (r"\b", 1)]
+    for run, cost, is_whole in _shared(lefts, from_the_end=True):
+        if len(lefts) == len(cuts):
+            options += [(f"^{run}", cost - 0.5)] * is_whole + [(run, cost), (f".*{run}", cost + 0.5)]
+        else:
+            options += [(f"^(?:{run})?", cost + 0.5)] * is_whole + [(f"^(?:.*{run})?", cost + 1.5)]
+    return options
+
+
+def _after(cuts: list[Cut]) -> list[_Option]:
+    rights = [cut.right for cut in cuts if cut.right.strip()]
+    end = r"\s*$" if any(cut.right.isspace() for cut in cuts) else "$"
+    if not rights:
+        return [(end, 0), ("", 0.5)]
+    options: list[_Option] = [("", 0.5), (r"\b", 1)]
+    for run, cost, is_whole in _shared(rights, from_the_end=False):
+        if len(rights) == len(cuts):
+            options += [(f"{run}$", cost - 0.5)] * is_whole + [(run, cost)]
+        else:
+            options += [(f"(?:{run})?{end}", cost + 0.5)] * is_whole + [(f"(?:{run}|{end})", cost + 1)]
+    return options
+
+
+def _inside(cuts: list[Cut]) -> list[_Option]:
+    pieces = [cut.piece for cut in cuts]
+    options: list[_Option] = [(".+?", 1), (".+", 1.2)]
+    if not any(" " in piece for piece in pieces):
+        options.append((r"\S+", 1.1))
+    shapes = list(map(_classes, pieces))
+    start = common_start(shapes)[:_MOST_TOKENS]
+    if all(shape == start for shape in shapes):
+        options.append(("".join(start), 0.5 + 0.4 * len(start)))
+        if len(start) == 1 and len(sizes := set(map(len, pieces))) == 1:
+            kind = "[A-Z]" if all(piece.isascii() and piece.isupper() for piece in pieces) else start[0][:-1]
+            options += [(f"{kind}{{{min(sizes)}}}", 1.5)] if start[0].endswith("+") else []
+    elif start:
+        options += [("".join(start[:2]) + rest, 2) for rest in (r"\S*", ".*?", ".*")]
+    if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", piece) for piece in pieces):
+        options.append((r"-?\d+(?:\.\d+)?", 1.3))
+    return options

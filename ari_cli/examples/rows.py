@@ -1,0 +1,150 @@
+"""From a term to the plainest row that does the same."""
+
+import keyword
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
+from ari_cli.artifacts.mapping_rows import Computed, Match, Unmatched
+from ari_cli.artifacts.offers import OfferedRow
+from ari_cli.compute.functions import FUNCTIONS
+from ari_cli.examples.columns import FAILED, Column
+from ari_cli.examples.structure import Finding
+from ari_cli.examples.terms import Term, as_written, literal, placeholder, runnable
+from ari_cli.language.words import split_words
+from ari_cli.migration.suggest.conversions import suggest
+from ari_cli.schema.fields import value_types
+from ari_cli.schema.paths import Steps, format_path, prefixes
+from ari_cli.values.absence import ABSENT
+from ari_cli.values.scalars import admits, json_type
+
+_VARIABLES = {"a", "b", "k", "p", "v"}  # of the comprehensions that operations write
+
+
+class RowWriter:
+    """What row a term needs also depends on the other rows."""
+
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        best = [(finding.goal.target, finding.fits[0].term) for finding in findings if finding.fits]
+        self._read = {column.path for _, term in best for column in term.columns}
+        self._above_read = prefixes(column.steps for _, term in best for column in term.columns)
+        self._above_written = prefixes(target for target, term in best if term.columns)
+
+    def row(self, finding: Finding, term: Term) -> OfferedRow:
+        target = format_path(finding.goal.target)
+        if term.constant is not ABSENT and (
+            finding.is_companion or self._always_appears(finding.goal.target)
+        ):
+            return Unmatched(
+                source=None, target=target, status="confident", constant=as_written(term.constant)
+            )
+        convert = self._conversion(finding, term)
+        if convert is not None:
+            source = term.columns[0].path
+            stated = None if convert == NO_CONVERSION else convert
+            return Match(source=source, target=target, status="confident", convert=stated)
+        return self._computed(finding, term)
+
+    def _always_appears(self, target: Steps) -> bool:
+        """A constant stays out of an optional object as long as the other rows put nothing into it."""
+        elements = [depth for depth, step in enumerate(target) if not isinstance(step, str | int)]
+        start = elements[-1] + 2 if elements else 1
+        return self._above_written.isdisjoint(target[:end] for end in range(start, len(target)))
+
+    def _conversion(self, finding: Finding, term: Term) -> Conversion | None:
+        """None if a match would do something else than the term."""
+        goal, convert = finding.goal, term.convert
+        if convert is None:
+            return None
+        (column,) = term.columns
+        is_plain_text = (
+            term.is_copy and goal.types == {str} and "" in finding.blanks + ("",) * (not finding.blanks)
+        )
+        # A match from outside a list wants an element to go into, and one from above another row only aligns.
+        if (
+            (column.has_empty_text and not is_plain_text)
+            or column.level < len(goal.scope.bases) - 1
+            or (not column.is_plain and column.steps in self._above_read)
+        ):
+            return None
+        if not (convert.says_what_values_mean or convert.split or convert.join):
+            stated = suggest(column.field, goal.field, guess=False)
+            if stated.forbids_copy or (
+                stated.conversion and stated.conversion.says_what_values_mean and not stated.is_guess
+            ):
+                return None  # `apply` would convert by what the schemas say, which the examples deny
+        return convert.model_copy(
+            update=_cast(finding, column, convert) | _for_blanks(finding, column, convert)
+        )
+
+    def _computed(self, finding: Finding, term: Term) -> Computed:
+        goal, text, columns = finding.goal, runnable(term), list(term.columns)
+        if text.startswith("(") and term.is_copy:
+            text = text[1:-1]
+        blank = _usual_blank(finding)
+        if blank in ("", []) and not term.is_total:
+            text = f"first({text}, {literal(blank)})"
+        if term.is_total and _needs_an_anchor(finding, term):
+            anchors = [column for column in goal.scope.plain_columns if not column.is_ever_blank]
+            columns += sorted(anchors, key=lambda column: column.path not in self._read)[:1]
+        inputs: dict[str, str] = {}
+        for column in columns:
+            name = _name_for(column, inputs)
+            inputs[name], text = column.path, text.replace(placeholder(column), name)
+        return Computed(target=format_path(goal.target), inputs=inputs, compute=text, status="confident")
+
+
+def _cast(finding: Finding, column: Column, convert: Conversion) -> dict[str, Any]:
+    """It would happen anyway; on the row, a reader sees it."""
+    wanted = value_types(finding.goal.field)
+    is_plain_copy = not convert.says_what_values_mean and column.is_plain and not convert.split
+    if not is_plain_copy or len(wanted) != 1 or wanted & {"object", "array"}:
+        return {}
+    is_needed = any(not admits(list(wanted), json_type(value)) for value in column.known_values)
+    return {"cast": min(wanted)} if is_needed else {}
+
+
+def _usual_blank(finding: Finding) -> Any:
+    """What the examples have in the target where they have no value; ABSENT if they differ."""
+    blanks = finding.blanks
+    return blanks[0] if blanks and all(blank == blanks[0] for blank in blanks) else ABSENT
+
+
+def _for_blanks(finding: Finding, column: Column, convert: Conversion) -> dict[str, Any]:
+    if convert.default is not ABSENT:
+        return {}
+    blank, steps = _usual_blank(finding), {}
+    takes_null = None in finding.blanks or (not finding.blanks and admits(finding.goal.field.types, "null"))
+    if not takes_null and (None in column.values or None in column.other_values):
+        steps["omit_null"] = True
+    is_filled_in = any(column.values[at] != blank for at in finding.goal.blank)
+    return steps | ({"default": blank} if blank in (None, "", []) and is_filled_in else {})
+
+
+def _needs_an_anchor(finding: Finding, term: Term) -> bool:
+    """A row all of whose inputs are absent gives nothing, so it may have to name a further one."""
+    scope = finding.goal.scope
+    for of_others in False, True:
+        inputs = zip(
+            *(column.other_values if of_others else column.values for column in term.columns), strict=True
+        )
+        absent = [at for at, values in enumerate(inputs) if all(value is ABSENT for value in values)]
+        if absent:
+            return scope.results(term, absent[:1], of_others=of_others)[0] not in (None, FAILED)
+    return False
+
+
+def _name_for(column: Column, taken: Collection[str]) -> str:
+    names = [split_words(step) for step in column.steps if isinstance(step, str)]
+    for count in 1, 2:
+        name = "_".join(word for words in names[-count:] for word in words)[-40:]
+        if _is_free(name, taken):
+            return name
+    stem = "_".join(names[-1]) if names and "_".join(names[-1]).isidentifier() else "value"
+    options = (stem, f"the_{stem}", *(f"value_{number}" for number in range(1, len(taken) + 2)))
+    return next(name for name in options if _is_free(name, taken))
+
+
+def _is_free(name: str, taken: Collection[str]) -> bool:
+    is_reserved = keyword.iskeyword(name) or name in FUNCTIONS or name in _VARIABLES or name == "position"
+    return name.isidentifier() and not is_reserved and name not in taken
