@@ -24,6 +24,7 @@ from tests.migration.harness import (
     row,
     text,
 )
+from tests.support import object_schema
 from tests.support import object_schema as obj
 
 
@@ -626,3 +627,15 @@ def test_refusals(rows, message, tmp_path):
     with pytest.raises(AriError) as refusal:
         Migration(tmp_path, PHONES, PHONES, rows).apply([])
     assert message in str(refusal.value)
+
+
+def test_an_input_that_only_goes_into_the_elements_of_an_empty_list_is_not_lost(tmp_path):
+    source = object_schema(shop="string", lines=objects(sku="string"))
+    target = object_schema(rows=objects(sku="string", shop="string"))
+    rows = [
+        row("$.lines[*].sku", "$.rows[*].sku"),
+        {"target": "$.rows[*].shop", "from": {"shop": "$.shop"}, "compute": "upper(shop)"},
+    ]
+    lines = ['{"shop":"a","lines":[{"sku":"x"}]}', '{"shop":"a","lines":[]}', '{"lines":[]}']
+    results = Migration(tmp_path, source, target, rows).apply(lines)
+    assert results == [{"rows": [{"sku": "x", "shop": "A"}]}, REJECTED, {"rows": []}]

@@ -36,8 +36,9 @@ class ListLayout:
         # The targets in which a source value is kept just once.
         self._sole_targets: dict[SourceSteps | None, list[Steps]] = defaultdict(list)
         for route in routes:
-            if route.source and not route.aligns and _depth(route.target) <= _depth(route.source):
-                self._sole_targets[route.source].append(route.target)
+            for source in _carried(route):
+                if _depth(route.target) <= _depth(source):
+                    self._sole_targets[source].append(route.target)
 
     def list_of(
         self,
@@ -131,10 +132,11 @@ class ListLayout:
         if keeps_null:
             self._claims.append(Claim(walked[:-1], "null"))
         spread = (
-            scopes.presence(route.source, walked)
+            scopes.presence(source, walked)
             for route in routes
-            if route.source and not route.aligns and not within(route.source, walked)
-            if all(within(place, target) for place in self._sole_targets[route.source])
+            for source in _carried(route)
+            if not within(source, walked)
+            if all(within(place, target) for place in self._sole_targets[source])
         )
         return nodes.Each(
             scopes.read(walked[:-1]),
@@ -179,6 +181,13 @@ class ListLayout:
             )
             nothing = []
         return nodes.Records(node, tuple(source_path(walked) for walked in walks))
+
+
+def _carried(route: Route) -> list[SourceSteps]:
+    """Of a computed row, the inputs that lie in no list."""
+    if route.source:
+        return [] if route.aligns else [route.source]
+    return [steps for steps in route.reads if all(isinstance(step, str) for step in steps)]
 
 
 def _depth(steps: SourceSteps) -> int:

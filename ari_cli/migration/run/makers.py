@@ -99,4 +99,7 @@ def merged_by_position(one: Any, other: Any, path: str) -> Any:
 
 
 def two_values(path: str) -> Rejection:
-    return Rejection("two values would go into this one place", path)
+    return Rejection(
+        "two values would go into this one place; drop one of its rows, or match the lists that hold them",
+        path,
+    )
