@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.folders import holds_mapping, mappings_in
-from ari_cli.artifacts.mapping import Mapping, read_mapping
+from ari_cli.artifacts.mapping import Mapping, read_carrying_rows, read_mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, pairs_in
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName, display_name
@@ -41,5 +41,5 @@ def read_memory(names: Sequence[FileName], warn: Warn) -> list[tuple[PathPair, .
 def _accepted_pairs(name: FileName) -> Iterator[tuple[PathPair, ...]]:
     files = mappings_in(name) if Path(name).is_dir() else [name]
     for file in files:
-        rows = (row for row in read_mapping(file).rows if isinstance(row, Match | Computed))
+        rows = (row for row in read_carrying_rows(file).rows if isinstance(row, Match | Computed))
         yield tuple(sorted({pair for row in rows if row.status == "accepted" for pair in pairs_in(row)}))

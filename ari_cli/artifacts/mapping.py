@@ -79,6 +79,16 @@ def read_mapping(file: FileName) -> Mapping:
     return _mapping_from(numbered_objects(file, parse_number), display_name(file), file)
 
 
+def read_carrying_rows(file: FileName) -> Mapping:
+    """Without the unmatched fields and the doubtful proposals, which are most of a large mapping."""
+    objects = (
+        (line, written)
+        for line, written in numbered_objects(file, parse_number)
+        if written.get("kind") != "unmatched" and written.get("status") != "needs-review"
+    )
+    return _mapping_from(objects, display_name(file), file)
+
+
 def mapping_of(rows: Iterable[dict[str, Any]]) -> Mapping:
     """From the lines of a mapping as Python values. Files are relative to the working directory."""
     name = "the rows"

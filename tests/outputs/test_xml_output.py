@@ -3,7 +3,7 @@ from xml.etree import ElementTree as ET
 
 import pytest
 import xmlschema
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ari_cli.schema.reader import read_schema, schema_from_document
@@ -57,6 +57,7 @@ PLAIN = schema_from_document(
         st.fixed_dictionaries({}, optional={key: both[1] for key, both in PROPERTIES.items()}), max_size=2
     )
 )
+@example([{"things": [" "]}])
 def test_records_of_a_json_schema_come_back_unchanged(records):
     text = written(records, PLAIN)
     assert len(ET.fromstring(text)) == len(records)

@@ -254,9 +254,7 @@ class ElementWriter:
         children: list[str] = []
         try:
             for item in items:
-                is_doubtful = item == "" or (type(item) is dict and shape.members.keys().isdisjoint(item))
-                is_doubtful = is_doubtful and (not item or bool(shape.members))
-                mark = json_type(item) if marks_doubtful and is_doubtful else ""
+                mark = json_type(item) if marks_doubtful and _looks_like_a_wrapper(item, shape) else ""
                 children.append(self._element(member, item, shape, scope, mark))
         except Rejection as rejection:
             raise _below(len(children), rejection) from None
@@ -279,6 +277,14 @@ class ElementWriter:
         else:
             member = Member(key, role, tag if is_name(tag) else escaped(tag), None, "", shape)
         return self._add_member(content, member, value, shape, scope)
+
+
+def _looks_like_a_wrapper(item: Any, shape: Shape) -> bool:
+    if type(item) is str:
+        return not item.strip(SPACE)
+    if type(item) is not dict:
+        return False
+    return not item or (bool(shape.members) and shape.members.keys().isdisjoint(item))
 
 
 def _joined(name: str, content: Content, margin: str) -> str:
