@@ -6,8 +6,8 @@ from collections.abc import Callable
 from ari_cli.api.guard import OutputGuard
 from ari_cli.api.rescoring import rescorer_for
 from ari_cli.api.saved_mapping import PlanOptions, SavedMapping
+from ari_cli.review.accounts import Explanation
 from ari_cli.review.answers import find_subject
-from ari_cli.review.explanation import Explanation
 from ari_cli.schema.fields import Side
 from ari_cli.support.errors import Warn
 from ari_cli.support.files import FileName

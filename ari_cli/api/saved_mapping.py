@@ -80,6 +80,14 @@ class SavedMapping:
     def target(self) -> Schema:
         return self._schema("target")
 
+    def source_sampled_from(self, records: FileName) -> Schema:
+        """With these records as its sample."""
+        given, header = self.options.source, self.mapping.header
+        schema = given if isinstance(given, dict) else self.schema_argument("source")
+        reading = header.reading()
+        reading["ref_dirs"] = [*self.options.ref_dirs, *header.ref_dirs]
+        return read_schema(schema or self.source.standalone(), samples=records, **reading)
+
     def plan(self, trust: Trust | None = None) -> Plan:
         options = self.options
         plan = compile_plan(

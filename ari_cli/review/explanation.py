@@ -3,21 +3,21 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Literal
+from itertools import filterfalse, islice
 
 import numpy as np
 
 from ari_cli.artifacts.common import Constraints, PathPair
-from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.artifacts.mapping import Mapping, SolverReport
-from ari_cli.artifacts.mapping_rows import Match, Rejected, Status, StatusRow
+from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
 from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import Subject, formula_of, subjects_of
+from ari_cli.review.accounts import Account, Cause, Explanation, Support
 from ari_cli.review.answers import counterpart_in, subjects_in
 from ari_cli.review.reasons import Reason
 from ari_cli.review.summaries import Summaries
 from ari_cli.schema.fields import SIDES, Field, Side
-from ari_cli.schema.paths import child_path, parse_path
+from ari_cli.schema.paths import parse_path
 from ari_cli.schema.tree import Trees
 from ari_cli.solving.compatibility import incompatible
 from ari_cli.solving.confidence import confidence_inputs, confidences
@@ -30,33 +30,6 @@ from ari_cli.support.arrays import Indexes, unique_pairs
 
 Weigh = Callable[[Sequence[PathPair]], dict[PathPair, tuple[Reason, ...]]]
 RUNNERS_UP = 3
-_SLIGHT = 0.1  # log-odds that are not worth a line
-
-
-class Support(Record, frozen=True):
-    """A match nearby, and the log-odds that it adds."""
-
-    pair: PathPair
-    weight: float
-
-
-class Account(Record, frozen=True):
-    pair: PathPair
-    confidence: float | None = None
-    score: float | None = None  # log-odds, with the support; None for a pair that was no candidate
-    reasons: tuple[Reason, ...] = ()
-    support: tuple[Support, ...] = ()
-    ruled_out: str | None = None
-
-
-class Explanation(Row, frozen=True):
-    kind: Literal["explanation"] = "explanation"
-    side: Side
-    path: str
-    status: Status | None
-    summary: str
-    matches: tuple[Account, ...]
-    runners_up: tuple[Account, ...]
 
 
 class Explainer:
@@ -101,11 +74,7 @@ class Explainer:
     def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         """Without the reasons, which `reasons` finds for many pairs at once."""
         side, path = subject = subject[0], self.field(subject).path
-        order, starts = self._likeliest[side]
-        position = self.fields[side].positions[path]
-        own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]])
         copied = self._summaries.copied_pair(subject)
-        others = [pair for pair in own if pair not in self._matches and pair != copied][:runners_up]
         status, summary = self._summaries.of(subject)
         return Explanation(
             side=side,
@@ -113,8 +82,17 @@ class Explainer:
             status=status,
             summary=summary,
             matches=tuple(map(self.account, [copied] if copied else self._partners[subject])),
-            runners_up=tuple(map(self.account, dict.fromkeys([*others, *self._rejected.get(subject, [])]))),
+            runners_up=tuple(map(self.account, self.runners_up(subject, runners_up))),
         )
+
+    def runners_up(self, subject: Subject, most: int = RUNNERS_UP) -> list[PathPair]:
+        """The likeliest pairs that are not made, and then the rejected ones."""
+        side, path = subject
+        order, starts = self._likeliest[side]
+        position = self.fields[side].positions[path]
+        own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]].tolist())
+        others = islice(filterfalse(self._is_made, own), most)
+        return list(dict.fromkeys([*others, *self._rejected.get(subject, [])]))
 
     def reasons(self, pairs: Iterable[PathPair]) -> dict[PathPair, tuple[Reason, ...]]:
         """For the pairs that were scored."""
@@ -132,23 +110,39 @@ class Explainer:
         )
 
     def account(self, pair: PathPair) -> Account:
-        number, match = self._numbers.get(pair), self._matches.get(pair)
-        is_made = match is not None or pair == self._summaries.copied_pair(("source", pair[0]))
+        number = self._numbers.get(pair)
+        ruled_out = "; ".join(cause.in_full for cause in self.causes(pair)) or None
         if number is None:
-            cause = next(self._decided_against(pair), "it is not among the likeliest candidates")
-            return Account(pair=pair, ruled_out=None if is_made else cause)
-        chance = round(float(self._confidence[number]), 2) if self._allowed[number] else None
+            return Account(pair=pair, ruled_out=ruled_out)
         support = sorted(self._support.get(number, ()), key=lambda part: -abs(part[1]))
-        ruled_out = None
-        if not is_made:
-            ruled_out = next(self._decided_against(pair), None) or self._outdone(pair, number)
         return Account(
             pair=pair,
-            confidence=match.confidence if match else chance,
+            confidence=self.confidence(pair),
             score=round(float(self._total[number]), 2),
             support=tuple(Support(pair=self._pairs[other], weight=round(part, 2)) for other, part in support),
             ruled_out=ruled_out,
         )
+
+    def confidence(self, pair: PathPair) -> float | None:
+        if match := self._matches.get(pair):
+            return match.confidence
+        number = self._numbers.get(pair)
+        if number is None or not self._allowed[number]:
+            return None
+        return round(float(self._confidence[number]), 2)
+
+    def causes(self, pair: PathPair) -> list[Cause]:
+        """What keeps the pair out of the mapping."""
+        if self._is_made(pair):
+            return []
+        if decision := next(self._decided_against(pair), None):
+            return [Cause(decision)]
+        if pair not in self._numbers:
+            return [Cause("it is not among the likeliest candidates")]
+        return self._outdone(pair, self._numbers[pair])
+
+    def _is_made(self, pair: PathPair) -> bool:
+        return pair in self._matches or pair == self._summaries.copied_pair(("source", pair[0]))
 
     def _read(self, mapping: Mapping) -> None:
         """Paths as the schemas spell them. Proposals for fields that are gone are passed over."""
@@ -217,26 +211,29 @@ class Explainer:
                 if one == pair and other in self._matches:
                     yield f"the hints allow only one of this pair and {' -> '.join(other)}"
 
-    def _outdone(self, pair: PathPair, number: int) -> str:
+    def _outdone(self, pair: PathPair, number: int) -> list[Cause]:
         options, penalties, worth = self._options, self._scores.header.penalties, self._total[number]
         if self._clashing[number]:
-            return "no conversion turns a boolean into an object, or back"
+            return [Cause("no conversion turns a boolean into an object, or back")]
         if self._unanchored[number] and options.hierarchy == "strict":
-            return "their parents do not match, which --hierarchy strict requires"
+            return [Cause("their parents do not match", ", which --hierarchy strict requires")]
         if worth <= 0:
-            return f"the evidence is too weak: it scores {worth:+.1f}, and a match needs more than 0"
+            return [
+                Cause("the evidence is too weak", f": it scores {worth:+.1f}, and a match needs more than 0")
+            ]
         sharing = (options.fans_out, penalties.fan_out), (options.fans_in, penalties.fan_in)
         causes = []
         for (side, path), (may_share, cost) in zip(subjects_in(pair), sharing, strict=True):
             if partners := self._partners[side, path]:
-                held = partners[0]
-                cause = f"the {side} goes with {counterpart_in(held, side)} ({self._standing(held, worth)})"
-                causes.append(f"{cause}, and a further match costs {cost:.1f}" if may_share else cause)
+                held, price = partners[0], f", and a further match costs {cost:.1f}" if may_share else ""
+                detail = f" ({self._standing(held, worth)}){price}"
+                causes.append(Cause(f"the {side} goes with {counterpart_in(held, side)}", detail))
         if causes and options.cardinality == "one-to-one":
-            causes.append("each field has one match at most")
+            causes.append(Cause("each field has one match at most"))
         if self._unanchored[number] and penalties.hierarchy:
-            causes.append(f"nothing just above the two fields matches, which costs {penalties.hierarchy:.1f}")
-        return "; ".join(causes) or "nothing rules it out today; `ari map --keep` may now propose it"
+            detail = f", which costs {penalties.hierarchy:.1f}"
+            causes.append(Cause("nothing just above the two fields matches", detail))
+        return causes or [Cause("nothing rules it out today", "; `ari map --keep` may now propose it")]
 
     def _standing(self, held: PathPair, worth: float) -> str:
         if self._matches[held].status == "accepted" or held not in self._numbers:
@@ -244,24 +241,3 @@ class Explainer:
         score = self._total[self._numbers[held]]
         comparison = f"{score:+.1f} against {worth:+.1f}"
         return f"{comparison}, but better for the whole" if score < worth else comparison
-
-
-def figures(account: Account) -> str:
-    if account.score is None:
-        return "not scored"
-    chance = "" if account.confidence is None else f"confidence {account.confidence:.2f}, "
-    return f"{chance}score {account.score:+.1f}"
-
-
-def account_lines(account: Account, reasons: Sequence[Reason], most: int) -> list[tuple[float, str]]:
-    """The weightiest evidence, then the support."""
-    lines = [(reason.weight, reason.text) for reason in reasons[:most]]
-    lines += [
-        (part.weight, f"the nearby match {' -> '.join(map(_last_step, part.pair))}")
-        for part in account.support[: most // 2]
-    ]
-    return [(weight, text) for weight, text in lines if abs(weight) >= _SLIGHT]
-
-
-def _last_step(path: str) -> str:
-    return child_path("", parse_path(path)[-1]).removeprefix(".")

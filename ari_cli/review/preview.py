@@ -1,6 +1,6 @@
 """What one row makes of the sample records, by the plan that `apply` would run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ari_cli.artifacts.conversions import ABSENT
@@ -35,6 +35,20 @@ class _Found(NamedTuple):
         return f"{self.name} = {text}" if self.name else text
 
 
+class Result(NamedTuple):
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.before} -> {self.after}"
+
+
+class Tried(NamedTuple):
+    refusal: str | None = None  # what `apply` would have against the row
+    results: Sequence[Result] = ()  # a few
+    failure: str | None = None  # the first, with the count of all
+
+
 class Preview:
     def __init__(self, source: Schema, targets: FieldTree) -> None:
         self._sources, self._targets = source.fields, targets
@@ -44,39 +58,53 @@ class Preview:
         ]
 
     def lines(self, mapping: Mapping, row: Match | Computed) -> list[str]:
-        """A few results, and the first failure with the count of all."""
+        tried = self.tried(mapping, row)
+        if tried.refusal:
+            return [f"`ari apply` would refuse this row: {tried.refusal}"]
+        if not self._records:
+            return [NO_SAMPLE]
+        return [*map(str, tried.results), *filter(None, [tried.failure])]
+
+    def values(self, source: str) -> list[str]:
+        """A few different ones."""
+        steps, found = parse_path(source), dict[str, None]()
+        for record in self._records:
+            found |= dict.fromkeys(map(shown, _values_at(record, steps)))
+            if len(found) >= _SHOWN:
+                break
+        return list(found)[:_SHOWN]
+
+    def tried(self, mapping: Mapping, row: Match | Computed) -> Tried:
         rows = row, *_in_the_same_list(mapping, row)
         draft = Draft(Mapping(mapping.header, rows), self._sources, self._targets, trust="all")
         for problem in draft.problems:
             if problem.row in (0, None) and problem.rule != "required-unfilled":
-                return [f"`ari apply` would refuse this row: {problem.advice}"]
-        if not self._records:
-            return [NO_SAMPLE]
+                return Tried(refusal=problem.advice)
         make, target = maker(draft.layout.root), self._targets.get(row.target)
         broken = broken_keyword(target) if target else lambda _: None
         # With `each`, a record gives a list of records. With `into`, each is tried as a group of its own.
         steps = (Wildcard.ITEMS,) * bool(draft.regrouping.each) + parse_path(row.target)
-        results: list[tuple[bool, str]] = []  # each with whether it is absent
+        inputs = [(name, parse_path(path)) for name, path in _inputs(row)]
+        filled: dict[Result, None] = {}
+        absent: dict[Result, None] = {}
         failures = []
         for record in self._records:
-            given = [_read(name, record, parse_path(path)) for name, path in _inputs(row)]
+            given = [_read(name, record, place) for name, place in inputs]
             try:
                 made = _read("", make([[record] if draft.regrouping.into else record]), steps)
             except Rejection as rejection:
                 failures.append(f"{_in_words(given)}: {rejection.reason}")
                 continue
             if keyword := next(filter(None, map(broken, made.values)), None):
-                result = f"{_in_words(given)} -> {made}"
+                result = Result(_in_words(given), str(made))
                 failures.append(f'{result}, which breaks the target\'s "{keyword}"')
-            else:
-                results += ((not made.values, line) for line in _results(given, made))
-        distinct = dict.fromkeys(result for _, result in sorted(results, key=lambda each: each[0]))
-        lines = list(distinct)[:_SHOWN]
-        if failures:
-            lines.append(
-                f"{len(failures)} of {len(self._records)} samples would be rejected, as {failures[0]}"
-            )
-        return lines
+            elif len(filled) < _SHOWN:
+                (filled if made.values else absent).update(dict.fromkeys(_results(given, made)))
+        results = [*filled, *absent][:_SHOWN]
+        if not failures:
+            return Tried(results=results)
+        failure = f"{len(failures)} of {len(self._records)} samples would be rejected, as {failures[0]}"
+        return Tried(results=results, failure=failure)
 
 
 def _in_the_same_list(mapping: Mapping, row: Match | Computed) -> list[Match]:
@@ -105,15 +133,15 @@ def _read(name: str, record: Any, steps: Steps) -> _Found:
     return _Found(name, list(_values_at(record, steps)), is_list)
 
 
-def _results(given: list[_Found], made: _Found) -> list[str]:
-    """One line for each element, where the lists line up."""
+def _results(given: list[_Found], made: _Found) -> list[Result]:
+    """One for each element, where the lists line up."""
     lists = [found for found in given if found.is_list]
     if not (made.is_list and made.values and lists) or any(
         len(each.values) != len(made.values) for each in lists
     ):
-        return [f"{_in_words(given)} -> {made}"]
+        return [Result(_in_words(given), str(made))]
     return [
-        f"{_in_words([found.element(at) for found in given])} -> {made.element(at)}"
+        Result(_in_words([found.element(at) for found in given]), str(made.element(at)))
         for at in range(len(made.values))
     ]
 

@@ -11,7 +11,7 @@ from ari_cli.cli.options.saved_mapping import MappingFile, SourceSchema, TargetS
 from ari_cli.cli.terminal import destination_unless_table, printable, showing_progress, wants_table, warn
 
 if TYPE_CHECKING:
-    from ari_cli.review.explanation import Explanation
+    from ari_cli.review.accounts import Explanation
 
 _REASONS_OF_A_MATCH, _REASONS_OF_A_RUNNER_UP = 6, 3
 
@@ -41,7 +41,7 @@ def run(
     """
     from ari_cli.api.explaining import explain_field
     from ari_cli.api.saved_mapping import PlanOptions
-    from ari_cli.review.explanation import Explanation
+    from ari_cli.review.accounts import Explanation
 
     as_text = style == "text" if style else wants_table(output)
     render = _text if as_text else Explanation.line
@@ -67,7 +67,7 @@ def _text(explanation: "Explanation") -> str:
 
 
 def _lines(explanation: "Explanation") -> Iterator[str]:
-    from ari_cli.review.explanation import account_lines, figures
+    from ari_cli.review.accounts import account_lines, figures, remainder_line
 
     yield f"{explanation.path}, in the {explanation.side}"
     yield explanation.summary
@@ -81,7 +81,8 @@ def _lines(explanation: "Explanation") -> Iterator[str]:
             yield f"\n{heading}: {counterpart} ({figures(account)})"
             if account.ruled_out:
                 yield f"  Ruled out: {account.ruled_out}"
-            yield from (
-                f"  {weight:+5.1f}  {text}" for weight, text in account_lines(account, account.reasons, most)
-            )
+            if account.score is not None:
+                lines = account_lines(account, account.reasons, most)
+                lines.append(remainder_line(account.score, lines))
+                yield from (f"  {weight:+5.1f}  {text}" for weight, text in lines)
     yield "\nScores and weights are log-odds: + speaks for a match, and - against."

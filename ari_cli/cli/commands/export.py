@@ -22,7 +22,7 @@ def run(
     to: Annotated[
         Literal["jq", "jsonata", "sssom", "csv", "html"],
         typer.Option(
-            "--to", case_sensitive=False, help="A program that migrates records, a table or a report."
+            "--to", case_sensitive=False, help="A program that migrates records, a table or a page."
         ),
     ],
     output: Output = None,
@@ -31,10 +31,18 @@ def run(
     trust: TrustLevel = "accepted",
     drop_unmapped: DropUnmapped = False,
     omit_nulls: OmitNulls = False,
+    show_values: Annotated[
+        str | None,
+        typer.Option(
+            "--show-values",
+            metavar="RECORDS",
+            help="Put values of these source records in the HTML page, before and after.",
+        ),
+    ] = None,
     model: ModelOption = None,
     ref_dirs: RefDirs = None,
 ) -> None:
-    """Write a mapping as a jq or JSONata program, as SSSOM or CSV, or as an HTML report.
+    """Write a mapping as a jq or JSONata program, as SSSOM or CSV, or as a page to review in a browser.
 
     Example: ari export mapping.jsonl --to jq -o migrate.jq
     """
@@ -44,5 +52,12 @@ def run(
     options = PlanOptions(source, target, ref_dirs or (), trust, omit_nulls, drop_unmapped)
     with showing_progress(unless=wants_table(output)) as progress:
         export_mapping(
-            mapping, to, destination(output), options=options, model=model, warn=warn, progress=progress
+            mapping,
+            to,
+            destination(output),
+            options=options,
+            model=model,
+            show_values=show_values,
+            warn=warn,
+            progress=progress,
         )

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping_rows import Computed, Match
 from ari_cli.mapping.decisions import Subject, ends, ends_in_words, formula_of, path_on
+from ari_cli.review.accounts import account_lines, figures
 from ari_cli.review.answers import other_end, rows_about
 from ari_cli.review.editor import Edit
-from ari_cli.review.explanation import account_lines, figures
 from ari_cli.review.questions import WHOLE_RECORD
 from ari_cli.review.session import Question, Session
 from ari_cli.schema.fields import OTHER_SIDE, type_in_words

@@ -1,0 +1,1 @@
+"""The data of the HTML page, and the markup, styles and scripts that show it."""
