@@ -1,5 +1,10 @@
 // The selected item: its fields, what it does, and the controls to answer it.
 
+const FILTER_MEANINGS = [
+  "It is read only from the element that fits the condition in brackets.",
+  "The list gets an element that fits the condition in brackets.",
+];
+
 function renderDetails() {
   const item = selected;
   byId("details").hidden = !item;
@@ -8,9 +13,10 @@ function renderDetails() {
   fill(byId("about"),
     !shown.includes(item) && element("p", "faint", "The filters hide this row."),
     element("h2", "", tagOf(item), " ", verdictOn(item)),
+    answerInWords(item) && element("p", "said", sentence(answerInWords(item))),
     [SOURCE, TARGET].map((side) => fieldsOn(item, side)),
     whatItDoes(item),
-    answerInWords(item) && element("p", "said", sentence(answerInWords(item))));
+    valuesOf(item));
   renderControls(item);
   fill(byId("reasons"), reasonsOf(item));
 }
@@ -49,11 +55,16 @@ function fieldsOn(item, side) {
     return element("div", "field",
       heading(item.kind === "computed" && side === SOURCE ? "Input" : capitalized(SIDE_NAMES[side])),
       element("p", "", pathElement(path), element("span", "faint", ` ${typeInWords(field)}`)),
-      path.includes("[?") && element("p", "", `Only the element that fits the condition in brackets${side === TARGET ? ", which is made for it" : ""}.`),
+      path.includes("[?") && element("p", "", FILTER_MEANINGS[side]),
       field.text && element("p", "", field.text),
       field.codes && element("p", "faint", `One of ${field.codes}`),
       field.hasChildren && element("p", "", sentence(belowInWords(field))));
   });
+}
+
+function isCopiedWhole(item) {
+  const fields = item.fields.flat();
+  return item.kind === "match" && subjectOf(item).hasChildren && !fields.some((field) => field.hasValuesMovedBelow);
 }
 
 function whatItDoes(item) {
@@ -65,7 +76,19 @@ function whatItDoes(item) {
     item.formula && element("p", "", element("code", "", item.formula)),
     inputs && bullets(inputs),
     examples && element("p", "", `It gives the right value in ${examples.reproduced} of ${counted(examples.of, "example")}.`),
+    isCopiedWhole(item) && element("p", "", "It is copied whole, so the fields in it keep their names."),
     item.remark && element("p", "", item.remark),
     item.note && element("p", "warning", sentence(item.note)),
+  ];
+}
+
+function valuesOf(item) {
+  const values = !item.results && item.source && subjectOf(item).values;
+  const results = item.results?.map((result) => tableRow("td", result.map((text) => element("code", "", text))));
+  return [
+    (results || values || item.failure) && heading("Values in your records"),
+    results && element("table", "values", tableRow("th", ["Before", "After"]), results),
+    values && element("p", "", element("code", "", values.join(", "))),
+    item.failure && element("p", "warning", sentence(item.failure)),
   ];
 }

@@ -42,9 +42,10 @@ function moveAction(key, target) {
     return isFoldKey && (() => setFold(treeCursor, key === "ArrowLeft"));
   }
   if (target === byId("list") && key === "Enter") return openDetails;
-  const isInList = target === byId("list") || (target === document.body && !narrowScreen.matches);
-  const isOnControl = target.closest("#answer") && Math.abs(steps) === 1;
-  return steps && (isInList || isOnControl) && (() => moveInList(steps));
+  // Elsewhere in the details, and on a page that scrolls as a whole, these keys scroll.
+  const scrolls = narrowScreen.matches || target.closest("#details");
+  const movesOn = target === byId("list") || target.closest("#answer") || !scrolls;
+  return steps && movesOn && (() => moveInList(steps));
 }
 
 function openDetails() {

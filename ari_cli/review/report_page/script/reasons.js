@@ -6,18 +6,7 @@ const heading = (text) => element("h3", "", text);
 const bullets = (lines) => element("ul", "", lines.map((line) => element("li", "", line)));
 
 function reasonsOf(item) {
-  return [valuesOf(item), evidenceOf(item), runnersUpOf(item), relatedTo(item), figuresOf(item)];
-}
-
-function valuesOf(item) {
-  const values = !item.results && item.source && subjectOf(item).values;
-  const results = item.results?.map((result) => tableRow("td", result.map((text) => element("code", "", text))));
-  return [
-    (results || values || item.failure) && heading("Values in your records"),
-    results && element("table", "values", tableRow("th", ["Before", "After"]), results),
-    values && element("p", "", element("code", "", values.join(", "))),
-    item.failure && element("p", "warning", sentence(item.failure)),
-  ];
+  return [evidenceOf(item), runnersUpOf(item), relatedTo(item), figuresOf(item)];
 }
 
 function evidenceOf(item) {
@@ -67,7 +56,8 @@ function candidateParts({ field, path, confidence, whyNot }) {
 
 function relatedTo(item) {
   const sameRow = item.kind === "copied" && items.find((other) => other.kind === "same");
-  const related = new Set([sameRow, overruledBy(item), ...item.fields.flat().flatMap((field) => field.items)]);
+  const fields = [...item.fields.flat(), ...(item.group === "covered" ? ancestorsOf(subjectOf(item)) : [])];
+  const related = new Set([sameRow, overruledBy(item), ...fields.flatMap((field) => field.items).filter(movesValues)]);
   const others = [...related].filter((other) => other && other !== item);
   return others.length && [heading("Related rows"), bullets(others.map((other) => {
     return setAttributes(button(itemName(other), () => jumpTo(other)), { class: "link" });

@@ -21,11 +21,22 @@ function textOfItem(item) {
 
 const holdsAll = (text, words) => words.every((word) => text.includes(word));
 
-// Those with the words in their own name come first, then those with them in their path.
+// 0 if one of the fields has the words in its name, 1 if in its path, and otherwise 2.
+function searchRank(fields, words) {
+  if (!words.length) return 0;
+  const isIn = (key) => fields.some((field) => holdsAll(squashed(field[key]), words));
+  return isIn("name") ? 0 : isIn("path") ? 1 : 2;
+}
+
+// Each key is a list of numbers, the weightiest first.
+function sortedBy(things, keyOf) {
+  const keyed = things.map((thing) => ({ thing, key: keyOf(thing) }));
+  const compare = (one, other) => one.key.map((number, at) => number - other.key[at]).find(Boolean) ?? 0;
+  return keyed.sort(compare).map(({ thing }) => thing);
+}
+
 function fieldsFound(fields, query) {
   const words = searchWords(query);
-  const rank = (field) => [field.name, field.path].filter((text) => !holdsAll(squashed(text), words)).length;
   const found = fields.filter((field) => holdsAll(textOfField(field), words));
-  const ranks = new Map(found.map((field) => [field, rank(field)]));
-  return found.sort((one, other) => ranks.get(one) - ranks.get(other) || one.depth - other.depth);
+  return sortedBy(found, (field) => [searchRank([field], words), field.depth]);
 }

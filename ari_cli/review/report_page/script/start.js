@@ -62,5 +62,7 @@ window.onstorage = window.onpageshow = () => {
 
 setUpHeader();
 changeView({});
-if (!narrowScreen.matches) focusWork();
-announce("Select a row, and answer it. Help lists the keys.");
+if (!narrowScreen.matches) {
+  focusWork();
+  announce("Select a row, and answer it. Help lists the keys.");
+}

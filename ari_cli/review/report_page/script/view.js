@@ -30,8 +30,9 @@ function itemsPassing({ group, query, standing }) {
 }
 
 function filterItems() {
-  const order = showsTrees() ? treeOrder : listOrder;
-  shown = itemsPassing(view).sort((one, other) => order(one) - order(other) || treeOrder(one) - treeOrder(other));
+  const words = searchWords(view.query);
+  const placeInList = (item) => [searchRank(item.fields.flat(), words), listOrder(item)];
+  shown = sortedBy(itemsPassing(view), (item) => [...(showsTrees() ? [] : placeInList(item)), treeOrder(item)]);
 }
 
 // Under any filter, the reviewer is back at the row that they visited last.

@@ -4,7 +4,11 @@ const figure = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const sentence = (text) => capitalized(text) + (/[.?!]$/.test(text) ? "" : ".");
-const shortPath = (path) => path.replace(/^\$\.?/, "");
+
+// `$.phones[?@.type=='home'].number` reads `phones[where type is 'home'].number`.
+function shortPath(path) {
+  return path.replace(/^\$\.?/, "").replace(/\[\?@\.([\w.]+)==('[^'\\]*'|[\w.-]+)\]/g, "[where $1 is $2]");
+}
 
 // No estimate is a certainty.
 const percent = (confidence) => `${Math.min(99, Math.max(1, Math.round(confidence * 100)))}%`;
