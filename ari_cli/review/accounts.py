@@ -70,7 +70,7 @@ def account_lines(account: Account, reasons: Sequence[Reason], most: int) -> lis
 def remainder_line(score: float, lines: Sequence[tuple[float, str]]) -> tuple[float, str]:
     """With it, the lines add up to the score."""
     rest = round(score, 1) - sum(weight for weight, _ in lines)
-    return round(rest, 1), "where every pair starts, and all smaller effects"
+    return round(rest, 1), "where every pair starts, and all else"
 
 
 def _last_step(path: str) -> str:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match
-from ari_cli.mapping.decisions import ends
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.run.transform import maker
+from ari_cli.review.list_rows import ListRows
 from ari_cli.schema.field_rules import broken_keyword
 from ari_cli.schema.paths import Filter, Steps, Wildcard, parse_path
 from ari_cli.schema.reader import Schema
@@ -52,6 +52,7 @@ class Tried(NamedTuple):
 class Preview:
     def __init__(self, source: Schema, targets: FieldTree) -> None:
         self._sources, self._targets = source.fields, targets
+        self._lists: ListRows | None = None  # of the mapping that was tried last
         self._records = [
             [record] if source.fields.is_list and type(record) is dict else record
             for record in source.sampled_records()[:_TRIED]
@@ -75,7 +76,9 @@ class Preview:
         return list(found)[:_SHOWN]
 
     def tried(self, mapping: Mapping, row: Match | Computed) -> Tried:
-        rows = row, *_in_the_same_list(mapping, row)
+        if self._lists is None or self._lists.mapping is not mapping:
+            self._lists = ListRows(mapping)
+        rows = row, *self._lists.around(row)
         draft = Draft(Mapping(mapping.header, rows), self._sources, self._targets, trust="all")
         for problem in draft.problems:
             if problem.row in (0, None) and problem.rule != "required-unfilled":
@@ -105,23 +108,6 @@ class Preview:
             return Tried(results=results)
         failure = f"{len(failures)} of {len(self._records)} samples would be rejected, as {failures[0]}"
         return Tried(results=results, failure=failure)
-
-
-def _in_the_same_list(mapping: Mapping, row: Match | Computed) -> list[Match]:
-    """They tell which source list the elements come from. A doubtful proposal could only mislead."""
-    steps = parse_path(row.target)
-    depth = next((depth for depth, step in enumerate(steps) if isinstance(step, Wildcard)), None)
-    if depth is None:
-        return []
-    others = [
-        other
-        for other in mapping.matches
-        if parse_path(other.target)[:depth] == steps[:depth]
-        and ends(other) != ends(row)
-        and not (isinstance(row, Computed) and other.target == row.target)
-    ]
-    decided = [other for other in others if other.status == "accepted"]
-    return decided or [other for other in others if other.status == "confident"]
 
 
 def _inputs(row: Match | Computed) -> list[tuple[str, str]]:

@@ -47,7 +47,7 @@ def test_options_set_rows_and_show_their_results(project, ari):
     ]
     explained = json.loads(ari("explain", "m.jsonl", "lines[*].total").stdout)
     assert explained["summary"].startswith("It is computed as price * n, with price = $.lines[*].price")
-    assert '"compute":"price * n, with' in ari_cli.export_mapping(project.file, "html")
+    assert '"formula":"price * n"' in ari_cli.export_mapping(project.file, "html")
 
 
 @pytest.mark.parametrize(

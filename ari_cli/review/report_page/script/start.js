@@ -60,6 +60,7 @@ window.onstorage = window.onpageshow = () => {
   changeView({});
 };
 
+document.body.classList.remove("loading");
 setUpHeader();
 changeView({});
 if (!narrowScreen.matches) {
