@@ -1,8 +1,8 @@
 """JSONL, and a JSON array with one record a line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ari_cli.outputs.writer import RecordWriter, WriteBatch
 from ari_cli.values.scalars import encoder
@@ -13,6 +13,9 @@ class JsonLinesWriter(RecordWriter):
 
     def pack(self, encoded: list[bytes]) -> bytes:
         return b"\n".join([*encoded, b""])
+
+    def pack_all(self, records: Sequence[Any]) -> bytes:
+        return encoder.encode_lines(records)
 
     @contextmanager
     def open(self, stream: BinaryIO) -> Iterator[WriteBatch]:
@@ -25,6 +28,9 @@ class JsonLinesWriter(RecordWriter):
 class JsonArrayWriter(JsonLinesWriter):
     def pack(self, encoded: list[bytes]) -> bytes:
         return b",\n".join(encoded)
+
+    def pack_all(self, records: Sequence[Any]) -> bytes:
+        return super().pack_all(records).replace(b"\n", b",\n").removesuffix(b",\n")
 
     @contextmanager
     def open(self, stream: BinaryIO) -> Iterator[WriteBatch]:

@@ -68,6 +68,13 @@ NESTED = {
     "items": ("orderLines", LINE, 20),
     "total": amount("grandTotal"),
 }
+COMPUTED = {
+    "id": "x + 1",
+    "name": "f'{x}!'",
+    "email": "lower(x)",
+    "balance": "round(x * 1.2, 2)",
+    "active": "not x",
+}
 WORKLOADS = {"small flat": (FLAT, 1_000_000), "large nested": (NESTED, 30_000)}
 
 
@@ -90,6 +97,15 @@ def rows(shape, source="$", target="$"):
         else:
             items = "[*]" * len(part[2:])
             yield from rows(part[1], f"{source}.{key}{items}", f"{target}.{part[0]}{items}")
+
+
+def with_five_computed(plain_rows):
+    """In place of five of the customer's six rows."""
+    for row in plain_rows:
+        if expression := COMPUTED.get(row["source"].removeprefix("$.").removeprefix("customer.")):
+            yield {"target": row["target"], "from": {"x": row["source"]}, "compute": expression}
+        else:
+            yield row
 
 
 def program(shape):
@@ -131,7 +147,18 @@ def speed(folder):
         with records.open("wb") as stream:
             stream.writelines([block] * (count // _DISTINCT))
         print(f"{name}: {count:,} records of {len(block) // _DISTINCT:,} bytes")
-        tools = {"jq": jq, "ari apply": ari, "ari apply --jobs 1": [*ari, "--jobs", "1"]}
+        computing = [
+            ARI,
+            "apply",
+            write_jsonl(folder / "computing.jsonl", with_five_computed(rows(shape))),
+            *ari[3:],
+        ]
+        tools = {
+            "jq": jq,
+            "ari apply": ari,
+            "ari apply --jobs 1": [*ari, "--jobs", "1"],
+            "five computed rows": computing,
+        }
         # In turns, so that other load on the machine falls on all alike.
         rounds = [[time_command([*tool, records], runs=1) for tool in tools.values()] for _ in range(3)]
         medians = [sorted(timings)[1] for timings in zip(*rounds, strict=True)]

@@ -1,5 +1,6 @@
 """A table that is migrated by column gives what it gives record by record."""
 
+import json
 from datetime import datetime
 from unittest.mock import patch
 
@@ -40,6 +41,7 @@ TARGET = object_schema(
     cents={"type": "integer", "minimum": 0},
     flag="boolean",
     version="integer",
+    label="string",
 )
 ROWS = [
     row("$.name", "$.buyer.name", omit_null=True),
@@ -47,6 +49,11 @@ ROWS = [
     row("$.price", "$.cents", scale=100),
     row("$.flag", "$.flag", default=False),
     {"source": "$.note"},
+    {
+        "target": "$.label",
+        "from": {"name": "$.name", "price": "$.price"},
+        "compute": "name and f'{name}: {price}'",
+    },
     {"target": "$.version", "constant": 2},
 ]
 CELLS = st.tuples(
@@ -82,3 +89,21 @@ def test_both_ways_write_reject_and_count_alike(tmp_path, rows, output):
         with patch.object(Migrator, "_run_by_column", return_value=None):
             assert migrated(migration, output) == swept
     assert slow.call_count > 2 * slow_batches, "some batches must have gone by column"
+
+
+VALUES = {
+    "name": st.sampled_from(["Ann", None, ""]),
+    "day": st.sampled_from(["31/01/2024", "1/2/2024"]),
+    "price": st.sampled_from([1.5, 20, "3"]),
+    "note": st.sampled_from(["x", {"a": 1}, None]),
+    "flag": st.booleans(),
+}
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.fixed_dictionaries({}, optional=VALUES), min_size=1, max_size=3))
+def test_json_records_go_by_column_too(tmp_path, records):
+    migration, lines = Migration(tmp_path, SOURCE, TARGET, ROWS), list(map(json.dumps, records))
+    swept = migration.apply(lines), migration.summary, (tmp_path / "out.jsonl").read_text()
+    with patch.object(Migrator, "_run_by_column", return_value=None):
+        assert (migration.apply(lines), migration.summary, (tmp_path / "out.jsonl").read_text()) == swept

@@ -1,10 +1,11 @@
-"""A plain plan over many rows of a table at once, which saves most of the calls for each record.
+"""A plain plan over many flat records at once, which saves most of the calls for each record.
 
 It gives up on a batch in which anything is amiss. That batch then goes record by record.
 """
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from itertools import compress, repeat
 from operator import is_, is_not
@@ -13,6 +14,7 @@ from typing import Any
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.claims import Claim, Fate
 from ari_cli.migration.plan.compile import Plan
+from ari_cli.migration.run.calculation import calculated, fitting_types
 from ari_cli.migration.run.operations import converter
 from ari_cli.schema.paths import ROOT, child_path
 from ari_cli.values.absence import ABSENT
@@ -31,7 +33,7 @@ class NotPlain(Exception):
 
 class ColumnPlan:
     def __init__(self, plan: Plan, *, drop_unmapped: bool) -> None:
-        """Raises NotPlain for a plan that does more than to copy, convert and nest single values."""
+        """Raises NotPlain for a plan that does more than to copy, convert, compute and nest single values."""
         if plan.record_types != ("object",) or not all(map(_is_plain, plan.claims)):
             raise NotPlain
         self._make = _maker(plan.root)
@@ -66,8 +68,10 @@ def _is_plain(claim: Claim) -> bool:
 
 def _maker(node: nodes.Node) -> _Maker:
     match node:
-        case nodes.Value(read) if read.scope == 0 and len(read.steps) == 1 and isinstance(read.steps[0], str):
-            return _value(read.steps[0], node.operations)
+        case nodes.Value(read):
+            return _value(_key_of(read), node.operations)
+        case nodes.Calculated(inputs, None) if inputs:
+            return _calculated(node, list(map(_key_of, inputs)))
         case nodes.Constant(value):
             return lambda table, count: [value] * count
         case nodes.Otherwise(first, nodes.Constant(default)):
@@ -78,6 +82,31 @@ def _maker(node: nodes.Node) -> _Maker:
         case nodes.Members():
             return _members(node)
     raise NotPlain
+
+
+def _key_of(read: nodes.Read) -> str:
+    key = read.steps[0] if len(read.steps) == 1 else None
+    if not isinstance(key, str) or read.scope != 0 or read.gathers or read.is_shared:
+        raise NotPlain
+    return key
+
+
+def _calculated(node: nodes.Calculated, keys: list[str]) -> _Maker:
+    from ari_cli.compute.compiler import FAILURES, evaluator_in_parts  # most mappings have no use for it
+
+    evaluate: Any = evaluator_in_parts(node.expression)[0]
+    make_one, fitting = calculated(node), fitting_types(node) - {type(None)}
+
+    def make(table: Table, count: int) -> Column:
+        columns = [table.get(key) or [ABSENT] * count for key in keys]
+        if not any(map(_has_absent, columns)):
+            with suppress(*FAILURES):
+                results = list(map(evaluate, zip(*columns, strict=True)))
+                if _types(results) <= fitting:
+                    return results
+        return [make_one([dict(zip(keys, inputs, strict=True))]) for inputs in zip(*columns, strict=True)]
+
+    return make
 
 
 def _value(key: str, operations: Sequence[nodes.Operation]) -> _Maker:

@@ -13,7 +13,7 @@ def calculated(node: Calculated) -> Maker:
     from ari_cli.compute.compiler import FAILURES, evaluator_in_parts  # most mappings have no use for it
 
     evaluate, forgive = evaluator_in_parts(node.expression)
-    fit, fitting = converter(node.operations), _fitting_types(node)
+    fit, fitting = converter(node.operations), fitting_types(node)
     # An input that is a member of an open scope costs no call of its own.
     inputs = [(read.scope, member_key(read), reader(read)) for read in node.inputs]
     position = node.position
@@ -52,7 +52,7 @@ def calculation_of_one_input(node: Calculated) -> Convert:
     from ari_cli.compute.compiler import FAILURES, evaluator_in_parts
 
     evaluate, forgive = evaluator_in_parts(node.expression)
-    fit, fitting = converter(node.operations), _fitting_types(node)
+    fit, fitting = converter(node.operations), fitting_types(node)
 
     def convert(value: Any) -> Any:
         try:
@@ -69,7 +69,7 @@ def calculation_of_one_input(node: Calculated) -> Convert:
     return convert
 
 
-def _fitting_types(node: Calculated) -> frozenset[type]:
+def fitting_types(node: Calculated) -> frozenset[type]:
     """A result of one of these is already what its target takes."""
     match node.operations:
         case (Cast(types),):

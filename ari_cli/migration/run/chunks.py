@@ -1,6 +1,6 @@
 """The values of a batch of records. Ordinary ones are read many at a sweep, and the others one by one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain
@@ -13,8 +13,10 @@ from ari_cli.records.formats.json_lines import JsonLines
 from ari_cli.records.formats.json_stream import JsonElements
 from ari_cli.records.protocol import Batch
 from ari_cli.records.raw import decode_record
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, decode_exactly, encoder
 
+_MOST_KEYS = 200  # past that, the columns would be mostly gaps
 _SWEEP_BYTES = 1 << 14  # what is decoded from this much stays in the processor's cache
 
 
@@ -31,6 +33,21 @@ def batch_values(batch: Batch, reader: RecordReader) -> BatchValues:
         return BatchValues(values, lambda position: reader.taken(raws()[position]))
     taken = list(map(reader.taken, batch.records()))
     return BatchValues([each.value for each in taken], taken.__getitem__)
+
+
+def batch_columns(batch: Batch, reader: RecordReader) -> dict[str, Sequence[Any]] | None:
+    """The values by key, if all records are ordinary objects. May raise Rejection."""
+    if isinstance(batch, CsvBatch) and reader.rows:
+        return reader.rows.by_key(batch.columns) if batch.columns else None
+    records = list(_swept(batch, reader) or ())
+    if set(map(type, records)) != {dict}:
+        return None
+    keys = dict.fromkeys(records[0])
+    if not all(map(frozenset(keys).issuperset, records)):
+        keys = dict.fromkeys(chain.from_iterable(records))
+    if len(keys) > _MOST_KEYS:
+        return None
+    return {key: [record.get(key, ABSENT) for record in records] for key in keys}
 
 
 def _swept(batch: Batch, reader: RecordReader) -> Iterable[Any] | None:

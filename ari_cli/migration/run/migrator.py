@@ -12,14 +12,13 @@ from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.audit import auditor
 from ari_cli.migration.run.by_column import ColumnPlan, NotPlain
-from ari_cli.migration.run.chunks import batch_values
+from ari_cli.migration.run.chunks import batch_columns, batch_values
 from ari_cli.migration.run.groups import Group, Grouper
 from ari_cli.migration.run.reading import RecordReader, Source
 from ari_cli.migration.run.rejects import Reject
 from ari_cli.migration.run.transform import maker
 from ari_cli.outputs.known_writers import writer_for
 from ari_cli.outputs.writer import Output
-from ari_cli.records.formats.csv_tables import CsvBatch
 from ari_cli.records.protocol import Batch
 from ari_cli.records.raw import RawRecord
 from ari_cli.schema.other_spellings import respeller
@@ -64,7 +63,7 @@ class Migrator:
         self._respell = respeller(spellings) if spellings else None
         self.reader = RecordReader(setup.source)
         self._by_column = None
-        if self.reader.rows and self.reader.rows.is_flat and not self._respell:
+        if (self.reader.rows is None or self.reader.rows.is_flat) and not self._respell:
             with suppress(NotPlain):
                 self._by_column = ColumnPlan(setup.plan, drop_unmapped=setup.drop_unmapped)
         self.writer = writer_for(setup.output)
@@ -147,10 +146,12 @@ class Migrator:
         return self.writer.encode(made)
 
     def _run_by_column(self, batch: Batch) -> MigratedChunk | None:
-        if not (self._by_column and self.reader.rows and isinstance(batch, CsvBatch) and batch.columns):
+        if self._by_column is None:
             return None
         with suppress(*_FAILURES):
-            records, dropped = self._by_column.made(self.reader.rows.by_key(batch.columns))
+            if not (table := batch_columns(batch, self.reader)):
+                return None
+            records, dropped = self._by_column.made(table)
             if all(map(self._validator.is_valid, records)):
                 return MigratedChunk(self.writer.pack_all(records), len(records), [], dropped, len(records))
         return None
