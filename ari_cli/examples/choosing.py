@@ -54,7 +54,7 @@ def _is_believable(goal: Goal, fit: Fit) -> bool:
     right, wrong = len(fit.right), len(fit.wrong)
     if not fit.term.columns:
         is_allowed = goal.field.enum == (fit.term.constant,)
-        return is_allowed or (right > 1 and 3 * wrong <= right and (not wrong or right > 3))
+        return is_allowed or (right > 1 and 5 * wrong <= right)
     is_plain_copy = fit.term.is_copy and fit.is_exact
     return 2 * wrong <= right and (
         fit.evidence > 3 * wrong or (is_plain_copy and len(goal.counts) == 1 and right > 1)

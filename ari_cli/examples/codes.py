@@ -15,7 +15,7 @@ _MOST_CODES = 300
 _FEW_CODES = 12
 _MANY = 5
 _CONTACT = lazy_pattern(r"[\w.+-]+@[\w-]+\.\w|^\+[\d ()./-]{7,}$|^\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$")
-_SERIAL = lazy_pattern(r"\d{5}|\d{3}.*\d{3}|\d[-/.]\d+[-/.]\d|(?:\d+[A-Za-z]+){2}\d")
+_SERIAL = lazy_pattern(r"\d{5}|\d{3}.*\d{3}|\d\D+\d{4}|\d{4}\D+\d|\d[-/.]\d+[-/.]\d|(?:\d+[A-Za-z]+){2}\d")
 _FULL_NAME = lazy_pattern(r"(?:[^\W\d_a-z][^\W\d_A-Z]+[ ,.'-]+){1,3}[^\W\d_a-z][^\W\d_A-Z]+")
 
 

@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-from ari_cli.examples.codes import are_codes, is_closed, is_code
+from ari_cli.examples.codes import are_codes, is_closed, is_code, names_codes
 from ari_cli.examples.comparing import is_blank
 from ari_cli.language.words import Words, singular, split_words
 from ari_cli.meaning.vocabulary import context_words
@@ -15,10 +15,11 @@ from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Filter, Steps, Wildcard, format_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.absence import ABSENT
-from ari_cli.values.scalars import Rejection, to_text
+from ari_cli.values.scalars import Rejection, to_number, to_text
 
 _MOST_POSITIONS, _MOST_KINDS, _MOST_NARROWINGS = 4, 40, 3
 _DEEPEST = 24
+_MOST_NUMBERED_CODES = 8
 
 
 class Failure(Enum):
@@ -61,7 +62,7 @@ class Column:
         self.steps, self.field, self.level, self.is_gathered = steps, field, level, is_gathered
         self._rest, self._others = steps[start:], others
         self.path = format_path(steps)
-        self.values = list(map(self._read, shown))
+        self.values = self._values_in(shown)
         self.filled = frozenset(at for at, value in enumerate(self.values) if not is_blank(value))
         self.types = {type(self.values[at]) for at in self.filled} - {Failure}
         self.is_plain = not self.types & {list, dict}
@@ -69,6 +70,9 @@ class Column:
         self.cost = sum(
             1.0 if step == 0 else 1.5 if isinstance(step, Filter) else 3.0 for step in _narrowings(self._rest)
         )
+
+    def _values_in(self, instances: Sequence[Instance]) -> list[Any]:
+        return list(map(self._read, instances))
 
     def _read(self, instance: Instance) -> Any:
         try:
@@ -79,7 +83,7 @@ class Column:
     @cached_property
     def other_values(self) -> list[Any]:
         """In the source's other records, which have no answer."""
-        return list(map(self._read, self._others))
+        return self._values_in(self._others)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -104,6 +108,13 @@ class Column:
         return len(set(self.texts) - {""}) > 1
 
     @cached_property
+    def sort(self) -> tuple[object, bool]:
+        """Columns of one sort could each have fitted a target by chance."""
+        some = self.texts[:100]
+        is_number = all(to_number(text) is not None for text in some if text)
+        return (is_number if self.is_plain else None), 2 * len(set(some)) <= len(some)
+
+    @cached_property
     def words(self) -> Words:
         return words_of(self.steps)
 
@@ -116,6 +127,13 @@ class Column:
         if self.field.enum or not self.is_plain:
             return self.is_plain
         shown = {value for value in self.values if _is_plain(value) and value != ""}
+        numbers = [
+            number for number in map(to_number, shown) if number is not None and bool not in self.types
+        ]
+        if len(numbers) == len(shown) and not names_codes(self.words):
+            is_whole = all(number == int(number) for number in numbers if abs(number) < 1000)
+            if not is_whole or len(set(self.known_values)) > _MOST_NUMBERED_CODES:
+                return False  # they are quantities
         return are_codes(shown, self.words) and is_closed(self.known_values, self.words)
 
 

@@ -25,6 +25,7 @@ from ari_cli.values.scalars import Rejection, to_number, to_text
 
 _RIGHT, _WRONG = 2.0, 4.0  # what a right value gains beyond its evidence, and what a wrong one loses
 _MOST_CONTENT = 24.0
+_MOST_CONTENT_OF_A_CODE = 4.0
 _SEEDS = 10
 
 
@@ -135,8 +136,16 @@ class Goal:
         """Of guessing a value that so many instances have."""
         return log2((len(self.wanted) + len(self.blank)) / max(count, 1))
 
+    def content(self, value: Any) -> float:
+        """Of a few codes that come again and again, each is easy to state."""
+        return min(content(value), _MOST_CONTENT_OF_A_CODE) if self._repeats_codes else content(value)
+
+    @cached_property
+    def _repeats_codes(self) -> bool:
+        return 1 < len(self.counts) <= len(self.wanted) / 2 and self.has_codes
+
     def cost_of_stating(self, value: Any) -> float:
-        return content(value) + self.surprise(self.counts[essence(value, is_cell=self.is_cell)]) + _RIGHT
+        return self.content(value) + self.surprise(self.counts[essence(value, is_cell=self.is_cell)])
 
     def likeness(self, column: Column) -> float:
         """Of the two names, from 0 to 1."""
@@ -155,7 +164,9 @@ class Goal:
         is_beside = any(_are_neighbours(column, other) for other in around)
         likeness = max(self.likeness(column), 0.4 * is_beside)
         is_outside = column.level < len(self.scope.bases) - 1
-        return (2 + log2(1 + len(self.scope.columns))) * (1 - 0.9 * likeness) + column.cost + is_outside
+        return (
+            (1.5 + log2(1 + self.scope.sorts[column.sort])) * (1 - 0.9 * likeness) + column.cost + is_outside
+        )
 
     def fitted(self, result: Any) -> Any:
         try:
@@ -174,7 +185,7 @@ class Goal:
         firsts = {self.essences[at]: self.wanted[at] for at in right}
         hits = Counter(self.essences[at] for at in right)
         evidence = sum(
-            content(firsts[own]) + count * self.surprise(self.counts[own]) for own, count in hits.items()
+            self.content(firsts[own]) + count * self.surprise(self.counts[own]) for own, count in hits.items()
         )
         left_blank = len(self.blank.difference(wrong))
         evidence += left_blank * self.surprise(len(self.blank)) * len(right) / len(self.wanted)

@@ -54,7 +54,7 @@ def learn(examples: Examples, suggested: Sequence[OfferedRow] = ()) -> Lesson:
     explainer = Explainer(
         target.fields, is_inferred=target.inferred, is_cell=examples.after.is_table, rows=root.rows
     )
-    findings = explainer.explain(root.scope, (), root.wanted)
+    findings = explainer.explain_all(root.scope, (), root.wanted)
     offering = Offering(findings)
     offers = with_suggested(_workable(offering.offers, examples), suggested, examples)
     offers, failures = _replayed(offers, examples)

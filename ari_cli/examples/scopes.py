@@ -1,6 +1,6 @@
 """Where rules are sought: in the records, or in the elements of a list that a target list follows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -71,6 +71,15 @@ class Scope:
     @cached_property
     def plain_columns(self) -> list[Column]:
         return [column for column in self.columns if column.types - {list, dict}]
+
+    @cached_property
+    def sorts(self) -> Counter[object]:
+        return Counter(column.sort for column in self.columns)
+
+    def with_columns(self, further: Sequence[Column]) -> "Scope":
+        wider = Scope(self.fields, self.bases, self.shown, self.others)
+        wider.columns = [*self.columns, *further]
+        return wider
 
     def made(self, make: Callable[["Scope"], _Made]) -> _Made:
         """What an operation works out about the scope serves all targets."""

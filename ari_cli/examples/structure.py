@@ -13,7 +13,7 @@ from ari_cli.examples.goals import Fit, Goal
 from ari_cli.examples.roots import Rows
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.search import search
-from ari_cli.examples.terms import constant
+from ari_cli.examples.terms import MadeColumn, constant
 from ari_cli.examples.walks import Walk, of_rows, walks
 from ari_cli.migration.plan.value_steps import result_operations
 from ari_cli.migration.run.navigation import filter_test
@@ -23,6 +23,7 @@ from ari_cli.schema.tree import FieldTree
 from ari_cli.values.absence import ABSENT
 
 _MOST_POSITIONS = 6
+_MOST_STEPS = 40
 _DEEPEST = 24
 
 Values = dict[int, Any]  # by instance of a scope; ABSENT where the place is not there
@@ -42,6 +43,19 @@ class Explainer:
         self._rows = rows
         self._targets, self._is_inferred, self._is_cell = targets, is_inferred, is_cell
         self.undeclared: list[Steps] = []  # places in the examples that the target schema lacks
+
+    def explain_all(self, scope: Scope, at: Steps, values: Values) -> list[Finding]:
+        """Of all that lies in one scope. What is left open may be made from what is explained."""
+        findings = self.explain(scope, at, values)
+        own = [finding for finding in findings if finding.goal.scope is scope]
+        made = [_as_column(finding) for finding in own if _is_a_step(finding)][:_MOST_STEPS]
+        if not made:
+            return findings
+        wider = scope.with_columns(made)
+        return [
+            _retried(each, wider) if each.goal.scope is scope and _is_open(each) else each
+            for each in findings
+        ]
 
     def explain(self, scope: Scope, at: Steps, values: Values) -> list[Finding]:
         kinds = Counter(type(value) for value in values.values() if not is_blank(value))
@@ -132,9 +146,35 @@ class Explainer:
         yield findings
 
     def _along(self, walk: Walk, at: Steps, step: Wildcard) -> list[Finding]:
-        findings = self.explain(walk.scope, (*at, step), dict(enumerate(walk.wanted)))
+        findings = self.explain_all(walk.scope, (*at, step), dict(enumerate(walk.wanted)))
         lists = walk.scope.bases[-1], (*at, step)
         return [replace(finding, walks=(lists, *finding.walks)) for finding in findings]
+
+
+def _is_a_step(finding: Finding) -> bool:
+    if not finding.fits or not finding.fits[0].is_exact or finding.goal.types & {list, dict, bool}:
+        return False
+    term = finding.fits[0].term
+    return bool(term.columns) and not term.is_copy and not term.is_total and len(finding.goal.counts) > 1
+
+
+def _as_column(finding: Finding) -> MadeColumn:
+    goal, term = finding.goal, finding.fits[0].term
+    shown = goal.scope.results(term, range(goal.scope.size))
+    others = goal.scope.results(term, range(len(goal.scope.others.values)), of_others=True)
+    return MadeColumn(term, goal.target, goal.field, shown, others)
+
+
+def _is_open(finding: Finding) -> bool:
+    is_plain = bool(finding.goal.wanted) and not finding.goal.types & {list, dict}
+    return is_plain and not (finding.fits and finding.fits[0].is_exact)
+
+
+def _retried(finding: Finding, wider: Scope) -> Finding:
+    goal = replace(finding.goal, scope=wider)
+    fits = believable(goal, search(goal))
+    is_better = fits and fits[0].is_exact and (not finding.fits or fits[0].worth > finding.fits[0].worth)
+    return replace(finding, fits=fits) if is_better else finding
 
 
 def _best_of(ways: Iterator[list[Finding]], whole: list[Finding]) -> list[Finding]:

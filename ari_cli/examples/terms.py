@@ -1,11 +1,14 @@
 """A term is an expression over columns. What it costs, in bits, is how unlikely it is to fit by chance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, Self
 
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion, parse_number
 from ari_cli.examples.columns import Column
+from ari_cli.schema.fields import Field
+from ari_cli.schema.paths import Steps
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import to_text
 
@@ -45,7 +48,23 @@ def placeholder(column: Column) -> str:
     return f"_{'all' if column.is_gathered else 'one'}_{column.path.encode().hex()}_"
 
 
+class MadeColumn(Column):
+    """The results of another target's term, so that a total or a piece can be built upon."""
+
+    def __init__(self, term: Term, steps: Steps, field: Field, shown: list[Any], others: list[Any]) -> None:
+        self.term = replace(term, text=term.operand, is_loose=False, convert=None, cost=1.0)
+        level = max(column.level for column in term.columns)
+        super().__init__(
+            steps, field, level=level, start=len(steps), is_gathered=False, shown=shown, others=others
+        )
+
+    def _values_in(self, instances: Sequence[Any]) -> list[Any]:
+        return list(instances)
+
+
 def read(column: Column) -> Term:
+    if isinstance(column, MadeColumn):
+        return column.term
     return Term(placeholder(column), (column,), convert=None if column.is_gathered else NO_CONVERSION)
 
 

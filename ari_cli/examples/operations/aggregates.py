@@ -19,7 +19,7 @@ def plain_lists(scope: Scope) -> list[Column]:
         column
         for column in scope.columns
         if column.types == {list}
-        and not (column.is_gathered and column.field.path == column.path.removesuffix("[*]"))
+        and not (column.is_gathered and column.path.endswith("[*]"))
         and not any(type(item) in (list, dict) for value in column.values for item in items_of(value))
     ]
 

@@ -35,8 +35,10 @@ def branches(goal: Goal, fit: Fit, search: Callable[[Goal], list[Fit]]) -> Itera
 
 
 def _first(term: Term, other: Term) -> Term:
-    rest = other.text.removeprefix("first(")[:-1] if other.alternatives else other.text
-    made = call(f"first({term}, {rest})", term, other, cost=1).having("fallback")
+    start, rest = (
+        each.text.removeprefix("first(")[:-1] if each.alternatives else each.text for each in (term, other)
+    )
+    made = call(f"first({start}, {rest})", term, other, cost=2).having("fallback")
     made = replace(made, is_total=other.is_total or not other.columns, alternatives=True)
     if other.constant is ABSENT or term.convert is None:
         return made

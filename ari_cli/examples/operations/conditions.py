@@ -21,6 +21,7 @@ from ari_cli.values.scalars import TRUTHS
 
 _LEEWAY = 3.0  # bits
 _FIRST_LOOK = 16  # instances on either side
+_MOST_LISTED = 4  # codes
 _MOST_COMPARED = 16  # columns
 
 
@@ -111,7 +112,7 @@ def _codes(column: Column, sides: Sides) -> Iterator[Term]:
         return
     for own, other, signs in (yes, no, ("==", "in")), (no, yes, ("!=", "not in")):
         codes = sorted(code for code in own if own[code] > other[code])
-        if codes and "" not in codes and len(codes) <= len(other):
+        if codes and "" not in codes and len(codes) <= min(len(other), _MOST_LISTED):
             listed = [values[code] for code in codes]
             test = f"{signs[0]} {literal(listed[0])}" if len(codes) == 1 else f"{signs[1]} {literal(listed)}"
             yield operation(f"{source} {test}", source, cost=1 + (own is no) + len(codes) * log2(len(values)))

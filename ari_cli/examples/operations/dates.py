@@ -85,7 +85,7 @@ def _from_near_dates(
     for _, source, gaps in near[:_MOST_SOURCES]:
         for zones, cost in _zones(source, write, gaps):
             yield from (term.having(cost=cost) for term in _converted(source, write, zones))
-            if write not in COUNTS_OF_TIME and has_time(write) and not cost:
+            if write not in (*COUNTS_OF_TIME, "date") and not cost:
                 yield from _spelled_out(goal, source, texts, zones)
 
 

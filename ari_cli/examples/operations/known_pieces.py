@@ -4,17 +4,17 @@
 _UNIT_WORDS = (
     "apt|apartment|unit|ste|suite|bldg|building|fl|floor|flat|rm|room|lot|spc|space|trlr|dept|ofc|office|rear"
 )
-_UNIT = rf"(?:#|(?i:{_UNIT_WORDS})\b)"
-_NUMBER = r"\d\S*(?: \d/\d\S*)?"  # 12, 12B, 12-14 or 12 1/2
+UNIT = rf"(?:#|(?i:{_UNIT_WORDS})\b)"
+HOUSE_NUMBER = r"\d\S*(?: \d/\d\S*)?"  # 12, 12B, 12-14 or 12 1/2
 _HOST = r"^[a-z][a-z0-9+.-]*://(?:[^/@]*@)?"
 
 KNOWN_PIECES = [
     # A street line with the number first: the number, the street with and without its unit, and the unit.
-    (rf"^({_NUMBER})\s", 2.5),
-    (rf"^(?:{_NUMBER}\s+)?(.+?)\s*$", 2.6),
-    (rf"^(?:{_NUMBER}\s+)?(.+?)(?:,?\s+{_UNIT}.*)?\s*$", 2.7),
-    (rf"^(.+?)(?:,?\s+{_UNIT}.*)?\s*$", 3.5),
-    (rf"^(?:{_NUMBER}\s+)?\S.*?,?\s+({_UNIT}.*?)\s*$", 2.7),
+    (rf"^({HOUSE_NUMBER})\s", 2.5),
+    (rf"^(?:{HOUSE_NUMBER}\s+)?(.+?)\s*$", 2.6),
+    (rf"^(?:{HOUSE_NUMBER}\s+)?(.+?)(?:,?\s+{UNIT}.*)?\s*$", 2.7),
+    (rf"^(.+?)(?:,?\s+{UNIT}.*)?\s*$", 3.5),
+    (rf"^(?:{HOUSE_NUMBER}\s+)?\S.*?,?\s+({UNIT}.*?)\s*$", 2.7),
     # With the number last, and perhaps more after a comma.
     (r"^([^,]+?)(?:\s+\d\S*(?: ?[A-Za-z])?)?\s*(?:,|$)", 3.5),
     (r"^(?:[^,]*?\s)?(\d\S*?(?: ?[A-Za-z])?)\s*(?:,|$)", 3.5),

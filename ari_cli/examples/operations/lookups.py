@@ -8,9 +8,10 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import Conversion
 from ari_cli.compute.iso_codes import country, currency, language
+from ari_cli.examples.codes import names_codes
 from ari_cli.examples.columns import Column
 from ari_cli.examples.comparing import essence
-from ari_cli.examples.goals import Goal, content
+from ari_cli.examples.goals import Goal
 from ari_cli.examples.operations.copies import likeliest
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, as_written, call, literal, read
@@ -38,7 +39,10 @@ def lookups(goal: Goal) -> Iterator[Term]:
     instances = [*goal.wanted, *goal.blank]
     first_look = instances[:: 1 + len(instances) // _FIRST_LOOK]
     columns = [column for column in goal.scope.made(_code_columns) if _table(goal, column, first_look)]
-    terms = [_lookup(goal, column, table) for column in columns if (table := _table(goal, column, instances))]
+    tables = {column: table for column in columns if (table := _table(goal, column, instances))}
+    terms = [
+        _lookup(goal, column, table) for column, table in tables.items() if _is_of_codes(goal, column, table)
+    ]
     yield from sorted(terms, key=goal.cost_of)[:_MOST_TABLES]
 
 
@@ -61,11 +65,20 @@ def _table(goal: Goal, column: Column, instances: list[int]) -> dict[str, Any] |
     return table if len({own for own, _ in commonest.values()} - {None}) > 1 else None
 
 
+def _is_of_codes(goal: Goal, column: Column, table: dict[str, Any]) -> bool:
+    """A table of values that each came once, or that leaves out most of the others, would only memorize."""
+    if column.field.enum or ((names_codes(column.words) or names_codes(goal.words)) and not goal.whole):
+        return True
+    uses = sum(bool(column.texts[at]) for at in (*goal.wanted, *goal.blank))
+    covered = sum(to_text(value) in table for value in column.known_values)
+    return 3 * len(table) <= 2 * uses and (bool(goal.whole) or 3 * covered >= 2 * len(column.known_values))
+
+
 def _lookup(goal: Goal, column: Column, table: dict[str, Any]) -> Term:
-    cost = 2 + sum(_cost_of_entry(goal, code, value) for code, value in table.items())
+    cost = 2 + 4 * goal.is_part + sum(_cost_of_entry(goal, code, value) for code, value in table.items())
     # A value that several codes stand for is stated once.
     stated = {essence(value): value for value in table.values()}
-    cost += sum(content(value) for value in stated.values() if value is not None)
+    cost += sum(goal.content(value) for value in stated.values() if value is not None)
     table = table | _stated_by_the_schemas(goal, column, table)
     source, known = read(column), [*column.known_values, *column.field.enum]
     is_whole = all(to_text(code) in table for code in known if code is not None)
@@ -80,10 +93,10 @@ def _cost_of_entry(goal: Goal, code: str, value: Any) -> float:
     """That `M` stands for `male` is less of a coincidence than that `7` does."""
     if value is None:
         return 1.0
-    cost = goal.cost_of_stating(value) - content(value)
+    cost = goal.cost_of_stating(value) - goal.content(value)
     one, other = squashed(code), squashed(to_text(value) or "")
     shares_a_word = not set(split_words(code)).isdisjoint(split_words(to_text(value) or ""))
-    return cost / 3 if shares_a_word or (one[0] == other[0] and one[0].isalpha()) else cost - 1
+    return 0.0 if shares_a_word or (one[0] == other[0] and one[0].isalpha()) else cost
 
 
 def _stated_by_the_schemas(goal: Goal, column: Column, table: dict[str, Any]) -> dict[str, Any]:

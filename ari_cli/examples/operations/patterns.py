@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import product, takewhile
 from typing import NamedTuple
 
-from ari_cli.examples.operations.known_pieces import KNOWN_PIECES
+from ari_cli.examples.operations.known_pieces import HOUSE_NUMBER, KNOWN_PIECES, UNIT
 
 _TOKEN = re.compile(r"[0-9]+|[^\W0-9_]+|\s+|.", re.DOTALL)
 _LETTERS = r"[^\x00-@\[-`{-\x7f]"  # as Python must spell RE2's \pL
@@ -34,9 +34,10 @@ def patterns(cuts: list[Cut], without: list[str], others: list[str]) -> list[_Op
     if not cuts:
         return []
     cases = [("".join(cut), cut.piece) for cut in cuts] + [(text[:_LONGEST], "") for text in without]
+    least = 1.5 + 5 / len(set(cuts))  # any pattern fits one text
     parts = product(_before(cuts), _inside(cuts), _after(cuts))
     options = [
-        (f"{a}({b}){c}", 2 + x + y + z)
+        (f"{a}({b}){c}", least + x + y + z)
         for (a, x), (b, y), (c, z) in parts
         if (a or b[0] != ".") and (c or b[-1] != "?")
     ]
@@ -109,6 +110,8 @@ def _before(cuts: list[Cut]) -> list[_Option]:
     if not lefts:
         return [("^", 0), ("", 0.5)]
     options: list[_Option] = [("", 0.5), (r"\b", 1)]
+    if all(re.fullmatch(rf"{HOUSE_NUMBER}\s+", left) for left in lefts):
+        options.append((rf"^(?:{HOUSE_NUMBER}\s+)?", 1))
     for run, cost, is_whole in _shared(lefts, from_the_end=True):
         if len(lefts) == len(cuts):
             options += [(f"^{run}", cost - 0.5)] * is_whole + [(run, cost), (f".*{run}", cost + 0.5)]
@@ -128,7 +131,18 @@ def _after(cuts: list[Cut]) -> list[_Option]:
             options += [(f"{run}$", cost - 0.5)] * is_whole + [(run, cost)]
         else:
             options += [(f"(?:{run})?{end}", cost + 0.5)] * is_whole + [(f"(?:{run}|{end})", cost + 1)]
+    # Each text may have another kind of addition, such as a remark in brackets.
+    starts = {_start_of_addition(right) for right in rights}
+    if "" not in starts and len(starts) <= 3:
+        options.append((rf"\s*(?:{'|'.join(sorted(starts))}|$)", 0.5 + 0.7 * len(starts)))
     return options
+
+
+def _start_of_addition(right: str) -> str:
+    if re.match(rf",?\s+{UNIT}", right):
+        return rf",?\s{UNIT}"
+    sign = right.lstrip()[0]
+    return "" if sign.isalnum() else _escaped(sign)
 
 
 def _inside(cuts: list[Cut]) -> list[_Option]:
@@ -140,7 +154,7 @@ def _inside(cuts: list[Cut]) -> list[_Option]:
     start = common_start(shapes)[:_MOST_TOKENS]
     if all(shape == start for shape in shapes):
         options.append(("".join(start), 0.5 + 0.4 * len(start)))
-        if len(start) == 1 and len(sizes := set(map(len, pieces))) == 1:
+        if len(start) == 1 and len(set(pieces)) > 2 and len(sizes := set(map(len, pieces))) == 1:
             kind = "[A-Z]" if all(piece.isascii() and piece.isupper() for piece in pieces) else start[0][:-1]
             options += [(f"{kind}{{{min(sizes)}}}", 1.5)] if start[0].endswith("+") else []
     elif start:

@@ -20,7 +20,7 @@ _LONGEST_SEARCHED = 5000
 
 def pieces(goal: Goal) -> Iterator[Term]:
     texts = {at: goal.texts[at] for at in goal.seeds if at in goal.texts}
-    if bool in goal.types or not texts:
+    if bool in goal.types or not texts or (goal.whole and len(goal.counts) < 2):
         return
     hits = {column: _containing(goal, column, texts) for column in goal.scope.plain_columns}
     for column in likeliest(goal, hits, _MOST_COLUMNS):

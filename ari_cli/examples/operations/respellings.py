@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ari_cli.examples.goals import Goal
 from ari_cli.examples.operations.copies import alike_columns
 from ari_cli.examples.terms import Term, call, literal, operation, pattern_literal, read
+from ari_cli.values.scalars import to_number
 
 _HASHES = {32: "md5", 40: "sha1", 64: "sha256"}  # by their hexadecimal digits
 _UUID_5 = re.compile(r"[\da-f]{8}-[\da-f]{4}-5[\da-f]{3}-[\da-f]{4}-[\da-f]{12}")
@@ -21,7 +22,10 @@ def in_each_case(term: Term) -> Iterator[Term]:
 def respellings(goal: Goal) -> Iterator[Term]:
     for column in alike_columns(goal)[:_MOST_RESPELLED]:
         pairs = [(column.texts[at], goal.texts[at]) for at in goal.seeds if column.texts[at]]
-        if any(given != wanted for given, wanted in pairs):
+        is_arithmetic = goal.is_numeric and all(
+            "." in given and to_number(given) is not None for given, _ in pairs
+        )
+        if any(given != wanted for given, wanted in pairs) and not is_arithmetic:
             yield from respelled(read(column), pairs)
 
 

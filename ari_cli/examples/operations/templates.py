@@ -9,7 +9,7 @@ from ari_cli.examples.codes import may_be_stated
 from ari_cli.examples.columns import Column
 from ari_cli.examples.goals import Goal, content
 from ari_cli.examples.operations.patterns import common_start
-from ari_cli.examples.operations.respellings import in_each_case
+from ari_cli.examples.operations.respellings import in_each_case, respelled
 from ari_cli.examples.terms import Term, call, literal, operation, read
 
 _MOST_PARTS, _MOST_COLUMNS = 8, 30
@@ -33,6 +33,7 @@ def templates(goal: Goal, solve: Solve | None) -> Iterator[Term]:
     if solve and len(goal.counts) > 1:
         yield from _within_affixes(goal, texts, solve)
         yield from _at_separators(goal, texts, solve)
+        yield from _after_an_initial(goal, texts, solve)
 
 
 def _cover(goal: Goal, texts: dict[int, str]) -> list[tuple[Column, _Spans]]:
@@ -76,7 +77,8 @@ def _spans(column: Column, texts: dict[int, str]) -> _Spans:
                 else None
             )
             start = alone.start() if alone else text.index(value)
-            spans[at] = start, start + len(value)
+            padded = len(text[:start].rstrip("0")) if value.isdigit() else start
+            spans[at] = (start if text[padded - 1 : padded].isdigit() else padded), start + len(value)
     is_part = any(end - start < len(texts[at]) for at, (start, end) in spans.items())
     is_whole_word = column.varies or all(_stands_alone(texts[at], *span) for at, span in spans.items())
     return spans if is_part and is_whole_word and 4 * misses <= len(spans) else {}
@@ -94,7 +96,13 @@ def _spelled(goal: Goal, texts: dict[int, str], column: Column, spans: _Spans) -
     wanted = {at: texts[at][start:end] for at, (start, end) in spans.items()}
     if all(column.texts[at].strip() == text for at, text in wanted.items()):
         return source
-    fits = filter(None, map(goal.for_texts(wanted).judge, (source, *in_each_case(source))))
+    fits = filter(
+        None,
+        map(
+            goal.for_texts(wanted).judge,
+            respelled(source, [(column.texts[at].strip(), text) for at, text in wanted.items()]),
+        ),
+    )
     best = max(fits, key=lambda fit: fit.worth, default=None)
     return best.term if best else source
 
@@ -144,6 +152,8 @@ def _within_affixes(goal: Goal, texts: dict[int, str], solve: Solve) -> Iterator
     """A shared start or end that stops inside a word or a number is chance."""
     tokens = {at: re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|.", text, re.DOTALL) for at, text in texts.items()}
     start = "".join(_shared_start(list(tokens.values())))
+    if start == "+":  # but for the country code of a phone number
+        start = "".join(_shared_start(list(map(list, texts.values()))))[:4]
     end = "".join(_shared_start([each[::-1] for each in tokens.values()])[::-1])
     if (start or end) and may_be_stated(start + " " + end, ()):
         inner = {
@@ -172,6 +182,24 @@ def _at_separators(goal: Goal, texts: dict[int, str], solve: Solve) -> Iterator[
         right = left and _part(goal, {at: each[2] for at, each in halves.items()}, solve)
         if left and right:
             yield _concatenated([left, sign, right])
+
+
+def _after_an_initial(goal: Goal, texts: dict[int, str], solve: Solve) -> Iterator[Term]:
+    initials = {at: text[0] for at, text in texts.items()}
+    if len(set(initials.values())) < 3 or not all(map(str.isalpha, initials.values())):
+        return
+    for column in goal.scope.plain_columns:
+        is_cut = all(column.texts[at][:1].lower() == initial.lower() for at, initial in initials.items())
+        if is_cut and not any(
+            text.lower().startswith(column.texts[at][:4].lower()) and len(column.texts[at]) > 3
+            for at, text in texts.items()
+        ):
+            initial = call(f"{read(column)}[:1]", read(column), cost=3)
+            fits = filter(None, map(goal.for_texts(initials).judge, (initial, *in_each_case(initial))))
+            best = max(fits, key=lambda fit: fit.worth, default=None)
+            if best and (rest := _part(goal, {at: text[1:] for at, text in texts.items()}, solve)):
+                yield _concatenated([best.term, rest])
+            return
 
 
 def _concatenated(parts: Sequence[_Part]) -> Term:
