@@ -8,7 +8,7 @@ from pathlib import Path
 from ari_cli.api.guard import OutputGuard, UnsafeOutput
 from ari_cli.api.saved_mapping import GivenMapping, GivenSchema, PlanOptions, SavedMapping, SchemaNotNamed
 from ari_cli.artifacts.folders import mappings_in
-from ari_cli.checking.check import Finding, check_mapping
+from ari_cli.checking.check import Finding, check_examples, check_mapping
 from ari_cli.support.errors import AriError, Warn, once_each
 from ari_cli.support.files import FileName, display_name, file_names
 
@@ -73,4 +73,7 @@ def _checked(file: FileName, options: PlanOptions, warn: Warn, guard: OutputGuar
 
 
 def _findings(saved: SavedMapping) -> list[Finding]:
-    return check_mapping(saved.mapping, saved.source.fields, saved.target.fields)
+    findings = check_mapping(saved.mapping, saved.source.fields, saved.target.fields)
+    if saved.mapping.header.examples:
+        findings += check_examples(saved.mapping, saved.source, saved.target, saved.warn)
+    return findings

@@ -18,6 +18,8 @@ from ari_cli.mapping.same_row import under_same_row
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.schema.fields import SIDES, Field, Side, end_on
+from ari_cli.schema.reader import Schema
+from ari_cli.support.errors import Warn
 from ari_cli.schema.tree import FieldTree, Trees
 
 _MAP_AGAIN = "run `ari map --keep`"
@@ -73,6 +75,17 @@ def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> l
     for field in undecided:
         message = f"this source field has no row; {_MAP_AGAIN}"
         findings.append(_finding(mapping, "source-undecided", message, source=field.path))
+    return findings
+
+
+def check_examples(mapping: Mapping, source: Schema, target: Schema, warn: Warn) -> list[Finding]:
+    from ari_cli.checking.replayed import mismatches  # most mappings name no examples
+    from ari_cli.examples.pairs import read_examples
+
+    findings = []
+    for row, *ends, message in mismatches(mapping, read_examples(mapping.header, source, target, warn)):
+        line = mapping.lines[row] if mapping.lines and row is not None else None
+        findings.append(_finding(mapping, "example-mismatch", message, line, *ends))
     return findings
 
 

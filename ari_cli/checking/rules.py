@@ -15,6 +15,7 @@ RuleId = Literal[
     "meaning-mismatch",
     "required-unfilled",
     "cannot-apply",
+    "example-mismatch",
     "source-undecided",
     "unreviewed",
 ]
@@ -27,6 +28,7 @@ SEVERITIES: dict[RuleId, Severity] = {
     "meaning-mismatch": "error",
     "required-unfilled": "error",
     "cannot-apply": "error",
+    "example-mismatch": "error",
     "source-undecided": "warning",
     "unreviewed": "warning",
 }

@@ -1,5 +1,6 @@
 """What a rule may read: each place in the records before, with its value in every instance."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
@@ -19,6 +20,7 @@ from ari_cli.values.scalars import Rejection, to_number, to_text
 
 _MOST_POSITIONS, _MOST_KINDS, _MOST_NARROWINGS = 4, 40, 3
 _DEEPEST = 24
+_SMALL_WHOLE = re.compile(r"-?\d{1,3}")
 _MOST_NUMBERED_CODES = 8
 
 
@@ -127,11 +129,8 @@ class Column:
         if self.field.enum or not self.is_plain:
             return self.is_plain
         shown = {value for value in self.values if _is_plain(value) and value != ""}
-        numbers = [
-            number for number in map(to_number, shown) if number is not None and bool not in self.types
-        ]
-        if len(numbers) == len(shown) and not names_codes(self.words):
-            is_whole = all(number == int(number) for number in numbers if abs(number) < 1000)
+        if all(to_number(text) is not None for text in self.texts if text) and not names_codes(self.words):
+            is_whole = all(_SMALL_WHOLE.fullmatch(text) for text in self.texts if text)
             if not is_whole or len(set(self.known_values)) > _MOST_NUMBERED_CODES:
                 return False  # they are quantities
         return are_codes(shown, self.words) and is_closed(self.known_values, self.words)

@@ -15,7 +15,7 @@ from ari_cli.examples.comparing import leaves
 from ari_cli.examples.offering import Offering, with_doubt
 from ari_cli.examples.pairs import Examples
 from ari_cli.examples.questions import Question, worth_asking
-from ari_cli.examples.replay import Difference, Outcome, mapping_with, outcome_at, try_rows
+from ari_cli.examples.replay import Difference, Outcome, mapping_with, names_in, outcome_at, try_rows
 from ari_cli.examples.roots import root_of
 from ari_cli.examples.structure import Explainer, Finding
 from ari_cli.examples.suggestions import best_rows, with_suggested
@@ -136,11 +136,7 @@ def _replayed(offers: list[Offer], examples: Examples) -> tuple[list[Offer], lis
 
 def _is_at_fault(row: OfferedRow, rejection: Rejection) -> bool:
     paths = row.inputs.values() if isinstance(row, Computed) else filter(None, [row.source])
-    return any(_names(path) == _names(rejection.path or "$") for path in paths)
-
-
-def _names(path: str) -> list[object]:
-    return [step for step in parse_path(path) if type(step) is str]
+    return any(names_in(path) == names_in(rejection.path) for path in paths)
 
 
 def _gaps(findings: Sequence[Finding], offers: Sequence[Offer], examples: Examples) -> Iterator[Difference]:

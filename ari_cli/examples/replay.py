@@ -13,7 +13,7 @@ from ari_cli.migration.plan.nodes import Node
 from ari_cli.migration.run.cell_needs import cell_needs
 from ari_cli.migration.run.navigation import gather
 from ari_cli.migration.run.transform import maker
-from ari_cli.schema.paths import Steps, Wildcard, format_path, parse_path
+from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, shown
 
@@ -40,6 +40,11 @@ class Outcome(NamedTuple):
     @property
     def reproduced(self) -> int:
         return self.tried - len(self.failures)
+
+
+def names_in(path: str) -> tuple[str, ...]:
+    """The same for all elements of a list."""
+    return tuple(step for step in parse_path(path or ROOT) if isinstance(step, str))
 
 
 def mapping_with(rows: Sequence[MappingRow], examples: Examples) -> Mapping:

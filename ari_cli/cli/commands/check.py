@@ -38,7 +38,7 @@ def run(
     output: Output = None,
     ref_dirs: RefDirs = None,
 ) -> None:
-    """Check that mappings still fit their schemas, and that every row is decided.
+    """Check that mappings still fit their schemas and their examples, and that every row is decided.
 
     Example: ari check mappings/ --fail-on error --format github
     """

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from decimal import ROUND_CEILING, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from itertools import permutations
 from math import comb, log2
 from operator import eq, ge, gt, ne
@@ -17,7 +17,7 @@ from ari_cli.examples.goals import Goal
 from ari_cli.examples.operations.copies import flag_columns
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, call, literal, operation, read
-from ari_cli.values.scalars import TRUTHS
+from ari_cli.values.scalars import TRUTHS, to_boolean
 
 _LEEWAY = 3.0  # bits
 _FIRST_LOOK = 16  # instances on either side
@@ -35,7 +35,8 @@ class Sides(NamedTuple):
 
 
 def flags(goal: Goal) -> Iterator[Term]:
-    if goal.types != {bool}:
+    truths = {to_boolean(goal.wanted[at]): goal.wanted[at] for at in goal.seeds}
+    if None in truths or len(goal.counts) > 2:
         return
     for column in flag_columns(goal, inverted=True):
         source = read(column)
@@ -46,8 +47,10 @@ def flags(goal: Goal) -> Iterator[Term]:
             else f"None if {source} is None else not {source}"
         )
         yield operation(text, source, cost=1, convert=Conversion(invert=True))
-    yes, no = ([at for at, value in goal.wanted.items() if value is truth] for truth in (True, False))
+    yes, no = ([at for at, value in goal.wanted.items() if to_boolean(value) is truth] for truth in (True, False))
     for test in conditions(goal, Sides(yes, no))[:4] if yes and no else ():
+        if goal.types != {bool}:
+            test = operation(f"{literal(truths[True])} if {test} else {literal(truths[False])}", test, cost=2)
         yield replace(test, is_total=not goal.blank)
 
 
@@ -137,7 +140,10 @@ def _roundest(low: Decimal, high: Decimal) -> Decimal:
         return Decimal(0)
     for exponent in range(max(abs(low), abs(high)).adjusted(), -30, -1):
         for step in Decimal(10) ** exponent, Decimal(10) ** exponent / 2:
-            if (bound := (low / step).to_integral_value(ROUND_CEILING) * step) <= high:
+            bounds = [((low + high) / 2 / step).to_integral_value(way) * step for way in (ROUND_FLOOR, ROUND_CEILING)]
+            fitting = [bound for bound in bounds if low <= bound <= high]
+            if fitting:
+                bound = min(fitting, key=lambda each: abs(2 * each - low - high))
                 return Decimal(int(bound)) if bound == int(bound) else bound.normalize()
     return high
 

@@ -2,7 +2,7 @@
 
 # The secondary unit designators of English-language addresses.
 _UNIT_WORDS = (
-    "apt|apartment|unit|ste|suite|bldg|building|fl|floor|flat|rm|room|lot|spc|space|trlr|dept|ofc|office|rear"
+    "apt|apartment|unit|ste|suite|bldg?|building|fl|floor|flat|rm|room|lot|spc|space|trlr|dept|ofc|office|rear"
 )
 UNIT = rf"(?:#|(?i:{_UNIT_WORDS})\b)"
 HOUSE_NUMBER = r"\d\S*(?: \d/\d\S*)?"  # 12, 12B, 12-14 or 12 1/2

@@ -147,7 +147,10 @@ class Offered:
         # The other elements of a source list are dropped, so its field keeps a row.
         used = set(paths) if side == "source" else {self._path(side, path) for path in paths}
         above = fields.above(paths)
-        whole = {path for row in rows if self._is_whole(row) for own, path in used_by(row) if own == side}
+        carrying = (row for row in rows if isinstance(row, Computed) or (isinstance(row, Match) and row.examples))
+        whole = {path for row in carrying for own, path in used_by(row) if own == side}
+        # Where a match reaches inside an input, the rest of it needs rows.
+        whole -= fields.above(row.source for row in rows if isinstance(row, Match) and side == "source")
         for field in fields:
             if field.path in used or any(holder.path in whole for holder in fields.ancestors(field.path)):
                 continue
@@ -160,9 +163,6 @@ class Offered:
             else:
                 status: Status = "needs-review" if source else "confident"
                 yield earlier.get((source, target)) or Unmatched(source=source, target=target, status=status)
-
-    def _is_whole(self, row: MappingRow) -> bool:
-        return isinstance(row, Computed) or (isinstance(row, Match) and row.examples is not None)
 
 
 def _target_of(row: MappingRow) -> str:
