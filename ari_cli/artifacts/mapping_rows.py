@@ -102,6 +102,7 @@ class Unmatched(Row, frozen=True):
     constant: JsonValue = optional_value()  # fills the target
     examples: Tally | None = None
     note: str | None = None
+    by: Literal["hints"] | None = None  # which ignore the field
     stale: tuple[Change, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     proposed: str | None = None  # only with a note or a constant, since there is nothing else to edit

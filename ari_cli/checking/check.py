@@ -19,8 +19,8 @@ from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.schema.fields import SIDES, Field, Side, end_on
 from ari_cli.schema.reader import Schema
-from ari_cli.support.errors import Warn
 from ari_cli.schema.tree import FieldTree, Trees
+from ari_cli.support.errors import Warn
 
 _MAP_AGAIN = "run `ari map --keep`"
 

@@ -47,7 +47,9 @@ def _results(mapping: Mapping, examples: Examples) -> list[Any] | None:
         return try_rows(mapping.rows, examples)
     source, target = examples.source, examples.target
     try:
-        plan = compile_plan(mapping, source.fields, target.fields, trust="all", roots=(source.root, target.root))
+        plan = compile_plan(
+            mapping, source.fields, target.fields, trust="all", roots=(source.root, target.root)
+        )
     except AriError:
         return None
     return results(plan.root, mapping, examples)

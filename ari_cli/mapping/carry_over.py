@@ -28,6 +28,7 @@ from ari_cli.mapping.decisions import (
     path_on,
     paths_in,
     paths_in_words,
+    settled_by,
 )
 from ari_cli.mapping.drift.changes import Drift
 from ari_cli.mapping.edits import is_unrecorded, rival_conversion, with_repointed_accepted
@@ -80,6 +81,7 @@ class _Carrier:
     def __init__(self, old: Mapping, present: PresentRun) -> None:
         old = with_repointed_accepted(old)
         self._present = present
+        self._hinted_ends = None if present.hinted is None else settled_by(present.hinted)
         self._moves = Moves(old.rows, {"source": present.sources, "target": present.targets})
         self._field_now = self._moves.field_now
         self._drift = Drift(old, present.sources, present.targets, self._field_now)
@@ -125,10 +127,10 @@ class _Carrier:
         return row.model_copy(update={"proposed": fingerprint(row)})
 
     def _is_unpinned(self, row: MappingRow) -> bool:
-        hinted = self._present.hinted
-        if not isinstance(row, Match) or row.by != "hints" or hinted is None:
+        """Or no longer ignored."""
+        if not isinstance(row, Match | Unmatched) or row.by != "hints" or self._hinted_ends is None:
             return False
-        return ends(row) not in hinted.pins and not is_edited(row)
+        return ends(row) not in self._hinted_ends and not is_edited(row)
 
     def _rival_conversion(self, row: Match) -> Conversion | None:
         source, target = self._field_now("source", row.source), self._field_now("target", row.target)

@@ -194,9 +194,21 @@ def _rejections(rows: Iterable[MappingRow]) -> Iterable[Rejected]:
     return dict.fromkeys(row for row in rows if isinstance(row, Rejected))
 
 
-def with_pins_marked(mapping: Mapping, pins: Sequence[PathPair]) -> Mapping:
-    pinned, marks = set(pins), {"by": "hints", "note": "pinned by the hints"}
-    rows = (row.model_copy(update=marks) if ends(row) in pinned else row for row in mapping.rows)
+def settled_by(hinted: Constraints) -> dict[Ends, str]:
+    """The ends of the rows that the hints decide, each with its note."""
+    ignored: list[Ends] = [(source, None) for source in hinted.closed_sources]
+    ignored += [(None, target) for target in hinted.closed_targets]
+    notes = dict.fromkeys(ignored, "ignored by the hints")
+    notes.update(dict.fromkeys(hinted.pins, "pinned by the hints"))
+    return notes
+
+
+def with_hinted_marked(mapping: Mapping, hinted: Constraints) -> Mapping:
+    notes = settled_by(hinted)
+    rows = (
+        row.model_copy(update={"by": "hints", "note": notes[ends(row)]}) if ends(row) in notes else row
+        for row in mapping.rows
+    )
     return replace(mapping, rows=tuple(rows))
 
 

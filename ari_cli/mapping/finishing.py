@@ -10,9 +10,10 @@ from ari_cli.mapping.decisions import (
     constraints_of,
     ends,
     is_stale,
+    settled_by,
     with_decided_rows,
     with_fingerprints,
-    with_pins_marked,
+    with_hinted_marked,
 )
 from ari_cli.mapping.drift.copies import with_same_row_recorded
 from ari_cli.mapping.edits import with_earlier_lines
@@ -50,14 +51,15 @@ def finished(
 
     With `twins`, the two schemas are versions of one, and only their differences keep a row.
     """
-    mapping = with_decided_rows(with_pins_marked(solved, hinted.pins), carried.decisions)
+    mapping = with_decided_rows(with_hinted_marked(solved, hinted), carried.decisions)
     decided = {subject for row in carried.decisions for subject in used_by(row)}
-    decided |= {subject for pin in hinted.pins for subject in zip(SIDES, pin, strict=True)}
+    hinted_ends = settled_by(hinted)
+    decided |= {(side, path) for pair in hinted_ends for side, path in zip(SIDES, pair, strict=True) if path}
     banned = {*hinted.bans, *constraints_of(carried.decisions).bans}
     offered = None
     if carried.examples:
         trees: Trees = {"source": sources, "target": targets}
-        decided_ends = {*map(ends, carried.decisions), *hinted.pins}
+        decided_ends = {*map(ends, carried.decisions), *hinted_ends}
         offered = Offered(carried.examples, mapping.rows, trees, decided_ends, banned)
         mapping = replace(mapping, rows=tuple(offered.rows))
     revision = Revision(

@@ -47,7 +47,9 @@ def flags(goal: Goal) -> Iterator[Term]:
             else f"None if {source} is None else not {source}"
         )
         yield operation(text, source, cost=1, convert=Conversion(invert=True))
-    yes, no = ([at for at, value in goal.wanted.items() if to_boolean(value) is truth] for truth in (True, False))
+    yes, no = (
+        [at for at, value in goal.wanted.items() if to_boolean(value) is truth] for truth in (True, False)
+    )
     for test in conditions(goal, Sides(yes, no))[:4] if yes and no else ():
         if goal.types != {bool}:
             test = operation(f"{literal(truths[True])} if {test} else {literal(truths[False])}", test, cost=2)
@@ -140,7 +142,10 @@ def _roundest(low: Decimal, high: Decimal) -> Decimal:
         return Decimal(0)
     for exponent in range(max(abs(low), abs(high)).adjusted(), -30, -1):
         for step in Decimal(10) ** exponent, Decimal(10) ** exponent / 2:
-            bounds = [((low + high) / 2 / step).to_integral_value(way) * step for way in (ROUND_FLOOR, ROUND_CEILING)]
+            bounds = [
+                ((low + high) / 2 / step).to_integral_value(way) * step
+                for way in (ROUND_FLOOR, ROUND_CEILING)
+            ]
             fitting = [bound for bound in bounds if low <= bound <= high]
             if fitting:
                 bound = min(fitting, key=lambda each: abs(2 * each - low - high))

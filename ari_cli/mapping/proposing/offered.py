@@ -147,7 +147,9 @@ class Offered:
         # The other elements of a source list are dropped, so its field keeps a row.
         used = set(paths) if side == "source" else {self._path(side, path) for path in paths}
         above = fields.above(paths)
-        carrying = (row for row in rows if isinstance(row, Computed) or (isinstance(row, Match) and row.examples))
+        carrying = (
+            row for row in rows if isinstance(row, Computed) or (isinstance(row, Match) and row.examples)
+        )
         whole = {path for row in carrying for own, path in used_by(row) if own == side}
         # Where a match reaches inside an input, the rest of it needs rows.
         whole -= fields.above(row.source for row in rows if isinstance(row, Match) and side == "source")
