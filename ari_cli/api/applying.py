@@ -79,6 +79,8 @@ def apply_mapping(
     output = STANDARD_STREAM if output is None else output
     guard = OutputGuard(output, rejects, reads=[records] if is_file_name(records) else [])
     saved = _saved(mapping, records, options, warn, guard)
+    if rejects is not None and output_suffix(rejects, None) not in (".jsonl", ".json"):
+        warn(f"{rejects}: rejects are always JSONL, so that they can be replayed; name the file .jsonl")
     plan = saved.plan()
     summary = Summary()
     with ExitStack() as stack:

@@ -1,7 +1,7 @@
 """A mapping together with its two schemas."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from ari_cli.artifacts import mapping as mapping_artifact
 from ari_cli.artifacts.mapping import Mapping, mapping_of, read_mapping
 from ari_cli.migration.plan.compile import Plan, compile_plan
 from ari_cli.migration.plan.draft import Trust
+from ari_cli.migration.run.cell_needs import with_split_columns_as_text
 from ari_cli.records.given import is_file_name
 from ari_cli.schema.fields import Side
 from ari_cli.schema.reader import Schema, as_target_of_examples, read_schema
@@ -74,7 +75,10 @@ class SavedMapping:
 
     @cached_property
     def source(self) -> Schema:
-        return self._schema("source")
+        schema = self._schema("source")
+        if schema.inferred and schema.sample and schema.sample.is_table:
+            return replace(schema, fields=with_split_columns_as_text(self.mapping, schema.fields))
+        return schema
 
     @cached_property
     def target(self) -> Schema:

@@ -207,6 +207,23 @@ def test_lists_in_a_cell(tmp_path, item, cells, expected):
     assert Job(tmp_path, list_of(item), table(cells)).values() == expected
 
 
+@pytest.mark.parametrize(
+    ("convert", "expected"),
+    [
+        ({"split": {"separator": ",", "position": 0, "rest": True}}, "52,13"),
+        ({"lookup": {"52,13": "x"}}, "x"),
+    ],
+)
+def test_a_row_that_treats_a_column_as_text_gets_text(tmp_path, convert, expected):
+    job = Job(tmp_path, "string", table(["52,13"]))
+    rows = [
+        {"source": "$.key", "target": "$.key"},
+        {"source": "$.value", "target": "$.value", "convert": convert},
+    ]
+    write_jsonl(job.mapping, [json.loads(job.mapping.read_text().splitlines()[0]), *rows])
+    assert job.values() == [expected]
+
+
 def test_an_object_in_a_cell(tmp_path):
     assert Job(tmp_path, "object", table(['"{""a"": 1}"'])).values() == [{"a": 1}]
 

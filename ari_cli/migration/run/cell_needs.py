@@ -40,6 +40,18 @@ def cell_needs(
     return needs
 
 
+def with_split_columns_as_text(mapping: Mapping, sources: FieldTree) -> FieldTree:
+    """For a table's inferred schema: `52,13` looks like one number, unless a row splits it."""
+    rows = (row for row in mapping.matches if row.convert and row.convert.split)
+    split = {
+        field.path for row in rows if (field := sources.get(row.source)) and not admits(field.types, "string")
+    }
+    if not split:
+        return sources
+    as_text = {"types": ("string",), "item_types": ()}
+    return FieldTree(field.model_copy(update=as_text) if field.path in split else field for field in sources)
+
+
 def _uses(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> Iterator[_Use]:
     named = {row.source for row in mapping.rows if isinstance(row, Match | Unmatched)}
     for row in mapping.rows:
@@ -111,6 +123,8 @@ def _kind(use: _Use, is_inferred: bool) -> Kind | None:
         return None
     if is_list(source) and (is_list(target) or conversion.join or conversion.pick or not is_inferred):
         return "list"
+    if conversion.lookup is not None and is_inferred and own_types(source) != {"boolean"}:
+        return "text"  # its keys are codes, however much they look like numbers
     if conversion.invert or conversion.lookup is not None:
         return None
     if conversion.date and conversion.date.read == "date-time":
