@@ -12,6 +12,7 @@ from ari_cli.review.explanation import Explainer
 from ari_cli.review.preview import Preview
 from ari_cli.review.report_page.fields import field_data
 from ari_cli.review.report_page.items import Items
+from ari_cli.review.report_page.wording import regrouping_in_words
 from ari_cli.review.seen_rows import digest
 from ari_cli.schema.fields import SIDES
 from ari_cli.schema.tree import FieldTree, Trees
@@ -52,6 +53,7 @@ def render_report(
         "names": names,
         "file": _short_name(mapping.name) if mapping.lines else "mapping",
         "storageKey": digest([*names, *(field.path for field in (*sources, *targets))]),
+        "regrouping": regrouping_in_words(mapping.header),
         "hasValues": preview is not None,
         "trees": [field_data(side, trees, explainer, preview) for side in SIDES],
         "items": items.listed,

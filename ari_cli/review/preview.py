@@ -1,6 +1,7 @@
 """What one row makes of the sample records, by the plan that `apply` would run."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from ari_cli.artifacts.conversions import ABSENT
@@ -85,16 +86,20 @@ class Preview:
                 return Tried(refusal=problem.advice)
         make, target = maker(draft.layout.root), self._targets.get(row.target)
         broken = broken_keyword(target) if target else lambda _: None
-        # With `each`, a record gives a list of records. With `into`, each is tried as a group of its own.
+        # With `each`, a record gives a list of records.
         steps = (Wildcard.ITEMS,) * bool(draft.regrouping.each) + parse_path(row.target)
-        inputs = [(name, parse_path(path)) for name, path in _inputs(row)]
+        samples = self._records
+        members: Steps = ()
+        if draft.regrouping.into:
+            samples, members = self._groups(mapping.header.group_by), (Wildcard.ITEMS,)
+        inputs = [(name, (*members, *parse_path(path))) for name, path in _inputs(row)]
         filled: dict[Result, None] = {}
         absent: dict[Result, None] = {}
         failures = []
-        for record in self._records:
-            given = [_read(name, record, place) for name, place in inputs]
+        for sample in samples:
+            given = [_read(name, sample, place) for name, place in inputs]
             try:
-                made = _read("", make([[record] if draft.regrouping.into else record]), steps)
+                made = _read("", make([sample]), steps)
             except Rejection as rejection:
                 failures.append(f"{_in_words(given)}: {rejection.reason}")
                 continue
@@ -106,8 +111,14 @@ class Preview:
         results = [*filled, *absent][:_SHOWN]
         if not failures:
             return Tried(results=results)
-        failure = f"{len(failures)} of {len(self._records)} samples would be rejected, as {failures[0]}"
+        failure = f"{len(failures)} of {len(samples)} samples would be rejected, as {failures[0]}"
         return Tried(results=results, failure=failure)
+
+    def _groups(self, group_by: Sequence[str]) -> list[list[Any]]:
+        """Consecutive records with one key, as `apply` gathers them."""
+        keys = [parse_path(path) for path in group_by]
+        runs = groupby(self._records, lambda record: [list(_values_at(record, steps)) for steps in keys])
+        return [list(members) for _, members in runs]
 
 
 def _inputs(row: Match | Computed) -> list[tuple[str, str]]:

@@ -24,7 +24,7 @@ def field_data(side: Side, trees: Trees, explainer: Explainer | None, preview: P
     for field, parent in zip(tree, tree.parents, strict=True):
         has_values = side == "source" and not tree.children(field.path)
         data = present(
-            name=field.name or field.path.removeprefix(field.parent),
+            name=field.name or field.path.removeprefix(field.parent).removeprefix("."),
             type=type_in_plain_words(field),
             required=field.required,
             text=": ".join(filter(None, (field.title, field.description))),

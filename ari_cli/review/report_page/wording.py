@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT, Conversion, Join, Pick, Split
+from ari_cli.artifacts.mapping import MappingHeader
 from ari_cli.schema.fields import Field
 from ari_cli.support.wording import counted
 from ari_cli.values.date_rules import Dates
@@ -49,6 +50,12 @@ def type_in_plain_words(field: Field) -> str:
     names = sorted(field.types, key=lambda name: (name == "null", name))
     types = (f"list (each: {items})" if name == "array" and items else _TYPES[name] for name in names)
     return (" or ".join(types) or "any type") + (f" ({field.format})" if field.format else "")
+
+
+def regrouping_in_words(header: MappingHeader) -> str:
+    if header.group_by:
+        return f"Source records with the same {' and '.join(header.group_by)} become one target record."
+    return f"Each element of {header.each} becomes one target record." if header.each else ""
 
 
 def without_instructions(note: str) -> str:

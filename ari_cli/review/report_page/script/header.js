@@ -46,6 +46,7 @@ function renderProgress() {
   const { stray } = mapping;
   fill(byId("notices"),
     !areAnswersKept && "This browser does not keep your answers. Download them before you close the page. ",
+    mapping.regrouping && `${mapping.regrouping} `,
     mapping.hasValues && "This page holds values of real records. Share it as you would share those. ",
     stray.length && `Not shown, since the schemas lack their fields: ${stray.slice(0, 5).join("; ")}`,
     stray.length > 5 && `; and ${figure(stray.length - 5)} more`);
