@@ -20,6 +20,7 @@ class Dropped:
 
     unknown: int = 0
     invalid: int = 0
+    failing: int = 0  # on the examples
 
 
 class Consultation:

@@ -13,7 +13,10 @@ from ari_cli.artifacts.scores import Scores
 from ari_cli.guidance.hinted import Guidance
 from ari_cli.mapping.carry_over import carry_over
 from ari_cli.mapping.decisions import Subject, is_stale, paths_in
-from ari_cli.pipeline.schemas import Schemas
+from ari_cli.pipeline.schemas import Schemas, with_regrouping_checked
+from ari_cli.advice.verifier import Verifier
+from ari_cli.advice.with_examples import ConsultationWithExamples
+from ari_cli.examples.pairs import read_examples
 from ari_cli.schema.fields import SIDES
 from ari_cli.support.errors import Warn
 
@@ -35,12 +38,23 @@ def open_consultation(
         features = pipeline.featurize(inputs, schemas=schemas, keep=keep, warn=warn)
         return pipeline.score(features, top_k=_CANDIDATES)
 
-    listings = {
-        side: Listing(schema.fields, sample_values(schema.fields) if send_values else {})
-        for side, schema in zip(SIDES, schemas, strict=True)
-    }
-    questioner = Questioner(listings, budget, scores, shows_examples=False)
-    return Consultation(earlier, listings, questioner, _decided(Guidance(inputs, *schemas, warn), keep, warn))
+    inputs = with_regrouping_checked(inputs, *schemas)
+    decided = _decided(Guidance(inputs, *schemas, warn), keep, warn)
+    verifier = None
+    if inputs.examples:
+        verifier = Verifier(read_examples(inputs, *schemas, warn), send_values=send_values)
+        if not send_values:
+            warn("the model sees no value of the examples; it finds far more rules with --send-values")
+    listings = {}
+    for side, schema in zip(SIDES, schemas, strict=True):
+        values = {}
+        if send_values:
+            values = verifier.values(side) if verifier else sample_values(schema.fields)
+        listings[side] = Listing(schema.fields, values)
+    questioner = Questioner(listings, budget, scores, shows_examples=send_values and verifier is not None)
+    if verifier:
+        return ConsultationWithExamples(earlier, listings, questioner, decided, verifier, rounds)
+    return Consultation(earlier, listings, questioner, decided)
 
 
 def _decided(guidance: Guidance, keep: Mapping | None, warn: Warn) -> set[Subject]:

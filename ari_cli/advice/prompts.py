@@ -49,7 +49,8 @@ examples happen to lack. Do not tabulate ids or free text. Give each target one 
 one that never varies. A computed row may also take whole source objects or lists, and may build a whole
 target list, as in [{'id': p['sku']} for p in parts if p['sku']]; then give no rows for the fields in it.
 A function gives None if its first argument is None, and so does None['key'], but None in arithmetic or an
-f-string is an error. A row whose inputs are all absent writes nothing. Numbers are exact decimals.
+f-string is an error. A line with "!" tells how your earlier row failed; give a better one.
+A row whose inputs are all absent writes nothing. Numbers are exact decimals.
 extract gives the first group or None. position() is the index of the target's element.
 """
 

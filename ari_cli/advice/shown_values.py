@@ -32,7 +32,7 @@ def sample_values(fields: FieldTree) -> dict[str, str]:
 def example_values(fields: FieldTree, records: Sequence[Any]) -> dict[str, str]:
     """For each plain field its values, each after the numbers of the examples that have it."""
     leaves = (field.path for field in fields if not fields.children(field.path))
-    return {path: _numbered([_value_at(record, parse_path(path)) for record in records]) for path in leaves}
+    return {path: _numbered([value_at(record, parse_path(path)) for record in records]) for path in leaves}
 
 
 def _numbered(values: Sequence[Any]) -> str:
@@ -48,13 +48,15 @@ def _numbered(values: Sequence[Any]) -> str:
     return " ".join(shown)
 
 
-def _value_at(value: Any, steps: Steps) -> Any:
+def value_at(value: Any, steps: Steps) -> Any:
     """Below a list or a map, it has the same form as that, with one value for each element."""
     if not steps:
         return value
     step, rest = steps[0], steps[1:]
     if isinstance(value, list) and step is Wildcard.ITEMS:
-        return [_value_at(item, rest) for item in value]
+        return [value_at(item, rest) for item in value]
+    if isinstance(value, list) and isinstance(step, str):  # the records of a group
+        return [value_at(item, steps) for item in value]
     if isinstance(value, dict) and step is Wildcard.VALUES:
-        return {key: _value_at(item, rest) for key, item in value.items()}
-    return _value_at(value.get(step), rest) if isinstance(value, dict) else None
+        return {key: value_at(item, rest) for key, item in value.items()}
+    return value_at(value.get(step), rest) if isinstance(value, dict) else None

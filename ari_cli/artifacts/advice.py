@@ -35,6 +35,7 @@ class Asked(Row, frozen=True):
     digest: str  # of how the question described it
     tries: int = 0  # how often it was asked to reproduce this target in the examples
     failed: tuple[Advised, ...] = ()  # its last rows for the target, if they did not
+    error: str | None = None  # why its last row for the target was not valid
 
 
 ROW_KINDS: dict[str, type[Row]] = {"advised": Advised, "asked": Asked}

@@ -109,7 +109,8 @@ def _report(result: "Advising") -> None:
     tally, dropped = result.tally, result.dropped
     asked = f"{counted(tally.questions, 'answer')}, {tally.tokens}" if tally.questions else "Nothing new"
     say(f"{asked}; {counted(len(result.advice.rows), 'row')} of advice")
-    for count, cause in (dropped.unknown, "with an unknown path"), (dropped.invalid, "that ari cannot read"):
+    causes = {"with an unknown path": dropped.unknown, "that ari cannot read": dropped.invalid, "that failed on the examples": dropped.failing}
+    for cause, count in causes.items():
         if count:
             say(f"Dropped {counted(count, 'row')} {cause}")
     if tally.failures:

@@ -1,0 +1,96 @@
+"""A consultation with examples: it asks about what they leave unexplained, and keeps what reproduces them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from ari_cli.advice.answers import Answer
+from ari_cli.advice.consultation import Consultation
+from ari_cli.advice.listing import Listing
+from ari_cli.advice.options import MOST_FIELDS
+from ari_cli.advice.questions import Question, Questioner
+from ari_cli.advice.verifier import Verifier, place_of
+from ari_cli.artifacts.advice import Advice
+from ari_cli.artifacts.advice_rows import Advised
+from ari_cli.examples.replay import Outcome
+from ari_cli.mapping.advised_pairs import declared_path
+from ari_cli.mapping.decisions import Subject
+from ari_cli.schema.fields import Side
+
+
+class ConsultationWithExamples(Consultation):
+    """A target whose row fails is asked about again, up to `rounds` times in all."""
+
+    def __init__(
+        self,
+        earlier: Advice,
+        listings: Mapping[Side, Listing],
+        questioner: Questioner,
+        decided: Collection[Subject],
+        verifier: Verifier,
+        rounds: int,
+    ) -> None:
+        super().__init__(earlier, listings, questioner, decided)
+        self._verifier, self._rounds = verifier, rounds
+        if self._pending("source"):  # a new source may fill a target that had none
+            filled = {place_of(row.target) for row in self._rows}
+            self._asked = {key: row for key, row in self._asked.items() if row.side == "target" and place_of(row.path) in filled}
+
+    def questions(self, most: int = MOST_FIELDS) -> list[Question]:
+        complaints = self._complaints()
+        fresh = [path for path in self._verifier.unproven() if not self._tries(path)]
+        again = [path for path in complaints if self._tries(path) < self._rounds]
+        places = {place_of(path) for path in (*fresh, *again) if ("target", path) not in self._decided}
+        unproven = {place_of(path) for path in self._verifier.unproven()}
+        positions = []
+        for position, field in enumerate(self._targets):
+            place = place_of(field.path)
+            is_inside = any(place[:end] in places for end in range(len(place) + 1))
+            if is_inside and ("target", field.path) not in self._decided and (place in unproven or field.path in again):
+                positions.append(position)
+        return list(self._questioner.questions("target", positions, most, complaints))
+
+    def _add(self, question: Question, answer: Answer) -> None:
+        """A row that reproduces most of the examples is kept until there is a better one."""
+        kept, failed = [], defaultdict(list)
+        for row, outcome in zip(answer.rows, self._verifier.outcomes(answer.rows), strict=True):
+            if _holds(outcome):
+                kept.append(row)
+            else:
+                failed[declared_path(self._targets, row.target)].append(row.model_copy(update={"reason": None}))
+                self.dropped.failing += 1
+        errors = {target: error for target, error in answer.invalid if target in self._targets.positions}
+        self._record("source", (field.path for field in self._sources))
+        self._record("target", (*failed, *errors))
+        for path in dict.fromkeys((*question.paths, *failed, *errors, *(declared_path(self._targets, row.target) for row in kept))):
+            self._record("target", [path])
+            changes = {"tries": self._tries(path) + 1, "failed": tuple(failed.get(path, ())), "error": errors.get(path)}
+            self._asked["target", path] = self._asked["target", path].model_copy(update=changes)
+        earlier = zip(self._rows, self._verifier.outcomes(self._rows), strict=True)
+        self._rows = [
+            *(old for old, outcome in earlier if _holds(outcome) and not any(_overlap(old, new) for new in kept)),
+            *kept,
+        ]
+
+    def _complaints(self) -> dict[str, str]:
+        """By target. Examples may have been added since a row was kept, so all rows are run again."""
+        asked = [row for row in self._asked.values() if row.side == "target"]
+        failed = (row.spelled_as_in(self._sources, self._targets) for each in asked for row in each.failed)
+        rows = [*self._rows, *filter(None, failed)]
+        complaints = {each.path: f"Your row for it was not valid: {each.error}" for each in asked if each.error}
+        for row, outcome in zip(rows, self._verifier.outcomes(rows), strict=True):
+            if outcome is None or outcome.failures:
+                complaints[declared_path(self._targets, row.target)] = self._verifier.complaint(row, outcome)
+        return complaints
+
+    def _tries(self, target: str) -> int:
+        asked = self._asked.get(("target", target))
+        return asked.tries if asked else 0
+
+
+def _holds(outcome: Outcome | None) -> bool:
+    """Also where no example has a value for it."""
+    return outcome is not None and (not outcome.failures or outcome.reproduced > len(outcome.failures))
+
+
+def _overlap(one: Advised, other: Advised) -> bool:
+    return all(step == same for step, same in zip(place_of(one.target), place_of(other.target), strict=False))
