@@ -5,18 +5,18 @@ from ari_cli.advice.consultation import Consultation
 from ari_cli.advice.listing import Listing
 from ari_cli.advice.questions import Questioner
 from ari_cli.advice.shown_values import sample_values
+from ari_cli.advice.verifier import Verifier
+from ari_cli.advice.with_examples import ConsultationWithExamples
 from ari_cli.artifacts.advice import Advice
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Rejected
 from ari_cli.artifacts.scores import Scores
+from ari_cli.examples.pairs import read_examples
 from ari_cli.guidance.hinted import Guidance
 from ari_cli.mapping.carry_over import carry_over
 from ari_cli.mapping.decisions import Subject, is_stale, paths_in
 from ari_cli.pipeline.schemas import Schemas, with_regrouping_checked
-from ari_cli.advice.verifier import Verifier
-from ari_cli.advice.with_examples import ConsultationWithExamples
-from ari_cli.examples.pairs import read_examples
 from ari_cli.schema.fields import SIDES
 from ari_cli.support.errors import Warn
 

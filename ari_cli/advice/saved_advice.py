@@ -1,5 +1,6 @@
 """The advice file of a run. Until the run ends, the answers so far are kept in a hidden file beside it."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,6 +39,12 @@ class SavedAdvice:
                 f"{file}: holds the advice of {advice.adviser}; remove it, or write to another file"
             )
         return replace(advice, adviser=adviser or advice.adviser)
+
+    def check_writable(self) -> None:
+        """Before any answer is paid for."""
+        output = self._output
+        if self._file and not os.access(self._file.parent, os.W_OK):
+            raise AriError(f"{output}: cannot be written (its folder is missing or read-only); choose another place")
 
     def write_unfinished(self, advice: Advice) -> None:
         if self._unfinished:

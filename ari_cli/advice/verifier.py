@@ -37,7 +37,9 @@ class Verifier:
         sure = (row for row in self._learned if row.status == "confident" and row.examples)
         proven = {fields.declared(parse_path(row.target or "")) for row in sure}
         leaves = (field.path for field in fields if not fields.children(field.path))
-        return {path for path in leaves if proven.isdisjoint([parse_path(path), *prefixes([parse_path(path)])])}
+        return {
+            path for path in leaves if proven.isdisjoint([parse_path(path), *prefixes([parse_path(path)])])
+        }
 
     def outcomes(self, rows: Sequence[Advised]) -> list[Outcome | None]:
         """None for a row that cannot be carried out. In a list, the rows around it may line it up."""
@@ -48,8 +50,15 @@ class Verifier:
         outcomes = []
         for row in rows:
             place = place_of(row.target)
-            learned = [own for own in self._learned if place_of(own.target or "") == place and own.target != row.target]
-            attempts = [together[place], *(try_rows([row.as_proposal(), *beside], self._examples) for beside in ([], learned))]
+            learned = [
+                own
+                for own in self._learned
+                if place_of(own.target or "") == place and own.target != row.target
+            ]
+            attempts = [
+                together[place],
+                *(try_rows([row.as_proposal(), *beside], self._examples) for beside in ([], learned)),
+            ]
             found = (outcome_at(row.target, made, self._examples) for made in attempts if made is not None)
             outcomes.append(min(found, key=lambda outcome: len(outcome.failures), default=None))
         return outcomes
@@ -69,7 +78,10 @@ class Verifier:
     def _inputs(self, row: Advised, pair: Pair) -> str:
         fields, record = self._examples.source.fields, self._examples.given(pair)
         values = (value_at(record, fields.declared(parse_path(path)) or ()) for path in row.sources)
-        return ", ".join(f"{path} = {_shown(value)}" for path, value in zip(row.sources, values, strict=True)) or "no input"
+        return (
+            ", ".join(f"{path} = {_shown(value)}" for path, value in zip(row.sources, values, strict=True))
+            or "no input"
+        )
 
 
 def place_of(target: str) -> Steps:

@@ -33,7 +33,11 @@ class ConsultationWithExamples(Consultation):
         self._verifier, self._rounds = verifier, rounds
         if self._pending("source"):  # a new source may fill a target that had none
             filled = {place_of(row.target) for row in self._rows}
-            self._asked = {key: row for key, row in self._asked.items() if row.side == "target" and place_of(row.path) in filled}
+            self._asked = {
+                key: row
+                for key, row in self._asked.items()
+                if row.side == "target" and place_of(row.path) in filled
+            }
 
     def questions(self, most: int = MOST_FIELDS) -> list[Question]:
         complaints = self._complaints()
@@ -45,7 +49,11 @@ class ConsultationWithExamples(Consultation):
         for position, field in enumerate(self._targets):
             place = place_of(field.path)
             is_inside = any(place[:end] in places for end in range(len(place) + 1))
-            if is_inside and ("target", field.path) not in self._decided and (place in unproven or field.path in again):
+            if (
+                is_inside
+                and ("target", field.path) not in self._decided
+                and (place in unproven or field.path in again)
+            ):
                 positions.append(position)
         return list(self._questioner.questions("target", positions, most, complaints))
 
@@ -56,18 +64,30 @@ class ConsultationWithExamples(Consultation):
             if _holds(outcome):
                 kept.append(row)
             else:
-                failed[declared_path(self._targets, row.target)].append(row.model_copy(update={"reason": None}))
+                failed[declared_path(self._targets, row.target)].append(
+                    row.model_copy(update={"reason": None})
+                )
                 self.dropped.failing += 1
         errors = {target: error for target, error in answer.invalid if target in self._targets.positions}
         self._record("source", (field.path for field in self._sources))
         self._record("target", (*failed, *errors))
-        for path in dict.fromkeys((*question.paths, *failed, *errors, *(declared_path(self._targets, row.target) for row in kept))):
+        for path in dict.fromkeys(
+            (*question.paths, *failed, *errors, *(declared_path(self._targets, row.target) for row in kept))
+        ):
             self._record("target", [path])
-            changes = {"tries": self._tries(path) + 1, "failed": tuple(failed.get(path, ())), "error": errors.get(path)}
+            changes = {
+                "tries": self._tries(path) + 1,
+                "failed": tuple(failed.get(path, ())),
+                "error": errors.get(path),
+            }
             self._asked["target", path] = self._asked["target", path].model_copy(update=changes)
         earlier = zip(self._rows, self._verifier.outcomes(self._rows), strict=True)
         self._rows = [
-            *(old for old, outcome in earlier if _holds(outcome) and not any(_overlap(old, new) for new in kept)),
+            *(
+                old
+                for old, outcome in earlier
+                if _holds(outcome) and not any(_overlap(old, new) for new in kept)
+            ),
             *kept,
         ]
 
@@ -76,7 +96,9 @@ class ConsultationWithExamples(Consultation):
         asked = [row for row in self._asked.values() if row.side == "target"]
         failed = (row.spelled_as_in(self._sources, self._targets) for each in asked for row in each.failed)
         rows = [*self._rows, *filter(None, failed)]
-        complaints = {each.path: f"Your row for it was not valid: {each.error}" for each in asked if each.error}
+        complaints = {
+            each.path: f"Your row for it was not valid: {each.error}" for each in asked if each.error
+        }
         for row, outcome in zip(rows, self._verifier.outcomes(rows), strict=True):
             if outcome is None or outcome.failures:
                 complaints[declared_path(self._targets, row.target)] = self._verifier.complaint(row, outcome)

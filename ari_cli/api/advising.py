@@ -101,7 +101,7 @@ def advise(
     )
     tally = Tally()
     if adviser is not None:
-        saved.write_unfinished(consultation.advice)
+        saved.check_writable()
         tally = ask(
             consultation, adviser, rounds, lambda: saved.write_unfinished(consultation.advice), progress
         )

@@ -109,7 +109,11 @@ def _report(result: "Advising") -> None:
     tally, dropped = result.tally, result.dropped
     asked = f"{counted(tally.questions, 'answer')}, {tally.tokens}" if tally.questions else "Nothing new"
     say(f"{asked}; {counted(len(result.advice.rows), 'row')} of advice")
-    causes = {"with an unknown path": dropped.unknown, "that ari cannot read": dropped.invalid, "that failed on the examples": dropped.failing}
+    causes = {
+        "with an unknown path": dropped.unknown,
+        "that ari cannot read": dropped.invalid,
+        "that failed on the examples": dropped.failing,
+    }
     for cause, count in causes.items():
         if count:
             say(f"Dropped {counted(count, 'row')} {cause}")
