@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from ari_cli import AriError, compile_mapping, map_schemas
+from ari_cli import AriError, PlanOptions, compile_mapping, map_schemas
 from ari_cli.artifacts.mapping_rows import Computed, Unmatched, pairs_in
 from ari_cli.artifacts.model import write_model
 from ari_cli.scoring.model_choice import bundled_model
@@ -28,7 +28,7 @@ def row_for(mapping, target):
 
 
 def migrated(folder, record):
-    return compile_mapping(folder / "m.jsonl", trust="all").apply(record)
+    return compile_mapping(folder / "m.jsonl", options=PlanOptions(trust="all"))(record)
 
 
 def test_advice_finds_what_names_do_not_tell_and_accepts_nothing(tmp_path):
