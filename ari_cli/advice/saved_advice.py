@@ -29,7 +29,9 @@ class SavedAdvice:
         file = next(files, None)
         advice = Advice() if file is None else read_advice(file)
         if adviser and advice.asked and advice.adviser not in (None, adviser):
-            raise AriError(f"{file}: holds the advice of {advice.adviser}; remove it, or write to another file")
+            raise AriError(
+                f"{file}: holds the advice of {advice.adviser}; remove it, or write to another file"
+            )
         return replace(advice, adviser=adviser or advice.adviser)
 
     def check_writable(self) -> None:

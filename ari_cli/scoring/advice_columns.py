@@ -17,6 +17,8 @@ from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.adviser_grades import grade_chances
 from ari_cli.support.arrays import Flags, Floats, sigmoid
 
+_HOPELESS = -4.0  # below it, a score tells only that ari does not see the pair, or sees a rival
+
 
 def advised_pairs(features: Features) -> Flags:
     return features.among(pair for opinion in features.header.carried.advice for pair in opinion.pairs)
@@ -70,6 +72,7 @@ def _measures(features: Features, scores: Floats, opinion: Opinion, confidence: 
         "advised": advised * 1.0,
         "advised_confidence": advised * np.log(stated / (1 - stated)),
         "advised_score": advised * scores,
+        "advised_below_hope": advised * np.minimum(scores - _HOPELESS, 0),
         "other_advised": (passed_over & has_other) * 1.0,
         "other_advised_score": (passed_over & has_other) * scores,
         "silent": (passed_over & ~has_other) * thoroughness**2,

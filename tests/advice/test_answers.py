@@ -37,7 +37,9 @@ def test_an_empty_list_says_that_nothing_corresponds():
     assert read("```json\n[]\n```").rows == []
 
 
-@pytest.mark.parametrize("text", ["", "Sorry.", f"[{ROW},", f'[{ROW}, {{"source":"$.', f'{ROW}\n{{"sou', '{"a":' * 5000])
+@pytest.mark.parametrize(
+    "text", ["", "Sorry.", f"[{ROW},", f'[{ROW}, {{"source":"$.', f'{ROW}\n{{"sou', '{"a":' * 5000]
+)
 def test_no_answer_or_half_of_one_is_unusable(text):
     with pytest.raises(Unusable):
         read(text)
@@ -68,7 +70,9 @@ def test_unknown_paths_are_counted():
 
 
 PLAIN = st.sampled_from([None, True, 0.5, 7, "$.a", "$.b", "$.a[0]", "a", "lookup", ""])
-VALUES = st.recursive(PLAIN, lambda inner: st.lists(inner) | st.dictionaries(PLAIN.map(str), inner), max_leaves=4)
+VALUES = st.recursive(
+    PLAIN, lambda inner: st.lists(inner) | st.dictionaries(PLAIN.map(str), inner), max_leaves=4
+)
 KEYS = st.sampled_from(["source", "from", "compute", "convert", "constant", "confidence", "reason"])
 
 

@@ -40,7 +40,9 @@ def test_files_and_a_command_give_the_same_advice(ari, tmp_path):
     assert "Dropped 1 row with an unknown path" in done.stderr
 
     write_json(tmp_path / "reply.json", rows)
-    command = python("import sys; open('seen', 'w').write(sys.stdin.read()); print(open('reply.json').read())")
+    command = python(
+        "import sys; open('seen', 'w').write(sys.stdin.read()); print(open('reply.json').read())"
+    )
     advise(*schemas, "advice.jsonl", llm_command=command)
     assert (tmp_path / "advice.jsonl").read_text() == done.stdout
     assert (tmp_path / "seen").read_text() == question["prompt"]
@@ -77,9 +79,19 @@ def test_decided_fields_are_not_asked_about(tmp_path):
 def test_large_schemas_are_split_by_subtree_and_by_candidates(tmp_path):
     things = "buyer", "seller", "carrier", "payer", "broker", "insurer"
     parts = "name", "street", "city", "country", "phone", "email", "bank", "rating"
-    described = {part: {"type": "string", "description": f"The {part}, as it was on that day"} for part in parts}
-    source = write_json(tmp_path / "s.json", object_schema(**{f"{a}_{b}": described[b] for a in things for b in parts}, **{f"x{n}": "integer" for n in range(80)}))
-    target = write_json(tmp_path / "t.json", object_schema(**dict.fromkeys(things, object_schema(**described))))
+    described = {
+        part: {"type": "string", "description": f"The {part}, as it was on that day"} for part in parts
+    }
+    source = write_json(
+        tmp_path / "s.json",
+        object_schema(
+            **{f"{a}_{b}": described[b] for a in things for b in parts},
+            **{f"x{n}": "integer" for n in range(80)},
+        ),
+    )
+    target = write_json(
+        tmp_path / "t.json", object_schema(**dict.fromkeys(things, object_schema(**described)))
+    )
     questions = questions_for(source, target, budget=1800)
     assert [each.paths for each in questions] == [(f"$.{a}", *(f"$.{a}.{b}" for b in parts)) for a in things]
     for thing, question in zip(things, questions, strict=True):

@@ -38,7 +38,7 @@ def test_the_command_asks_once_counts_tokens_and_keeps_the_key_to_itself(ari, tm
     assert "1 answer, 700 tokens in and 50 out; 9 rows of advice" in done.stderr
     assert KEY not in written + done.stderr
     assert (tmp_path / "advice.jsonl").read_text() == written
-    assert sorted(os.listdir(tmp_path)) == ["advice.jsonl", "source.json", "target.json"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["advice.jsonl", "source.json", "target.json"]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_lasting_fault_is_reported_without_the_key(tmp_path, status, tries, st
         consult(tmp_path, url)
     assert KEY not in str(error.value)
     assert len(requests) == tries
-    assert sorted(os.listdir(tmp_path)) == ["source.json", "target.json"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["source.json", "target.json"]
 
 
 def test_a_run_that_was_stopped_pays_for_no_answer_twice(tmp_path):

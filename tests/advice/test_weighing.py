@@ -78,7 +78,9 @@ def test_a_model_without_the_pass_still_takes_advice(tmp_path):
 
 @pytest.mark.parametrize("accepted", [[], ["$.email"], ["$.login"]])
 def test_firm_advice_uses_a_field_twice_whichever_is_accepted_first(tmp_path, accepted):
-    write_jsonl(tmp_path / "m.jsonl", [{"source": "$.email", "target": path} for path in accepted] or ROWS[1:2])
+    write_jsonl(
+        tmp_path / "m.jsonl", [{"source": "$.email", "target": path} for path in accepted] or ROWS[1:2]
+    )
     rows = [*ROWS, {"source": "$.email", "target": "$.login", "confidence": 0.9}]
     assert pairs_of(mapped(tmp_path, rows, target={"login": "string"})) == {*PAIRS, ("$.email", "$.login")}
 
@@ -132,7 +134,10 @@ def test_a_stated_unit_outweighs_the_adviser(tmp_path):
 
 
 def test_a_decision_outweighs_the_adviser(tmp_path):
-    write_jsonl(tmp_path / "m.jsonl", [{"source": "$.ZTERM", "target": None}, {"source": "$.KUNNR", "target": "$.industry"}])
+    write_jsonl(
+        tmp_path / "m.jsonl",
+        [{"source": "$.ZTERM", "target": None}, {"source": "$.KUNNR", "target": "$.industry"}],
+    )
     rows = [*ROWS, {"target": "$.label", "from": {"z": "$.ZTERM", "c": "$.city"}, "compute": "z + c"}]
     mapping = mapped(tmp_path, rows, target={"label": "string"})
     assert row_for(mapping, "$.industry").source == "$.KUNNR"
@@ -148,7 +153,10 @@ def test_where_the_two_judges_differ_the_row_needs_review(tmp_path):
 
 def test_unknown_paths_are_counted_and_a_malformed_row_is_refused(tmp_path):
     warnings = []
-    assert pairs_of(mapped(tmp_path, [*ROWS, {"source": "$.x", "target": "$.city"}], warn=warnings.append)) == PAIRS
+    assert (
+        pairs_of(mapped(tmp_path, [*ROWS, {"source": "$.x", "target": "$.city"}], warn=warnings.append))
+        == PAIRS
+    )
     assert "dropped 1 row with an unknown path" in warnings[0]
     with pytest.raises(AriError, match=r"advice.jsonl, line 1: confidence"):
         mapped(tmp_path, [ROWS[0] | {"confidence": 2}])

@@ -31,7 +31,7 @@ def completion(text, finish_reason="stop"):
 
 @contextmanager
 def mock_server(*replies):
-    """Yields its URL and the requests so far. A reply is (status, body), or None for none; the last repeats."""
+    """Yields its URL and the requests. A reply is (status, body), or None for none; the last one repeats."""
     requests, ended = [], threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
