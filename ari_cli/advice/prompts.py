@@ -51,6 +51,8 @@ target list, as in [{'id': p['sku']} for p in parts if p['sku']]; then give no r
 A function gives None if its first argument is None, and so does None['key'], but None in arithmetic or an
 f-string is an error. A line with "!" tells how your earlier row failed; give a better one.
 A row whose inputs are all absent writes nothing. Numbers are exact decimals.
+An error, such as a key that a lookup lacks, rejects the whole record, so give a fallback.
+date() needs drop_time=True to cut off any part of a time.
 extract gives the first group or None. position() is the index of the target's element.
 """
 

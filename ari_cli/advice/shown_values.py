@@ -10,7 +10,7 @@ from ari_cli.schema.paths import Steps, Wildcard, parse_path
 from ari_cli.schema.tree import FieldTree
 
 _SAMPLES, _LONGEST_SAMPLE = 3, 60
-_LONGEST_EXAMPLE, _LONGEST_LINE = 360, 1500
+_LONGEST_FIRST, _LONGEST_OTHER, _LONGEST_LINE = 1200, 300, 1800
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
@@ -39,12 +39,16 @@ def _numbered(values: Sequence[Any]) -> str:
     numbers = defaultdict(list)
     for number, value in enumerate(values, 1):
         if value is not None:
-            numbers[as_json(value, _LONGEST_EXAMPLE)].append(str(number))
+            numbers[_ENCODER.encode(value)].append(number)
     shown: list[str] = []
-    for text, having in numbers.items():
+    for having in numbers.values():
         if sum(map(len, shown)) > _LONGEST_LINE:
             return " ".join([*shown, "…"])
-        shown.append(f"#{'all' if len(having) == len(values) else ','.join(having)}:{text}")
+        label = "all" if len(having) == len(values) else ",".join(map(str, having))
+        # One value in full shows how a long text is put together.
+        shown.append(
+            f"#{label}:{as_json(values[having[0] - 1], _LONGEST_OTHER if shown else _LONGEST_FIRST)}"
+        )
     return " ".join(shown)
 
 

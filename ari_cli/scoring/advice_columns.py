@@ -24,6 +24,11 @@ def advised_pairs(features: Features) -> Flags:
     return features.among(pair for opinion in features.header.carried.advice for pair in opinion.pairs)
 
 
+def chance_of_capable_adviser(features: Features, scores: Floats) -> float:
+    advised = (_confidences(features, opinion) > 0 for opinion in features.header.carried.advice)
+    return max((grade_chances(features.candidates, scores, each)["capable"] for each in advised), default=0)
+
+
 def advice_columns(features: Features, scores: Floats) -> Columns:
     """Several advisers count as one, in which each has a part as large as its chance to be of use."""
     columns: Columns = {}

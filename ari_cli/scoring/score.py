@@ -8,6 +8,7 @@ from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model, PotentialsRow
 from ari_cli.artifacts.scores import Scores, ScoresHeader, Sharing
+from ari_cli.scoring.advice_columns import chance_of_capable_adviser
 from ari_cli.scoring.advised_sharing import advised_sharing
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
 from ari_cli.scoring.examples import shown_sharing, with_examples
@@ -22,6 +23,8 @@ _DECIMALS = 4
 _WEAKEST_POTENTIAL = 0.05  # weaker ones change no answer, and slow the solver
 _TOP_OF_A_TARGET = 2
 _GOOD, _PLAIN = -2.0, 3.0
+# Capable advice makes scores true log-odds, and then F1 is best if a match needs a chance of about 0.4.
+_ADVISED_OFFSET = 0.4
 
 
 def score_features(features: Features, model: Model, top_k: int, settled: Constraints) -> Scores:
@@ -90,6 +93,7 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
     shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
     overlap = overlap_measures(scored)
     offset, assurance = weighed(overlap, model.header.offset), weighed(overlap, model.header.assurance)
+    offset += chance_of_capable_adviser(features, scored.scores) * (_ADVISED_OFFSET - offset)
     # Confidence is about the pair, not about how readily these two schemas are matched.
     bias = calibration.bias + assurance - offset * calibration.weights.get("score", 0)
     header = ScoresHeader(
