@@ -8,7 +8,7 @@ from ari_cli.artifacts.mapping_rows import MappingRow, Match, pairs_in
 from ari_cli.schema.tree import FieldTree
 
 _FOLLOWED_SHARE = 0.5  # of an adviser's rows
-_REAL_RIVAL = 0.3  # the confidence of an alternative
+_REAL_RIVAL = 0.3  # an alternative's confidence, as a share of the match's
 
 
 class AdvisedPairs:
@@ -43,7 +43,8 @@ class AdvisedPairs:
                 return f"the adviser would take it from {self._source_for[target]}"
             return None
         for other in match.alternatives:
-            if other.confidence >= _REAL_RIVAL and self.declared((source, other.path)) not in self._advised:
+            is_rival = other.confidence >= _REAL_RIVAL * (match.confidence or 1)
+            if is_rival and self.declared((source, other.path)) not in self._advised:
                 return f"this follows the adviser, but other evidence points to {other.path}"
         return None
 

@@ -4,7 +4,7 @@ Each measure has a column for a capable adviser and one for a middling one, mult
 the adviser is such. So a useless one changes no score.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 import numpy as np
@@ -24,24 +24,23 @@ def advised_pairs(features: Features) -> Flags:
     return features.among(pair for opinion in features.header.carried.advice for pair in opinion.pairs)
 
 
-def chance_of_capable_adviser(features: Features, scores: Floats) -> float:
+def graded(features: Features, scores: Floats) -> list[dict[str, float]]:
+    """For each adviser, the chance of each grade."""
     advised = (_confidences(features, opinion) > 0 for opinion in features.header.carried.advice)
-    return max((grade_chances(features.candidates, scores, each)["capable"] for each in advised), default=0)
+    return [grade_chances(features.candidates, scores, each) for each in advised]
 
 
-def advice_columns(features: Features, scores: Floats) -> Columns:
+def advice_columns(features: Features, scores: Floats, grades: Sequence[dict[str, float]]) -> Columns:
     """Several advisers count as one, in which each has a part as large as its chance to be of use."""
     columns: Columns = {}
-    useful = 0.0
-    for opinion in features.header.carried.advice:
-        confidence = _confidences(features, opinion)
-        chances = grade_chances(features.candidates, scores, confidence > 0)
-        useful += 1 - chances.pop("useless")
-        measures = _measures(features, scores, opinion, confidence)
-        for (grade, chance), (name, values) in product(chances.items(), measures.items()):
+    useful = max(sum(1 - chances["useless"] for chances in grades), 1)
+    for opinion, chances in zip(features.header.carried.advice, grades, strict=True):
+        for grade, (name, values) in product(
+            ("capable", "middling"), _measures(features, scores, opinion).items()
+        ):
             column = Column(f"advice.{grade}_{name}", "advice")
-            columns[column] = columns.get(column, 0) + chance * values
-    return {column: values / max(useful, 1) for column, values in columns.items()}
+            columns[column] = columns.get(column, 0) + chances[grade] / useful * values
+    return columns
 
 
 def _confidences(features: Features, opinion: Opinion) -> Floats:
@@ -59,7 +58,8 @@ def _confidences(features: Features, opinion: Opinion) -> Floats:
     )
 
 
-def _measures(features: Features, scores: Floats, opinion: Opinion, confidence: Floats) -> dict[str, Floats]:
+def _measures(features: Features, scores: Floats, opinion: Opinion) -> dict[str, Floats]:
+    confidence = _confidences(features, opinion)
     sources, targets = features.candidates.T
     advised = confidence > 0
     asked = ~_among(features.sources, opinion.unasked_sources)[sources]

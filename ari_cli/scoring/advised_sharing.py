@@ -11,10 +11,12 @@ from ari_cli.scoring.passes import Scored
 
 
 def advised_sharing(scored: Scored) -> Sharing:
-    """Of one adviser's firm pairs for a field, all but the best may share it. Their scores still decide."""
+    """Of a capable adviser's firm pairs for a field, all but the best may share it, if their scores pay."""
     features, best_first = scored.features, np.argsort(-scored.scores, kind="stable")
     sharing = Sharing()
-    for opinion in features.header.carried.advice:
+    for opinion, chance in zip(features.header.carried.advice, scored.capable, strict=False):
+        if chance < 0.5:
+            continue
         is_firm = features.among(pair for row in opinion.rows if row.is_firm for pair in row.pairs)
         firm = features.candidates[best_first[is_firm[best_first]]].tolist()
         pairs = [(features.sources[source].path, features.targets[target].path) for source, target in firm]

@@ -1,27 +1,25 @@
 """What the examples say of each candidate. They outweigh names, which only break their ties."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
-from ari_cli.artifacts.features import pair_positions
+from ari_cli.artifacts.features import Features, pair_positions
 from ari_cli.artifacts.offers import ExampleEvidence
 from ari_cli.artifacts.scores import Sharing
 from ari_cli.schema.slots import declared_positions
 from ari_cli.schema.tree import FieldTree
-from ari_cli.scoring.passes import Scored
-from ari_cli.support.arrays import Flags, PairIndex
+from ari_cli.support.arrays import Flags, Floats, PairIndex
 
 _TELLING = 8.0  # log-odds beyond which names say no more
 _REFUTED = -20.0
 
 
-def with_examples(scored: Scored) -> Scored:
+def with_examples(features: Features, by_names: Floats) -> Floats:
     """Where an example has a value in either field, a pair that reproduces none is refuted."""
-    features, evidence = scored.features, scored.features.header.carried.examples
+    evidence = features.header.carried.examples
     if evidence is None:
-        return scored
+        return by_names
     sources, targets = features.candidates.T
     is_shown = _shown(features.sources, evidence.shown_sources)[sources]
     is_shown |= _shown(features.targets, evidence.shown_targets)[targets]
@@ -29,14 +27,14 @@ def with_examples(scored: Scored) -> Scored:
     holds_fields = (np.take(features.sources.child_counts, sources) > 0) & (
         np.take(features.targets.child_counts, targets) > 0
     )
-    scores = np.where(is_shown & ~holds_fields, _REFUTED, scored.scores)
+    scores = np.where(is_shown & ~holds_fields, _REFUTED, by_names)
     index = PairIndex(features.candidates)
     for offer in sorted(evidence.offers, key=lambda offer: offer.weight):
         if offer.pair:
             found = index.find(*pair_positions(features.sources, features.targets, [offer.pair]).T)
             found = found[found >= 0]
-            scores[found] = scored.scores[found].clip(-_TELLING, _TELLING) + offer.weight
-    return replace(scored, scores=scores)
+            scores[found] = by_names[found].clip(-_TELLING, _TELLING) + offer.weight
+    return scores
 
 
 def _shown(fields: FieldTree, paths: tuple[str, ...]) -> Flags:

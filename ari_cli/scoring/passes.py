@@ -10,8 +10,9 @@ from ari_cli.artifacts.columns import Column, Columns
 from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
 from ari_cli.artifacts.features import Features
 from ari_cli.artifacts.model import PassRow, Stage
-from ari_cli.scoring.advice_columns import advice_columns, advised_pairs
+from ari_cli.scoring.advice_columns import advice_columns, advised_pairs, graded
 from ari_cli.scoring.context.rivals import context_columns, rival_columns
+from ari_cli.scoring.examples import with_examples
 from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.unary import unary_model
 from ari_cli.support.arrays import Flags, Floats, Indexes, group_rank
@@ -37,6 +38,7 @@ class Scored:
     features: Features
     scores: Floats
     settled: Constraints = UNCONSTRAINED  # by hints and decisions
+    capable: tuple[float, ...] = ()  # for each adviser, the chance that it is
 
     def subset(self, keep: Flags) -> Self:
         return replace(self, features=self.features.subset(np.flatnonzero(keep)), scores=self.scores[keep])
@@ -114,7 +116,10 @@ def _shortlist_in_memory(scored: Scored, top_k: int) -> PassInput:
 
 
 def _with_advice(scored: Scored, _top_k: int) -> PassInput:
-    columns = advice_columns(scored.features, _as_decided(scored))
+    known = replace(scored, scores=with_examples(scored.features, scored.scores))
+    grades = graded(scored.features, _as_decided(known))
+    columns = advice_columns(scored.features, scored.scores, grades)
+    scored = replace(scored, capable=tuple(chances["capable"] for chances in grades))
     return PassInput(scored, columns, applies=np.ones(len(scored.scores), bool))
 
 

@@ -8,7 +8,6 @@ from ari_cli.artifacts.common import Constraints
 from ari_cli.artifacts.features import Features, FeaturesHeader
 from ari_cli.artifacts.model import Model, PotentialsRow
 from ari_cli.artifacts.scores import Scores, ScoresHeader, Sharing
-from ari_cli.scoring.advice_columns import chance_of_capable_adviser
 from ari_cli.scoring.advised_sharing import advised_sharing
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
 from ari_cli.scoring.examples import shown_sharing, with_examples
@@ -30,7 +29,8 @@ _ADVISED_OFFSET = 0.4
 def score_features(features: Features, model: Model, top_k: int, settled: Constraints) -> Scores:
     refuse_unfit(features.header, model, "the model")
     scored = _with_twins_certain(scored_by(features, passes_for(features, model), top_k, settled))
-    return state_problem(pruned(with_examples(scored), top_k), model, top_k)
+    scored = replace(scored, scores=with_examples(scored.features, scored.scores))
+    return state_problem(pruned(scored, top_k), model, top_k)
 
 
 def _with_twins_certain(scored: Scored) -> Scored:
@@ -93,7 +93,7 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
     shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
     overlap = overlap_measures(scored)
     offset, assurance = weighed(overlap, model.header.offset), weighed(overlap, model.header.assurance)
-    offset += chance_of_capable_adviser(features, scored.scores) * (_ADVISED_OFFSET - offset)
+    offset += max(scored.capable, default=0) * (_ADVISED_OFFSET - offset)
     # Confidence is about the pair, not about how readily these two schemas are matched.
     bias = calibration.bias + assurance - offset * calibration.weights.get("score", 0)
     header = ScoresHeader(

@@ -64,8 +64,9 @@ def test_the_stages_give_the_bytes_of_map_and_explain_gives_the_reason(ari, tmp_
     ari("solve", "-", "-o", "staged.jsonl", stdin=ari("score", "f.jsonl").stdout)
     assert (tmp_path / "staged.jsonl").read_text() == (tmp_path / "m.jsonl").read_text()
     assert "so SAP calls it" not in (tmp_path / "f.jsonl").read_text()
-    reason = json.loads(ari("explain", "m.jsonl", "$.ZTERM").stdout)["matches"][0]["reasons"][0]
-    assert reason["topic"] == "advice"
+    reasons = json.loads(ari("explain", "m.jsonl", "$.BRSCH").stdout)["matches"][0]["reasons"]
+    (reason,) = (each for each in reasons if each["topic"] == "advice")
+    assert reason["weight"] > 0
     assert reason["text"].endswith("confidence 0.95: 'so SAP calls it'")
 
 
