@@ -15,6 +15,7 @@ from ari_cli.api.record_source import open_source
 from ari_cli.api.saved_mapping import GivenMapping, SavedMapping
 from ari_cli.migration.run.migrator import MigratedChunk, Migrator, MigratorSetup
 from ari_cli.migration.run.rejects import RecordRejected, Reject
+from ari_cli.outputs.known_writers import output_suffix
 from ari_cli.records.compression import split_suffixes, through
 from ari_cli.records.given import is_file_name
 from ari_cli.records.protocol import Opened, ReadRecords, in_batches
