@@ -71,6 +71,8 @@ function whatItDoes(item) {
   const inputs = item.inputs?.map(([name, path]) => [element("code", "", name), " is ", pathElement(path)]);
   const { examples } = item;
   return [
+    item.note && element("p", "warning", sentence(item.note)),
+    item.kind === "same" && element("p", "", `It copies ${counted(itemsIn("copied").length, "listed field")}, and any that the schemas do not list.`),
     (item.steps || item.formula) && heading("The value"),
     item.steps && bullets(item.steps),
     item.formula && element("p", "", element("code", "", item.formula)),
@@ -78,7 +80,6 @@ function whatItDoes(item) {
     examples && element("p", "", `It gives the right value in ${examples.reproduced} of ${counted(examples.of, "example")}.`),
     isCopiedWhole(item) && element("p", "", "It is copied whole, so the fields in it keep their names."),
     item.remark && element("p", "", item.remark),
-    item.note && element("p", "warning", sentence(item.note)),
   ];
 }
 

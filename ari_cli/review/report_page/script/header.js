@@ -35,7 +35,7 @@ function renderGroupButton(toggle, group) {
   const members = itemsIn(group), required = members.filter((item) => item.isRequired).length;
   const open = `${figure(members.filter(isOpen).length)} open`;
   const remark = group === "unfilled" ? `${figure(required)} required, ${open}` : open;
-  const label = GROUPS[group]?.label ?? "rows in all";
+  const label = GROUPS[group]?.[members.length === 1 ? "one" : "many"] ?? "in all";
   fill(toggle, element("b", "", figure(members.length)), ` ${label} `, element("small", "", remark));
   toggle.setAttribute("aria-pressed", view.group === group);
 }

@@ -6,13 +6,13 @@ const mapping = JSON.parse(byId("data").textContent);
 const { trees, items } = mapping;
 
 const GROUPS = {
-  review: { label: "matches to review", tag: "To review" },
-  sure: { label: "sure matches", tag: "Sure" },
-  unfilled: { label: "targets unfilled", tag: "Unfilled" },
-  dropped: { label: "sources dropped", tag: "Dropped" },
-  accepted: { label: "accepted matches", tag: "Accepted" },
-  copied: { label: "copied as they are", tag: "Copied" },
-  covered: { label: "left to other rows", tag: "See others" },
+  review: { one: "match to review", many: "matches to review", tag: "To review" },
+  sure: { one: "sure match", many: "sure matches", tag: "Sure" },
+  unfilled: { one: "target unfilled", many: "targets unfilled", tag: "Unfilled" },
+  dropped: { one: "source dropped", many: "sources dropped", tag: "Dropped" },
+  accepted: { one: "accepted match", many: "accepted matches", tag: "Accepted" },
+  copied: { one: "copied as it is", many: "copied as they are", tag: "Copied" },
+  covered: { one: "left to other rows", many: "left to other rows", tag: "See others" },
 };
 
 const movesValues = (item) => item.kind !== "unmatched" && item.kind !== "covered";

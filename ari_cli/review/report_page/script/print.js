@@ -2,7 +2,7 @@
 
 function fillPrintout() {
   const filters = [
-    GROUPS[view.group]?.label,
+    GROUPS[view.group]?.many,
     view.standing !== "any" && byId("standing").selectedOptions[0].text.toLowerCase(),
     view.query.trim() && `mentioning “${view.query}”`,
   ].filter(Boolean);

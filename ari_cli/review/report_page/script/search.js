@@ -28,7 +28,7 @@ function searchRank(fields, words) {
   return isIn("name") ? 0 : isIn("path") ? 1 : 2;
 }
 
-// Each key is a list of numbers, the weightiest first.
+// Each key is a list of numbers or booleans, the weightiest first.
 function sortedBy(things, keyOf) {
   const keyed = things.map((thing) => ({ thing, key: keyOf(thing) }));
   const compare = (one, other) => one.key.map((number, at) => number - other.key[at]).find(Boolean) ?? 0;

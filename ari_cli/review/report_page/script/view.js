@@ -13,8 +13,8 @@ let isReading = false; // on a narrow screen, whether the details stand in place
 const showsTrees = () => view.layout === "trees" && !narrowScreen.matches;
 
 function listOrder(item) {
-  const group = Object.keys(GROUPS).indexOf(item.group);
-  return item.kind === "same" ? -1 : group + (item.isRequired ? 0 : 0.5);
+  const canWait = !item.needsAnswer && !item.isRequired;
+  return [item.kind !== "same", canWait, Object.keys(GROUPS).indexOf(item.group), !item.isRequired];
 }
 
 function treeOrder(item) {
@@ -31,8 +31,8 @@ function itemsPassing({ group, query, standing }) {
 
 function filterItems() {
   const words = searchWords(view.query);
-  const placeInList = (item) => [searchRank(item.fields.flat(), words), listOrder(item)];
-  shown = sortedBy(itemsPassing(view), (item) => [...(showsTrees() ? [] : placeInList(item)), treeOrder(item)]);
+  const placeInList = (item) => [searchRank(item.fields.flat(), words), ...listOrder(item), treeOrder(item)];
+  shown = sortedBy(itemsPassing(view), showsTrees() ? (item) => [treeOrder(item)] : placeInList);
 }
 
 // Under any filter, the reviewer is back at the row that they visited last.

@@ -1,5 +1,7 @@
 // Items and answers in words, for the list, the details and the printout alike.
 
+const WORTH_A_LOOK = 0.1; // the confidence from which the list names a field that came close
+
 const figure = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
@@ -38,7 +40,7 @@ function belowInWords(field) {
     [count((item) => item.group === "unfilled"), "unfilled"],
   ];
   const listed = parts.filter(([number]) => number).map(([number, word]) => `${figure(number)} ${word}`);
-  return `Below it: ${listed.join(", ") || "all goes with it"}; ${figure(count(isOpen))} open`;
+  return `Below it: ${listed.join(", ") || counted(field.itemsBelow.length, "field")}; ${figure(count(isOpen))} open`;
 }
 
 // What stands for one end of an item: a path, or else what happens instead.
@@ -54,7 +56,9 @@ function endOf(item, side) {
   const field = subjectOf(item);
   if (field.hasChildren) return element("span", "faint", belowInWords(field));
   if (item.group === "covered") return element("span", "faint", "another row deals with it");
-  return element("span", "faint", side === SOURCE ? "nothing fills it" : "goes nowhere");
+  const close = candidatesFor(item, side).find(({ confidence }) => confidence >= WORTH_A_LOOK);
+  const hint = close && ` (closest: ${shortPath(close.path)}, ${percent(close.confidence)})`;
+  return element("span", "faint", side === SOURCE ? "nothing fills it" : "goes nowhere", hint);
 }
 
 function tagOf(item) {
