@@ -1,6 +1,7 @@
 """Headless Chromium from the PATH, and the page as a reviewer handles it."""
 
 import os
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -67,7 +68,8 @@ class Page:
 
     @property
     def rows(self):
-        return self.texts(".item")
+        """Without the fields that came close, which depend on the model."""
+        return [re.sub(r" \(closest: .*?%\)", "", row) for row in self.texts(".item")]
 
     @property
     def selected(self):

@@ -73,6 +73,14 @@ def test_the_same_row_leads_and_its_copies_are_listed(page, tmp_path):
     assert "keeps it under its name" in page.text("#about")
 
 
+def test_a_dropped_source_names_a_field_that_came_close(page, tmp_path):
+    close = [{"path": "$.suburb", "confidence": 0.3}]
+    rows = [pair("region", None, status="needs-review", alternatives=close), pair("gone", "suburb")]
+    page.open(page_of(tmp_path, object_schema(region="string"), object_schema(suburb="string"), rows))
+    assert page.selected == "region goes nowhere (closest: suburb, 30%)"
+    assert "the schemas lack their fields: $.gone -> $.suburb" in page.text("#notices")
+
+
 def test_search_finds_any_spelling_and_says_when_it_finds_nothing(staff):
     for query in "date_of_birth", "birth date", "dateofbirth", "passport":
         staff.search(query)

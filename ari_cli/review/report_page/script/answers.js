@@ -17,9 +17,11 @@ function setAnswers(fresh) {
 
 // Each change is an item and the keys of its answer to set. Returns what undoes them.
 function changeAnswers(changes) {
-  const fresh = { ...answers }, earlier = [];
+  const fresh = { ...answers },
+    earlier = [];
   for (const [item, change] of changes) {
-    const before = answerTo(item), after = { ...before, ...change };
+    const before = answerTo(item),
+      after = { ...before, ...change };
     earlier.push([item, Object.fromEntries(Object.keys(change).map((key) => [key, before[key]]))]);
     if (after.decision || after.comment) fresh[item.key] = after;
     else delete fresh[item.key];
@@ -32,11 +34,12 @@ function changeAnswers(changes) {
 // The other item whose answer takes this one's target, or finds its unmatched source a place.
 function overruledBy(item) {
   const { decision } = answerTo(item);
-  if (decision === "choose" || (decision === "no-counterpart" && item.source && item.target)) return undefined;
+  if (decision === "choose" || (decision === "no-counterpart" && item.source && item.target))
+    return undefined;
   return item.target ? choosers[TARGET].get(item.target) : choosers[SOURCE].get(item.source);
 }
 
-const decisionOn = (item) => overruledBy(item) ? undefined : answerTo(item).decision;
+const decisionOn = (item) => (overruledBy(item) ? undefined : answerTo(item).decision);
 const isAnswered = (item) => Boolean(decisionOn(item) || answerTo(item).comment);
 
 // A source that loses its target to another answer still has to go somewhere, or be dropped.
@@ -46,7 +49,9 @@ function isOpen(item) {
 }
 
 function canAccept(item) {
-  return item.status !== "accepted" && item.kind !== "copied" && item.kind !== "covered" && !overruledBy(item);
+  return (
+    item.status !== "accepted" && item.kind !== "copied" && item.kind !== "covered" && !overruledBy(item)
+  );
 }
 
 setAnswers(stored("localStorage"));

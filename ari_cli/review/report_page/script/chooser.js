@@ -14,7 +14,8 @@ function openChooser(item, side) {
 }
 
 function listChoices() {
-  const { item, side } = choosing, query = byId("chooser-search").value;
+  const { item, side } = choosing,
+    query = byId("chooser-search").value;
   const closest = query.trim() ? [] : candidatesFor(item, side);
   const listed = new Set([pathsOf(item)[side], ...closest.map(({ path }) => path)]);
   const found = fieldsFound(trees[side], query).filter((field) => !listed.has(field.path));
@@ -22,15 +23,21 @@ function listChoices() {
   choosing.candidates = all.slice(0, MOST_CHOICES);
   fill(byId("choices"), choosing.candidates.map(choiceRow)).hidden = !all.length;
   const more = all.length - choosing.candidates.length;
-  fill(byId("chooser-count"),
+  fill(
+    byId("chooser-count"),
     !all.length && `No other ${SIDE_NAMES[side]} field mentions “${query}”.`,
-    more && `Search to see the other ${figure(more)}.`);
+    more && `Search to see the other ${figure(more)}.`,
+  );
   highlightChoice(0);
 }
 
 function choiceRow(candidate, place) {
-  const row = element("div", "choice",
-    candidateParts({ ...candidate, whyNot: undefined }), element("p", "said", presentUse(candidate)));
+  const row = element(
+    "div",
+    "choice",
+    candidateParts({ ...candidate, whyNot: undefined }),
+    element("p", "said", presentUse(candidate)),
+  );
   row.onclick = () => takeChoice(place);
   return setAttributes(row, { id: `choice-${place}`, role: "option" });
 }

@@ -13,11 +13,14 @@ function openBelow(item) {
 
 function accept(accepted) {
   const changes = accepted.filter(canAccept).map((item) => [item, { ...NO_DECISION, decision: "accept" }]);
-  decide(changes, `Accepted ${changes.length === 1 ? itemName(changes[0][0]) : counted(changes.length, "row")}.`);
+  decide(
+    changes,
+    `Accepted ${changes.length === 1 ? itemName(changes[0][0]) : counted(changes.length, "row")}.`,
+  );
 }
 
 function turnDown(item) {
-  const isOnItsSide = (other) => item.source ? other.source : !other.source;
+  const isOnItsSide = (other) => (item.source ? other.source : !other.source);
   const changes = [item, ...openBelow(item).filter(isOnItsSide)].map((each) => {
     return [each, { ...NO_DECISION, decision: movesValues(each) ? "no-counterpart" : "accept" }];
   });
@@ -37,7 +40,8 @@ function choose(item, side, path) {
 }
 
 function decide(changes, message) {
-  const place = shown.indexOf(selected), following = [...shown.slice(place + 1), ...shown.slice(0, place + 1)];
+  const place = shown.indexOf(selected),
+    following = [...shown.slice(place + 1), ...shown.slice(0, place + 1)];
   record(changes, message, () => following.find(isOpen) ?? selected);
 }
 

@@ -10,13 +10,15 @@ function renderDetails() {
   byId("details").hidden = !item;
   if (!item) return;
   fill(byId("jump-back"), jumpedFrom && `Back to ${itemName(jumpedFrom)}`).hidden = !jumpedFrom;
-  fill(byId("about"),
+  fill(
+    byId("about"),
     !shown.includes(item) && element("p", "faint", "The filters hide this row."),
     element("h2", "", tagOf(item), " ", verdictOn(item)),
     answerInWords(item) && element("p", "said", sentence(answerInWords(item))),
     [SOURCE, TARGET].map((side) => fieldsOn(item, side)),
     whatItDoes(item),
-    valuesOf(item));
+    valuesOf(item),
+  );
   renderControls(item);
   fill(byId("reasons"), reasonsOf(item));
 }
@@ -43,28 +45,36 @@ function verdictOn(item) {
   if (item.kind === "computed") return `The target is computed${chance}`;
   if (item.kind === "match") return `The source goes to the target${chance}`;
   if (item.group === "covered") {
-    return subjectOf(item).hasValuesMovedBelow ? "The fields below it have their own rows" : "Another row deals with it";
+    return subjectOf(item).hasValuesMovedBelow
+      ? "The fields below it have their own rows"
+      : "Another row deals with it";
   }
-  if (item.group === "dropped") return item.status ? "Its values will be lost" : "The mapping gives it no place yet";
+  if (item.group === "dropped")
+    return item.status ? "Its values will be lost" : "The mapping gives it no place yet";
   return item.isRequired ? "Records are invalid until something fills it" : "It will stay empty";
 }
 
 function fieldsOn(item, side) {
   return item.fields[side].map((field) => {
     const path = pathsOf(item)[side] ?? field.path;
-    return element("div", "field",
+    return element(
+      "div",
+      "field",
       heading(item.kind === "computed" && side === SOURCE ? "Input" : capitalized(SIDE_NAMES[side])),
       element("p", "", pathElement(path), element("span", "faint", ` ${typeInWords(field)}`)),
       path.includes("[?") && element("p", "", FILTER_MEANINGS[side]),
       field.text && element("p", "", field.text),
       field.codes && element("p", "faint", `One of ${field.codes}`),
-      field.hasChildren && element("p", "", sentence(belowInWords(field))));
+      field.hasChildren && element("p", "", sentence(belowInWords(field))),
+    );
   });
 }
 
 function isCopiedWhole(item) {
   const fields = item.fields.flat();
-  return item.kind === "match" && subjectOf(item).hasChildren && !fields.some((field) => field.hasValuesMovedBelow);
+  return (
+    item.kind === "match" && subjectOf(item).hasChildren && !fields.some((field) => field.hasValuesMovedBelow)
+  );
 }
 
 function whatItDoes(item) {
@@ -72,12 +82,22 @@ function whatItDoes(item) {
   const { examples } = item;
   return [
     item.note && element("p", "warning", sentence(item.note)),
-    item.kind === "same" && element("p", "", `It copies ${counted(itemsIn("copied").length, "listed field")}, and any that the schemas do not list.`),
+    item.kind === "same" &&
+      element(
+        "p",
+        "",
+        `It copies ${counted(itemsIn("copied").length, "listed field")}, and any that the schemas do not list.`,
+      ),
     (item.steps || item.formula) && heading("The value"),
     item.steps && bullets(item.steps),
     item.formula && element("p", "", element("code", "", item.formula)),
     inputs && bullets(inputs),
-    examples && element("p", "", `It gives the right value in ${examples.reproduced} of ${counted(examples.of, "example")}.`),
+    examples &&
+      element(
+        "p",
+        "",
+        `It gives the right value in ${examples.reproduced} of ${counted(examples.of, "example")}.`,
+      ),
     isCopiedWhole(item) && element("p", "", "It is copied whole, so the fields in it keep their names."),
     item.remark && element("p", "", item.remark),
   ];
@@ -85,7 +105,12 @@ function whatItDoes(item) {
 
 function valuesOf(item) {
   const values = !item.results && item.source && subjectOf(item).values;
-  const results = item.results?.map((result) => tableRow("td", result.map((text) => element("code", "", text))));
+  const results = item.results?.map((result) =>
+    tableRow(
+      "td",
+      result.map((text) => element("code", "", text)),
+    ),
+  );
   return [
     (results || values || item.failure) && heading("Values in your records"),
     results && element("table", "values", tableRow("th", ["Before", "After"]), results),

@@ -18,8 +18,13 @@ function downloadAnswers() {
     return;
   }
   const lines = [{ kind: "header", artifact: "answers", version: 1 }, ...answered.map(answerLine)];
-  const file = new Blob(lines.map((line) => `${JSON.stringify(line)}\n`), { type: "application/jsonl" });
+  const file = new Blob(
+    lines.map((line) => `${JSON.stringify(line)}\n`),
+    { type: "application/jsonl" },
+  );
   const name = `${mapping.file.replace(/\.jsonl$/, "")}.answers.jsonl`;
   Object.assign(element("a"), { href: URL.createObjectURL(file), download: name }).click();
-  announce(`Downloaded ${counted(answered.length, "answer")} as ${name}. Send it to whoever gave you this page.`);
+  announce(
+    `Downloaded ${counted(answered.length, "answer")} as ${name}. Send it to whoever gave you this page.`,
+  );
 }

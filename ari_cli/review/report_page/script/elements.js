@@ -37,7 +37,11 @@ function setAttributes(node, attributes) {
 }
 
 function tableRow(cellTag, cells) {
-  return element("tr", "", cells.map((cell) => element(cellTag, "", cell)));
+  return element(
+    "tr",
+    "",
+    cells.map((cell) => element(cellTag, "", cell)),
+  );
 }
 
 function announce(text) {

@@ -1,8 +1,14 @@
 // The keyboard. A letter presses its button, so it does nothing where that button is not offered.
 
 const BUTTON_OF_KEY = {
-  a: "accept", g: "accept-below", t: "choose-target", s: "choose-source", n: "no-counterpart",
-  x: "take-back", u: "undo", "?": "open-help",
+  a: "accept",
+  g: "accept-below",
+  t: "choose-target",
+  s: "choose-source",
+  n: "no-counterpart",
+  x: "take-back",
+  u: "undo",
+  "?": "open-help",
 };
 const STEPS_OF_KEY = { ArrowUp: -1, ArrowDown: 1, PageUp: -15, PageDown: 15, Home: -Infinity, End: Infinity };
 
@@ -25,7 +31,9 @@ function actionOf(key, target) {
 
 function chooserAction(key) {
   if (key === "Enter") return () => takeChoice(choosing.place);
-  return ["ArrowUp", "ArrowDown"].includes(key) && (() => highlightChoice(choosing.place + STEPS_OF_KEY[key]));
+  return (
+    ["ArrowUp", "ArrowDown"].includes(key) && (() => highlightChoice(choosing.place + STEPS_OF_KEY[key]))
+  );
 }
 
 function enterResults() {
@@ -35,7 +43,8 @@ function enterResults() {
 }
 
 function moveAction(key, target) {
-  const side = panes.indexOf(target), steps = STEPS_OF_KEY[key];
+  const side = panes.indexOf(target),
+    steps = STEPS_OF_KEY[key];
   if (side >= 0) {
     if (steps) return () => moveInTree(side, steps);
     const isFoldKey = ["ArrowLeft", "ArrowRight"].includes(key) && treeCursor?.side === side;

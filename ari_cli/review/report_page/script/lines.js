@@ -1,7 +1,8 @@
 // The lines between the two trees.
 
 function drawLines() {
-  const svg = byId("lines"), { width, height } = svg.getBoundingClientRect();
+  const svg = byId("lines"),
+    { width, height } = svg.getBoundingClientRect();
   const tops = panes.map((pane) => pane.scrollTop);
   const heightOf = (field) => (field.line + 0.5) * ROW_HEIGHT - tops[field.side];
   const lines = new Map(); // by their ends, since folded fields share one
@@ -16,19 +17,28 @@ function drawLines() {
       lines.set(key, { item, curve: `M0 ${from}C${width / 2} ${from} ${width / 2} ${to} ${width} ${to}` });
     }
   }
-  const selectedLast = [...lines.values()].sort((one, other) => (one.item === selected) - (other.item === selected));
+  const selectedLast = [...lines.values()].sort(
+    (one, other) => (one.item === selected) - (other.item === selected),
+  );
   fill(svg, selectedLast.map(lineElement));
+}
+
+function lineColour(item) {
+  if (decisionOn(item) === "accept") return "accepted";
+  return decisionOn(item) || overruledBy(item) ? "withdrawn" : item.group;
 }
 
 // A wide, unseen path over the thin one takes the clicks.
 function lineElement({ item, curve }) {
-  const shape = (tag, attributes) => setAttributes(document.createElementNS(byId("lines").namespaceURI, tag), attributes);
-  const decision = decisionOn(item);
-  const colour = decision === "accept" ? "accepted" : decision || overruledBy(item) ? "withdrawn" : item.group;
+  const shape = (tag, attributes) =>
+    setAttributes(document.createElementNS(byId("lines").namespaceURI, tag), attributes);
+  const colour = lineColour(item);
   const line = shape("g", { class: item === selected ? `${colour} chosen` : colour });
   line.onclick = () => select(item);
-  return fill(line,
+  return fill(
+    line,
     fill(shape("title", {}), itemName(item)),
     shape("path", { d: curve, class: "stroke" }),
-    shape("path", { d: curve, class: "reach" }));
+    shape("path", { d: curve, class: "reach" }),
+  );
 }

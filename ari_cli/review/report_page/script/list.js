@@ -7,7 +7,9 @@ const pageStart = () => Math.floor(Math.max(0, shown.indexOf(selected)) / PAGE_S
 let listed = { shown: null, answers: null, start: 0 }; // what the list was last drawn from
 
 function renderList() {
-  const list = byId("list"), start = pageStart(), end = Math.min(start + PAGE_SIZE, shown.length);
+  const list = byId("list"),
+    start = pageStart(),
+    end = Math.min(start + PAGE_SIZE, shown.length);
   byId("pager").hidden = list.hidden || shown.length <= PAGE_SIZE;
   if (list.hidden) return;
   if (listed.shown !== shown || listed.answers !== answers || listed.start !== start) {
@@ -29,12 +31,15 @@ function renderList() {
 function listRow(item) {
   const { comment } = answerTo(item);
   const said = [answerInWords(item), comment && `“${comment}”`].filter(Boolean).join(" · ");
-  const row = element("div", isOpen(item) ? "item open" : "item",
+  const row = element(
+    "div",
+    isOpen(item) ? "item open" : "item",
     tagOf(item),
     element("span", "end source", endOf(item, SOURCE)),
     element("span", "arrow", "→"),
     element("span", "end target", endOf(item, TARGET)),
-    said && element("span", "said", said));
+    said && element("span", "said", said),
+  );
   row.onclick = () => {
     select(item);
     setReading(narrowScreen.matches);

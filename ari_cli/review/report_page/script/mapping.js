@@ -1,6 +1,7 @@
 // The mapping as ari wrote it: two trees of fields, and the items that a reviewer can answer.
 
-const SOURCE = 0, TARGET = 1;
+const SOURCE = 0,
+  TARGET = 1;
 const SIDE_NAMES = ["source", "target"];
 const mapping = JSON.parse(byId("data").textContent);
 const { trees, items } = mapping;
@@ -29,7 +30,8 @@ function ancestorsOf(field) {
 
 function groupOf(item) {
   if (item.kind === "copied" || item.kind === "covered") return item.kind;
-  if (movesValues(item)) return { "needs-review": "review", confident: "sure", accepted: "accepted" }[item.status];
+  if (movesValues(item))
+    return { "needs-review": "review", confident: "sure", accepted: "accepted" }[item.status];
   if (item.isCovered || subjectOf(item).hasValuesMovedBelow) return "covered";
   return item.source ? "dropped" : "unfilled";
 }
@@ -47,11 +49,20 @@ function needsAnswer(item) {
   return item.status === "needs-review" || item.isRequired || Boolean(item.source) || movesValues(item);
 }
 
-trees.forEach((tree, side) => tree.forEach((field, position) => {
-  const above = tree[field.parent];
-  Object.assign(field, { side, position, above, depth: above ? above.depth + 1 : 0, items: [], itemsBelow: [] });
-  if (above) above.hasChildren = true;
-}));
+trees.forEach((tree, side) =>
+  tree.forEach((field, position) => {
+    const above = tree[field.parent];
+    Object.assign(field, {
+      side,
+      position,
+      above,
+      depth: above ? above.depth + 1 : 0,
+      items: [],
+      itemsBelow: [],
+    });
+    if (above) above.hasChildren = true;
+  }),
+);
 
 items.forEach((item, number) => {
   item.number = number;

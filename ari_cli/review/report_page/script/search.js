@@ -25,7 +25,8 @@ const holdsAll = (text, words) => words.every((word) => text.includes(word));
 function searchRank(fields, words) {
   if (!words.length) return 0;
   const isIn = (key) => fields.some((field) => holdsAll(squashed(field[key]), words));
-  return isIn("name") ? 0 : isIn("path") ? 1 : 2;
+  if (isIn("name")) return 0;
+  return isIn("path") ? 1 : 2;
 }
 
 // Each key is a list of numbers or booleans, the weightiest first.

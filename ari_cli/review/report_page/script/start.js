@@ -35,7 +35,8 @@ const CLICKS = {
   "close-chooser": () => byId("chooser").close(),
 };
 for (const [id, onclick] of Object.entries(CLICKS)) byId(id).onclick = onclick;
-for (const toggle of byId("layouts").children) toggle.onclick = () => changeView({ layout: toggle.dataset.layout });
+for (const toggle of byId("layouts").children)
+  toggle.onclick = () => changeView({ layout: toggle.dataset.layout });
 
 byId("search").oninput = (event) => {
   changeView({ query: event.target.value });
@@ -44,7 +45,9 @@ byId("search").oninput = (event) => {
 byId("standing").onchange = (event) => changeView({ standing: event.target.value });
 byId("comment").oninput = (event) => setComment(selected, event.target.value);
 byId("chooser-search").oninput = listChoices;
-panes.forEach((pane) => { pane.onscroll = drawTrees; });
+panes.forEach((pane) => {
+  pane.onscroll = drawTrees;
+});
 document.onkeydown = onKey;
 narrowScreen.onchange = () => changeView({});
 window.onresize = drawTrees;

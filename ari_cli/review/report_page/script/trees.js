@@ -1,14 +1,22 @@
 // The two schemas side by side. Only the fields in view are in the document, so size costs nothing.
 
-const ROW_HEIGHT = 26, INDENT = 12, DEEPEST_INDENT = 8, SPARE_ROWS = 5;
+const ROW_HEIGHT = 26,
+  INDENT = 12,
+  DEEPEST_INDENT = 8,
+  SPARE_ROWS = 5;
 const panes = [...document.querySelectorAll(".tree")];
 const visibleFields = [[], []];
 let treeCursor = null; // of the selected item's fields, the one that the arrow keys move from
 
 function renderTrees() {
-  const chosen = selected.fields.map((fields) => fields.includes(treeCursor) ? treeCursor : fields[0]);
+  const chosen = selected.fields.map((fields) => (fields.includes(treeCursor) ? treeCursor : fields[0]));
   treeCursor ??= chosen.find(Boolean);
-  chosen.filter(Boolean).flatMap(ancestorsOf).forEach((above) => { above.isCollapsed = false; });
+  chosen
+    .filter(Boolean)
+    .flatMap(ancestorsOf)
+    .forEach((above) => {
+      above.isCollapsed = false;
+    });
   layOutTrees();
   if (treeCursor && shown.includes(selected)) bringIntoView(treeCursor, chosen[1 - treeCursor.side]);
   drawTrees();
@@ -19,7 +27,7 @@ function layOutTrees() {
   const wanted = new Set(shown.flatMap((item) => item.fields.flat()));
   const kept = new Set([...wanted, ...[...wanted].flatMap(ancestorsOf)]);
   trees.forEach((tree, side) => {
-    const visible = visibleFields[side] = [];
+    const visible = (visibleFields[side] = []);
     for (const field of tree) {
       field.isContext = !wanted.has(field);
       field.isFoldedAway = Boolean(field.above?.isCollapsed || field.above?.isFoldedAway);
@@ -28,18 +36,24 @@ function layOutTrees() {
     panes[side].firstChild.style.height = `${visible.length * ROW_HEIGHT}px`;
     const count = tree.filter((field) => !field.isContext).length;
     const share = count < tree.length ? `${figure(count)} of ` : "";
-    fill(byId("trees").querySelectorAll("h2")[side],
-      mapping.names[side], element("span", "faint", ` ${share}${counted(tree.length, "field")}`));
+    fill(
+      byId("trees").querySelectorAll("h2")[side],
+      mapping.names[side],
+      element("span", "faint", ` ${share}${counted(tree.length, "field")}`),
+    );
   });
 }
 
 // A counterpart that is out of view comes to stand beside the field.
 function bringIntoView(field, counterpart) {
-  const pane = panes[field.side], top = field.line * ROW_HEIGHT;
+  const pane = panes[field.side],
+    top = field.line * ROW_HEIGHT;
   pane.scrollTop = Math.min(top, Math.max(pane.scrollTop, top + ROW_HEIGHT - pane.clientHeight));
   if (!counterpart) return;
-  const other = panes[counterpart.side], offset = counterpart.line * ROW_HEIGHT - other.scrollTop;
-  if (offset < 0 || offset > other.clientHeight - ROW_HEIGHT) other.scrollTop += offset - (top - pane.scrollTop);
+  const other = panes[counterpart.side],
+    offset = counterpart.line * ROW_HEIGHT - other.scrollTop;
+  if (offset < 0 || offset > other.clientHeight - ROW_HEIGHT)
+    other.scrollTop += offset - (top - pane.scrollTop);
 }
 
 function drawTrees() {
@@ -60,15 +74,17 @@ function itemOfField(field) {
 }
 
 function treeRow(field) {
-  const item = itemOfField(field), isOpenBelow = field.itemsBelow.some(isOpen);
-  const colour = item.isRequired ? "required" : isOpen(item) || isOpenBelow || !isAnswered(item) ? item.group : "accepted";
+  const item = itemOfField(field);
   const fold = element("span", "fold", field.hasChildren && (field.isCollapsed ? "▸" : "▾"));
   fold.style.marginLeft = `${Math.min(field.depth, DEEPEST_INDENT) * INDENT}px`;
-  const row = element("div", field.isContext ? "row context" : "row",
+  const row = element(
+    "div",
+    field.isContext ? "row context" : "row",
     setAttributes(fold, { "aria-hidden": true }),
     element("span", "name", field.name),
     element("span", "fate", fateOf(field, item)),
-    element("span", `dot ${colour}${movesValues(item) ? " full" : ""}`));
+    element("span", `dot ${dotColour(field, item)}${movesValues(item) ? " full" : ""}`),
+  );
   row.style.top = `${field.line * ROW_HEIGHT}px`;
   row.onclick = (event) => {
     if (event.target === fold && field.hasChildren) setFold(field, !field.isCollapsed);
@@ -82,6 +98,11 @@ function treeRow(field) {
     "aria-selected": selected.fields[field.side].includes(field),
     "aria-expanded": field.hasChildren && !field.isCollapsed,
   });
+}
+
+function dotColour(field, item) {
+  if (decisionOn(item) && !field.itemsBelow.some(isOpen)) return "accepted";
+  return item.isRequired && !overruledBy(item) ? "required" : item.group;
 }
 
 // Naming the counterpart saves following a line whose other end is far away.
@@ -102,7 +123,9 @@ function setFold(field, isCollapsed) {
 }
 
 function foldAll(isCollapsed) {
-  trees.flat().forEach((field) => { field.isCollapsed = isCollapsed; });
+  trees.flat().forEach((field) => {
+    field.isCollapsed = isCollapsed;
+  });
 }
 
 function moveInTree(side, steps) {

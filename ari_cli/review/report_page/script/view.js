@@ -25,8 +25,12 @@ function treeOrder(item) {
 function itemsPassing({ group, query, standing }) {
   const words = searchWords(query);
   const hasStanding = { any: () => true, open: isOpen, answered: isAnswered }[standing];
-  return items.filter((item) => (group === "all" || item.group === group) && hasStanding(item)
-    && (!words.length || holdsAll(textOfItem(item), words)));
+  return items.filter(
+    (item) =>
+      (group === "all" || item.group === group) &&
+      hasStanding(item) &&
+      (!words.length || holdsAll(textOfItem(item), words)),
+  );
 }
 
 function filterItems() {

@@ -62,9 +62,9 @@ function endOf(item, side) {
 }
 
 function tagOf(item) {
+  if (item.isRequired) return element("span", "tag required", "Required");
   const isContainer = item.group === "covered" && subjectOf(item).hasChildren;
-  const label = item.isRequired ? "Required" : isContainer ? "Container" : GROUPS[item.group].tag;
-  return element("span", `tag ${item.isRequired ? "required" : item.group}`, label);
+  return element("span", `tag ${item.group}`, isContainer ? "Container" : GROUPS[item.group].tag);
 }
 
 function answerInWords(item) {
