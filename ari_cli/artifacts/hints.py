@@ -77,11 +77,26 @@ class Concept(_Written, frozen=True):
     disjoint: Terms = ()
 
 
+class Ignored(_Written, frozen=True):
+    """Patterns of the fields that have no counterpart, each with all below it."""
+
+    source: Paths = ()
+    target: Paths = ()
+
+
+def _by_side(value: Any) -> Any:
+    """Patterns that name no side are the source's."""
+    return value if isinstance(value, dict) else {"source": value}
+
+
 class Hints(_Written, frozen=True):
     synonyms: tuple[Annotated[list[Term], pydantic.Field(min_length=2)], ...] = ()
     abbreviations: dict[Term, Term] = {}  # noqa: RUF012 - pydantic copies defaults
     pin: PairList = ()
     forbid: PairList = ()
+    ignore: Annotated[
+        Ignored, pydantic.BeforeValidator(_by_side, json_schema_input_type=Ignored | list[str] | str)
+    ] = Ignored()
     exclusive: tuple[
         Annotated[list[Pair], pydantic.Field(min_length=2, max_length=_MOST_EXCLUSIVE)], ...
     ] = ()

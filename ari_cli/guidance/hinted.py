@@ -15,14 +15,15 @@ from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.offers import ExampleEvidence
 from ari_cli.features.featurize import describe_pairs
 from ari_cli.guidance.concepts import Ontology, tagged
+from ari_cli.guidance.patterns import covered_by
 from ari_cli.language.encoder import load_encoder
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import split_words
 from ari_cli.mapping.carry_over import PresentRun
 from ari_cli.mapping.decisions import constraints_of
-from ari_cli.schema.fields import Side
+from ari_cli.schema.fields import Side, end_on
 from ari_cli.schema.reader import Schema
-from ari_cli.schema.slots import with_slots_of
+from ari_cli.schema.slots import slots_of, with_slots_of
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import display_name
@@ -45,10 +46,13 @@ class Guidance:
         self.lexicon = self._ontology.lexicon
 
         groups = (self._pairs(group, "exclusive") for group in hints.exclusive)
+        pins = self._pairs(hints.pin, "pin")
         self.constraints = Constraints(
-            pins=self._pairs(hints.pin, "pin"),
+            pins=pins,
             bans=self._pairs(hints.forbid, "forbid"),
             exclusions=tuple(pairs for group in groups for pairs in combinations(group, 2)),
+            closed_sources=self._ignored(hints.ignore.source, source.fields, "source", pins),
+            closed_targets=self._ignored(hints.ignore.target, target.fields, "target", pins),
         )
         if contradicted := set(self.constraints.pins) & set(self.constraints.bans):
             raise AriError(
@@ -83,8 +87,9 @@ class Guidance:
             sources=with_slots_of(features.sources, self.source.fields),
             targets=with_slots_of(features.targets, self.target.fields),
         )
-        clashing = Constraints(bans=tuple(sorted(set(self._disjoint_pairs(features)) - set(pins))))
-        passed_on = {"inputs": inputs, "constraints": self.constraints + clashing, "carried": carried}
+        ruled_out = {*self._disjoint_pairs(features), *self._pairs_of_ignored_slots(features)}
+        implied = Constraints(bans=tuple(sorted(ruled_out - set(pins))))
+        passed_on = {"inputs": inputs, "constraints": self.constraints + implied, "carried": carried}
         header = features.header.model_copy(update=passed_on | {"family": family})
         return replace(features, header=header)
 
@@ -117,6 +122,31 @@ class Guidance:
             for one, other in fields
             if one.concept and other.concept and are_disjoint(one.concept, other.concept)
         ]
+
+    def _pairs_of_ignored_slots(self, features: Features) -> list[PathPair]:
+        """To close a slot would give it a row of its own."""
+        sources = set(slots_of(self.constraints.closed_sources, features.sources))
+        targets = set(slots_of(self.constraints.closed_targets, features.targets))
+        if not sources and not targets:
+            return []
+        pairs = (
+            (features.sources[s].path, features.targets[t].path) for s, t in features.candidates.tolist()
+        )
+        return [(source, target) for source, target in pairs if source in sources or target in targets]
+
+    def _ignored(
+        self, patterns: Sequence[str], fields: FieldTree, side: Side, pins: Sequence[PathPair]
+    ) -> tuple[str, ...]:
+        """A pin is an exception to a pattern, for its field and for those that hold it."""
+        place = f"{self._name}: ignore"
+        pinned = [end_on(pin, side) for pin in pins]
+        spared = {*pinned, *fields.above(pinned)}
+        ignored = []
+        for pattern in patterns:
+            if not (covered := covered_by(pattern, fields, place)):
+                self._warn(f"{place}: {fields.no_such_field(pattern, side)}")
+            ignored += [path for path in covered if path not in spared]
+        return tuple(dict.fromkeys(ignored))
 
     def _pairs(self, pairs: Iterable[Pair], key: str) -> tuple[PathPair, ...]:
         place = f"{self._name}: {key}"

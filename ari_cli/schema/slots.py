@@ -30,6 +30,14 @@ def declared_positions(fields: FieldTree) -> list[int]:
     return [fields.positions[(field or slot).path] for field, slot in zip(found, fields, strict=True)]
 
 
+def slots_of(paths: Iterable[str], fields: FieldTree) -> list[str]:
+    """The paths of the slots that narrow these fields down."""
+    if not (positions := {fields.positions.get(path) for path in paths}):
+        return []
+    both = zip(fields, declared_positions(fields), strict=True)
+    return [field.path for field, declared in both if field.slot_in and declared in positions]
+
+
 def with_named_slots(fields: FieldTree, paths: Iterable[str]) -> FieldTree:
     """With a slot for each path that a person has narrowed down. They come last, so that no field moves."""
     paths = [path for path in paths if path not in fields.positions]
