@@ -15,14 +15,15 @@ from ari_cli.mapping.decisions import paths_in_words
 from ari_cli.mapping.edits import warn_of_replaced
 from ari_cli.migration.plan.compile import plan_problems
 from ari_cli.migration.plan.problems import Problem
-from ari_cli.review.history import Review
+from ari_cli.review.history import Review, Save, unsaved
 from ari_cli.review.script import Script, run_script
-from ari_cli.schema.reader import read_schema
+from ari_cli.schema.tree import Trees
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.progress import Progress
 
 if TYPE_CHECKING:
     from ari_cli.api.rescoring import Rescorer
+    from ari_cli.review.page_answers import Taken
     from ari_cli.review.preview import Preview
     from ari_cli.review.session import Session
 
@@ -37,6 +38,7 @@ class ReviewFile:
         warn: Warn,
         watching: Callable[[], AbstractContextManager[Progress]],
         samples: str | None = None,
+        answers: str | None = None,
     ) -> None:
         """`watching` shows progress while the schemas are scored again, which not every review needs."""
         self._schemas, self._model, self._warn, self._watching = schemas, model, warn, watching
@@ -47,29 +49,41 @@ class ReviewFile:
         self._outdated: Sequence[MappingRow] = ()
         if Path(self.destination).resolve() != Path(name).resolve():
             # Not `writes_mapping`: unlike `map`, a review does not take in the decisions that it finds there.
-            guard = OutputGuard(output, reads=[model, samples])
+            guard = OutputGuard(output, reads=[model, samples, answers])
             guard.protect_header(
                 self.mapping.header, schemas.file("source"), schemas.file("target"), schemas.ref_dirs
             )
 
+    def start(self, mapping: Mapping) -> Review:
+        """A review that saves nothing. It scores the schemas again."""
+        return self._review(self._rescorer(mapping), mapping)
+
+    def take_answers(self, file: str) -> "Taken":
+        """Those that the HTML page has downloaded. They are not saved yet."""
+        from ari_cli.review.page_answers import take_answers
+
+        taken = take_answers(self.mapping, file, self.start, self._warn)
+        self.mapping = taken.mapping
+        return taken
+
     def answer(self, script: Script) -> dict[str, list[str]]:
-        """Either all answers are saved, or none. Returns what each typed row makes of the samples."""
+        """They are not saved yet. Returns what each typed row makes of the samples."""
         previews: list[Preview] = []
 
         def start(mapping: Mapping) -> Review:
             rescorer = self._rescorer(mapping)
             if script.convert or script.compute:
                 previews.append(self._preview(rescorer))
-            review = rescorer.review(mapping)
-            self._outdated = review.outdated
-            return review
+            return self._review(rescorer, mapping)
 
         self.mapping, typed = run_script(self.mapping, script, start, self._folder, self._warn)
-        results = {
+        return {
             paths_in_words(row): preview.lines(self.mapping, row) for preview in previews for row in typed
         }
-        self.save(self.mapping)
-        return results
+
+    def fields(self) -> Trees:
+        saved = SavedMapping(self.mapping, self._schemas, warn=lambda message: None)
+        return {"source": saved.source.fields, "target": saved.target.fields}
 
     def session(self) -> "Session":
         """Each of its answers is saved at once."""
@@ -77,8 +91,7 @@ class ReviewFile:
         from ari_cli.review.session import Session
 
         rescorer = self._rescorer(self.mapping)
-        review = rescorer.review(self.mapping, self.save)
-        self._outdated = review.outdated
+        review = self._review(rescorer, self.mapping, self.save)
         return Session(review, rescorer.explainer, Editor(review, self._preview(rescorer), self._folder))
 
     def warn_of_replaced_rows(self) -> None:
@@ -88,21 +101,23 @@ class ReviewFile:
 
     def refusals(self) -> list[Problem]:
         """What `apply` would refuse. Accepting needs no schemas, so without them there is nothing to say."""
-        saved = SavedMapping(self.mapping, self._schemas, warn=lambda message: None)
         try:
-            return plan_problems(self.mapping, saved.source.fields, saved.target.fields)
+            fields = self.fields()
+            return plan_problems(self.mapping, fields["source"], fields["target"])
         except AriError:
             return []
+
+    def _review(self, rescorer: "Rescorer", mapping: Mapping, save: Save = unsaved) -> Review:
+        review = rescorer.review(mapping, save)
+        self._outdated = review.outdated
+        return review
 
     def _preview(self, rescorer: "Rescorer") -> "Preview":
         from ari_cli.review.preview import Preview
 
         source = rescorer.reopened.source
         if self._samples is not None:
-            saved = SavedMapping(self.mapping, self._schemas, self._warn)
-            reading = self.mapping.header.reading()
-            reading["ref_dirs"] = [*self._schemas.ref_dirs, *self.mapping.header.ref_dirs]
-            source = read_schema(saved.schema_argument("source") or "", samples=self._samples, **reading)
+            source = SavedMapping(self.mapping, self._schemas, self._warn).source_sampled_from(self._samples)
         return Preview(source, rescorer.reopened.target.fields)
 
     def _rescorer(self, mapping: Mapping) -> "Rescorer":

@@ -30,16 +30,28 @@ from ari_cli.mapping.elements import has_filter
 from ari_cli.mapping.staleness import accepted
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side, end_on
 from ari_cli.schema.paths import ROOT, parse_path
-from ari_cli.schema.tree import Trees
+from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError
 
 
+def full_path(typed: str) -> str:
+    """The `$.` may be left out, since shells make it awkward."""
+    if typed.startswith((".", "[")):
+        return ROOT + typed
+    return typed if typed.startswith(ROOT) else f"{ROOT}.{typed}"
+
+
+def listed_fields(mapping: Mapping) -> Trees:
+    """Accepting needs no schema: the rows name the fields."""
+    return {
+        side: FieldTree.of_paths(path for row in mapping.rows for on, path in paths_in(row) if on == side)
+        for side in SIDES
+    }
+
+
 def find_subject(trees: Trees, path: str, side: Side | None, place: str) -> Subject:
-    """With no side, the source is tried first. The `$.` may be left out, since shells make it awkward."""
-    if path.startswith((".", "[")):
-        path = ROOT + path
-    elif not path.startswith(ROOT):
-        path = f"{ROOT}.{path}"
+    """With no side, the source is tried first."""
+    path = full_path(path)
     sides = SIDES if side is None else (side,)
     for each in sides:
         if spelled := trees[each].spelled(path):
@@ -123,8 +135,12 @@ def instead(earlier: Sequence[StatusRow], chosen: Sequence[StatusRow]) -> list[M
 
 
 def no_counterpart(mapping: Mapping, subject: Subject) -> list[MappingRow]:
+    return left_alone(subject, rows_about(mapping, subject))
+
+
+def left_alone(subject: Subject, earlier: Sequence[StatusRow]) -> list[MappingRow]:
+    """The same, given the rows about the field."""
     side, path = subject
-    earlier = rows_about(mapping, subject)
     source, target = (path, None) if side == "source" else (None, path)
     alone = Unmatched(source=source, target=target, status="accepted")
     # A constant that ari only proposes is turned down by this answer.

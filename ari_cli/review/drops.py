@@ -29,7 +29,7 @@ def drops_by_risk(mapping: Mapping) -> list[Drop]:
     """The unmatched sources that are not accepted, the likeliest mistakes first. It needs no schemas."""
     rows = without_covered(mapping.rows, keeps=needs_no_match)
     unmatched = [row for row in rows if isinstance(row, Unmatched) and row.status != "accepted"]
-    free_targets = {_name(row.target): row.target for row in reversed(unmatched) if row.target}
+    free_targets = {plain_name(row.target): row.target for row in reversed(unmatched) if row.target}
     matched = [source for row in rows for source, _ in pairs_in(row)]
     sources = FieldTree.of_paths([*matched, *(row.source for row in unmatched if row.source)])
     above_matches = sources.above(matched)
@@ -41,7 +41,7 @@ def drops_by_risk(mapping: Mapping) -> list[Drop]:
         remarks = [f"closest: {other.path}, {other.confidence:.2f}" for other in row.alternatives[:1]]
         if row.source in above_matches:
             risk, remarks = -1, ["only a container; the fields in it have their own rows"]
-        elif namesake := free_targets.get(_name(row.source)):
+        elif namesake := free_targets.get(plain_name(row.source)):
             risk += _NAMESAKE
             remarks.insert(0, f"nothing fills {namesake}")
         drops.append(Drop(row, risk, "; ".join(filter(None, [*remarks, row.note]))))
@@ -73,5 +73,5 @@ def undecided_as_dropped(
     ]
 
 
-def _name(path: str) -> str:
+def plain_name(path: str) -> str:
     return "".join(squashed(str(step)) for step in parse_path(path)[-1:])

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow
-from ari_cli.mapping.decisions import ends, path_on
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, Same, StatusRow
+from ari_cli.mapping.advised_pairs import AdvisedPairs
+from ari_cli.mapping.decisions import ends, is_stale, path_on
 from ari_cli.mapping.edits import with_earlier_lines
 from ari_cli.mapping.elements import has_filter
 from ari_cli.migration.propose.proposals import propose_conversions
@@ -72,6 +73,22 @@ class Review:
         """The open rows of the file that ari had stopped proposing before any answer was given."""
         proposed = set(map(ends, self._first.rows))
         return [row for row in open_rows(self._original) if ends(row) not in proposed]
+
+    @property
+    def scored_fields(self) -> Trees:
+        """With the slots."""
+        return {"source": self._matcher.scores.sources, "target": self._matcher.scores.targets}
+
+    def urgent(self) -> list[StatusRow]:
+        """The same row, the decisions that have gone stale, and the matches that an adviser disputes."""
+        rows = open_rows(self.mapping)
+        advice = self._matcher.scores.header.carried.advice
+        disputed = []
+        if advice:
+            advised = AdvisedPairs(advice, self.mapping.rows, self.fields["source"], self.fields["target"])
+            disputed = [row for row in rows if isinstance(row, Match) and advised.dispute(row)]
+        same = [row for row in rows if isinstance(row, Same)]
+        return [*same, *filter(is_stale, rows), *disputed]
 
     def questions(self) -> list[StatusRow]:
         return by_worth(self.mapping, self._first)

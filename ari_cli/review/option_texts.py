@@ -26,21 +26,21 @@ _BRACKETED = rf"\[(?:{_UNBRACKETED}|\[(?:{_UNBRACKETED})*\])*\]"
 _TWO_PARTS = rf"(?s)((?:{_UNBRACKETED}|{_BRACKETED})*?)\s*(?:=|->)\s*(.*)"
 
 
-def _two_parts(text: str, option: str, advice: str) -> tuple[str, str]:
+def two_parts(text: str, option: str, advice: str) -> tuple[str, str]:
     if not (parts := re.match(_TWO_PARTS, text)):
         raise AriError(f"{option} {text}: {advice}")
     return parts[1], parts[2]
 
 
 def pair_in(review: Review, text: str, option: str) -> PathPair:
-    left, right = _two_parts(text, option, "is no pair; write SOURCE=TARGET, as in '$.zip=$.postalCode'")
+    left, right = two_parts(text, option, "is no pair; write SOURCE=TARGET, as in '$.zip=$.postalCode'")
     _, source = find_subject(review.fields, left, "source", option)
     _, target = find_subject(review.fields, right, "target", option)
     return source, target
 
 
 def constant_row(review: Review, text: str) -> Unmatched:
-    left, right = _two_parts(text, "--constant", "gives no value; write TARGET=VALUE, as in '$.currency=EUR'")
+    left, right = two_parts(text, "--constant", "gives no value; write TARGET=VALUE, as in '$.currency=EUR'")
     _, path = find_subject(review.fields, left, "target", "--constant")
     constant = _value(right, review.fields["target"].get(path))
     facts = {"source": None, "target": path, "status": "accepted", "constant": constant}
@@ -62,7 +62,7 @@ def converted_row(
 ) -> Match:
     """The field may be either end of a match, also of one that another option has just made."""
     advice = """gives no conversion; write FIELD=JSON, as in '$.total={"scale":100}'"""
-    left, right = _two_parts(text, "--convert", advice)
+    left, right = two_parts(text, "--convert", advice)
     find_subject(review.fields, left, None, "--convert")
     rows = [row for row in overlaid(decisions, mapping.matches) if isinstance(row, Match)]
     counts = []
@@ -88,7 +88,7 @@ def computed_rows(
     rows = []
     for text in texts:
         advice = "gives no expression; write TARGET=EXPRESSION, as in '$.total=price * qty'"
-        left, right = _two_parts(text, "--compute", advice)
+        left, right = two_parts(text, "--compute", advice)
         subject = _, target = find_subject(review.fields, left, "target", "--compute")
         row = computed_row(
             target,
@@ -108,12 +108,12 @@ def computed_rows(
 
 
 def _named_input(review: Review, text: str) -> tuple[str, str]:
-    name, path = _two_parts(text, "--input", "names no field; write NAME=SOURCE, as in 'net=$.price.net'")
+    name, path = two_parts(text, "--input", "names no field; write NAME=SOURCE, as in 'net=$.price.net'")
     return name, find_subject(review.fields, path, "source", "--input")[1]
 
 
 def _named_table(text: str) -> tuple[str, Any]:
-    name, file = _two_parts(text, "--table", "names no file; write NAME=FILE, as in rates=rates.csv")
+    name, file = two_parts(text, "--table", "names no file; write NAME=FILE, as in rates=rates.csv")
     if file.startswith("{"):
         return name, typed_json(file, f"--table {name}", '{"file":"rates.csv","value":"rate"}')
     return name, file

@@ -8,14 +8,25 @@ from typing import NamedTuple
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.lookup_tables import TableFolder
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, StatusRow
+from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, StatusRow, pairs_in
 from ari_cli.mapping.coverage import without_covered
-from ari_cli.mapping.decisions import Ends, ends, fields_of, formula_of, is_decision, paths_in
+from ari_cli.mapping.decisions import (
+    Ends,
+    Subject,
+    ends,
+    fields_of,
+    formula_of,
+    inputs_of,
+    is_decision,
+    paths_in,
+    paths_in_words,
+)
 from ari_cli.mapping.edits import with_repointed_accepted
 from ari_cli.review.answers import (
     find_subject,
     group_rows,
     instead,
+    listed_fields,
     no_counterpart,
     open_rows,
     rows_about,
@@ -27,10 +38,10 @@ from ari_cli.review.drops import drops_by_risk, undecided_as_dropped
 from ari_cli.review.history import Review
 from ari_cli.review.option_texts import computed_rows, constant_row, converted_row, pair_in
 from ari_cli.review.questions import subject_of
-from ari_cli.schema.fields import SIDES
+from ari_cli.review.subtrees import nothing_below
 from ari_cli.schema.paths import ROOT
-from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError, Warn
+from ari_cli.support.wording import listing
 
 
 @dataclass(frozen=True)
@@ -72,7 +83,7 @@ def run_script(
 ) -> Answered:
     """Only rows that the file showed are accepted, never one that solving again brought up."""
     mapping = with_repointed_accepted(mapping)
-    listed = _listed_fields(mapping)
+    listed = listed_fields(mapping)
     named = [find_subject(listed, path, None, "--accept") for path in script.accept if path != ROOT]
     groups = [
         find_subject(listed, path, None, "--accept-group") for path in script.accept_group if path != ROOT
@@ -134,17 +145,13 @@ def _decisions(
         chosen[source] += _rows_for(review, mapping, (source, target), warn)
     for source, matches in chosen.items():
         answer += instead(rows_about(mapping, ("source", source)), matches)
-    for path in script.no_target:
-        answer += no_counterpart(mapping, find_subject(review.fields, path, "source", "--no-target"))
-    for path in script.no_source:
-        answer += no_counterpart(mapping, find_subject(review.fields, path, "target", "--no-source"))
-    has_same = any(isinstance(row, Same) for row in mapping.rows)  # then only differences have rows
-    for path in script.leave_out:
-        _, top = find_subject(review.fields, path, "target", "--leave-out")
-        for target in top, *(field.path for field in review.fields["target"].descendants(top)):
-            if target == top or not has_same or rows_about(mapping, ("target", target)):
-                answer += no_counterpart(mapping, ("target", target))
     fillers: list[StatusRow] = [*(constant_row(review, text) for text in script.constant), *computed]
+    named = [*answer, *fillers, *(row for row in mapping.rows if ends(row) in accepted)]
+    spared = {subject for row in named if not isinstance(row, Rejected) for subject in paths_in(row)}
+    for top in _without_counterpart(review, script):
+        below = nothing_below(mapping, review.scored_fields, top, spared)
+        _warn_of_overruled(top, below, decisions, warn)
+        answer += [*no_counterpart(mapping, top), *below]
     for filled in fillers:
         answer = [row for row in answer if ends(row) != ends(filled)]
         answer += instead(rows_about(mapping, subject_of(filled)), [filled])
@@ -156,6 +163,25 @@ def _decisions(
             if isinstance(row, Match) and row.target == target and ends(row) not in pairs:
                 warn(f"{row.source} fills {target} too; to replace it by {source}, --reject that pair")
     return decisions
+
+
+def _without_counterpart(review: Review, script: Script) -> list[Subject]:
+    return [
+        *(find_subject(review.fields, path, "source", "--no-target") for path in script.no_target),
+        *(find_subject(review.fields, path, "target", "--no-source") for path in script.no_source),
+        *(find_subject(review.fields, path, "target", "--leave-out") for path in script.leave_out),
+    ]
+
+
+def _warn_of_overruled(
+    top: Subject, below: Sequence[MappingRow], decisions: Sequence[MappingRow], warn: Warn
+) -> None:
+    said = set(map(ends, below))
+    if lost := [paths_in_words(row) for row in decisions if pairs_in(row) and ends(row) in said]:
+        warn(f"these decisions below {top[1]} are taken back; --match restores one:{listing(lost)}")
+    dropped = {source for source, target in said if target is None}
+    if readers := [paths_in_words(row) for row in decisions if dropped.intersection(inputs_of(row))]:
+        warn(f"these computed rows still read fields below {top[1]}:{listing(readers)}")
 
 
 def _rows_for(review: Review, mapping: Mapping, pair: PathPair, warn: Warn) -> list[Match]:
@@ -179,14 +205,6 @@ def _refuse_contradictions(answer: Sequence[MappingRow], accepted: set[Ends]) ->
         if (source, None) in kept or (None, target) in kept:
             path = source if (source, None) in kept else target
             raise AriError(f"the options give {path} a counterpart and none; drop one of them")
-
-
-def _listed_fields(mapping: Mapping) -> Trees:
-    """Accepting needs no schema: the rows name the fields."""
-    return {
-        side: FieldTree.of_paths(path for row in mapping.rows for on, path in paths_in(row) if on == side)
-        for side in SIDES
-    }
 
 
 def _without_outdated(mapping: Mapping) -> Mapping:

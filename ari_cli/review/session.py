@@ -1,16 +1,13 @@
 """The terminal session of `ari review`: what each key does."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-
-from rapidfuzz import fuzz, process
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, StatusRow
-from ari_cli.language.words import split_words
-from ari_cli.mapping.decisions import Ends, Subject, ends, needs_no_match, path_on, paths_in_words
+from ari_cli.mapping.decisions import Ends, Subject, ends, needs_no_match, path_on, paths_in, paths_in_words
 from ari_cli.mapping.staleness import accepted
+from ari_cli.review.agenda import agenda, smaller_side
 from ari_cli.review.answers import (
     group_rows,
     instead,
@@ -19,41 +16,21 @@ from ari_cli.review.answers import (
     pair_of,
     rows_about,
 )
-from ari_cli.review.drops import drops_by_risk
 from ari_cli.review.editor import Edit, Editor
+from ari_cli.review.entries import Entry, Lister, Room
 from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review
+from ari_cli.review.leads import is_empty
+from ari_cli.review.question import Question, listed
 from ari_cli.review.questions import WHOLE_RECORD, needs_answer, subject_of
-from ari_cli.review.reasons import Reason
-from ari_cli.schema.fields import OTHER_SIDE, Field, Side
+from ari_cli.review.search import search
+from ari_cli.review.subtrees import nothing_below
+from ari_cli.schema.fields import OTHER_SIDE
 from ari_cli.schema.paths import ROOT
 from ari_cli.support.errors import AriError
+from ari_cli.support.wording import counted
 
 _ALTERNATIVES = 4
-_FOUND = 7
-
-
-@dataclass
-class Question:
-    subject: Subject
-    choices: Sequence[PathPair | None]  # None is no counterpart
-    selected: int = 0
-    query: str | None = None  # while searching
-    group: Sequence[StatusRow] = ()  # while a group waits to be accepted
-    remarks: Sequence[str] = ()  # one for each row, if the group is that of the dropped sources
-    filler: StatusRow | None = None  # the computed row or the constant that the choice None stands for
-    results: Sequence[str] = ()  # of that computed row, on the samples
-    edit: Edit | None = None  # while a conversion or an expression is typed
-    reasons: dict[PathPair, tuple[Reason, ...]] = field(default_factory=dict)
-
-    @property
-    def side(self) -> Side:
-        side, _ = self.subject
-        return side
-
-    @property
-    def choice(self) -> PathPair | None:
-        return self.choices[self.selected] if self.choices and not self.group else None
 
 
 class Session:
@@ -63,11 +40,22 @@ class Session:
         self.message = ""
         self.has_failed = False  # whether `message` says that an answer was not saved
         self.question: Question | None = None
-        self._answered: list[Subject] = []
+        self._answered: list[Subject | None] = []  # None for an answer in a list
+        self._side, self._room = smaller_side(review.mapping), Room()
+        self._opened: set[Subject] = set()
+        self._last_list: Question | None = None
         self._refresh()
 
+    def resize(self, room: Room) -> None:
+        """Enter must accept no line that the screen has no room for."""
+        if room != self._room:
+            self._room = room
+            self._plan()
+            if self.question and self.question.entries:
+                self._ask(None)
+
     def select(self, number: int) -> None:
-        if (question := self.question) and 0 <= number < len(question.group or question.choices):
+        if (question := self.question) and 0 <= number < len(question.entries or question.choices):
             question.selected = number
 
     def move(self, step: int) -> None:
@@ -77,10 +65,9 @@ class Session:
     def accept(self, question: Question) -> None:
         if question.edit:
             self._save_edit(question, question.edit)
-        elif question.group:
-            self._answer(
-                question, list(map(accepted, question.group)), f"Accepted {len(question.group)} rows."
-            )
+        elif question.entries:
+            rows = [accepted(row) for entry in question.entries for row in entry.rows]
+            self._answer(question, rows, f"Accepted {counted(len(rows), 'row')}.")
         elif pair := question.choice:
             self._accept_pair(question, pair)
         elif question.filler and question.choices:
@@ -124,32 +111,54 @@ class Session:
         return [] if pair in map(ends, proposed) else proposed
 
     def no_counterpart(self, question: Question) -> None:
-        rows = no_counterpart(self.review.mapping, question.subject)
-        _, path = question.subject
-        self._answer(question, rows, f"{path} has no counterpart.")
+        if question.entry and question.entry.is_folded:
+            self.nothing_below(question)
+        elif question.focus != WHOLE_RECORD:
+            rows = no_counterpart(self.review.mapping, question.focus)
+            self._answer(question, rows, f"{question.focus[1]} has no counterpart.")
+
+    def nothing_below(self, question: Question) -> None:
+        """What is decided already stays."""
+        if question.focus == WHOLE_RECORD:
+            return
+        mapping, top = self.review.mapping, question.focus
+        decided = (
+            row for row in self.review.decisions if not isinstance(row, Rejected) and not is_empty(row)
+        )
+        spared = {subject for row in decided for subject in paths_in(row)}
+        rows = nothing_below(mapping, self.review.scored_fields, top, spared)
+        if top not in spared:
+            rows += no_counterpart(mapping, top)
+        self._answer(question, rows, f"Nothing that was open at or below {top[1]} has a counterpart.")
 
     def reject(self, question: Question) -> None:
         if pair := question.choice:
             self._answer(question, [Rejected(pair=pair)], f"Rejected {' -> '.join(pair)}.", stay=True)
 
     def skip(self, question: Question) -> None:
-        self.skipped.update(map(ends, rows_about(self.review.mapping, question.subject)))
+        rows = [row for entry in question.entries for row in entry.rows]
+        self.skipped.update(map(ends, rows or rows_about(self.review.mapping, question.subject)))
+        self._plan()
         self._ask(None)
 
     def turn(self, question: Question) -> None:
-        """Ask about the field at the other end of the selected pair, or about the selected row of a group."""
-        if question.group:
-            self._ask(subject_of(question.group[question.selected]))
+        """Ask about the field at the other end of the selected pair. In a list, open the selected line."""
+        if entry := question.entry:
+            if entry.is_folded:
+                self._opened.add(entry.subject)
+                self._plan()
+                if question.asked_for:
+                    self._show(question, question.asked_for)
+                    self.select(question.selected)
+                else:
+                    self._ask(None)
+            else:
+                self._ask(entry.subject)
         elif pair := question.choice:
             self._ask(other_end(pair, question.side))
 
     def show_drops(self, question: Question) -> None:
-        drops = [drop for drop in drops_by_risk(self.review.mapping) if ends(drop.row) not in self.skipped]
-        if drops:
-            question.group, question.selected = [drop.row for drop in drops], 0
-            question.remarks = [drop.remark for drop in drops]
-        else:
-            self.message = "No dropped source is left to review."
+        self._show(question, [row for row in self._waiting if row.source and not row.target])
 
     def show_group(self, question: Question) -> None:
         side, path = question.subject
@@ -159,36 +168,30 @@ class Session:
         if top == ROOT:  # or the group would be the whole schema
             plain = {each.path for each in fields.children(ROOT) if not fields.children(each.path)}
             rows = [row for row in rows if path_on(row, side) in plain]
-        if rows:
-            question.group, question.selected = rows, 0
+        self._show(question, rows)
+
+    def _show(self, question: Question, rows: Sequence[StatusRow]) -> None:
+        if page := next(self._room.pages(self._lister.entries(rows, question.side)), None):
+            self.question = Question(question.subject, [], entries=page, asked_for=rows)
+        else:
+            self.message = "No such row is left that could be accepted without a question of its own."
 
     def search(self, question: Question, query: str) -> None:
-        fields, words = self.review.fields[OTHER_SIDE[question.side]], query.casefold().split()
-        holders = [each for each in fields if _mentions_all(each, words)]
-        paths = [each.path for each in holders or fields]
-        near = process.extract(
-            query,
-            paths,
-            scorer=fuzz.WRatio,
-            processor=str.casefold,
-            limit=_FOUND,
-            score_cutoff=0 if holders else 70,
-        )
-        exact = [query] if query in paths else []
-        found = dict.fromkeys([*exact, *(path for path, _, _ in near)])
+        found = search(self.review.fields[OTHER_SIDE[question.side]], query)
         question.query, question.selected = query, 0
         question.choices = [pair_of(question.subject, path) for path in found]
 
     def back(self, question: Question) -> None:
         if question.subject == WHOLE_RECORD:
-            self.skipped.update(map(ends, question.group))
-            self._ask(None)
-        else:
+            self.skip(question)
+        elif question.edit or question.query is not None or question.asked_for:
             self._ask(question.subject)
+        else:
+            self._ask(None)
 
     def ask_again(self) -> None:
         """For a further counterpart."""
-        if self._answered:
+        if self._answered and self._answered[-1]:
             self._ask(self._answered[-1])
 
     def undo(self) -> None:
@@ -208,7 +211,7 @@ class Session:
 
     def _answer(self, question: Question, rows: Sequence[MappingRow], done: str, stay: bool = False) -> None:
         if self._attempt(lambda: self.review.answer(rows), done):
-            self._answered.append(question.subject)
+            self._answered.append(None if question.entries else question.subject)
             self._refresh(question.subject if stay else None)
 
     def _attempt(self, change: Callable[[], None], done: str) -> bool:
@@ -227,35 +230,37 @@ class Session:
         self.explainer = self._explain(self.review.mapping)
         self._queue = self.review.questions()
         self.left = sum(map(needs_answer, self._queue))
+        self._plan()
         self._ask(subject)
 
+    def _plan(self) -> None:
+        self._lister = Lister(self.review.mapping, self.review.fields, self._opened)
+        self._waiting = [row for row in self._queue if ends(row) not in self.skipped]
+        urgent = [row for row in self.review.urgent() if ends(row) not in self.skipped]
+        self.steps = agenda(self._waiting, urgent, self._side, self._lister, self._room)
+
     def _ask(self, subject: Subject | None) -> None:
-        waiting = [row for row in self._queue if ends(row) not in self.skipped]
-        if subject is None and not any(map(needs_answer, waiting)):
+        step = subject or next(iter(self.steps), None)
+        if step is None:
             self.question = None
-            return
-        unanswered = list(filter(needs_answer, waiting))
-        are_all_drops = (
-            subject is None
-            and len(unanswered) > 1
-            and all(row.source and not row.target for row in unanswered)
-        )
-        subject = subject or subject_of(unanswered[0] if are_all_drops else waiting[0])
-        if subject == WHOLE_RECORD:
+        elif step == WHOLE_RECORD:
             same = [row for row in self.review.mapping.rows if isinstance(row, Same)]
-            self.question = Question(subject, [], group=same)
-            return
+            self.question = Question(WHOLE_RECORD, [], entries=[Entry(WHOLE_RECORD, same, "")])
+        elif not isinstance(step, list):
+            self.question = self._question_on(step)
+        elif len(step) == 1 and not step[0].is_folded:
+            self.question = self._question_on(step[0].subject)
+        else:
+            self.question = self._last_list = listed(step, self._last_list)
+
+    def _question_on(self, subject: Subject) -> Question:
         rows = sorted(rows_about(self.review.mapping, subject), key=lambda row: row.status == "accepted")
         own = [(row.source, row.target) if isinstance(row, Match) else None for row in rows]
+        if rows and is_empty(rows[0]) and (plausible := self._lister.plausible_counterpart(subject)):
+            own.insert(0, pair_of(subject, plausible))
         others = [account.pair for account in self.explainer.explain(subject, _ALTERNATIVES).runners_up]
-        self.question = Question(subject, list(dict.fromkeys([*own, *others])))
-        self.question.filler = filler = next(filter(needs_no_match, rows), None)
+        question = Question(subject, list(dict.fromkeys([*own, *others])))
+        question.filler = filler = next(filter(needs_no_match, rows), None)
         if isinstance(filler, Computed):
-            self.question.results = self.editor.results(filler)
-        if are_all_drops:
-            self.show_drops(self.question)
-
-
-def _mentions_all(field: Field, words: Sequence[str]) -> bool:
-    text = f"{field.path} {' '.join(split_words(field.name))} {field.title} {field.description}".casefold()
-    return all(word in text for word in words)
+            question.results = self.editor.results(filler)
+        return question

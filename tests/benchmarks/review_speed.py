@@ -15,8 +15,8 @@ import ari_cli
 from tests.benchmarks.schemas import write_pair
 from tests.review.terminal import ENTER, Terminal
 
-_KEYS = {"accept": ENTER, "choose another": f"2{ENTER}", "no counterpart": "n"}
-_ROUNDS = 8
+_KEYS = {"choose another": f"\t2{ENTER}", "no counterpart": "n", "accept": ENTER}
+_ROUNDS = 8  # or fewer, if the review ends
 
 
 def waits(folder):
@@ -26,6 +26,8 @@ def waits(folder):
         terminal.see(" 0 answered")
         process = psutil.Process(terminal.process.pid)
         for count, (name, keys) in enumerate([*_KEYS.items()] * _ROUNDS, 1):
+            if "Every row is decided" in terminal.text:
+                break
             while process.cpu_percent(0.3):  # as if a person were reading
                 pass
             started, used = time.perf_counter(), sum(process.cpu_times()[:4])

@@ -8,7 +8,7 @@ import pexpect
 import pyte
 
 _PATIENCE = 60  # seconds
-DOWN, ENTER, ESCAPE = "\x1b[B", "\r", "\x1b"
+UP, DOWN, ENTER, ESCAPE = "\x1b[A", "\x1b[B", "\r", "\x1b"
 
 
 class Terminal:

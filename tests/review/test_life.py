@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from tests.review.customers import RIGHT, accepted_in, row_of
-from tests.review.terminal import ENTER, Terminal
+from tests.review.terminal import DOWN, ENTER, UP, Terminal
 from tests.support import FIXTURES, ROOT, rows_of
 
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
@@ -27,6 +27,15 @@ def answer_by_keys(folder, right):
             if "Every row is decided" in (screen := terminal.see(f" {count} answered", "q quit")):
                 assert terminal.finish() == 0
                 return count
+            if listed := re.findall(r"^[ *]+(\$\S+?)(?: (->|<-) (\S+)|: )", screen, re.MULTILINE):
+                pairs = [
+                    (other, own) if arrow == "<-" else (own, other or None) for own, arrow, other in listed
+                ]
+                if not (wrong := [pair for pair in pairs if pair not in right.items()]):
+                    terminal.process.send(ENTER)
+                    continue
+                keys = UP * len(pairs) + DOWN * pairs.index(wrong[0]) + "\t"
+                screen = terminal.press(keys, "/ search", "q quit")
             side, path = re.search(r"^(Source|Target)  (\S+)", screen, re.MULTILINE).groups()
             wanted = (right if side == "Source" else sources).get(path)
             is_proposed = f"> 1  {wanted} " in screen

@@ -49,9 +49,10 @@ def test_choosing_searching_and_a_further_counterpart_are_saved_even_if_ari_is_k
 def test_a_group_is_listed_before_it_is_accepted_and_the_other_end_can_be_asked(tmp_path):
     file = mapped(tmp_path, *ADDRESS)
     with Terminal(tmp_path, "review", "m.jsonl", size=(24, 80)) as terminal:
-        terminal.see("4 to review")
+        terminal.see("4 to review in about 1 question", "$.address.zip -> $.postalAddress.postalCode")
+        terminal.press("\t", "> 1  $.postalAddress", "Below it: 3 open rows")
         terminal.press("\t", "> 1  $.address")
-        terminal.press("g", "Accept these 4 rows?", "$.address.zip -> $.postalAddress.postalCode")
+        terminal.press("g", "Accept these 4 rows?", "$.postalAddress.postalCode <- $.address.zip")
         assert len(accepted_in(file)) == len(RIGHT) - 4
         terminal.press(ENTER, "Every row is decided")
         assert terminal.finish("\x03") == 0

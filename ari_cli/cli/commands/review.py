@@ -1,20 +1,15 @@
 """`ari review`: decide the rows of a mapping, on a terminal or by options."""
 
-import gc
-import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from ari_cli.cli.options.common import RefDirs
 from ari_cli.cli.options.matching import ModelOption
-from ari_cli.cli.options.saved_mapping import MappingFile, SourceSchema, TargetSchema
+from ari_cli.cli.options.saved_mapping import SourceSchema, TargetSchema
 from ari_cli.cli.terminal import showing_progress, warn
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import STANDARD_STREAM
-
-if TYPE_CHECKING:
-    from ari_cli.api.reviewing import ReviewFile
 
 
 def _answer(name: str, metavar: str | None, text: str) -> Any:
@@ -25,7 +20,10 @@ _Texts = list[str] | None
 
 
 def run(
-    mapping: MappingFile,
+    mapping: Annotated[
+        str,
+        typer.Argument(metavar="MAPPING", help="A mapping, a file of bare rows, or a folder of mappings."),
+    ],
     accept_confident: Annotated[
         bool, _answer("--accept-confident", None, "Accept all confident rows.")
     ] = False,
@@ -41,11 +39,13 @@ def run(
         _answer("--match", "SOURCE=TARGET", "Give the source this target in place of its present ones."),
     ] = None,
     reject: Annotated[_Texts, _answer("--reject", "SOURCE=TARGET", "Never propose this pair.")] = None,
-    no_target: Annotated[_Texts, _answer("--no-target", "SOURCE", "This source has no counterpart.")] = None,
-    no_source: Annotated[_Texts, _answer("--no-source", "TARGET", "This target has no counterpart.")] = None,
-    leave_out: Annotated[
-        _Texts, _answer("--leave-out", "TARGET", "Nothing fills this target or any field below it.")
+    no_target: Annotated[
+        _Texts, _answer("--no-target", "SOURCE", "Neither this source nor any below it has a counterpart.")
     ] = None,
+    no_source: Annotated[
+        _Texts, _answer("--no-source", "TARGET", "Nothing fills this target or any below it.")
+    ] = None,
+    leave_out: Annotated[_Texts, _answer("--leave-out", "TARGET", "The same as --no-source.")] = None,
     drop_group: Annotated[
         _Texts,
         _answer("--drop-group", "SOURCE", "Drop each undecided source at or below this one; $ is all."),
@@ -70,6 +70,10 @@ def run(
     ] = None,
     tables: Annotated[
         _Texts, _answer("--table", "NAME=FILE", "A CSV lookup for --compute, beside the mapping.")
+    ] = None,
+    answers: Annotated[
+        str | None,
+        typer.Option("--answers", metavar="FILE", help="Take in the answers downloaded from the HTML page."),
     ] = None,
     samples: Annotated[
         str | None,
@@ -97,46 +101,25 @@ def run(
     """
     from ari_cli.api.reviewing import ReviewFile
     from ari_cli.api.saved_mapping import PlanOptions
-    from ari_cli.cli.views import review_lists
+    from ari_cli.cli.views import review_runs
     from ari_cli.review.script import Script
 
     lists = [accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen]
     lists += [convert, compute, inputs, tables, drop_group]
     script = Script(accept_confident, accept_drops, *(texts or () for texts in lists))
-    file = ReviewFile(
-        mapping, output, PlanOptions(source, target, ref_dirs or ()), model, warn, showing_progress, samples
-    )
-    wants_list = list_rows or list_drops
+    schemas = PlanOptions(source, target, ref_dirs or ())
     if list_rows and list_drops:
         raise AriError("--list and --list-drops cannot both go to standard output; give one of them")
-    if wants_list and script and file.destination == STANDARD_STREAM:
-        raise AriError("the mapping and the list cannot both go to standard output; add -o FILE")
+    wanted: review_runs.Listing = "rows" if list_rows else "drops" if list_drops else None
 
-    if script:
-        before = file.mapping
-        review_lists.say_previews(file.answer(script))
-        if accept_drops:
-            review_lists.say_accepted_drops(before, file.mapping)
-    elif not wants_list:
-        _in_terminal(file)
-    file.warn_of_replaced_rows()
-    if list_rows:
-        review_lists.show_open_rows(file.mapping)
-    if list_drops:
-        review_lists.show_drops(file.mapping)
-    review_lists.sum_up(file)
+    def open_file(name: str) -> ReviewFile:
+        return ReviewFile(name, output, schemas, model, warn, showing_progress, samples, answers)
 
-
-def _in_terminal(file: "ReviewFile") -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) or file.destination == STANDARD_STREAM:
-        raise AriError(
-            "a review needs a terminal and a file to save in; "
-            "in a script, give answers as options, such as --accept-confident, or see them with --list"
-        )
-    from ari_cli.cli.views.review_screen import run_session
-
-    session = file.session()
-    gc.freeze()  # or the collector would walk the schemas and the model during answers
-    if session.question:
-        run_session(session, file.destination)
-    file.mapping = session.review.mapping
+    if not Path(mapping).is_dir():
+        is_whole = review_runs.review_file(open_file(mapping), script, answers, wanted)
+    elif output or answers or source or target:
+        raise AriError(f"{mapping}: is a folder, but -o, --answers, --source and --target need one mapping")
+    else:
+        is_whole = review_runs.review_folder(mapping, open_file, script, wanted)
+    if not is_whole:
+        raise typer.Exit(1)

@@ -4,14 +4,16 @@ import json
 from collections.abc import Iterator
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.mapping_rows import Computed, Match
-from ari_cli.mapping.decisions import Subject, ends, ends_in_words, formula_of, path_on
+from ari_cli.artifacts.mapping_rows import Computed, Match, pairs_in
+from ari_cli.mapping.decisions import Subject, ends, formula_of, path_on
 from ari_cli.review.accounts import account_lines, figures
-from ari_cli.review.answers import other_end, rows_about
+from ari_cli.review.answers import group_rows, other_end, rows_about
 from ari_cli.review.editor import Edit
+from ari_cli.review.question import Question
 from ari_cli.review.questions import WHOLE_RECORD
-from ari_cli.review.session import Question, Session
+from ari_cli.review.session import Session
 from ari_cli.schema.fields import OTHER_SIDE, type_in_words
+from ari_cli.support.wording import counted
 
 Line = tuple[str, str]  # style and text
 SELECTED = "reverse"
@@ -26,11 +28,12 @@ def body(session: Session) -> Iterator[Line]:
         yield from _edit(session, question.edit)
     elif question.subject == WHOLE_RECORD:
         yield "bold", "Copy every field that no other row names to the same place?"
-        yield from (("ansiyellow", f"Note: {row.note}") for row in question.group if row.note)
-    elif question.group:
-        yield from _group(question)
+        yield from (("ansiyellow", f"Note: {row.note}") for row in question.entries[0].rows if row.note)
+    elif question.entries:
+        yield from _list(question)
     else:
         yield from _field(session, question.subject)
+        yield from _below(session, question.subject)
         yield "", ""
         yield from _choices(session, question)
         yield "", ""
@@ -55,26 +58,27 @@ def _edit(session: Session, edit: Edit) -> Iterator[Line]:
     yield from (("ansigreen" if edit.row else "ansired", f"  {remark}") for remark in edit.remarks)
 
 
-def _group(question: Question) -> Iterator[Line]:
-    if question.remarks:
-        yield (
-            "bold",
-            f"Drop the values of these {len(question.group)} sources? The likeliest mistakes come first.",
-        )
+def _list(question: Question) -> Iterator[Line]:
+    rows = [row for entry in question.entries for row in entry.rows]
+    if all(row.source and not row.target for row in rows):
+        yield "bold", f"Drop the values of these {counted(len(rows), 'source')}?"
     else:
-        yield "bold", f"Accept these {len(question.group)} rows?"
-    for number, row in enumerate(question.group):
-        if question.remarks:
-            text, remark = str(row.source), question.remarks[number]
-        else:
-            text = " -> ".join(end or "no counterpart" for end in ends_in_words(row))
-            if formula := formula_of(row):
-                text = f"{formula} -> {row.target}"
-            remark = (row.note or row.status) if row.status == "needs-review" else ""
-        yield (
-            SELECTED if number == question.selected else "",
-            f"  {text}  ({remark})" if remark else f"  {text}",
-        )
+        yield "bold", f"Accept these {counted(len(rows), 'row')}?"
+    for number, entry in enumerate(question.entries):
+        is_in_doubt = any(row.status == "needs-review" and (row.note or pairs_in(row)) for row in entry.rows)
+        style = SELECTED if number == question.selected else "ansiyellow" if is_in_doubt else ""
+        mark = "*" if entry.subject in question.unread else " "
+        yield style, f"{mark}{'+' if entry.is_folded else ' '}{entry.text}"
+
+
+def _below(session: Session, subject: Subject) -> Iterator[Line]:
+    """What `x` would decide."""
+    side, path = subject
+    if session.review.fields[side].children(path):
+        rows = group_rows(session.review.mapping, session.review.fields, subject)
+        if below := [row for row in rows if path_on(row, side) != path]:
+            matches = counted(sum(bool(pairs_in(row)) for row in below), "proposed match")
+            yield "", f"  Below it: {counted(len(below), 'open row')}, with {matches}"
 
 
 def _field(session: Session, subject: Subject) -> Iterator[Line]:

@@ -27,22 +27,29 @@ from prompt_toolkit.output import create_output
 
 from ari_cli.cli.terminal import printable
 from ari_cli.cli.views.review_body import SELECTED, Line, body
-from ari_cli.review.session import Question, Session
+from ari_cli.review.entries import Room
+from ari_cli.review.question import Question
+from ari_cli.review.session import Session
+from ari_cli.support.wording import counted
 
 _KEYS = {
-    "asking": "Enter accept   1-9 ↑↓ choose   / search   n no counterpart   r reject   g group\n"
-    "d dropped sources   Tab other end   + further counterpart   s skip\n"
-    "c conversion   e expression   u undo   q quit",
+    "asking": "Enter accept   1-9 ↑↓ choose   / search   n no counterpart   x nor below it\n"
+    "r reject   g group   d dropped sources   Tab other end   + further counterpart\n"
+    "c conversion   e expression   s skip   Esc back   u undo   q quit",
     "editing": "Enter accept   Esc back",
     "searching": "Type to search   ↑↓ choose   Enter accept   Esc back",
-    "grouping": "Enter accept all of these   ↑↓ choose   Tab ask about this one   Esc back",
+    "grouping": "Enter accept all of these   ↑↓ choose   Tab open this one   s skip all\n"
+    "n no counterpart   x nor below it   u undo   q quit   (+ a subtree, * new)",
     "done": "q quit   u undo   + further counterpart",
 }
 _MOMENT = 0.05  # seconds
 _NARROWEST = 20
+_AROUND_LIST, _INDENT = 8, 6  # lines above and below a list, with two to spare; columns before its text
 
 
-def run_session(session: Session, title: str) -> None:
+def run_session(session: Session, title: str, has_next: bool = False) -> bool:
+    """Returns whether the reviewer went on to the next mapping of a folder."""
+
     def window(lines: Callable[[], Iterator[Line]], style: str = "", grows: bool = False) -> Window:
         control = FormattedTextControl(lambda: _fragments(lines()), focusable=grows, show_cursor=False)
         return Window(control, style=style, wrap_lines=True, dont_extend_height=not grows)
@@ -63,7 +70,7 @@ def run_session(session: Session, title: str) -> None:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, end)
 
     heading = window(lambda: iter([("", _progress(session, title))]), "bold")
-    footer = window(lambda: _footer(session))
+    footer = window(lambda: _footer(session, has_next))
     typing = Buffer(multiline=False, on_text_changed=lambda buffer: _on_typing(session, buffer.text))
     line = Window(BufferControl(typing), style="bold", wrap_lines=True, dont_extend_height=True)
     editing = ConditionalContainer(line, Condition(lambda: _mode(session) == "editing"))
@@ -76,17 +83,23 @@ def run_session(session: Session, title: str) -> None:
             typing.reset(Document(edit.text))
         application.layout.focus(line if edit else question)
 
-    application: Application[None] = Application(
+    application: Application[bool] = Application(
         Layout(HSplit([heading, question, editing, footer])),
-        key_bindings=_bindings(session, focus),
+        key_bindings=_bindings(session, focus, has_next),
+        before_render=lambda _: session.resize(_room()),
         full_screen=True,
         output=create_output(sys.stderr),
     )
     application.ttimeoutlen = 0.05  # how long Esc waits to become an arrow key
     try:
-        application.run(start, set_exception_handler=False)
+        return bool(application.run(start, set_exception_handler=False))
     except EOFError:  # the terminal has gone, and every answer is saved
-        return
+        return False
+
+
+def _room() -> Room:
+    size = get_app().output.get_size()
+    return Room(size.rows - _AROUND_LIST, max(size.columns, _NARROWEST) - _INDENT)
 
 
 def _on_typing(session: Session, text: str) -> None:
@@ -99,12 +112,12 @@ def _mode(session: Session) -> str:
         return "done"
     if question.edit:
         return "editing"
-    if question.group:
+    if question.entries:
         return "grouping"
     return "asking" if question.query is None else "searching"
 
 
-def _bindings(session: Session, after_each: Callable[[], None]) -> KeyBindings:
+def _bindings(session: Session, after_each: Callable[[], None], has_next: bool) -> KeyBindings:
     bindings = KeyBindings()
 
     def bind(modes: str, keys: str, action: Callable[[KeyPressEvent], object]) -> None:
@@ -138,16 +151,25 @@ def _bindings(session: Session, after_each: Callable[[], None]) -> KeyBindings:
     bind(choosing, "down", lambda _: session.move(1))
     bind(f"{choosing} editing", "escape", on_question(session.back))
     bind("asking", " ".join("123456789"), lambda event: session.select(int(event.data) - 1))
-    actions = {"a": session.accept, "n": session.no_counterpart, "r": session.reject, "s": session.skip}
+    actions = {"a": session.accept, "r": session.reject}
     actions |= {"g": session.show_group, "d": session.show_drops}
     actions |= {"c": session.edit_conversion, "e": session.edit_expression}
     for key, action in actions.items():
         bind("asking", key, on_question(action))
-    bind("asking grouping", "tab", on_question(session.turn))
-    bind("asking done", "+", lambda _: session.ask_again())
-    bind("asking done", "u", lambda _: session.undo())
+    anywhere = {
+        "n": session.no_counterpart,
+        "x": session.nothing_below,
+        "s": session.skip,
+        "tab": session.turn,
+    }
+    for key, action in anywhere.items():
+        bind("asking grouping", key, on_question(action))
+    bind("asking grouping done", "+", lambda _: session.ask_again())
+    bind("asking grouping done", "u", lambda _: session.undo())
     bind("asking grouping done", "q", lambda event: event.app.exit())
     bind(f"{choosing} editing done", "c-c c-d <sigint>", lambda event: event.app.exit())
+    if has_next:
+        bind("done", "enter", lambda event: event.app.exit(result=True))
     return bindings
 
 
@@ -162,9 +184,12 @@ def _fragments(lines: Iterator[Line]) -> StyleAndTextTuples:
 
 
 def _progress(session: Session, title: str) -> str:
-    return f"{title}: {session.left} to review, {session.review.answers} answered"
+    questions = f" in about {counted(len(session.steps), 'question')}" if session.steps else ""
+    return f"{title}: {session.left} to review{questions}, {session.review.answers} answered"
 
 
-def _footer(session: Session) -> Iterator[Line]:
+def _footer(session: Session, has_next: bool) -> Iterator[Line]:
     yield "ansired" if session.has_failed else "ansigreen", session.message
+    if has_next and session.question is None:
+        yield "ansicyan", "Enter next mapping"
     yield from (("ansicyan", line) for line in _KEYS[_mode(session)].split("\n"))
