@@ -4,7 +4,7 @@ import keyword
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
+from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion, Split
 from ari_cli.artifacts.mapping_rows import Computed, Match, Unmatched
 from ari_cli.artifacts.offers import OfferedRow
 from ari_cli.compute.functions import FUNCTIONS
@@ -28,6 +28,7 @@ class RowWriter:
         best = [(finding.goal.target, finding.fits[0].term) for finding in findings if finding.fits]
         self._read = {column.path for _, term in best for column in term.columns}
         self._above_read = prefixes(column.steps for _, term in best for column in term.columns)
+        self._splits = [(term.columns[0].path, term.convert.split) for _, term in best if term.convert and term.convert.split]
         self._above_written = prefixes(target for target, term in best if term.columns)
 
     def row(self, finding: Finding, term: Term) -> OfferedRow:
@@ -65,6 +66,7 @@ class RowWriter:
             (column.has_empty_text and not is_plain_text)
             or column.level < len(goal.scope.bases) - 1
             or (not column.is_plain and column.steps in self._above_read)
+            or (convert.split and not self._takes_every_piece(column, convert.split))
         ):
             return None
         if not (convert.says_what_values_mean or convert.split or convert.join):
@@ -76,6 +78,13 @@ class RowWriter:
         return convert.model_copy(
             update=_cast(finding, column, convert) | _for_blanks(finding, column, convert)
         )
+
+    def _takes_every_piece(self, column: Column, split: Split) -> bool:
+        """A piece that no match takes would reject its record."""
+        alike = [each for path, each in self._splits if path == column.path and each.separator == split.separator]
+        most = max(str(value).count(split.separator) for value in column.known_values)
+        last = min([most, *(each.position or 0 for each in alike if each.rest)])
+        return split.position is None or {each.position for each in alike} >= set(range(last + 1))
 
     def _computed(self, finding: Finding, term: Term) -> Computed:
         goal, text, columns = finding.goal, runnable(term), list(term.columns)
