@@ -49,11 +49,11 @@ def pairing(before: Sequence[Any], after: Sequence[Any]) -> Pairing | None:
 
 def _is_plainly_in_order(before: Sequence[Any], after: Sequence[Any]) -> bool:
     """Whether each record has more in common with its counterpart than with the one after that."""
-    own = [_texts(record) for record in before]
-    return all(
-        len(texts & own[at]) > 1 + 2 * len(texts & own[(at + 1) % len(own)])
-        for at, texts in enumerate(map(_texts, after))
-    )
+    for at in range(0, len(after), 1 + len(after) // _SEARCHED):
+        texts, following = _texts(after[at]), before[(at + 1) % len(before)]
+        if len(texts & _texts(before[at])) <= 1 + _CLEARLY_MORE * len(texts & _texts(following)):
+            return False
+    return True
 
 
 def _keyed(before: Sequence[Any], after: Sequence[Any]) -> Iterator[Pairing]:

@@ -5,27 +5,26 @@ terms that meet it, and `goals` weighs them. `rows` and `certainty` turn the bes
 rows are run on the examples as `apply` would run them, so that each count is true.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ari_cli.artifacts.mapping_rows import Computed, Match, Tally, Unmatched
 from ari_cli.artifacts.offers import ExampleEvidence, Offer, OfferedRow
-from ari_cli.examples.comparing import leaves
 from ari_cli.examples.offering import Offering, with_doubt
 from ari_cli.examples.pairs import Examples
 from ari_cli.examples.questions import Question, worth_asking
 from ari_cli.examples.replay import Difference, Outcome, mapping_with, names_in, outcome_at, try_rows
-from ari_cli.examples.roots import root_of
+from ari_cli.examples.roots import other_records, root_of
+from ari_cli.examples.selection import selected, survey
 from ari_cli.examples.structure import Explainer, Finding
 from ari_cli.examples.suggestions import best_rows, with_suggested
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.schema.paths import format_path, parse_path, prefixes
-from ari_cli.schema.tree import FieldTree
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
 
-MOST_LEARNED = 2000  # pairs; `check` replays all
+_COUNTEREXAMPLES, _MOST_COUNTEREXAMPLES = 10, 100  # for each row, and in all
 
 
 @dataclass(frozen=True)
@@ -49,34 +48,61 @@ class Lesson:
 
 
 def learn(examples: Examples, suggested: Sequence[OfferedRow] = ()) -> Lesson:
-    examples = replace(examples, pairs=examples.pairs[:: 1 + (len(examples.pairs) - 1) // MOST_LEARNED])
-    root, target = root_of(examples), examples.target
+    pairs, sources = list(enumerate(examples.pairs)), examples.source.fields
+    before = survey((number, examples.before.records[at]) for number, pair in pairs for at in pair.before)
+    after = survey((number, examples.after.records[at]) for number, pair in pairs for at in pair.after)
+    others = other_records(examples)
+    chosen = selected(examples, before, after)
+    found = _search(examples, chosen, others, suggested)
+    # A rule may fail on an example that the search has not seen, which then has something to teach.
+    failing = {
+        each.line for outcome in found.outcomes.values() for each in outcome.failures[:_COUNTEREXAMPLES]
+    }
+    unseen = [number for number, pair in pairs if examples.line(pair) in failing and number not in chosen]
+    if unseen:
+        found = _search(examples, sorted([*chosen, *unseen[:_MOST_COUNTEREXAMPLES]]), others, suggested)
+    shown_sources = before.filled(sources)
+    evidence = ExampleEvidence(
+        offers=tuple(_counted(offer, found.outcomes.get(offer.row.target)) for offer in found.offers),
+        unexplained=tuple(map(_unexplained, found.gaps)),
+        shown_sources=tuple(shown_sources),
+        shown_targets=tuple(after.filled(examples.target.fields)),
+    )
+    if any(path not in shown_sources for path in sources.positions):
+        for number, record in others.items():
+            new = [path for path in survey([(0, record)]).filled(sources) if path not in shown_sources]
+            found.open_points[number] |= {path: path for path in new if not sources.children(path)}
+    failures = [each for outcome in found.outcomes.values() for each in outcome.failures[:1]]
+    return Lesson(evidence, found.gaps, failures, found.undeclared, worth_asking(found.open_points))
+
+
+class _Found(NamedTuple):
+    offers: list[Offer]
+    outcomes: dict[str | None, Outcome]  # by target, on all examples
+    gaps: list[Difference]
+    undeclared: list[str]
+    open_points: dict[int, dict[Hashable, str]]
+
+
+def _search(
+    examples: Examples, chosen: list[int], others: dict[int, Any], suggested: Sequence[OfferedRow]
+) -> _Found:
+    some = replace(examples, pairs=[examples.pairs[number] for number in chosen])
+    root, target = root_of(some, others), examples.target
     explainer = Explainer(
         target.fields, is_inferred=target.inferred, is_cell=examples.after.is_table, rows=root.rows
     )
     findings = explainer.explain_all(root.scope, (), root.wanted)
     offering = Offering(findings)
-    offers = with_suggested(_workable(offering.offers, examples), suggested, examples)
-    offers, failures = _replayed(offers, examples)
-    gaps = list(_gaps(findings, offers, examples))
-    shown_sources = _filled(
-        (examples.before.records[at] for pair in examples.pairs for at in pair.before), examples.source.fields
-    )
-    shown_targets = _filled(
-        (examples.after.records[at] for pair in examples.pairs for at in pair.after), target.fields
-    )
-    evidence = ExampleEvidence(
-        offers=tuple(offers),
-        unexplained=tuple(map(_unexplained, gaps)),
-        shown_sources=tuple(shown_sources),
-        shown_targets=tuple(shown_targets),
-    )
-    points = offering.open_points
-    for number, record in root.others.items():
-        unseen = _filled([record], examples.source.fields).keys() - shown_sources.keys()
-        points[number] |= {path: path for path in sorted(unseen) if not examples.source.fields.children(path)}
+    offers = with_suggested(_workable(offering.offers, some), suggested, some)
     undeclared = list(dict.fromkeys(map(format_path, explainer.undeclared)))
-    return Lesson(evidence, gaps, failures, undeclared, worth_asking(points))
+    return _Found(
+        offers,
+        _outcomes(offers, examples),
+        list(_gaps(findings, offers, some)),
+        undeclared,
+        offering.open_points,
+    )
 
 
 def _workable(offers: list[Offer], examples: Examples) -> list[Offer]:
@@ -96,42 +122,36 @@ def _workable(offers: list[Offer], examples: Examples) -> list[Offer]:
         offers = [offer for offer in offers if offer.row.target not in refused]
 
 
-def _replayed(offers: list[Offer], examples: Examples) -> tuple[list[Offer], list[Difference]]:
-    """Each offer with its final count, and a doubt if it fails on an example."""
-    rows = [row for row in best_rows(offers) if row.examples]
-    made = try_rows(best_rows(offers), examples) or []
-    outcomes: dict[str | None, Outcome] = {}
+def _outcomes(offers: list[Offer], examples: Examples) -> dict[str | None, Outcome]:
+    rows = best_rows(offers)
+    made = try_rows(rows, examples) or [ABSENT] * len(examples.pairs)
+    outcomes = {}
     for row in rows:
-        outcome = outcome_at(row.target or "", made, examples)
-        # Another row may have rejected the record. If this one did, the search has counted that.
-        own = [
-            each
-            for each in outcome.failures
-            if not isinstance(each.got, Rejection) or _is_at_fault(row, each.got)
-        ]
-        outcomes[row.target] = Outcome(outcome.tried, own)
+        if row.examples:
+            tried, failures = outcome_at(row.target or "", made, examples)
+            # An example that another row rejects says nothing of this one.
+            own = [
+                each
+                for each in failures
+                if not isinstance(each.got, Rejection) or _is_at_fault(row, each.got)
+            ]
+            outcomes[row.target] = Outcome(tried - len(failures) + len(own), own)
+    return outcomes
 
-    def counted(offer: Offer) -> Offer:
-        outcome = outcomes.get(offer.row.target)
-        if outcome is None:
-            return offer
-        row = offer.row.model_copy(
-            update={"examples": Tally(reproduced=outcome.reproduced, of=outcome.tried)}
-        )
-        if outcome.failures:
-            lines = ", ".join(str(each.line) for each in outcome.failures[:3])
-            more = " and others" if len(outcome.failures) > 3 else ""
-            row = with_doubt(row, f"it does not reproduce the example on line {lines}{more}")
-        if isinstance(row, Match | Computed):
-            chance = (
-                0.99 if row.status == "confident" else 0.9 * (outcome.reproduced + 1) / (outcome.tried + 2)
-            )
-            row = row.model_copy(update={"confidence": round(chance, 2)})
-        return offer.model_copy(update={"row": row})
 
-    return list(map(counted, offers)), [
-        each for outcome in outcomes.values() for each in outcome.failures[:1]
-    ]
+def _counted(offer: Offer, outcome: Outcome | None) -> Offer:
+    """With its final count, and a doubt if it fails on an example. Rivals fare as the best offer does."""
+    if outcome is None:
+        return offer
+    row = offer.row.model_copy(update={"examples": Tally(reproduced=outcome.reproduced, of=outcome.tried)})
+    if outcome.failures:
+        lines = ", ".join(str(each.line) for each in outcome.failures[:3])
+        more = " and others" if len(outcome.failures) > 3 else ""
+        row = with_doubt(row, f"it does not reproduce the example on line {lines}{more}")
+    if isinstance(row, Match | Computed):
+        chance = 0.99 if row.status == "confident" else 0.9 * (outcome.reproduced + 1) / (outcome.tried + 2)
+        row = row.model_copy(update={"confidence": round(chance, 2)})
+    return offer.model_copy(update={"row": row})
 
 
 def _is_at_fault(row: OfferedRow, rejection: Rejection) -> bool:
@@ -159,15 +179,3 @@ def _gaps(findings: Sequence[Finding], offers: Sequence[Offer], examples: Exampl
 def _unexplained(gap: Difference) -> Unmatched:
     note = f"nothing explains its values, such as that of the example on line {gap.line}"
     return Unmatched(source=None, target=gap.path, status="needs-review", note=note)
-
-
-def _filled(records: Iterable[Any], fields: FieldTree) -> dict[str, None]:
-    """The paths of the fields in which some of the records have a value, in schema order."""
-    places = {place for record in records for place, _ in leaves(record)}
-    found = {
-        field.path
-        for place in places
-        for end in range(len(place))
-        if (field := fields.field_at(place[: end + 1]))
-    }
-    return dict.fromkeys(sorted(found, key=fields.positions.__getitem__))

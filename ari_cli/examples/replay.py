@@ -88,6 +88,9 @@ def outcome_at(target: str, made: Sequence[Any], examples: Examples) -> Outcome:
     for pair, result in zip(examples.pairs, made, strict=True):
         expected = _value_at(examples.expected(pair), steps)
         got = result if isinstance(result, Rejection) else _value_at(result, steps)
+        if type(expected) is type(got) is str and expected == got:  # most values, at no further call
+            tried += expected != ""
+            continue
         essences = essence(expected, is_cell=is_cell), essence(got, is_cell=is_cell)
         tried += essences != (None, None)
         if essences[0] != essences[1]:

@@ -20,13 +20,11 @@ class Rows(NamedTuple):
 class Root(NamedTuple):
     scope: Scope
     wanted: dict[int, Any]
-    others: dict[int, Any]  # the records of the source's sample that are no examples, by their position
     rows: Rows | None
 
 
-def root_of(examples: Examples) -> Root:
+def root_of(examples: Examples, others: dict[int, Any]) -> Root:
     groups = [[examples.before.records[at] for at in pair.before] for pair in examples.pairs]
-    others = _other_records(examples, groups)
     shown = of_records([rows[0] for rows in groups], range(len(groups)))
     scope = Scope(examples.source.fields, ((),), shown, of_records(list(others.values()), list(others)))
     each, into = examples.regrouping.each, examples.regrouping.into
@@ -34,14 +32,15 @@ def root_of(examples: Examples) -> Root:
         if isinstance(step, Wildcard | Filter):
             scope = _along(scope, each[: depth + 1])
     wanted = [examples.after.records[at] for pair in examples.pairs for at in pair.after]
-    return Root(scope, dict(enumerate(wanted)), others, Rows(into, groups) if into else None)
+    return Root(scope, dict(enumerate(wanted)), Rows(into, groups) if into else None)
 
 
-def _other_records(examples: Examples, groups: list[list[Any]]) -> dict[int, Any]:
+def other_records(examples: Examples) -> dict[int, Any]:
+    """Those of the source's sample that are no examples, by their position."""
     sample = examples.source.sampled_records()
     if examples.source.fields.is_list:
         sample = [[record] if type(record) is dict else record for record in sample]
-    answered = {json_text(record) for rows in groups for record in rows} if sample else set()
+    answered = {json_text(examples.before.records[at]) for pair in examples.pairs for at in pair.before}
     return {at: record for at, record in enumerate(sample) if json_text(record) not in answered}
 
 

@@ -28,7 +28,11 @@ class RowWriter:
         best = [(finding.goal.target, finding.fits[0].term) for finding in findings if finding.fits]
         self._read = {column.path for _, term in best for column in term.columns}
         self._above_read = prefixes(column.steps for _, term in best for column in term.columns)
-        self._splits = [(term.columns[0].path, term.convert.split) for _, term in best if term.convert and term.convert.split]
+        self._splits = [
+            (term.columns[0].path, term.convert.split)
+            for _, term in best
+            if term.convert and term.convert.split
+        ]
         self._above_written = prefixes(target for target, term in best if term.columns)
 
     def row(self, finding: Finding, term: Term) -> OfferedRow:
@@ -81,7 +85,9 @@ class RowWriter:
 
     def _takes_every_piece(self, column: Column, split: Split) -> bool:
         """A piece that no match takes would reject its record."""
-        alike = [each for path, each in self._splits if path == column.path and each.separator == split.separator]
+        alike = [
+            each for path, each in self._splits if path == column.path and each.separator == split.separator
+        ]
         most = max(str(value).count(split.separator) for value in column.known_values)
         last = min([most, *(each.position or 0 for each in alike if each.rest)])
         return split.position is None or {each.position for each in alike} >= set(range(last + 1))

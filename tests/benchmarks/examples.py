@@ -18,13 +18,18 @@ def main():
         records, fresh = drawn.records(examples), drawn.records(20)
         with TemporaryDirectory() as name:
             folder, mapping = Path(name), Path(name) / "mapping.jsonl"
-            files = write(folder / "before.jsonl", records), write(folder / "after.jsonl", drawn.migrated(records))
+            files = (
+                write(folder / "before.jsonl", records),
+                write(folder / "after.jsonl", drawn.migrated(records)),
+            )
             command = [ARI, "map", *files, "--examples", *files, "-o", mapping]
             timing = time_command(command, before=lambda file=mapping: file.unlink(missing_ok=True))
             migrate = compile_mapping(mapping, options=PlanOptions(trust="all"))
             pairs = list(zip(map(migrate, fresh), drawn.migrated(fresh), strict=True))
         right = sum(all(got.get(key) == wanted[key] for got, wanted in pairs) for key in pairs[0][1])
-        print(f"{examples:5,} examples of {fields} fields: {timing}; {right} targets are right on fresh records")
+        print(
+            f"{examples:5,} examples of {fields} fields: {timing}; {right} targets are right on fresh records"
+        )
 
 
 if __name__ == "__main__":

@@ -67,10 +67,18 @@ RECIPES = {
     ),
     "lookup": Recipe({"x": _code}, "{'P': 'open', 'Q': 'closed', 'R': 'late'}[x]"),
     "case": Recipe({"x": _any(_name)}, "upper(x)"),
-    "padding": Recipe({"x": lambda draw, number: draw.randrange(10 ** (number % 4 + 2))}, "pad_left(x, 6, '0')"),
+    "padding": Recipe(
+        {"x": lambda draw, number: draw.randrange(10 ** (number % 4 + 2))}, "pad_left(x, 6, '0')"
+    ),
     "piece": Recipe({"x": _any(lambda draw: f"{word(draw)}@{word(draw)}.org")}, "split(x, '@')[1]"),
     "pattern": Recipe(
-        {"x": _any(lambda draw: f"{' '.join(word(draw) for _ in range(draw.randint(1, 3)))} #{draw.randrange(9999)}x")},
+        {
+            "x": _any(
+                lambda draw: (
+                    f"{' '.join(word(draw) for _ in range(draw.randint(1, 3)))} #{draw.randrange(9999)}x"
+                )
+            )
+        },
         r"extract(x, r'#(\d+)')",
     ),
     "template": Recipe({"x": _any(_name), "y": _any(_name)}, "f'{y}, {x} (web)'"),
@@ -78,12 +86,18 @@ RECIPES = {
     "first": Recipe({"x": _sometimes, "y": _any(_name)}, "first(x, y)"),
     "default": Recipe({"x": _sometimes}, "first(x, 'unknown')"),
     "condition": Recipe(
-        {"x": _any(_name), "y": _any(_name), "z": lambda draw, number: bool(number % 2 if number < 6 else draw.getrandbits(1))},
+        {
+            "x": _any(_name),
+            "y": _any(_name),
+            "z": lambda draw, number: bool(number % 2 if number < 6 else draw.getrandbits(1)),
+        },
         "x if z else y",
     ),
     "total": Recipe({"x": _any(_lines)}, "sum(line['n'] for line in x)"),
     "list": Recipe({"x": _any(_lines)}, "[{'code': upper(line['sku']), 'qty': line['n']} for line in x]"),
-    "items": Recipe({"x": _any(lambda draw: ";".join(word(draw) for _ in range(draw.randint(1, 4))))}, "split(x, ';')"),
+    "items": Recipe(
+        {"x": _any(lambda draw: ";".join(word(draw) for _ in range(draw.randint(1, 4))))}, "split(x, ';')"
+    ),
     "constant": Recipe({}, "'v2'"),
 }
 
@@ -104,7 +118,10 @@ class Drawn:
         self._makers = dict(draw.sample(list(self._makers.items()), len(self._makers)))
 
     def records(self, count: int) -> list[dict[str, Any]]:
-        return [{field: make(self._draw, number) for field, make in self._makers.items()} for number in range(count)]
+        return [
+            {field: make(self._draw, number) for field, make in self._makers.items()}
+            for number in range(count)
+        ]
 
     def migrated(self, records: list[dict[str, Any]]) -> list[dict[str, Any]]:
         rows = [(row, evaluator(checked(row["compute"], list(row["from"])))) for row in self.rows]

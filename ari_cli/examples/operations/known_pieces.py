@@ -1,7 +1,7 @@
 """Patterns for texts with a well-known form. Examples choose one, and need not show all its variants."""
 
 # The secondary unit designators of English-language addresses.
-_UNIT_WORDS = "apt|apartment|unit|ste|suite|bldg?|building|fl|floor|flat|rm|room|lot|spc|space|trlr|dept|ofc|office|rear"
+_UNIT_WORDS = "apt|apartment|unit|ste|suite|bldg?|building|fl|floor|flat|rm|room|lot|spc|trlr|dept|ofc|rear"
 UNIT = rf"(?:#|(?i:{_UNIT_WORDS})\b)"
 HOUSE_NUMBER = r"\d\S*(?: \d/\d\S*)?"  # 12, 12B, 12-14 or 12 1/2
 _HOST = r"^[a-z][a-z0-9+.-]*://(?:[^/@]*@)?"
