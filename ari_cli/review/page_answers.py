@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from ari_cli.artifacts.answers import Answer, read_answers
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow, Unmatched, fingerprint
-from ari_cli.mapping.decisions import Ends, ends, is_decision, needs_no_match
+from ari_cli.mapping.decisions import Ends, Subject, ends, is_decision, needs_no_match
 from ari_cli.mapping.edits import with_repointed_accepted
 from ari_cli.mapping.staleness import accepted
-from ari_cli.review.answers import with_accepted, with_answer
+from ari_cli.review.answers import subjects_in, with_accepted, with_answer
 from ari_cli.review.history import Review
-from ari_cli.review.seen_rows import are_accepted, rows_by_ends, say_the_same, seen_digest
+from ari_cli.review.seen_rows import are_accepted, are_unchanged, rows_by_ends, say_the_same
 from ari_cli.schema.fields import SIDES
+from ari_cli.schema.paths import ROOT
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName
 
@@ -69,20 +71,23 @@ class _Present:
         self._sources = {source for source, _ in self.rows}
         self._targets = {target for _, target in self.rows}
         self._rejected = {row.pair for row in mapping.rows if isinstance(row, Rejected)}
+        self._notes = [row.note for row in mapping.rows if row.note]
         self._answered: set[Ends] = set()
         self._chosen_targets: set[str] = set()
 
     def holds(self, answer: Answer) -> bool:
         rows = self.rows.get(_ends(answer), [])
         if answer.pair:
-            return not rows and any(map(is_decision, self.rows.get(answer.pair, [])))
+            if answer.seen is None:
+            return True  # a comment on a field that has no row is only printed
+        return not rows and any(map(is_decision, self.rows.get(answer.pair, [])))
         if answer.decision == "accept" and answer.seen:
             return are_accepted(rows) and say_the_same(rows, answer.seen)
         if answer.decision:
             alone = self.rows.get(ends(_left_alone(answer)), [])
             is_alone = are_accepted(alone) and not needs_no_match(alone[0])
             return is_alone or (_ends(answer) in self._rejected and self._is_used_elsewhere(answer))
-        return False
+        return not rows and any(_remark(answer) in note for note in self._notes)
 
     def objection_to(self, answer: Answer) -> str | None:
         rows = self.rows.get(_ends(answer), [])
@@ -92,21 +97,24 @@ class _Present:
             return "it has got a row since"
         if answer.seen is not None and not rows:
             return "the mapping no longer has this row"
-        if rows and seen_digest(rows) != answer.seen:
+        if answer.seen is not None and not are_unchanged(rows, answer.seen):
             is_decided = are_accepted(rows) and say_the_same(rows, answer.seen)
             return "the row was accepted since" if is_decided else "the row has changed since"
-        if answer.pair:
-            _, target = answer.pair
-            holders = (self.rows[filler] for filler in self.fillers[target] if filler != answer.pair)
-            unseen = any(are_accepted(rows) and seen_digest(rows) not in answer.replaces for rows in holders)
-            if unseen or target in self._chosen_targets:
-                return f"another decision fills {target} by now"
+        if answer.pair and self._is_target_taken(answer.pair, answer.replaces):
+            return f"another decision fills {answer.pair[1]} by now"
         return None
 
     def note_taken(self, answer: Answer) -> None:
         self._answered.add(_ends(answer))
         if answer.pair:
             self._chosen_targets.add(answer.pair[1])
+
+    def _is_target_taken(self, pair: PathPair, seen: Sequence[str]) -> bool:
+        """By a decision that the reviewer did not see."""
+        _, target = pair
+        holders = (self.rows[filler] for filler in self.fillers[target] if filler != pair)
+        unseen = (rows for rows in holders if not any(are_unchanged(rows, digest) for digest in seen))
+        return target in self._chosen_targets or any(map(are_accepted, unseen))
 
     def _has_row(self, answer: Answer) -> bool:
         if answer.source:
@@ -157,12 +165,16 @@ def _left_alone(answer: Answer) -> Unmatched:
 
 
 def _with_comments(mapping: Mapping, answers: Sequence[Answer]) -> Mapping:
-    """A comment goes on the row that its answer leads to."""
-    comments = {_outcome(answer): f"comment: {answer.comment}" for answer in answers if answer.comment}
+    """A comment goes on the row that takes the place of the one it was written on."""
+    chosen = {
+        subject: answer.pair for answer in answers if answer.pair for subject in subjects_in(answer.pair)
+    }
+    remarks: dict[Ends, list[str]] = defaultdict(list)
+    for answer in answers:
+        if answer.comment:
+            remarks[_outcome(answer, chosen)].append(_remark(answer))
     rows = (
-        _with_remark(row, comments[ends(row)])
-        if ends(row) in comments and not isinstance(row, Rejected)
-        else row
+        row if isinstance(row, Rejected) else reduce(_with_remark, remarks.get(ends(row), []), row)
         for row in mapping.rows
     )
     return replace(mapping, rows=tuple(rows))
@@ -182,8 +194,17 @@ def _ends(answer: Answer) -> Ends:
     return answer.source, answer.target
 
 
-def _outcome(answer: Answer) -> Ends:
-    return ends(_left_alone(answer)) if answer.decision == "no-counterpart" else answer.pair or _ends(answer)
+def _remark(answer: Answer) -> str:
+    return f"comment: {answer.comment}"
+
+
+def _outcome(answer: Answer, chosen: dict[Subject, PathPair]) -> Ends:
+    if answer.decision == "no-counterpart":
+        return ends(_left_alone(answer))
+    if answer.decision:
+        return answer.pair or _ends(answer)
+    subject: Subject = ("target", answer.target) if answer.target else ("source", answer.source or ROOT)
+    return chosen.get(subject, _ends(answer))
 
 
 def _in_words(answer: Answer) -> str:

@@ -9,6 +9,7 @@ from ari_cli.artifacts.mapping_rows import Rejected, StatusRow
 from ari_cli.mapping.decisions import Ends, ends
 
 _STANDING = {"status", "stale"}
+_SHAPES = {"shape", "source_shape", "target_shape", "input_shapes", "known"}
 # These move whenever ari solves again or someone comments, and change no record.
 _REMARKS = {"confidence", "alternatives", "examples", "note", "by", "proposed"}
 
@@ -27,19 +28,23 @@ def are_accepted(rows: Sequence[StatusRow]) -> bool:
 
 
 def seen_digest(rows: Sequence[StatusRow]) -> str:
-    """`CONTENT-STANDING`: the fields, their shapes and the way of the value; and whether that is decided."""
+    """`VALUES-SHAPES-STANDING`: what the rows do, to fields of which shapes, and whether that is decided."""
+    bare = [row.line(without=_REMARKS | _STANDING | _SHAPES) for row in rows]
+    shaped = [row.line(without=_REMARKS | _STANDING) for row in rows]
     standing = [f"{row.status == 'accepted'} {[change.message for change in row.stale]}" for row in rows]
-    return f"{_content_digest(rows)}-{digest(standing)[:4]}"
+    return "-".join([digest(bare), "" if shaped == bare else digest(shaped), digest(standing)])
 
 
-def say_the_same(rows: Sequence[StatusRow], seen: str | None) -> bool:
-    """Decided or not."""
-    return seen is not None and seen.partition("-")[0] == _content_digest(rows)
+def say_the_same(rows: Sequence[StatusRow], seen: str) -> bool:
+    """Decided or not. A row that was written by hand gets its shapes later, which is no change."""
+    values, shapes, _ = seen_digest(rows).split("-")
+    return seen.startswith((f"{values}-{shapes}-", f"{values}--"))
 
 
-def _content_digest(rows: Sequence[StatusRow]) -> str:
-    return digest([row.line(without=_STANDING | _REMARKS) for row in rows])
+def are_unchanged(rows: Sequence[StatusRow], seen: str) -> bool:
+    _, _, standing = seen_digest(rows).split("-")
+    return say_the_same(rows, seen) and seen.endswith(f"-{standing}")
 
 
 def digest(lines: Sequence[str]) -> str:
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:8]

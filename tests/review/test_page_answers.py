@@ -73,11 +73,24 @@ def test_the_same_answers_again_change_nothing(file):
     assert [note.rpartition("comment: ")[2] for note in notes] == ["a", "b", "c"]
 
 
+def test_a_comment_on_a_replaced_row_goes_to_the_chosen_pair(file):
+    answers = answers_to(file, {EMAIL: {"comment": "never used"}, PHONE: chosen("$.phone", "$.emailAddress")})
+    assert take(file, answers).refused == take(file, answers).refused == []
+    assert row_of(file, "$.phone")["note"].endswith("comment: never used")
+
+
 def test_two_sources_can_swap_their_targets(file):
     swapped = ("$.email", "$.telephone"), ("$.phone", "$.emailAddress")
     take(file, answers_to(file, {EMAIL: chosen(*swapped[0]), PHONE: chosen(*swapped[1])}))
     assert {(source, row_of(file, source)["target"]) for source, _ in swapped} == set(swapped)
     assert rejected_in(file) == {EMAIL, PHONE}
+
+
+def test_a_row_written_by_hand_is_not_changed_by_getting_its_shapes(tmp_path):
+    project = Project(tmp_path, {"email": "string"}, {"email": "string"})
+    write_jsonl(project.file, [pair("email", "email")])
+    answers = answers_to(project.file, {("$.email", "$.email"): NONE})
+    assert take(project.map().file, answers).refused == [] and project.pairs == {}
 
 
 def test_no_answer_overrules_a_decision_that_its_reviewer_did_not_see(file):
