@@ -78,15 +78,15 @@ class _Present:
     def holds(self, answer: Answer) -> bool:
         rows = self.rows.get(_ends(answer), [])
         if answer.pair:
-            if answer.seen is None:
-            return True  # a comment on a field that has no row is only printed
-        return not rows and any(map(is_decision, self.rows.get(answer.pair, [])))
+            return not rows and any(map(is_decision, self.rows.get(answer.pair, [])))
         if answer.decision == "accept" and answer.seen:
             return are_accepted(rows) and say_the_same(rows, answer.seen)
         if answer.decision:
             alone = self.rows.get(ends(_left_alone(answer)), [])
             is_alone = are_accepted(alone) and not needs_no_match(alone[0])
             return is_alone or (_ends(answer) in self._rejected and self._is_used_elsewhere(answer))
+        if answer.seen is None:
+            return True  # a comment on a field that has no row is only printed
         return not rows and any(_remark(answer) in note for note in self._notes)
 
     def objection_to(self, answer: Answer) -> str | None:

@@ -38,10 +38,7 @@ for (const [id, onclick] of Object.entries(CLICKS)) byId(id).onclick = onclick;
 for (const toggle of byId("layouts").children)
   toggle.onclick = () => changeView({ layout: toggle.dataset.layout });
 
-byId("search").oninput = (event) => {
-  changeView({ query: event.target.value });
-  announce(`${counted(shown.length, "row")} shown.`);
-};
+byId("search").oninput = (event) => changeView({ query: event.target.value });
 byId("standing").onchange = (event) => changeView({ standing: event.target.value });
 byId("comment").oninput = (event) => setComment(selected, event.target.value);
 byId("chooser-search").oninput = listChoices;

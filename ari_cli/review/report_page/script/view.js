@@ -43,7 +43,10 @@ function filterItems() {
 function changeView(change) {
   Object.assign(view, change);
   filterItems();
-  if ("query" in change || "group" in change) foldAll(false);
+  if (Object.keys(change).some((key) => key in NO_FILTER)) {
+    foldAll(false);
+    announce(`${counted(shown.length, "row")} shown.`);
+  }
   const passing = new Set(shown);
   showItem([...visited].findLast((item) => passing.has(item)) ?? shown[0]);
 }
