@@ -17,6 +17,7 @@ from ari_cli.schema.tree import Trees
 from ari_cli.support.wording import counted
 
 _NAMES_WIDTH = 50
+_WORTH_NAMING = 0.05  # the confidence of the closest counterpart
 
 
 class Entry(NamedTuple):
@@ -108,9 +109,9 @@ class Lister:
         return _with_remarks(text, remarks)
 
     def _folded(self, top: Subject, rows: Sequence[StatusRow]) -> Entry:
-        side, path = top
+        _, path = top
         subjects = list(map(subject_of, rows))
-        names = shorten(", ".join(field.name for field in self._trees[side].children(path)), _NAMES_WIDTH)
+        names = child_names(top, self._trees)
         count = counted(sum(subject != top for subject in subjects), "field")
         text = _with_remarks(f"{path} with {count}: {_fate(top)}", [names, self._closest(subjects)])
         return Entry(top, rows, text, is_folded=True)
@@ -120,7 +121,11 @@ class Lister:
         if not leads:
             return None
         pair, confidence = max(leads, key=lambda lead: lead.confidence)
-        return f"closest: {counterpart_in(pair, subjects[0][0])}, {confidence:.2f}"
+        return (
+            f"closest: {counterpart_in(pair, subjects[0][0])}, {confidence:.2f}"
+            if confidence >= _WORTH_NAMING
+            else None
+        )
 
     def _ancestors(self, subject: Subject) -> list[Subject]:
         side, path = subject
@@ -138,6 +143,13 @@ def subject_on(row: StatusRow, side: Side) -> Subject:
     """Its field on this side, or else the one that it has."""
     path = path_on(row, side)
     return subject_of(row) if path is None else (side, path)
+
+
+def child_names(top: Subject, trees: Trees) -> str:
+    side, path = top
+    return shorten(
+        ", ".join(field.name for field in trees[side].children(path)), _NAMES_WIDTH, placeholder=" …"
+    )
 
 
 def _fate(subject: Subject) -> str:

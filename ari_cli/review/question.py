@@ -40,6 +40,10 @@ class Question:
         return self.entries[self.selected] if self.entries else None
 
     @property
+    def is_overview(self) -> bool:
+        return bool(self.entries) and not self.entries[0].rows
+
+    @property
     def focus(self) -> Subject:
         """The field that a key speaks of."""
         return self.entry.subject if self.entry else self.subject
@@ -48,7 +52,9 @@ class Question:
 def listed(entries: Sequence[Entry], earlier: Question | None) -> Question:
     """Back at a list after an answer to one line, the reviewer keeps their place and sees what is new."""
     question = Question(entries[0].subject, [], entries=entries)
-    if earlier:
+    if earlier and earlier.is_overview and question.is_overview:
+        question.selected = min(earlier.selected, len(entries) - 1)
+    elif earlier:
         seen = {ends(row) for entry in earlier.entries for row in entry.rows}
         unread = {entry.subject for entry in entries if not seen.issuperset(map(ends, entry.rows))}
         if len(unread) < len(entries):

@@ -1,6 +1,7 @@
 """The terminal session of `ari review`: what each key does."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
@@ -21,6 +22,7 @@ from ari_cli.review.entries import Entry, Lister, Room
 from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review
 from ari_cli.review.leads import is_empty
+from ari_cli.review.overview import LONG_REVIEW, overview
 from ari_cli.review.question import Question, listed
 from ari_cli.review.questions import WHOLE_RECORD, needs_answer, subject_of
 from ari_cli.review.search import search
@@ -44,7 +46,12 @@ class Session:
         self._side, self._room = smaller_side(review.mapping), Room()
         self._opened: set[Subject] = set()
         self._last_list: Question | None = None
+        self._offers_overview = False
         self._refresh()
+        if len(self.steps) > LONG_REVIEW:
+            self._offers_overview = True
+            self._plan()
+            self._ask(None)
 
     def resize(self, room: Room) -> None:
         """Enter must accept no line that the screen has no room for."""
@@ -65,6 +72,8 @@ class Session:
     def accept(self, question: Question) -> None:
         if question.edit:
             self._save_edit(question, question.edit)
+        elif question.is_overview:
+            self.skip(question)
         elif question.entries:
             rows = [accepted(row) for entry in question.entries for row in entry.rows]
             self._answer(question, rows, f"Accepted {counted(len(rows), 'row')}.")
@@ -136,8 +145,12 @@ class Session:
             self._answer(question, [Rejected(pair=pair)], f"Rejected {' -> '.join(pair)}.", stay=True)
 
     def skip(self, question: Question) -> None:
-        rows = [row for entry in question.entries for row in entry.rows]
-        self.skipped.update(map(ends, rows or rows_about(self.review.mapping, question.subject)))
+        if question.is_overview:
+            self._offers_overview = False
+        elif question.entries:
+            self.skipped.update(ends(row) for entry in question.entries for row in entry.rows)
+        else:
+            self.skipped.update(map(ends, rows_about(self.review.mapping, question.subject)))
         self._plan()
         self._ask(None)
 
@@ -238,6 +251,9 @@ class Session:
         self._waiting = [row for row in self._queue if ends(row) not in self.skipped]
         urgent = [row for row in self.review.urgent() if ends(row) not in self.skipped]
         self.steps = agenda(self._waiting, urgent, self._side, self._lister, self._room)
+        if self._offers_overview and self.steps and not urgent:
+            subtrees = overview(self._waiting, self.review.fields, self._lister, self._opened)
+            self.steps[:0] = islice(self._room.pages(subtrees), 1)
 
     def _ask(self, subject: Subject | None) -> None:
         step = subject or next(iter(self.steps), None)

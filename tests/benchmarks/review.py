@@ -51,7 +51,7 @@ def measure(case, model):
     errors = sum(map(reviewer.is_wrong, proposed)) + len(missed)
     reviewer.finish()
     sizes = len(case.source.fields), len(case.target.fields)
-    return 1, *sizes, errors, review.answers, reviewer.lines_read, reviewer.errors()
+    return 1, *sizes, errors, reviewer.answers, reviewer.lines_read, reviewer.errors()
 
 
 def main():

@@ -16,7 +16,7 @@ class Reviewer:
 
     def __init__(self, session, gold):
         self.session, self.gold, self.fields = session, gold, session.review.fields
-        self.lines_read = 0
+        self.lines_read = self._overviews = 0
         self.declared, self.is_wrong = cache(self._declared), cache(self._is_wrong)
         self._wanted = defaultdict(list)
         for pair in sorted(set(map(self.declared, gold.pairs))):
@@ -25,12 +25,30 @@ class Reviewer:
 
     def finish(self):
         while question := self.session.question:
-            if question.entries:
+            if question.is_overview:
+                self.answer_overview(question)
+            elif question.entries:
                 self.answer_list(question)
             else:
                 self.lines_read += 1
                 self.answer_field(question)
             assert not self.session.has_failed, self.session.message
+
+    @property
+    def answers(self):
+        """To go on from the overview saves nothing, but is an answer too."""
+        return self.session.review.answers + self._overviews
+
+    def answer_overview(self, question):
+        """It looks no deeper than the top."""
+        for number, entry in enumerate(question.entries):
+            if self.needs_nothing(entry.subject):
+                self.session.select(number)
+                self.session.nothing_below(question)
+                return
+        self.lines_read += len(question.entries)
+        self._overviews += 1
+        self.session.accept(question)
 
     def errors(self):
         """The wrong pairs and the missed ones."""
@@ -75,15 +93,17 @@ class Reviewer:
 
     def say_none(self, question):
         side, path = question.subject
-        below = {(side, field.path) for field in self.fields[side].descendants(path)}
-        rows = (
-            row for row in open_rows(self.session.review.mapping) if not below.isdisjoint(subjects_of(row))
-        )
-        are_all_wrong = all(self.is_wrong(pair) for row in rows for pair in pairs_in(row))
-        if below and are_all_wrong and not any(map(self._missing, below)):
+        if self.fields[side].children(path) and self.needs_nothing(question.subject):
             self.session.nothing_below(question)
         else:
             self.session.no_counterpart(question)
+
+    def needs_nothing(self, top):
+        side, path = top
+        subtree = {top, *((side, field.path) for field in self.fields[side].descendants(path))}
+        pairs = (pair for row in open_rows(self.session.review.mapping) for pair in pairs_in(row))
+        inside = (pair for pair in pairs if not subtree.isdisjoint(subjects_in(self.declared(pair))))
+        return all(map(self.is_wrong, inside)) and not any(map(self._missing, subtree))
 
     def _choose(self, question, pair):
         if pair not in question.choices:

@@ -60,7 +60,9 @@ def _edit(session: Session, edit: Edit) -> Iterator[Line]:
 
 def _list(question: Question) -> Iterator[Line]:
     rows = [row for entry in question.entries for row in entry.rows]
-    if all(row.source and not row.target for row in rows):
+    if question.is_overview:
+        yield "bold", "Can any of these subtrees be left out as a whole? Most questions are about them."
+    elif all(row.source and not row.target for row in rows):
         yield "bold", f"Drop the values of these {counted(len(rows), 'source')}?"
     else:
         yield "bold", f"Accept these {counted(len(rows), 'row')}?"

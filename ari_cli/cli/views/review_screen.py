@@ -40,6 +40,8 @@ _KEYS = {
     "searching": "Type to search   ↑↓ choose   Enter accept   Esc back",
     "grouping": "Enter accept all of these   ↑↓ choose   Tab open this one   s skip all\n"
     "n no counterpart   x nor below it   u undo   q quit   (+ a subtree, * new)",
+    "surveying": "x nothing in it has a counterpart   ↑↓ choose   Tab look inside\n"
+    "Enter go on to the fields   u undo   q quit",
     "done": "q quit   u undo   + further counterpart",
 }
 _MOMENT = 0.05  # seconds
@@ -113,7 +115,7 @@ def _mode(session: Session) -> str:
     if question.edit:
         return "editing"
     if question.entries:
-        return "grouping"
+        return "surveying" if question.is_overview else "grouping"
     return "asking" if question.query is None else "searching"
 
 
@@ -142,7 +144,7 @@ def _bindings(session: Session, after_each: Callable[[], None], has_next: bool) 
     def appended(query: str, key: str) -> str:
         return query if key.startswith("\x1b") else query + "".join(filter(str.isprintable, key))
 
-    choosing = "asking searching grouping"
+    choosing = "asking searching grouping surveying"
     bind("searching", f"{Keys.Any.value} {Keys.BracketedPaste.value}", typed(appended))
     bind("searching", "backspace", typed(lambda query, _: query[:-1]))
     bind("asking", "/", typed(lambda *_: ""))
@@ -163,10 +165,10 @@ def _bindings(session: Session, after_each: Callable[[], None], has_next: bool) 
         "tab": session.turn,
     }
     for key, action in anywhere.items():
-        bind("asking grouping", key, on_question(action))
+        bind("asking grouping surveying", key, on_question(action))
     bind("asking grouping done", "+", lambda _: session.ask_again())
-    bind("asking grouping done", "u", lambda _: session.undo())
-    bind("asking grouping done", "q", lambda event: event.app.exit())
+    bind("asking grouping surveying done", "u", lambda _: session.undo())
+    bind("asking grouping surveying done", "q", lambda event: event.app.exit())
     bind(f"{choosing} editing done", "c-c c-d <sigint>", lambda event: event.app.exit())
     if has_next:
         bind("done", "enter", lambda event: event.app.exit(result=True))
