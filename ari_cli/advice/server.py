@@ -37,9 +37,12 @@ class _Completion(Record, frozen=True, extra="ignore"):
 
 
 def server_adviser(model: str, url: str | None, timeout: float) -> Adviser:
-    """With no `url`, the SDK takes OPENAI_BASE_URL or else OpenAI's own."""
+    """With no `url`, the server is OPENAI_BASE_URL or else OpenAI's own, as for the SDK."""
     key = os.environ.get(KEY, "").strip()
-    if not (key or url or os.environ.get("OPENAI_BASE_URL")):
+    url = os.environ.get("OPENAI_BASE_URL") if url is None else url
+    if url is not None and not _is_web_address(url):
+        raise AriError("the server's URL is not valid; give --llm-url as in http://localhost:11434/v1")
+    if not (key or url):
         raise AriError(f"{KEY} is not set; set it, or name a local server with --llm-url")
     if not (key.isascii() and key.isprintable()):
         raise AriError(f"{KEY} has a character that no key has; set it again")
@@ -69,6 +72,14 @@ def server_adviser(model: str, url: str | None, timeout: float) -> Adviser:
         return Reply(without_key(choice.message.content or ""), choice.finish_reason == "length", tokens)
 
     return ask
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        pydantic.AnyHttpUrl(url)
+    except pydantic.ValidationError:
+        return False
+    return url.isprintable() and "://" in url  # which pydantic would mend, and the SDK does not
 
 
 def _next_step(error: openai.APIStatusError) -> str:

@@ -119,8 +119,6 @@ def advise(
 def _adviser(llm: str | None, url: str | None, command: str | None, timeout: float) -> Adviser | None:
     if url is not None and llm is None:
         raise AriError("--llm-url names a server; also name its model with --llm")
-    if url is not None and not url.startswith(("http://", "https://")):
-        raise AriError("--llm-url is no web address; give one such as http://localhost:11434/v1")
     if not 0 < timeout < inf:
         raise AriError(f"{timeout} is no time limit; give --timeout in seconds, as in 600")
     if llm is not None:

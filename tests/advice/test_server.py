@@ -96,6 +96,12 @@ def test_a_run_that_was_stopped_pays_for_no_answer_twice(tmp_path):
     assert len(read_advice(output).asked) == 600
 
 
+@pytest.mark.parametrize("url", ["", "127.0.0.1:1/v1", "http://127.0.0.1:x/v1", "http://127.0.0.1:1/\n"])
+def test_a_malformed_url_is_refused(tmp_path, url):
+    with pytest.raises(AriError, match="URL is not valid"):
+        consult(tmp_path, url)
+
+
 def test_the_advice_of_another_model_is_not_mixed_in(tmp_path):
     with mock_server(GOOD) as (url, _):
         consult(tmp_path, url)
