@@ -145,6 +145,13 @@ def test_a_decision_outweighs_the_adviser(tmp_path):
     assert not any(isinstance(row, Computed) for row in mapping.rows)
 
 
+def test_no_advised_row_goes_inside_a_target_that_is_filled_whole(tmp_path):
+    write_jsonl(tmp_path / "m.jsonl", [{"target": "$.meta", "constant": {"version": 1}}])
+    rows = [*ROWS, {"target": "$.meta.version", "constant": 2}]
+    mapped(tmp_path, rows, target={"meta": object_schema(version="integer")})
+    assert migrated(tmp_path, {"city": "Ulm"}) == {"city": "Ulm", "meta": {"version": 1}}
+
+
 def test_where_the_two_judges_differ_the_row_needs_review(tmp_path):
     rows = [*ROWS, {"source": "$.street", "target": "$.road", "confidence": 0.7}]
     mapping = mapped(tmp_path, rows, {"street": "string"}, {"street": "string", "road": "string"})

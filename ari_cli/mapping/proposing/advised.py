@@ -8,6 +8,7 @@ from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping, MappingHeader
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Unmatched
 from ari_cli.mapping.advised_pairs import AdvisedPairs, declared_path
+from ari_cli.mapping.decisions import needs_no_match
 from ari_cli.mapping.proposing.revision import Proposal, Revision
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.plan.problems import Problem
@@ -85,10 +86,15 @@ class AdviceProposer:
         return backed
 
     def _is_open(self, row: Advised, inside: Sequence[str]) -> bool:
+        """Whether no decision or example stands against it, or fills its target from above."""
         revision = self._revision
         about_sources = (each for path in row.sources for each in revision.rows_of("source", path))
+        above = (
+            each for path in self._targets.above([row.target]) for each in revision.rows_of("target", path)
+        )
         return (
-            all(revision.is_open("target", path) for path in (row.target, *inside))
+            not any(map(needs_no_match, above))
+            and all(revision.is_open("target", path) for path in (row.target, *inside))
             and not any(pair in revision.banned for pair in row.pairs)
             and not any(isinstance(each, Unmatched) and revision.is_settled(each) for each in about_sources)
         )
