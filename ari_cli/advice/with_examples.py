@@ -1,6 +1,5 @@
 """A consultation with examples: it asks about what they leave unexplained, and keeps what reproduces them."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from ari_cli.advice.answers import Answer
@@ -40,56 +39,45 @@ class ConsultationWithExamples(Consultation):
             }
 
     def questions(self, most: int = MOST_FIELDS) -> list[Question]:
+        """A list is asked about as a whole, since it may have to be built in another way."""
         complaints = self._complaints()
         fresh = [path for path in self._verifier.unproven() if not self._tries(path)]
         again = [path for path in complaints if self._tries(path) < self._rounds]
         places = {place_of(path) for path in (*fresh, *again) if ("target", path) not in self._decided}
-        unproven = {place_of(path) for path in self._verifier.unproven()}
-        positions = []
-        for position, field in enumerate(self._targets):
-            place = place_of(field.path)
-            is_inside = any(place[:end] in places for end in range(len(place) + 1))
-            if (
-                is_inside
-                and ("target", field.path) not in self._decided
-                and (place in unproven or field.path in again)
-            ):
-                positions.append(position)
+        inside = {field.path for path in again for field in self._targets.descendants(path)}
+        positions = [
+            position
+            for position, field in enumerate(self._targets)
+            if (place_of(field.path) in places or field.path in inside)
+            and ("target", field.path) not in self._decided
+        ]
         return list(self._questioner.questions("target", positions, most, complaints))
 
     def _add(self, question: Question, answer: Answer) -> None:
         """A row that reproduces most of the examples is kept until there is a better one."""
-        kept, failed = [], defaultdict(list)
-        for row, outcome in zip(answer.rows, self._verifier.outcomes(answer.rows), strict=True):
-            if _holds(outcome):
-                kept.append(row)
-            else:
-                failed[declared_path(self._targets, row.target)].append(
-                    row.model_copy(update={"reason": None})
-                )
-                self.dropped.failing += 1
+        kept = self._holding(answer.rows)
+        earlier = [old for old in self._holding(self._rows) if not any(_overlap(old, new) for new in kept)]
+        self._rows = [*earlier, *kept]
+        self.dropped.failing += len(answer.rows) - len(kept)
+
+        failed: dict[str, list[Advised]] = {path: [] for path in question.paths}
+        for row in answer.rows:
+            of_target = failed.setdefault(declared_path(self._targets, row.target), [])
+            if row not in kept:
+                of_target.append(row.model_copy(update={"reason": None}))
         errors = {target: error for target, error in answer.invalid if target in self._targets.positions}
         self._record("source", (field.path for field in self._sources))
-        self._record("target", (*failed, *errors))
-        for path in dict.fromkeys(
-            (*question.paths, *failed, *errors, *(declared_path(self._targets, row.target) for row in kept))
-        ):
-            self._record("target", [path])
-            changes = {
-                "tries": self._tries(path) + 1,
-                "failed": tuple(failed.get(path, ())),
-                "error": errors.get(path),
-            }
-            self._asked["target", path] = self._asked["target", path].model_copy(update=changes)
-        earlier = zip(self._rows, self._verifier.outcomes(self._rows), strict=True)
-        self._rows = [
-            *(
-                old
-                for old, outcome in earlier
-                if _holds(outcome) and not any(_overlap(old, new) for new in kept)
-            ),
-            *kept,
-        ]
+        for path in failed.keys() | errors.keys():
+            self._count_try(path, tuple(failed.get(path, ())), errors.get(path))
+
+    def _holding(self, rows: list[Advised]) -> list[Advised]:
+        outcomes = self._verifier.outcomes(rows)
+        return [row for row, outcome in zip(rows, outcomes, strict=True) if _holds(outcome)]
+
+    def _count_try(self, target: str, failed: tuple[Advised, ...], error: str | None) -> None:
+        self._record("target", [target])
+        changes = {"tries": self._tries(target) + 1, "failed": failed, "error": error}
+        self._asked["target", target] = self._asked["target", target].model_copy(update=changes)
 
     def _complaints(self) -> dict[str, str]:
         """By target. Examples may have been added since a row was kept, so all rows are run again."""

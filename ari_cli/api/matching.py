@@ -96,5 +96,5 @@ def map_schemas(
         return given.attached_to(mapping)
 
     # For a second attempt. The schemas and their samples are in the guard's cache by then.
-    with remembering_pipes(hints, keep, model, encoder, *inputs.memory):
+    with remembering_pipes(hints, keep, model, encoder, *inputs.memory, *inputs.advice):
         return make_and_save(make, output, guard)

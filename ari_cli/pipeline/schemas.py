@@ -21,7 +21,9 @@ Schemas = tuple[Schema, Schema]
 
 def read_schemas(inputs: Inputs, read: SchemaReader = read_schema, warn: Warn = warnings.warn) -> Schemas:
     others = inputs.source_samples, inputs.target_samples, inputs.hints, inputs.encoder, *inputs.memory
-    refuse_sharing_stdin(inputs.source_schema, inputs.target_schema, *others, *inputs.examples)
+    refuse_sharing_stdin(
+        inputs.source_schema, inputs.target_schema, *others, *inputs.examples, *inputs.advice
+    )
 
     def schema(argument: str | None, samples: str | None, *, is_loose: bool = False) -> Schema:
         found = read(STANDARD_STREAM if argument is None else argument, samples=samples, **inputs.reading())

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 from ari_cli import AriError, pipeline
+from ari_cli.artifacts.advice import Advice
+from ari_cli.artifacts.advice_rows import Advised
 from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import bundled_encoder
 from ari_cli.scoring.contributions import contributions
+from ari_cli.training.data.advised import advised_examples
 from ari_cli.training.data.crosswalks import crosswalk_cases
 from ari_cli.training.data.layers import Example, family_folds
 from ari_cli.training.data.sampled import with_samples
@@ -96,3 +99,14 @@ def test_a_family_stays_in_one_fold():
     folds = family_folds(twice, 3)
     assert folds[: len(LAYERS)].tolist() == folds[len(LAYERS) :].tolist()
     assert set(folds) == {0, 1, 2}
+
+
+def test_a_model_learns_its_own_weights_for_advice():
+    def perfect_advice(case):
+        return Advice(tuple(Advised(source=one, target=other) for one, other in sorted(case.gold.pairs)))
+
+    advised = advised_examples([(case, perfect_advice(case)) for case in cases()[:2]], bundled_encoder())
+    model, unseen = train(examples(), TrainOptions(pairwise="none"), advised=advised).model, cases()[-1]
+    assert model.passes[-1].stage == "advice"
+    features = unseen.features(bundled_encoder(), advice=[perfect_advice(unseen)])
+    assert evaluate(pipeline.solve(pipeline.score(features, model)), unseen.gold).metrics.f1 > 0.95
