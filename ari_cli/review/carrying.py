@@ -14,13 +14,6 @@ from ari_cli.review.leads import is_empty
 from ari_cli.review.seen_rows import rows_by_ends, say_the_same, seen_digest
 
 
-def answers_between(before: Mapping, after: Mapping) -> Mapping:
-    """The decisions that a review has added."""
-    earlier = {row.line() for row in before.rows}
-    said = (row for row in after.rows if isinstance(row, Rejected) or row.status == "accepted")
-    return Mapping(after.header, tuple(row for row in said if row.line() not in earlier))
-
-
 class Carrier:
     """It overrules no decision of `mapping`, and accepts no conversion that the reviewer has not seen."""
 

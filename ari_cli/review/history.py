@@ -79,6 +79,12 @@ class Review:
         """With the slots."""
         return {"source": self._matcher.scores.sources, "target": self._matcher.scores.targets}
 
+    def answered(self) -> Mapping:
+        """The rows that this review has decided."""
+        earlier = set(map(id, self._history[0]))
+        said = {ends(row) for row in self.decisions if id(row) not in earlier}
+        return Mapping(self.mapping.header, tuple(row for row in self.mapping.rows if ends(row) in said))
+
     def urgent(self) -> list[StatusRow]:
         """The same row, the decisions that have gone stale, and the matches that an adviser disputes."""
         rows = open_rows(self.mapping)

@@ -65,3 +65,10 @@ def test_no_element_of_an_ignored_list_is_matched(tmp_path):
         "$.phones[*].type",
         "$.phones[*].number",
     ]
+
+
+def test_the_same_row_copies_no_ignored_field(ari, tmp_path):
+    project = Project(tmp_path, FIELDS, FIELDS).map({"ignore": "$..country"}, same="always")
+    ari("review", project.file, "--accept-group", "$")
+    record = '{"email":"a","home":{"city":"Ely","country":"GB"}}'
+    assert ari("apply", project.file, stdin=record).stdout == '{"email":"a","home":{"city":"Ely"}}\n'

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from ari_cli.api.reviewing import ReviewFile
+from ari_cli.artifacts.mapping import Mapping
 from ari_cli.cli.terminal import say, warn
 from ari_cli.cli.views import review_lists
 from ari_cli.review.answers import open_rows
@@ -64,24 +65,21 @@ def review_folder(name: str, open_file: Callable[[str], ReviewFile], script: Scr
 
 
 def _folder_in_terminal(folder: "ReviewFolder") -> bool:
-    from ari_cli.review.carrying import answers_between
-
     is_whole = True
     for number, name in enumerate(folder.names, 1):
         try:
             file = folder.open(name)
-            before = file.mapping
-            if not any(map(needs_answer, open_rows(before))):
+            if not any(map(needs_answer, open_rows(file.mapping))):
                 continue
             title = f"{name} ({number} of {len(folder.names)})"
-            goes_on = _in_terminal(file, title, has_next=number < len(folder.names))
+            answered, goes_on = _in_terminal(file, title, has_next=number < len(folder.names))
         except AriError as error:
             warn(f"{name} was passed over: {error}")
             is_whole = False
             continue
         file.warn_of_replaced_rows()
         review_lists.sum_up(file, is_one_of_many=True)
-        if counts := folder.carry(answers_between(before, file.mapping), name):
+        if counts := folder.carry(answered, name):
             others = [f"{other}: {counted(count, 'row')}" for other, count in counts.items()]
             say(f"Its answers were carried to:{listing(others, most=len(others))}")
         if not goes_on:
@@ -105,8 +103,8 @@ def _require_terminal(destination: str) -> None:
         )
 
 
-def _in_terminal(file: ReviewFile, title: str, has_next: bool = False) -> bool:
-    """Returns whether the reviewer wants the next mapping."""
+def _in_terminal(file: ReviewFile, title: str, has_next: bool = False) -> tuple[Mapping, bool]:
+    """Returns the rows that were decided, and whether the reviewer wants the next mapping."""
     from ari_cli.cli.views.review_screen import run_session
 
     session = file.session()
@@ -114,4 +112,4 @@ def _in_terminal(file: ReviewFile, title: str, has_next: bool = False) -> bool:
     goes_on = session.question is None or run_session(session, title, has_next)
     gc.unfreeze()
     file.mapping = session.review.mapping
-    return goes_on
+    return session.review.answered(), goes_on

@@ -45,7 +45,7 @@ _KEYS = {
     "done": "q quit   u undo   + further counterpart",
 }
 _MOMENT = 0.05  # seconds
-_NARROWEST = 20
+_NARROWEST, _WIDTH_OF_KEYS = 20, 80
 _AROUND_LIST, _INDENT = 8, 6  # lines above and below a list, with two to spare; columns before its text
 
 
@@ -101,7 +101,8 @@ def run_session(session: Session, title: str, has_next: bool = False) -> bool:
 
 def _room() -> Room:
     size = get_app().output.get_size()
-    return Room(size.rows - _AROUND_LIST, max(size.columns, _NARROWEST) - _INDENT)
+    around = _AROUND_LIST if size.columns >= _WIDTH_OF_KEYS else 2 * _AROUND_LIST
+    return Room(size.rows - around, max(size.columns, _NARROWEST) - _INDENT)
 
 
 def _on_typing(session: Session, text: str) -> None:
