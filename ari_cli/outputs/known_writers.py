@@ -21,19 +21,8 @@ WRITERS: dict[str, Callable[[Output], RecordWriter]] = {
 
 
 _NOT_WRITTEN = (
-    ".xls",
-    ".xlsm",
-    ".xlsb",
-    ".ods",
-    ".yaml",
-    ".yml",
-    ".orc",
-    ".arrow",
-    ".feather",
-    ".zip",
-    ".sql",
-    ".db",
-    ".sqlite",
+    *(".xls", ".xlsm", ".xlsb", ".ods", ".yaml", ".yml", ".orc", ".arrow", ".feather"),
+    *(".zip", ".tar", ".tgz", ".sql", ".db", ".sqlite", ".sqlite3"),
 )
 
 

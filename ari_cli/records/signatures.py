@@ -21,7 +21,7 @@ _SIGNATURES = (
         rb"\xd0\xcf\x11\xe0",
         "is an old or encrypted Office file; save it as .xlsx with no password, or as CSV",
     ),
-    (rb"SQLite format 3\0", "is an SQLite database; export a table as CSV, or its .schema as a .sql file"),
+    (rb"SQLite format 3\0", "is an SQLite database; give it the suffix .sqlite"),
     (rb"PGDMP", "is a Postgres archive; export a table as CSV, or its DDL as a .sql file"),
     (rb"ARROW1|FEA1", "is an Arrow file, which is not read; save it as Parquet"),
     (rb"ORC[\0-\x1f]", "is an ORC file, which is not read; save it as Parquet"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ari_cli.records.formats.headers import faint_sign_of_data, plain_sign_of_data
 from ari_cli.records.protocol import Contents, ReadOptions
 from ari_cli.records.raw import SAMPLED_RECORDS, RawRecord
-from ari_cli.records.utf8 import NOT_UTF8, is_damaged, printable
+from ari_cli.records.utf8 import BYTE_ORDER_MARK, NOT_UTF8, is_damaged, printable
 from ari_cli.support.errors import AriError
 from ari_cli.values.cells import ExactCell
 from ari_cli.values.folding import folded
@@ -110,8 +110,14 @@ def is_filled(cells: Sequence[str]) -> bool:
 
 
 def _repeats(row: RawRecord, header: Header) -> bool:
-    """As in joined exports."""
-    return row.value == header.cells and len(header.cells) > 1 and ExactCell not in map(type, row.value)
+    """As in joined exports, each of which may start with a byte-order mark."""
+    if len(header.cells) < 2:
+        return False
+    if row.text == header.text:  # quotes make a cell text, unless the header has them too
+        return '"' in header.text or ExactCell not in map(type, row.value or ())
+    if row.text.startswith(BYTE_ORDER_MARK):
+        return row.text[1:] == header.text
+    return row.value == header.cells and ExactCell not in map(type, row.value)
 
 
 def _is_total(cells: list[str]) -> bool:

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 
 NOT_UTF8 = "not UTF-8 text; name the file's encoding with --encoding, such as cp1252"
+BYTE_ORDER_MARK = "\ufeff"
 _CARRY = "surrogateescape"
 
 

@@ -1,7 +1,7 @@
 """The value that a cell stands for. It is text until something else is needed of it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -106,7 +106,7 @@ class CellReader:
         """As `read` does for each of these cells, of which none is exact, but mostly at one sweep."""
         if self._kind in ("text", "date") and not self._enum and self._are_as_they_stand(cells):
             return cells
-        if self._kind == "date-time" and all(map(_is_rfc_3339, cells)):
+        if self._kind == "date-time" and all(map(_is_rfc_3339, cells)) and self._markers.isdisjoint(cells):
             return cells
         if self._kind in ("integer", "number") and (numbers := self._plain_numbers(cells)):
             return numbers
@@ -125,9 +125,8 @@ class CellReader:
 
     def _plain_numbers(self, cells: Sequence[str]) -> list[Any] | None:
         """Where each cell is only digits, with a minus and the column's decimal mark at most."""
-        if self._spelling.symbol == PERCENT or (
-            self._has_numeric_marker and not self._markers.isdisjoint(cells)
-        ):
+        has_marker = self._has_numeric_marker and not self._markers.isdisjoint(cells)
+        if has_marker or self._spelling.symbol == PERCENT:
             return None
         lines = "\n".join(cells).encode()
         mark = (self._spelling.decimal or "") if self._kind == "number" else ""
@@ -160,14 +159,8 @@ class CellReader:
             return _as_rfc_3339(bare)
         container = container_in(bare, prefers_list=self._kind == "list")
         if type(container) is list and bare.startswith("{"):  # Postgres writes every item as text
-            return [self._or_text(self._cast_item, item) for item in container]
-        return self._or_text(self._cast, bare) if container is None else container
-
-    def _or_text(self, cast: Any, text: str | None) -> Any:
-        try:
-            return cast(text)
-        except Rejection:
-            return text
+            return [_cast_or_text(self._cast_item, item) for item in container]
+        return _cast_or_text(self._cast, bare) if container is None else container
 
     def _number(self, bare: str, is_exact: bool) -> Any:
         number = spelled_number(bare)
@@ -176,9 +169,8 @@ class CellReader:
         is_id_column = self._kind == "integer" or "number" not in self._field.types
         if is_id_column and not is_exact and ROUNDED.fullmatch(bare):
             raise _rounded(bare)
-        value = self._in_its_unit(
-            bare, number.symbol, _value(bare, number, "." if is_exact else self._spelling.decimal)
-        )
+        mark = "." if is_exact else self._spelling.decimal
+        value = self._in_its_unit(bare, number.symbol, _value(bare, number, mark))
         whole = to_integer(value) if self._kind == "integer" else None
         return value if whole is None else whole
 
@@ -197,6 +189,13 @@ class CellReader:
         )
 
 
+def _cast_or_text(cast: Callable[[Any], Any], text: str | None) -> Any:
+    try:
+        return cast(text)
+    except Rejection:
+        return text
+
+
 def _as_rfc_3339(cell: str) -> Any:
     """A database's `2024-03-05 10:11:12+00` can only mean one instant."""
     moment = None if _is_rfc_3339(cell) else read_moment(cell, SQL_TIMESTAMPTZ)
@@ -208,7 +207,7 @@ def _value(cell: str, number: SpelledNumber, mark: Mark | None) -> int | Decimal
         point, comma = number.values.values()
         raise Rejection(f"{shown(cell)} may be {point} or {comma}; pass --decimal . or --decimal ,")
     if mark is None:
-        return next(iter(number.values.values()))
+        return number.only_value
     if mark not in number.values:
         raise Rejection(
             f"{shown(cell)} is no number in a column whose decimal mark is {mark!r}; see --decimal"

@@ -40,7 +40,7 @@ def column_numbers(
     chosen = decimal_option(options.decimal)
     tallies = {name: _Tally(filled_cells(cells, options.nulls)) for name, cells in columns.items()}
     elsewhere = {tally.shown_mark for tally in tallies.values() if tally.is_mostly_numbers} - {None}
-    shared = elsewhere.pop() if len(elsewhere) == 1 else None
+    shared = next(iter(elsewhere)) if len(elsewhere) == 1 else None
     if shared == "." and delimiter == ";":  # such a file has points in its coordinates and versions anyway
         shared = None
     found = {}
@@ -48,9 +48,8 @@ def column_numbers(
         shown = chosen or tally.shown_mark
         if shown is None and not tally.votes:
             shown = shared
-        is_customary = delimiter == "," and not (
-            tally.votes or elsewhere - {"."} or tally.seems_grouped_by_points
-        )
+        is_contested = bool(tally.votes) or "," in elsewhere
+        is_customary = delimiter == "," and not is_contested and not tally.seems_grouped_by_points
         mark = shown or ("." if is_customary else None)
         has_marks = bool(tally.votes) or tally.is_ambiguous
         spelling = Spelling(decimal=mark if has_marks or chosen else None, symbol=tally.symbol)
@@ -92,6 +91,6 @@ class _Tally:
     @property
     def seems_grouped_by_points(self) -> bool:
         """As in 500 and 2.000: whoever keeps the zeros of 2.000 as a fraction would write 500.000."""
-        others = [number.values["."] for number in self.numbers.values() if not number.is_ambiguous]
+        others = [number.only_value for number in self.numbers.values() if not number.is_ambiguous]
         keeps_zeros = any("." in cell and cell.endswith("0") for cell in self.numbers)
         return keeps_zeros and any(others) and all(-1000 < number < 1000 for number in others)

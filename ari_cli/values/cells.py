@@ -9,7 +9,8 @@ from ari_cli.values.scalars import decode_exactly, to_boolean
 _ZERO_DATES = ("0000-00-00", "0000-00-00 00:00:00", "0000-00-00 00:00:00.000", "0000-00-00 00:00:00.000000")
 NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
 # How a spreadsheet shows a number of 12 digits or more. The other digits are gone.
-ROUNDED = re.compile(r"\d(?:[.,]\d{1,9})?E\+(?:1[1-9]|[2-9]\d)")
+# LibreOffice keeps 15, and pads the exponent.
+ROUNDED = re.compile(r"\d(?:[.,]\d{1,14})?E\+0?(?:1[1-9]|[2-9]\d)")
 # As people and spreadsheets write them in German, French, Spanish, Portuguese, Italian and Dutch.
 _FOREIGN_TRUTHS = {
     **dict.fromkeys(

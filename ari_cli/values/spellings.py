@@ -55,6 +55,11 @@ class SpelledNumber(NamedTuple):
         return next(iter(self.values)) if len(self.values) == 1 else None
 
     @property
+    def only_value(self) -> int | Decimal:
+        """Of one that is not ambiguous."""
+        return next(iter(self.values.values()))
+
+    @property
     def is_ambiguous(self) -> bool:
         return len(set(self.values.values())) > 1
 

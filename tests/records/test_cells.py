@@ -10,6 +10,7 @@ import pytest
 
 from ari_cli import ApplyOptions, AriError, apply_mapping, map_schemas
 from tests.migration.harness import REJECTED, exact_rows, list_of, nullable, text
+from tests.records.test_xlsx import workbook
 from tests.support import object_schema, write_json, write_jsonl
 
 ABSENT = "absent"
@@ -320,3 +321,58 @@ def test_a_compressed_table(tmp_path, suffix, compress):
 def test_another_format_is_named(tmp_path, content, cause):
     with pytest.raises(AriError, match=cause):
         Job(tmp_path, "string", table(["a"])).values(content, "feb.dat")
+
+
+def test_a_named_null_holds_in_every_batch_of_a_column_of_instants(tmp_path):
+    zero, later = "0001-01-01T00:00:00Z", "2024-03-05T10:11:12Z"
+    job = Job(tmp_path, INSTANT, table([later, zero]), nulls=[zero])
+    assert job.values(table([later, zero] * 12_000)) == [later, ABSENT] * 12_000
+
+
+@pytest.mark.parametrize("header", ["\ufeffkey;value", '\ufeff"key";"value"', '"key";value'])
+@pytest.mark.parametrize("rows", [1, 20_000])
+def test_the_header_of_a_joined_export_is_no_record(tmp_path, header, rows):
+    export = f"{header}\n" + "k0;some text here\n" * rows
+    job = Job(tmp_path, "string", table(["a"]))
+    assert len(job.values(export * 3)) == 3 * rows
+
+
+def test_only_the_header_tells_whether_a_space_belongs_to_the_separator(tmp_path):
+    job = Job(tmp_path, "string", "key,value,n\nk0,a,1\n")
+    assert job.values("Orders of March, 2024\n\nkey,value,n\nk0, a,1\nk1,b,2\n") == [" a", "b"]
+    assert job.values('Orders,March\n\nkey, value, n\nk0, "a,b", 1\nk1, b, 2\n') == ["a,b", "b"]
+
+
+def test_prose_of_several_lines_is_one_cell_however_many_commas_they_hold(tmp_path):
+    prose = "Dear Ann\nred, green, blue\nsmall, large, huge"
+    job = Job(tmp_path, "string", "key,n,value\nk0,1,a\n")
+    assert job.values(f'key,n,value\nk0,1,"{prose}"\nk1,2,b\n') == [prose, "b"]
+
+
+@pytest.mark.parametrize("cell", ['"4,00638E+12"', "4.00638133393123E+017"])
+@pytest.mark.parametrize("target", ["string", "integer"])
+def test_an_id_that_any_spreadsheet_has_rounded(tmp_path, cell, target):
+    job = Job(tmp_path, target, table(["1"], ","))
+    assert job.values(table([cell], ",")) == [REJECTED]
+    assert "lost its last digits" in job.rejects[0]["reason"]
+
+
+def test_an_unreadable_row_stays_rejected_until_it_is_corrected(tmp_path):
+    job = Job(tmp_path, "string", table(["a"]))
+    assert job.values(b"key;value\nk0;a\nk1;Caf\xe9\nTotal;\n") == ["a", REJECTED, REJECTED]
+    reasons = [reject["reason"] for reject in job.rejects]
+    for _ in range(2):
+        job.values((tmp_path / "rejects.jsonl").read_bytes(), "again.jsonl")
+        assert (job.written, [reject["reason"] for reject in job.rejects]) == ({}, reasons)
+    job.rejects[0]["text"] = "k1;Café"
+    job.values(write_jsonl(tmp_path / "corrected.jsonl", job.rejects).read_bytes(), "corrected.jsonl")
+    assert job.written == {"k1": "Café"}
+
+
+def test_an_error_of_a_workbook_is_not_replayed_as_text(tmp_path):
+    job = Job(tmp_path, "string", table(["a"]))
+    book = workbook(tmp_path / "book.xlsx", [["key", "value"], ["k0", "#N/A"], ["k1", "=1+1"]])
+    assert job.values(book.read_bytes(), "feb.xlsx") == [REJECTED, REJECTED]
+    rejects = (tmp_path / "rejects.jsonl").read_bytes()
+    assert job.values(rejects, "again.jsonl") == [REJECTED, REJECTED]
+    assert job.values(rejects, "again.jsonl", nulls=["#N/A"]) == [ABSENT, REJECTED]

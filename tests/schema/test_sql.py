@@ -316,3 +316,23 @@ def test_a_sqlite_database_is_a_schema_and_records(ari, tmp_path):
     assert done.stdout == '{"sku":"007","price":19.9,"photo":"00ff"}\n{"sku":null,"price":0.1,"photo":null}\n'
     assert "infinite number" in done.stderr
     assert "choose one of its tables" in ari("apply", "m.jsonl", "shop.db", *schemas, status=2).stderr
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_any_line_end(end):
+    script = "-- Orders\nCREATE TABLE t (\n  a int, -- first\n  b int\n)\nGO\nALTER TABLE t ADD c int\n"
+    assert table(script.replace("\n", end)).fields == table(script).fields
+    with pytest.raises(AriError, match="line 4: a comma is missing"):
+        table(script.replace(",", "").replace("\n", end))
+
+
+def test_a_column_keeps_its_type_when_that_is_renamed():
+    script = """
+        CREATE TYPE role AS ENUM ('user');
+        CREATE TABLE t (a role NOT NULL, b role[]);
+        CREATE TYPE role_new AS ENUM ('user', 'admin');
+        ALTER TABLE t ALTER COLUMN a TYPE role_new USING (a::text::role_new);
+        ALTER TYPE role RENAME TO role_old;
+        ALTER TYPE role_new RENAME TO role;
+    """
+    assert [field.enum for field in table(script).fields] == [("user", "admin"), ("user", None)]

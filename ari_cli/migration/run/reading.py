@@ -1,5 +1,6 @@
 """From a file's records to a plan's values: cells get their types, and rejects are unwrapped."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -7,8 +8,8 @@ from typing import Any, NamedTuple
 import pydantic
 
 from ari_cli.artifacts.jsonl import Record
-from ari_cli.migration.run.rejects import KIND
-from ari_cli.records.formats.csv_rows import Dialect, split_rows
+from ari_cli.migration.run.rejects import KIND, checksum
+from ari_cli.records.formats.csv_rows import split_rows, usual_dialect
 from ari_cli.records.raw import RawRecord, decode_record
 from ari_cli.records.tables import row_record
 from ari_cli.schema.table_columns import CellRules, RowReader
@@ -26,6 +27,7 @@ class TableFacts(Record, frozen=True):
     spellings: dict[str, Spelling] = {}  # noqa: RUF012 - pydantic copies defaults
     nulls: tuple[str, ...] = ()
     exact: tuple[str, ...] = ()  # the columns in which this row has an ExactCell
+    checksum: int | None = None  # of this row's text, when that could not be read
 
 
 @dataclass(frozen=True)
@@ -83,15 +85,14 @@ class RecordReader:
             facts = TableFacts.model_validate(raw.value["table"])
         except pydantic.ValidationError:
             return Taken(raw, Rejection('its "table" is not as ari wrote it; correct only the record'), None)
-        cells = _cells_again(raw, facts)
+        cells = _cells_again(raw, facts, self._source.rules.nulls)
         value = _typed(cells, self._reader_of_cells(facts, cells))
         return Taken(cells, value, facts.model_dump(exclude_defaults=True))
 
     def _reader_of_cells(self, facts: TableFacts, cells: RawRecord) -> RowReader:
         columns = () if cells.problem else tuple(cells.value)
-        return self._replay_reader(
-            facts.model_copy(update={"columns": columns, "exact": ()}).model_dump_json()
-        )
+        of_table = facts.model_copy(update={"columns": columns, "exact": (), "checksum": None})
+        return self._replay_reader(of_table.model_dump_json())  # as text, which can be the key of a cache
 
     def _reader_for_json(self, facts: str) -> RowReader:
         return self._reader_for(TableFacts.model_validate_json(facts))
@@ -114,7 +115,7 @@ def _typed(raw: RawRecord, reader: RowReader) -> Any:
         return rejection
 
 
-def _cells_again(raw: RawRecord, facts: TableFacts) -> RawRecord:
+def _cells_again(raw: RawRecord, facts: TableFacts, nulls: Collection[str]) -> RawRecord:
     record, text = raw.value.get("record"), raw.value.get("text")
     if type(record) is dict:
         exact = {
@@ -125,9 +126,14 @@ def _cells_again(raw: RawRecord, facts: TableFacts) -> RawRecord:
         return RawRecord(
             raw.line, str(text), None, 'it has no cells; give it a "record", or correct the table'
         )
-    delimiter = facts.delimiter or ","  # a workbook's row is kept as a line of CSV
-    dialect = Dialect(delimiter, "where-shown" if delimiter == "\t" else "strict", width=len(facts.columns))
-    rows = list(split_rows(text, raw.line, dialect))
+    dialect = usual_dialect(facts.delimiter or ",")  # a workbook's row is kept as a line of CSV
+    rows = list(split_rows(text, raw.line, dialect._replace(width=len(facts.columns))))
     if len(rows) != 1:
         return RawRecord(raw.line, text, None, 'its "text" must be one row')
-    return rows[0] if rows[0].problem else row_record(rows[0], facts.columns)
+    if rows[0].problem:
+        return rows[0]
+    # The text shows a bad byte as \xe9, and a workbook's error as #N/A. Neither may pass for a value.
+    is_mended_by_null = any(cell in nulls and cell not in facts.nulls for cell in rows[0].value)
+    if checksum(text) == facts.checksum and not is_mended_by_null:
+        return RawRecord(raw.line, text, None, str(raw.value.get("reason") or 'correct its "text"'))
+    return row_record(rows[0], facts.columns)

@@ -1,5 +1,6 @@
 """The rows of a rejects file, which `apply` can read again as records."""
 
+import zlib
 from typing import Any, NamedTuple
 
 from ari_cli.records.raw import RawRecord
@@ -22,19 +23,23 @@ class Reject(NamedTuple):
         facts = {"kind": KIND, "line": raw.line, "path": path, "reason": reason}
         record, reading = raw.value, {}
         if table is not None and raw.problem:
-            reading = {"table": table}
+            reading = {"table": table | {"checksum": checksum(raw.text)}}
         elif table is not None:
             exact = [column for column, cell in record.items() if type(cell) is ExactCell]
             record = record | {column: str(record[column]) for column in exact}
             of_cells = {key: table[key] for key in ("spellings", "nulls") if key in table}
             reading = {"table": of_cells | ({"exact": exact} if exact else {})}
+        content = {"text": raw.text} if raw.problem else {"record": record}
         try:
-            row = encoder.encode(
-                facts | ({"text": raw.text} if raw.problem else {"record": record}) | reading
-            )
+            row = encoder.encode(facts | content | reading)
         except RecursionError:
             row = encoder.encode(facts | {"text": raw.text})
         return cls(raw.line, path, reason, row + b"\n")
+
+
+def checksum(text: str) -> int:
+    """Tells whether someone has corrected the text of a row."""
+    return zlib.crc32(text.encode())
 
 
 class RecordRejected(AriError):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from ari_cli.records.formats.csv_rows import Dialect, split_rows
+from ari_cli.records.formats.csv_rows import Dialect, split_rows, usual_dialect
+from ari_cli.records.raw import RawRecord
 from ari_cli.records.tables import header_position, is_filled, known_count
 from ari_cli.support.errors import AriError
 
@@ -15,11 +16,18 @@ _OPENING_IN_TSV = re.compile(r'(?<![^\t\r\n])"')
 def dialect_of(head: list[str], name: str, delimiter: str | None, known: Collection[str]) -> Dialect:
     """`head` are lines, and `known` the folded names of the columns that the schema has."""
     delimiter = _named_delimiter(delimiter) if delimiter else _likeliest_delimiter(head, name, known)
-    first = next((line for line in head if delimiter in line), "")
-    is_padded = first.count(delimiter) == first.count(f"{delimiter} ")
-    if delimiter != "\t":
-        return Dialect(delimiter, is_padded=is_padded)
-    return Dialect(delimiter, "none" if _has_no_quoting(head) else "where-shown", is_padded)
+    table = _from_header_on(head, delimiter, known)
+    header = table[0].text if table else ""
+    is_padded = 0 < header.count(delimiter) == header.count(f"{delimiter} ")
+    if delimiter == "\t" and _has_no_quoting(head):
+        return Dialect(delimiter, "none", is_padded)
+    return usual_dialect(delimiter)._replace(is_padded=is_padded)
+
+
+def _from_header_on(head: list[str], delimiter: str, known: Collection[str]) -> list[RawRecord]:
+    read = split_rows("".join(head), 1, usual_dialect(delimiter)._replace(is_padded=True))
+    rows = [row for row in read if not row.problem and is_filled(row.value)]
+    return rows[header_position([row.value for row in rows], known) :]
 
 
 def _named_delimiter(name: str) -> str:
@@ -33,13 +41,10 @@ def _likeliest_delimiter(head: list[str], name: str, known: Collection[str]) -> 
     """By the known names that it finds, the rows that it gives the header's width, and then that width."""
 
     def fit(delimiter: str) -> tuple[int, int, int]:
-        dialect = Dialect(delimiter, "where-shown" if delimiter == "\t" else "strict", is_padded=True)
-        read = split_rows("".join(head), 1, dialect)
-        rows = [row.value for row in read if not row.problem and is_filled(row.value)]
-        start = header_position(rows, known)
-        if not rows or (width := len(rows[start])) < 2:
+        rows = [row.value for row in _from_header_on(head, delimiter, known)]
+        if not rows or (width := len(rows[0])) < 2:
             return 0, 0, 0
-        return known_count(rows[start], known), sum(len(row) == width for row in rows[start:]), width
+        return known_count(rows[0], known), sum(len(row) == width for row in rows), width
 
     fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
     best, rival = sorted(fits, key=fits.__getitem__, reverse=True)[:2]

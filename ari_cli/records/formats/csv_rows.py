@@ -32,6 +32,10 @@ class Dialect(NamedTuple):
         return line.rstrip("\r\n").split(self.delimiter)
 
 
+def usual_dialect(delimiter: str) -> Dialect:
+    return Dialect(delimiter, "where-shown" if delimiter == "\t" else "strict")
+
+
 def split_rows(text: str, first_line: int, dialect: Dialect) -> Iterator[RawRecord]:
     """Each row with its list of cells, or with a problem."""
     lines = io.StringIO(text, newline="").readlines()
@@ -60,8 +64,14 @@ def _swallows_rows(lines: list[str], cells: list[str], dialect: Dialect) -> bool
         return set(widths[1:]) == {dialect.width}
     if dialect.width < 2 or set(widths) != {dialect.width}:
         return False
+    if dialect.delimiter == "\t":
+        return True
+    inside = "".join(cell for cell in cells if "\n" in cell or "\r" in cell)
+    is_prose = not dialect.is_padded and inside.count(dialect.delimiter) == inside.count(
+        f"{dialect.delimiter} "
+    )
     # An address of two lines may well hold as many commas as a narrow table.
-    return dialect.delimiter == "\t" or (len(widths) > 2 and dialect.width > 2)
+    return not is_prose and len(widths) > 2 and dialect.width > 2
 
 
 def _misquoted(number: int, line: str, dialect: Dialect) -> RawRecord:

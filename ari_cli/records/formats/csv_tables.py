@@ -15,7 +15,7 @@ from ari_cli.records.formats.csv_rows import Dialect, split_rows, with_exact_cel
 from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat, records_of
 from ari_cli.records.raw import SAMPLED_CHARACTERS, SAMPLED_RECORDS, Chunk, RawRecord
 from ari_cli.records.tables import HEAD_ROWS, TOTAL, Header, find_header, is_filled, table_records
-from ari_cli.records.utf8 import decoded
+from ari_cli.records.utf8 import BYTE_ORDER_MARK, decoded
 from ari_cli.values.cells import NULL_MARKERS, ROUNDED
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -47,6 +47,8 @@ class CsvBatch:
             text = self.chunk.content.decode()
         except UnicodeDecodeError:
             return None
+        if BYTE_ORDER_MARK in text:  # the header of another export may follow it
+            return None
         is_quoted = '"' in text or self.dialect.is_padded
         columns = self._quoted_columns(text) if is_quoted else self._split_columns(text)
         if columns is None:
@@ -57,7 +59,9 @@ class CsvBatch:
 
     def _split_columns(self, text: str) -> list[Sequence[str]] | None:
         delimiter, width = self.dialect.delimiter, self.dialect.width
-        if "\r" in text and "\r" in (text := text.replace("\r\n", "\n")):
+        if "\r" in text:
+            text = text.replace("\r\n", "\n")
+        if "\r" in text:
             return None
         # Each line break becomes a cell of its own, and those must then form a column.
         cells = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
@@ -87,7 +91,9 @@ def _read(source: ByteSource, options: ReadOptions) -> Contents:
     head = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
     delimiter = options.delimiter
     if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
-        text, head[0], delimiter = "\n" + text.removeprefix(head[0]), "\n", delimiter or hint[1]
+        delimiter = delimiter or hint[1]
+        text = "\n" + text.removeprefix(head[0])  # a blank line, so that the others keep their numbers
+        head[0] = "\n"
     dialect = dialect_of(head, source.name, delimiter, options.known_columns)
     rows = (row for row in split_rows(text, 1, dialect) if row.problem or is_filled(row.value))
     header = find_header(list(islice(rows, HEAD_ROWS)), source.name, options.known_columns)
@@ -124,10 +130,8 @@ def _first_chunks(chunks: Iterator[Chunk]) -> list[Chunk]:
     for chunk in chunks:
         first.append(chunk)
         size += len(chunk.content)
-        if (
-            chunk.first_line + chunk.content.count(b"\n") > SAMPLED_RECORDS + HEAD_ROWS
-            or size > SAMPLED_CHARACTERS
-        ):
+        last_line = chunk.first_line + chunk.content.count(b"\n")
+        if last_line > SAMPLED_RECORDS + HEAD_ROWS or size > SAMPLED_CHARACTERS:
             break
     return first
 
@@ -137,7 +141,8 @@ def _exact_cells(header: Header, dialect: Dialect) -> re.Pattern[str] | None:
     if dialect.quoting == "none" or header.text.count('"') >= 2 * len(header.cells):
         return None
     texts = "|".join(map(re.escape, sorted({*NULL_MARKERS, header.cells[0]})))
-    edge = re.escape(dialect.delimiter) + r"\r\n"
-    return re.compile(
-        rf'"(?<![^{edge}]")(?:{texts}|\s*|{ROUNDED.pattern}|(?i:{TOTAL.pattern}))"(?![^{edge}])'
-    )
+    mark = re.escape(dialect.delimiter)
+    rounded = rf"(?!\d{mark}){ROUNDED.pattern}"  # 4,00638E+12 between commas needs its quotes anyway
+    content = rf"{texts}|\s*|{rounded}|(?i:{TOTAL.pattern})"
+    # The quote comes first, and the look behind it second, which is much quicker to search for.
+    return re.compile(rf'"(?<![^{mark}\r\n]")(?:{content})"(?![^{mark}\r\n])')

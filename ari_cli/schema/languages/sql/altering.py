@@ -135,8 +135,10 @@ def _replace(table: Table, old: Column, new: Column) -> None:
 
 def _rename(catalog: Catalog, table: Table, cursor: Cursor) -> None:
     if cursor.accept("TO", "AS") or len(cursor.rest()) == 1:
-        namespace = catalog.tables if table.sort in (Sort.TABLE, Sort.VIEW) else catalog.types
-        namespace.rename(table, cursor.name())
+        if table.sort in (Sort.TABLE, Sort.VIEW):
+            catalog.tables.rename(table, cursor.name())
+        else:
+            catalog.rename_type(table, cursor.name())
         return
     is_label = cursor.peek(1).kind is Kind.TEXT and cursor.accept("VALUE")
     cursor.accept("COLUMN", "ATTRIBUTE")

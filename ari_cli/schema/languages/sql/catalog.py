@@ -110,6 +110,20 @@ class Catalog:
     tables: Namespace = field(default_factory=Namespace)  # and views
     types: Namespace = field(default_factory=Namespace)
 
+    def rename_type(self, declared: Table, name: Name) -> None:
+        """The columns of that type follow it."""
+        uses = []
+        for table in (*self.tables, *self.types):
+            for column in table.columns.values():
+                used = column.type
+                while used.element:
+                    used = used.element.type
+                if self.types.find(used.name) is declared:
+                    uses.append(used)
+        self.types.rename(declared, name)
+        for used in uses:
+            used.name = declared.name
+
 
 def _agree(name: Name, other: Name) -> bool:
     pairs = zip(reversed(name), reversed(other), strict=False)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ari_cli.records.byte_source import checked_encoding
 from ari_cli.records.formats.sqlite import table_statements
-from ari_cli.records.utf8 import decoded
+from ari_cli.records.utf8 import BYTE_ORDER_MARK, decoded
 from ari_cli.schema.languages.json_schema.documents import Place
 from ari_cli.schema.languages.json_schema.roots import advice_to_choose
 from ari_cli.schema.languages.protocol import SchemaFile, Translation
@@ -28,11 +28,12 @@ _HANDLERS = {
     "SP_UPDATEEXTENDEDPROPERTY": add_extended_property,
     "SP_RENAME": rename_by_procedure,
 }
+_LONE_RETURN = re.compile(r"\r(?!\n)")  # the line end of old Macs
 _ADDITION_IN_TEXT = re.compile(r"'(?i:\s*+alter\s++table\s++(?P<table>[^\s']++)\s++add\s++(?!constraint))")
 
 
 def read(file: SchemaFile, fragment: str) -> Place:
-    script = _text(file)
+    script = _LONE_RETURN.sub("\n", _text(file).removeprefix(BYTE_ORDER_MARK))
     return _read_script(script, dialect_of(script), file, fragment)
 
 
@@ -44,7 +45,7 @@ def _text(file: SchemaFile) -> str:
     """Rows of data may hold any bytes, so in UTF-8 a bad one counts only within a statement that is read."""
     if encoding := checked_encoding(file.encoding):
         try:
-            return file.content.decode(encoding).removeprefix("\ufeff")
+            return file.content.decode(encoding)
         except UnicodeError:
             raise AriError(f"{file.name}: not {encoding} text; pass another --encoding") from None
     if b"\0" in file.content[:16]:
@@ -52,7 +53,7 @@ def _text(file: SchemaFile) -> str:
             f"{file.name}: not UTF-8 text; save it as UTF-8, or pass --encoding (utf-16 for what SSMS "
             "calls Unicode); of a Postgres archive, give the output of pg_restore --schema-only"
         )
-    return decoded(file.content).removeprefix("\ufeff")
+    return decoded(file.content)
 
 
 def _read_script(script: str, dialect: Dialect, file: SchemaFile, fragment: str) -> Place:
