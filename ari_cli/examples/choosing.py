@@ -3,11 +3,13 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ari_cli.examples.codes import names_codes
 from ari_cli.examples.columns import FAILED
 from ari_cli.examples.comparing import essence, is_blank
 from ari_cli.examples.goals import Fit, Goal
 from ari_cli.examples.terms import Term
 from ari_cli.schema.field_rules import broken_keyword
+from ari_cli.schema.paths import Wildcard
 
 _MOST_TRIED = 8  # terms
 _TRIED = 300  # other instances
@@ -45,6 +47,8 @@ def trial(goal: Goal, term: Term) -> Trial:
 def believable(goal: Goal, fits: list[Fit]) -> list[Fit]:
     """The best first."""
     fits = [fit for fit in fits if _is_believable(goal, fit)]
+    if isinstance(goal.target[-1], Wildcard):  # an element that gets no value rejects its record
+        fits = [fit for fit in fits if not fit.missed and not trial(goal, fit.term).blanks]
     near = [fit for fit in fits if fit.worth >= fits[0].worth - _NEAR][:_MOST_TRIED]
     near += [fit for fit in fits if not fit.term.columns and fit not in near][:1]
     return sorted((_tried(goal, fit) for fit in near), key=lambda fit: -round(fit.worth, 6))
@@ -54,11 +58,21 @@ def _is_believable(goal: Goal, fit: Fit) -> bool:
     right, wrong = len(fit.right), len(fit.wrong)
     if not fit.term.columns:
         is_allowed = goal.field.enum == (fit.term.constant,)
-        return is_allowed or (right > 1 and 5 * wrong <= right)
+        return is_allowed or (right > 1 and 4 * wrong <= right)
     is_plain_copy = fit.term.is_copy and fit.is_exact
+    if fit.is_exact and fit.term.traits & {"lookup", "partial-lookup"}:
+        # Where one value is much the commonest, little evidence can be had, and little can go wrong.
+        return fit.evidence > -4 and (
+            fit.evidence > 0 or names_codes(fit.term.columns[0].words) or _uses(fit) >= 3
+        )
     return 2 * wrong <= right and (
         fit.evidence > 3 * wrong or (is_plain_copy and len(goal.counts) == 1 and right > 1)
     )
+
+
+def _uses(fit: Fit) -> float:
+    """Of each code of a lookup, on average."""
+    return len(fit.right) / len({fit.term.columns[0].texts[at] for at in fit.right})
 
 
 def _tried(goal: Goal, fit: Fit) -> Fit:

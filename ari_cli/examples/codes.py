@@ -5,15 +5,17 @@ from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import Any
 
+from ari_cli.examples.comparing import leaves
 from ari_cli.language.words import Words
 from ari_cli.meaning.vocabulary import context_words
 from ari_cli.support.patterns import lazy_pattern
-from ari_cli.values.scalars import to_number
+from ari_cli.values.scalars import to_number, to_text
 
 _LONGEST_CODE, _MOST_WORDS, _MOST_DIGITS = 40, 4, 4
 _MOST_CODES = 300
 _FEW_CODES = 12
 _MANY = 5
+_LONGEST_LABEL = 60
 _CONTACT = lazy_pattern(r"[\w.+-]+@[\w-]+\.\w|^\+[\d ()./-]{7,}$|^\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$")
 _SERIAL = lazy_pattern(r"\d{5}|\d{3}.*\d{3}|\d\D+\d{4}|\d{4}\D+\d|\d[-/.]\d+[-/.]\d|(?:\d+[A-Za-z]+){2}\d")
 _FULL_NAME = lazy_pattern(r"(?:[^\W\d_a-z][^\W\d_A-Z]+[ ,.'-]+){1,3}[^\W\d_a-z][^\W\d_A-Z]+")
@@ -60,6 +62,13 @@ def are_codes(values: Collection[Any], words: Words) -> bool:
         return False
     full_names = sum(type(value) is str and bool(_FULL_NAME.fullmatch(value)) for value in values)
     return 3 * full_names <= 2 * len(values)
+
+
+def are_labels(values: Collection[Any], words: Words) -> bool:
+    """Whether these may be listed as what a few words stand for, as `Flemish Region` is for `Flanders`."""
+    texts = [to_text(leaf) or "" for value in values for _, leaf in leaves(value)]
+    is_plain = all(len(text) <= _LONGEST_LABEL and not _CONTACT.search(text) for text in texts)
+    return is_plain and len(values) <= _FEW_CODES and not names_people(words)
 
 
 def is_closed(values: Iterable[Any], words: Words) -> bool:

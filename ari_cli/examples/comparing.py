@@ -1,6 +1,7 @@
 """When a value is the expected one. Null, empty and absent values count as the same."""
 
 from collections.abc import Hashable, Iterator
+from decimal import Context, Decimal
 from itertools import zip_longest
 from typing import Any
 
@@ -9,6 +10,8 @@ from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import to_number
 
 _TRUE, _FALSE = ("true",), ("false",)  # to Python, True is 1
+# A script that works in floats gives 0.9099999999999999 for 9.1 / 10.
+_DIGITS_OF_A_FLOAT, _WITHOUT_NOISE, _LEAST_MOMENT = (16, 17, 28), Context(prec=14), 10**8
 _TRUTHS = {"true": _TRUE, "false": _FALSE}
 
 
@@ -25,6 +28,8 @@ def essence(value: Any, *, is_cell: bool = False) -> Hashable:
         members = value.items() if kind is dict else enumerate(value)
         inner = ((key, essence(member, is_cell=is_cell)) for key, member in members)
         return frozenset(member for member in inner if member[1] is not None) or None
+    if kind is Decimal and len(value.as_tuple().digits) in _DIGITS_OF_A_FLOAT and abs(value) < _LEAST_MOMENT:
+        return _WITHOUT_NOISE.plus(value)
     return None if value is ABSENT else value
 
 

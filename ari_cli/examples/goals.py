@@ -121,8 +121,12 @@ class Goal:
         """Whether a mapping may state its values."""
         if self.whole:
             return self.whole.has_codes
-        distinct = {self.essences[at]: value for at, value in self.wanted.items()}
-        return bool(self.field.enum) or are_codes(distinct.values(), self.words)
+        distinct = {leaf for value in self.distinct.values() for _, leaf in leaves(value)}
+        return bool(self.field.enum) or are_codes(distinct, self.words)
+
+    @cached_property
+    def distinct(self) -> dict[Hashable, Any]:
+        return {self.essences[at]: value for at, value in self.wanted.items()}
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -14,12 +14,12 @@ from ari_cli.artifacts.offers import ExampleEvidence, Offer, OfferedRow
 from ari_cli.examples.offering import Offering, with_doubt
 from ari_cli.examples.pairs import Examples
 from ari_cli.examples.questions import Question, worth_asking
-from ari_cli.examples.replay import Difference, Outcome, mapping_with, names_in, outcome_at, try_rows
+from ari_cli.examples.replay import Difference, Outcome, names_in, outcome_at, try_rows
 from ari_cli.examples.roots import other_records, root_of
 from ari_cli.examples.selection import selected, survey
 from ari_cli.examples.structure import Explainer, Finding
 from ari_cli.examples.suggestions import best_rows, with_suggested
-from ari_cli.migration.plan.draft import Draft
+from ari_cli.examples.workable import workable
 from ari_cli.schema.paths import format_path, parse_path, prefixes
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
@@ -94,7 +94,7 @@ def _search(
     )
     findings = explainer.explain_all(root.scope, (), root.wanted)
     offering = Offering(findings)
-    offers = with_suggested(_workable(offering.offers, some), suggested, some)
+    offers = with_suggested(workable(offering.offers, some, list(others.values())), suggested, some)
     undeclared = list(dict.fromkeys(map(format_path, explainer.undeclared)))
     return _Found(
         offers,
@@ -103,23 +103,6 @@ def _search(
         undeclared,
         offering.open_points,
     )
-
-
-def _workable(offers: list[Offer], examples: Examples) -> list[Offer]:
-    """Without the targets whose rows `apply` would refuse."""
-    while True:
-        rows = best_rows(offers)
-        draft = Draft(
-            mapping_with(rows, examples), examples.source.fields, examples.target.fields, trust="all"
-        )
-        refused = {
-            rows[each.row].target
-            for each in draft.problems
-            if each.row is not None and each.rule != "required-unfilled"
-        }
-        if not refused:
-            return offers
-        offers = [offer for offer in offers if offer.row.target not in refused]
 
 
 def _outcomes(offers: list[Offer], examples: Examples) -> dict[str | None, Outcome]:

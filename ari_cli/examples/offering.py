@@ -11,7 +11,7 @@ from ari_cli.examples.goals import Fit, Goal
 from ari_cli.examples.rows import RowWriter
 from ari_cli.examples.structure import Finding
 from ari_cli.migration.suggest.suggestion import doubted
-from ari_cli.schema.paths import Wildcard, format_path
+from ari_cli.schema.paths import Wildcard, format_path, prefixes
 from ari_cli.values.absence import ABSENT
 
 _NAMES_MAY_DECIDE = 8.0  # bits below the best
@@ -23,6 +23,8 @@ class Offering:
         self._writer = RowWriter(findings)
         # By record of the source's sample: what its answer would settle, and the path that this is about.
         self.open_points: dict[int, dict[Hashable, str]] = defaultdict(dict)
+        targets = [finding.goal.target for finding in findings if finding.fits]
+        self._tuples = {target[: target.index(1)] for target in targets if 1 in target}
         self.offers = [offer for finding in findings for offer in self._offers(finding)]
         self.offers += _alignments(findings, self.offers)
 
@@ -30,7 +32,9 @@ class Offering:
         goal = finding.goal
         if not goal.wanted:
             yield from _always_blank(finding)
-        for fit in _contenders(finding):
+        # Another rule for an element might leave a gap before the next.
+        is_in_tuple = not self._tuples.isdisjoint(prefixes([goal.target]))
+        for fit in finding.fits[:1] if is_in_tuple else _contenders(finding):
             doubt, points = verdict(finding, fit)
             row = self._writer.row(finding, fit.term).model_copy(update={"examples": _tally(goal, fit)})
             if fit is finding.fits[0]:

@@ -36,6 +36,7 @@ class Finding:
     blanks: tuple[Any, ...] = ()  # what stands in the target where it has no value
     is_companion: bool = False  # a constant that is there whenever something else is in its object
     walks: tuple[tuple[Steps, Steps], ...] = ()  # each source element, and the target element that it makes
+    share: float = 1.0  # of the examples, those whose lists have as many elements as the walks make
 
 
 class Explainer:
@@ -70,7 +71,7 @@ class Explainer:
         whole = []
         if goal and self._may_be_whole(at, goal):
             whole = [Finding(goal, believable(goal, search(goal, depth=2)), blanks)]
-            if whole[0].fits and whole[0].fits[0].is_exact and whole[0].fits[0].term.columns:
+            if whole[0].fits and whole[0].fits[0].is_exact and not whole[0].fits[0].term.traits:
                 return whole
         ways = self._of_object(scope, at, values) if usual is dict else self._of_list(scope, at, values)
         return _best_of(ways, whole)
@@ -118,7 +119,9 @@ class Explainer:
             yield self._along(of_rows(scope, lists, self._rows.groups), at, Wildcard.ITEMS)
             return
         for walk in walks(scope, lists, Wildcard.ITEMS):
-            yield self._along(walk, at, Wildcard.ITEMS)
+            found = self._along(walk, at, Wildcard.ITEMS)
+            if _is_grounded(found, walk):
+                yield found
         if kinds := _kinds(list(lists.values())):
             yield [
                 finding
@@ -138,17 +141,16 @@ class Explainer:
                 instance: each[position] if position < len(each) else ABSENT
                 for instance, each in lists.items()
             }
-            found = self.explain(scope, (*at, position), items)
-            if position and not _follows(found, findings, at):
-                findings += [replace(finding, fits=[]) for finding in found]
-                break
-            findings += found
+            findings += self.explain(scope, (*at, position), items)
         yield findings
 
     def _along(self, walk: Walk, at: Steps, step: Wildcard) -> list[Finding]:
         findings = self.explain_all(walk.scope, (*at, step), dict(enumerate(walk.wanted)))
         lists = walk.scope.bases[-1], (*at, step)
-        return [replace(finding, walks=(lists, *finding.walks)) for finding in findings]
+        return [
+            replace(finding, walks=(lists, *finding.walks), share=finding.share * walk.share)
+            for finding in findings
+        ]
 
 
 def _is_a_step(finding: Finding) -> bool:
@@ -185,9 +187,19 @@ def _best_of(ways: Iterator[list[Finding]], whole: list[Finding]) -> list[Findin
         merit = _merit(findings) * (1.2 if is_walk else 1) - 0.01 * rank
         if findings and merit > best_merit:
             best, best_merit = findings, merit
-        if findings and all(finding.fits and finding.fits[0].is_exact for finding in best):
+        if findings and all(
+            finding.fits and finding.fits[0].is_exact and finding.share == 1 for finding in best
+        ):
             break
     return best
+
+
+def _is_grounded(findings: list[Finding], walk: Walk) -> bool:
+    """Lists of one element are as long as many others, so half of the rules must read the element."""
+    level = len(walk.scope.bases) - 1
+    terms = [finding.fits[0].term for finding in findings if finding.fits and finding.fits[0].term.columns]
+    inner = sum(any(column.level >= level for column in term.columns) for term in terms)
+    return inner > 0 and (2 * inner >= len(terms) or max(walk.scope.shown.positions) > 1)
 
 
 def _merit(findings: list[Finding]) -> float:
@@ -196,7 +208,7 @@ def _merit(findings: list[Finding]) -> float:
     for finding in findings:
         for fit in finding.fits[:1]:
             right = sum(1 for at in fit.right for _ in leaves(finding.goal.wanted[at]))
-            merit += right * (1 - len(fit.wrong) / len(fit.right)) - 0.5
+            merit += right * (finding.share**2 - len(fit.wrong) / len(fit.right)) - 0.5
     return merit
 
 
@@ -220,31 +232,6 @@ def _in_order(kinds: list[Filter], orders: list[list[Filter]]) -> list[Filter]:
         rests = [[kind for kind in order if kind in left] for order in orders]
         ordered.append(min(left, key=lambda kind: sum(kind in rest[1:] for rest in rests)))
     return ordered
-
-
-def _follows(found: list[Finding], earlier: list[Finding], at: Steps) -> bool:
-    """Whether the element before is made wherever this one is. A gap would reject the record."""
-    if not found:
-        return True
-    position = found[0].goal.target[len(at)]
-    assert isinstance(position, int)
-    before = [finding for finding in earlier if finding.goal.target[len(at)] == position - 1]
-    return _made_in(found) <= _made_in(before)
-
-
-def _made_in(findings: list[Finding]) -> set[tuple[bool, int]]:
-    made = set()
-    for finding in findings:
-        scope = finding.goal.scope
-        for fit in finding.fits[:1] if not finding.is_companion else ():
-            for of_others, instances in (False, scope.shown), (True, scope.others):
-                results = scope.results(fit.term, range(len(instances.records)), of_others=of_others)
-                made |= {
-                    (of_others, record)
-                    for record, result in zip(instances.records, results, strict=True)
-                    if result is not None
-                }
-    return made
 
 
 def _with_companions(findings: list[Finding], scope: Scope, filled: set[int]) -> list[Finding]:

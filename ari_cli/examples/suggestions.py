@@ -1,10 +1,11 @@
 """Rows from outside, such as an adviser's, which count as far as they reproduce the examples."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from ari_cli.artifacts.mapping_rows import Match, Tally, pairs_in
+from ari_cli.artifacts.mapping_rows import Computed, Match, Tally, pairs_in
 from ari_cli.artifacts.offers import SURE, Offer, OfferedRow
 from ari_cli.examples.comparing import differences
 from ari_cli.examples.pairs import Examples
@@ -74,11 +75,20 @@ def _errors(made: list[object] | None, key: object, examples: Examples) -> float
     return errors
 
 
+def _is_too_simple_to_memorize(row: OfferedRow) -> bool:
+    """An adviser may have seen the examples, and fitted a table, a pattern or a condition to them."""
+    if isinstance(row, Computed):
+        return bool(row.inputs) and not re.search(r"\bif\b|\bget\(|\}\[|extract|regex|matches", row.compute)
+    return isinstance(row, Match) and not (row.convert and row.convert.lookup)
+
+
 def _offer(row: OfferedRow, made: list[object], examples: Examples) -> Offer | None:
     outcome = outcome_at(row.target or "", made, examples)
     if 2 * outcome.reproduced <= outcome.tried:
         return None
-    is_proven = not outcome.failures and outcome.reproduced >= _FEWEST_FOR_PROOF and bool(pairs_in(row))
+    is_proven = (
+        not outcome.failures and outcome.reproduced >= _FEWEST_FOR_PROOF and _is_too_simple_to_memorize(row)
+    )
     row = row.model_copy(
         update={
             "status": "confident" if is_proven else "needs-review",

@@ -116,6 +116,8 @@ def pattern_literal(pattern: str) -> str:
 
 def as_written(value: Any) -> Any:
     """As a row holds it: a float, or text where a float would round it."""
+    if type(value) is list:
+        return list(map(as_written, value))
     if type(value) is not Decimal:
         return value
     number = parse_number(str(value))

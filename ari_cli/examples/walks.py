@@ -18,6 +18,7 @@ _COMPARED = 20  # elements
 class Walk(NamedTuple):
     scope: Scope
     wanted: list[Any]  # the target's element for each instance
+    share: float = 1.0  # of the lists, those that are as long as their targets
 
 
 def walks(scope: Scope, targets: dict[int, Any], step: Wildcard) -> Iterator[Walk]:
@@ -36,14 +37,13 @@ def walks(scope: Scope, targets: dict[int, Any], step: Wildcard) -> Iterator[Wal
                 for each in (targets[at].values() if step is Wildcard.VALUES else targets[at])
             ]
             shared = _shared_words([each for at in in_step for each in sources[at]], wanted)
+            share = len(in_step) / len(filled)
             if shared or len({len(targets[at]) for at in in_step}) > 1:
-                found.append(
-                    (shared * len(in_step) / len(filled) - column.cost / 10, column, in_step, wanted)
-                )
-    for _, column, in_step, wanted in sorted(found, key=lambda each: -each[0])[:_MOST_WALKS]:
+                found.append((shared * share - column.cost / 10, column, in_step, wanted, share))
+    for _, column, in_step, wanted, share in sorted(found, key=lambda each: -each[0])[:_MOST_WALKS]:
         shown = {at: _elements(column.values[at]) for at in in_step}
         others = dict(enumerate(map(_elements, column.other_values)))
-        yield Walk(scope.walking(column.steps, shown, others), wanted)
+        yield Walk(scope.walking(column.steps, shown, others), wanted, share)
 
 
 def of_rows(scope: Scope, targets: dict[int, list[Any]], groups: list[list[Any]]) -> Walk:

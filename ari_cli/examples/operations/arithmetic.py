@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ari_cli.artifacts.conversions import Conversion
+from ari_cli.examples.comparing import essence
 from ari_cli.examples.goals import Goal
 from ari_cli.examples.operations.quantities import quantities
 from ari_cli.examples.terms import Term, call, literal, operation
 from ari_cli.support.arrays import Floats
 from ari_cli.values.scalars import to_number
 
-_MOST_PAIRED, _MOST_TRIPLED, _MOST_FOUND = 120, 24, 8
+_MOST_PAIRED, _MOST_TRIPLED, _MOST_FOUND = 120, 32, 8
 # Inches, feet, miles, pounds, ounces, gallons and knots in metric units; and steps of time and of memory.
 _FACTORS = """2.54 25.4 0.3048 1.609344 0.45359237 28.349523125 3.785411784 1.852 3.6
 60 3600 86400 1024 1048576 1073741824"""
@@ -67,7 +68,7 @@ def arithmetic(goal: Goal) -> Iterator[Term]:
 
 def _number_in(goal: Goal, at: int) -> Decimal | None:
     value = goal.wanted[at]
-    number = None if type(value) is bool else to_number(value)
+    number = None if type(value) is bool else to_number(value if type(value) is str else essence(value))
     return Decimal(number) if number is not None and abs(Decimal(number).adjusted()) < 30 else None
 
 
@@ -94,6 +95,8 @@ def _finished(term: Term, places: set[int], *, is_text: bool) -> Iterator[Term]:
             yield operation(
                 f"{fixed} if round({term}, {digits}) == {term.operand} else str({term})", term, cost=0.9
             )
+    if is_text and len(places) > 1:
+        yield call(rf"regex_replace(format({term}, '.{max(places)}f'), r'\.?0+$', '')", term, cost=2.5)
     if max(places):
         yield call(f"round({term}, {max(places)})", term, cost=2)
     else:
@@ -135,13 +138,22 @@ class _Search:
 
     def _of_one(self) -> tuple[list[Term], float]:
         found: list[tuple[float, Term]] = []
-        for term, values in zip(self._terms, self._values, strict=True):
+        for row in self._in_step():
+            term, values = self._terms[row], self._values[row]
             possible = np.count_nonzero(~np.isnan(values))
             for made, results in self._changed(term, values):
                 if (hits := float(self._hits(results))) >= 0.6 * possible:
                     found.append((hits, made))
         best = max((hits for hits, _ in found), default=0.0)
         return [term for hits, term in found if hits >= best - 1], best
+
+    def _in_step(self) -> list[int]:
+        """The quantities that rise and fall with the wanted one, as they must but for a factor or a shift."""
+        order = np.argsort(abs(self._wanted), kind="stable")
+        steps = np.diff(abs(self._values[:, order]), axis=1)
+        against = np.minimum((steps < 0).sum(axis=1), (steps > 0).sum(axis=1))
+        has_signs = (self._values < 0).any(axis=1) | (self._wanted < 0).any()
+        return np.flatnonzero((against <= len(order) // 5) | has_signs).tolist()
 
     def _changed(self, term: Term, values: Floats) -> Iterator[tuple[Term, Floats]]:
         yield term, values
@@ -157,7 +169,7 @@ class _Search:
             for factor, divides, cost in _factors(ratio, leeway, is_shown=len(set(given.tolist())) > 1):
                 number = float(factor)
                 yield scaled(term, factor, divides, cost), values / number if divides else values * number
-        if len(set(given.tolist())) > 2:
+        if len(set(given.tolist())) > 2 and abs(np.median(wanted - given)) > 2 * slack.max():
             yield from _shifted(term, values, float(np.median(wanted - given)))
 
     def _of_several(self, forms: dict[_Form, Any], rows: list[int], best: float) -> tuple[list[Term], float]:

@@ -13,6 +13,8 @@ _MOST_OTHERS, _MOST_TESTS = 3, 2
 
 def branches(goal: Goal, fit: Fit, search: Callable[[Goal], list[Fit]]) -> Iterator[Term]:
     term, right = fit.term, sorted(fit.right)
+    if not _shown(goal, [fit]):
+        return
     spurious = fit.wrong & goal.blank
     for unwanted in dict.fromkeys([spurious, fit.wrong]):
         if unwanted:
@@ -22,16 +24,33 @@ def branches(goal: Goal, fit: Fit, search: Callable[[Goal], list[Fit]]) -> Itera
     if not rest.wanted:
         return
     if fit.missed and fit.wrong:
-        for other in search(rest.within(fit.missed | (goal.blank - spurious)))[:1]:
+        for other in _shown(goal, search(rest.within(fit.missed | (goal.blank - spurious))))[:1]:
             yield _first(term, other.term)
     tests = conditions(goal, Sides(right, sorted(fit.wrong | fit.missed)), term) if fit.wrong else []
-    for other in search(rest)[:_MOST_OTHERS]:
-        if fit.missed:
+    for other in _shown(goal, search(rest))[:_MOST_OTHERS]:
+        if fit.missed and _covers_codes(term, other):
             yield _first(term, other.term)
-        if other.term.columns:
+        if other.term.columns and _covers_codes(other.term, fit):
             yield _first(other.term, term)
         for test in tests[:_MOST_TESTS]:
             yield _either(term, test, other.term)
+
+
+def _shown(goal: Goal, fits: list[Fit]) -> list[Fit]:
+    """Something can be found to mend any one example, so that must be a plain copy."""
+    records = goal.scope.shown.records
+    return [
+        fit
+        for fit in fits
+        if fit.term.is_copy or len({records[at] for at in fit.right}) > 1 + 2 * ("pattern" in fit.term.traits)
+    ]
+
+
+def _covers_codes(term: Term, fallback: Fit) -> bool:
+    """After a lookup, a constant stands for all other codes, so several of them must have shown it."""
+    if "partial-lookup" not in term.traits or fallback.term.columns:
+        return True
+    return len({term.columns[0].texts[at] for at in fallback.right}) > 2
 
 
 def _first(term: Term, other: Term) -> Term:

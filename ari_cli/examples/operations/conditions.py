@@ -19,7 +19,7 @@ from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, call, literal, operation, read
 from ari_cli.values.scalars import TRUTHS, to_boolean
 
-_LEEWAY = 3.0  # bits
+_LEEWAY = 2.0  # bits
 _FIRST_LOOK = 16  # instances on either side
 _MOST_LISTED = 4  # codes
 _MOST_COMPARED = 16  # columns
@@ -164,7 +164,7 @@ def _marks(column: Column, sides: Sides) -> Iterator[Term]:
             if all(mark in texts[at] for at in own) and not any(mark in texts[at] for at in other):
                 if not names_people(column.words) or not mark.isalpha():
                     text = f"first({source}, '')" if column.is_ever_blank else source.text
-                    yield operation(f"{literal(mark)} {sign} {text}", source, cost=5 + (sign != "in"))
+                    yield operation(f"{literal(mark)} {sign} {text}", source, cost=8 + (sign != "in"))
                 break
 
 

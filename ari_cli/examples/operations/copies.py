@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ari_cli.artifacts.conversions import Conversion
-from ari_cli.examples.codes import may_be_stated
+from ari_cli.examples.codes import are_labels, may_be_stated
 from ari_cli.examples.columns import Column
+from ari_cli.examples.comparing import leaves
 from ari_cli.examples.goals import Goal
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, call, constant, read
@@ -72,9 +73,11 @@ def constants(goal: Goal) -> Iterator[Term]:
         value = goal.wanted[holders[0]]
         examples = len({records[at] for at in holders})
         if count == goal.scope.size:
-            is_safe = examples > 1 and may_be_stated(value, goal.words, examples)
+            is_safe = examples > 1 and all(
+                may_be_stated(leaf, goal.words, examples) for _, leaf in leaves(value)
+            )
         else:
-            is_usual = examples > 3 and 4 * count >= 3 * len(goal.wanted) and may_be_stated(value, goal.words)
+            is_usual = examples > 3 and 4 * count >= 3 * len(goal.wanted) and are_labels([value], goal.words)
             is_safe = is_usual or goal.has_codes or value == 0
         if is_safe or value in goal.field.enum:
             yield constant(value, goal.cost_of_stating(value))

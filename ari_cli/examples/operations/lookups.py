@@ -8,7 +8,7 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import Conversion
 from ari_cli.compute.iso_codes import country, currency, language
-from ari_cli.examples.codes import names_codes
+from ari_cli.examples.codes import are_labels, names_codes
 from ari_cli.examples.columns import Column
 from ari_cli.examples.comparing import essence
 from ari_cli.examples.goals import Goal
@@ -34,7 +34,10 @@ _PARTS = {  # what each looks like
 
 
 def lookups(goal: Goal) -> Iterator[Term]:
-    if len(goal.counts) < 2 or not goal.has_codes:
+    if len(goal.counts) < 2 or dict in goal.types:
+        return
+    has_labels = not goal.whole and are_labels(goal.distinct.values(), goal.words)
+    if not (goal.has_codes or (has_labels and 2 * len(goal.counts) <= len(goal.wanted))):
         return
     instances = [*goal.wanted, *goal.blank]
     first_look = instances[:: 1 + len(instances) // _FIRST_LOOK]
@@ -51,42 +54,57 @@ def _code_columns(scope: Scope) -> list[Column]:
 
 
 def _table(goal: Goal, column: Column, instances: list[int]) -> dict[str, Any] | None:
-    """None unless nearly each code stands for one value. A code that stands for no value has None."""
+    """None unless nearly each code stands for one value. The empty code is for where the column has none."""
     answers: dict[str, Counter[Hashable]] = defaultdict(Counter)
     for at in instances:
-        if code := column.texts[at]:
-            answers[code][goal.essences.get(at)] += 1
+        answers[column.texts[at]][goal.essences.get(at)] += 1
+    if len(answers.get("", ())) > 1 or None in answers.get("", ()):
+        del answers[""]
     commonest = {code: found.most_common(1)[0] for code, found in answers.items()}
     total = sum(found.total() for found in answers.values())
     if 8 * (total - sum(count for _, count in commonest.values())) > total:
         return None
-    values = {own: goal.wanted[at] for at, own in goal.essences.items()}
-    table = {code: values.get(commonest[code][0]) for code in sorted(commonest)}
+    table = {code: goal.distinct.get(commonest[code][0]) for code in sorted(commonest)}
     return table if len({own for own, _ in commonest.values()} - {None}) > 1 else None
 
 
 def _is_of_codes(goal: Goal, column: Column, table: dict[str, Any]) -> bool:
     """A table of values that each came once, or that leaves out most of the others, would only memorize."""
+    if not goal.has_codes and any(character.isdigit() for code in table for character in code):
+        return False  # ids, and what they stand for
     if column.field.enum or ((names_codes(column.words) or names_codes(goal.words)) and not goal.whole):
         return True
-    uses = sum(bool(column.texts[at]) for at in (*goal.wanted, *goal.blank))
+    uses = sum(column.texts[at] in table for at in (*goal.wanted, *goal.blank))
     covered = sum(to_text(value) in table for value in column.known_values)
     return 3 * len(table) <= 2 * uses and (bool(goal.whole) or 3 * covered >= 2 * len(column.known_values))
 
 
 def _lookup(goal: Goal, column: Column, table: dict[str, Any]) -> Term:
-    cost = 2 + 4 * goal.is_part + sum(_cost_of_entry(goal, code, value) for code, value in table.items())
+    cost = (
+        2 * (not names_codes(column.words))
+        + 4 * goal.is_part
+        + sum(_cost_of_entry(goal, code, value) for code, value in table.items())
+    )
     # A value that several codes stand for is stated once.
     stated = {essence(value): value for value in table.values()}
     cost += sum(goal.content(value) for value in stated.values() if value is not None)
     table = table | _stated_by_the_schemas(goal, column, table)
     source, known = read(column), [*column.known_values, *column.field.enum]
     is_whole = all(to_text(code) in table for code in known if code is not None)
-    if not is_whole:
-        return call(f"get({literal(table)}, {source})", source, cost=cost).having("partial-lookup")
-    written = {code: as_written(value) for code, value in table.items()}
-    term = call(f"{literal(table)}[{source}]", source, cost=cost).having("lookup")
-    return replace(term, convert=Conversion(lookup=written)) if None not in table.values() else term
+    default = table.pop("", None)
+    if is_whole:
+        term = call(f"{literal(table)}[{source}]", source, cost=cost).having("lookup")
+    else:
+        term = call(f"get({literal(table)}, {source})", source, cost=cost).having("partial-lookup")
+    if is_whole and not any(value is None or type(value) is list for value in table.values()):
+        steps = {} if default is None else {"omit_null": True, "default": as_written(default)}
+        written = {code: as_written(value) for code, value in table.items()}
+        term = replace(term, convert=Conversion(lookup=written).model_copy(update=steps))
+    if default is None:
+        return term
+    return replace(
+        term, text=f"{literal(default)} if {source} is None else {term}", is_loose=True, is_total=True
+    )
 
 
 def _cost_of_entry(goal: Goal, code: str, value: Any) -> float:
@@ -96,7 +114,7 @@ def _cost_of_entry(goal: Goal, code: str, value: Any) -> float:
     cost = goal.cost_of_stating(value) - goal.content(value)
     one, other = squashed(code), squashed(to_text(value) or "")
     shares_a_word = not set(split_words(code)).isdisjoint(split_words(to_text(value) or ""))
-    return 0.0 if shares_a_word or (one[0] == other[0] and one[0].isalpha()) else cost
+    return 0.0 if shares_a_word or (one[:1] == other[:1] and one[:1].isalpha()) else cost
 
 
 def _stated_by_the_schemas(goal: Goal, column: Column, table: dict[str, Any]) -> dict[str, Any]:

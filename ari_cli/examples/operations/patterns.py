@@ -87,6 +87,12 @@ def _words(text: str) -> list[str]:
     return [r"\s+" if token.isspace() else r"\S+" for token in re.findall(r"\s+|\S+", text)]
 
 
+def _runs(text: str) -> list[str]:
+    """All signs and spaces that stand together are one token."""
+    tokens = re.findall(r"[0-9]+|[^\W0-9]+|\W+", text)
+    return [_classes(token)[0] if token[0].isalnum() else r"\W+" for token in tokens]
+
+
 def _literals(text: str) -> list[str]:
     return [r"\d+" if token[0] in "0123456789" else _escaped(token) for token in _TOKEN.findall(text)]
 
@@ -95,7 +101,7 @@ def _shared(texts: list[str], *, from_the_end: bool) -> Iterator[tuple[str, floa
     """Runs of tokens that all texts start or end with; each with its cost, and whether it is all of them."""
     step = -1 if from_the_end else 1
     # Words that three different texts share are labels, and no one's data.
-    ways = [_classes, _words, *([_literals] if len(texts) > 2 else [])]
+    ways = [_classes, _words, _runs, *([_literals] if len(texts) > 2 else [])]
     for tokenize in ways:
         tokens = [tokenize(text)[::step] for text in texts]
         common = common_start(tokens)[:_MOST_TOKENS]

@@ -98,10 +98,13 @@ def _between_separators(source: Term, cuts: list[Cut]) -> Iterator[Term]:
             convert = Conversion(split=piece.model_copy(update={"rest": True}))
             terms.append(
                 call(
-                    f"split({source}, {sign}, {before})[{before}]", source, cost=1.9 + before, convert=convert
+                    f"split({source}, {sign}, {before})[{before}]",
+                    source,
+                    cost=1.9 + before + (before - 1) * separator.isspace(),
+                    convert=convert,
                 )
             )
-        if any(separator in cut.piece for cut in cuts) and after:
+        if any(separator in cut.piece for cut in cuts) and 0 < after <= 3 - before:
             terms.append(
                 call(
                     f"join(split({source}, {sign})[{before}:{-after}], {sign})",
@@ -109,6 +112,8 @@ def _between_separators(source: Term, cuts: list[Cut]) -> Iterator[Term]:
                     cost=3 + before + after,
                 )
             )
+        if separator.isspace() and before and after:  # a name or a street may have any number of words
+            terms = [term.having("pattern", cost=2) for term in terms]
         yield from terms
         if any(cut.left.endswith(" ") or cut.right.startswith(" ") for cut in cuts) and " " not in separator:
             yield from (call(f"trim({term})", term, cost=0.3) for term in terms)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ari_cli.examples.codes import may_be_stated
@@ -30,10 +31,17 @@ def templates(goal: Goal, solve: Solve | None) -> Iterator[Term]:
     if covers:
         yield from _joined(goal, texts, covers)
         yield from _around_columns(goal, texts, covers, solve)
-    if solve and len(goal.counts) > 1:
+    if solve and len(goal.counts) > 1 and not _is_one_piece(goal, texts):
         yield from _within_affixes(goal, texts, solve)
         yield from _at_separators(goal, texts, solve)
         yield from _after_an_initial(goal, texts, solve)
+
+
+def _is_one_piece(goal: Goal, texts: dict[int, str]) -> bool:
+    """What stands as a whole in one field is not put together from parts of it."""
+    return any(
+        all(text in column.texts[at] for at, text in texts.items()) for column in goal.scope.plain_columns
+    )
 
 
 def _cover(goal: Goal, texts: dict[int, str]) -> list[tuple[Column, _Spans]]:
@@ -109,6 +117,7 @@ def _spelled(goal: Goal, texts: dict[int, str], column: Column, spans: _Spans) -
 
 def _joined(goal: Goal, texts: dict[int, str], cover: list[tuple[Column, _Spans]]) -> Iterator[Term]:
     """Those of the parts that have a value, with one separator."""
+    yield from _after_a_label(goal, texts, cover)
     separators: Counter[str] = Counter()
     for at, text in texts.items():
         spans = sorted(each[at] for _, each in cover if at in each)
@@ -118,6 +127,24 @@ def _joined(goal: Goal, texts: dict[int, str], cover: list[tuple[Column, _Spans]
             parts = [_spelled(goal, texts, *each) for each in cover]
             listed = ", ".join(part.text for part in parts)
             yield call(f"join([{listed}], {literal(separator)})", *parts, cost=2)
+            if len(parts) == 2 and any(
+                text.startswith(separator) or text.endswith(separator) for text in texts.values()
+            ):
+                both = f"join([{parts[0]}, {literal(separator)}, {parts[1]}], '')"
+                yield operation(f"None if first({listed}) is None else {both}", *parts, cost=2)
+
+
+def _after_a_label(goal: Goal, texts: dict[int, str], cover: list[tuple[Column, _Spans]]) -> Iterator[Term]:
+    """A fixed text that stands alone where the parts have no value."""
+    alone = {text for at, text in texts.items() if not any(at in spans for _, spans in cover)}
+    if len(alone) == 1 and may_be_stated(label := min(alone), goal.words):
+        parts = [_spelled(goal, texts, *each) for each in cover]
+        listed = ", ".join([literal(label), *(part.text for part in parts)])
+        for separator in max(texts.values(), key=len)[len(label) :][:1], ": ":
+            yield replace(
+                call(f"join([{listed}], {literal(separator)})", *parts, cost=2 + content(label)),
+                is_total=True,
+            )
 
 
 def _around_columns(
