@@ -11,7 +11,7 @@ from typing import Any
 from ari_cli.meaning.sampled_dates import COMMON, SECONDS_OF_1970, SMALL_NUMBERS, sampled_dates
 from ari_cli.schema.fields import Field, value_types
 from ari_cli.schema.profiles import ValueProfile
-from ari_cli.schema.samples import ValueSorter
+from ari_cli.schema.sampled_values import ValueSorter
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.dates import (

@@ -9,6 +9,7 @@ from ari_cli.schema.fields import Field, own_types
 from ari_cli.schema.paths import ROOT, Steps, Wildcard, child_path
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
+from ari_cli.support.references import resolved
 from ari_cli.values.scalars import Rejection, json_type
 
 _Places = dict[str, "int | _Places"]  # by key: the position of its column, or the places below it
@@ -21,7 +22,7 @@ class Columns:
         self.names: list[str] = []
         self.fields: list[Field] = []
         top: Steps = (Wildcard.ITEMS,) if output.fields.is_list else ()
-        declared = _declared_properties(output.document)
+        declared = resolved(output.document, output.document).get("properties", {})
         # A database fills these itself, but only if the file has no column for them.
         self._left_out = {
             path
@@ -74,14 +75,6 @@ class Columns:
                 self.names.append(prefix + key)
                 self.fields.append(field)
         return places
-
-
-def _declared_properties(standalone: dict[str, Any]) -> dict[str, Any]:
-    node, seen = standalone, set()
-    while "properties" not in node and (reference := node.get("$ref")) and reference not in seen:
-        seen.add(reference)
-        node = standalone["$defs"].get(reference.rpartition("/")[2], {})
-    return dict(node.get("properties", {}))
 
 
 def _fills_itself(declared: Any) -> bool:

@@ -73,9 +73,8 @@ class CsvWriter(RecordWriter):
     def _are_ordinary(self, texts: Sequence[str]) -> bool:
         """Each starts with a letter or a digit, and holds nothing that a reader would stumble on."""
         joined = "".join(texts)
-        if any(mark in joined for mark in self._marks) or not self._reserved.isdisjoint(
-            map(str.rstrip, texts)
-        ):
+        has_mark = any(mark in joined for mark in self._marks)
+        if has_mark or not self._reserved.isdisjoint(map(str.rstrip, texts)):
             return False
         return "".join(map(itemgetter(0), texts)).isalnum()
 

@@ -6,7 +6,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal
 
+from ari_cli.schema.paths import Step, child_path
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.scalars import Rejection
 
 Formulas = Literal["reject", "keep", "escape"]
 WriteBatch = Callable[[Any], None]
@@ -48,3 +50,8 @@ class RecordWriter(ABC):
     @abstractmethod
     def open(self, stream: BinaryIO) -> AbstractContextManager[WriteBatch]:
         """Leaving the context completes the file. The stream may be a pipe, and is not ours to close."""
+
+
+def rejection_below(step: Step, rejection: Rejection) -> Rejection:
+    """Inside a writer, the path of a Rejection starts at the value in hand, and grows on its way up."""
+    return Rejection(rejection.reason, child_path("", step) + rejection.path)

@@ -11,10 +11,11 @@ from typing import IO, Any, BinaryIO
 from ari_cli.outputs import xlsx_parts as parts
 from ari_cli.outputs.columns import Columns
 from ari_cli.outputs.writer import Output, RecordWriter, WriteBatch
-from ari_cli.records.formats.xlsx_cells import DAY_ZERO, FIRST_TRUE_DAY, MOST_DIGITS
+from ari_cli.records.formats.xlsx_cells import MOST_DIGITS
 from ari_cli.records.formats.xlsx_merges import MOST_COLUMNS, column_letters
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import Rejection, json_text, to_text
+from ari_cli.values.timestamps import DAY_ZERO, FIRST_TRUE_DAY
 
 MOST_ROWS = 1_048_576
 _MOST_CHARACTERS = 32_767  # as UTF-16 counts them

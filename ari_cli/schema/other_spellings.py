@@ -8,10 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote
 
 from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.samples import Sample
+from ari_cli.support.references import resolved
 from ari_cli.values.scalars import Rejection
 
 Respell = Callable[[Any], Any]
@@ -36,18 +36,9 @@ def respelled_sample(sample: Sample, standalone: dict[str, Any]) -> Sample:
 
 def respeller(standalone: dict[str, Any]) -> Respell:
     """It gives a new record, or raises Rejection where two keys stand for one field."""
-    definitions = standalone.get("$defs", {})
-
-    def resolved(schema: Any) -> dict[str, Any]:
-        for _ in definitions:  # references may run in a circle
-            if type(schema) is not dict or "$ref" not in schema:
-                break
-            name = unquote(schema["$ref"].rpartition("/")[2]).replace("~1", "/").replace("~0", "~")
-            schema = definitions.get(name)
-        return schema if type(schema) is dict else {}
 
     def respelled(value: Any, written: Any) -> Any:
-        if type(value) not in (dict, list, int) or not (schema := resolved(written)):
+        if type(value) not in (dict, list, int) or not (schema := resolved(standalone, written)):
             return value
         if type(value) is int and schema.get("format") in _LONG_INTEGERS:
             return str(value)
@@ -59,7 +50,11 @@ def respeller(standalone: dict[str, Any]) -> Respell:
         record = {}
         for given, inner in value.items():
             key = other_keys.get(given, given)
-            if inner is None and key in properties and not _admits_null(resolved(properties[key])):
+            if (
+                inner is None
+                and key in properties
+                and not _admits_null(resolved(standalone, properties[key]))
+            ):
                 continue
             if key in record:
                 raise Rejection(f"the field {key} is given twice, under both of its names; keep one")

@@ -20,13 +20,11 @@ from ari_cli.schema.languages.json_schema.roots import choices, definitions, pay
 from ari_cli.schema.languages.json_schema.standalone import standalone_document
 from ari_cli.schema.languages.protocol import Translation
 from ari_cli.schema.other_spellings import has_other_spellings, respelled_sample
+from ari_cli.schema.sampled_values import ValueSorter, sorted_values, with_samples
 from ari_cli.schema.samples import (
     Sample,
-    ValueSorter,
     read_sample,
-    sorted_values,
     typed_records,
-    with_samples,
 )
 from ari_cli.schema.sources import read_source, real_path
 from ari_cli.schema.table_columns import known_columns

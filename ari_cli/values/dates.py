@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
-from decimal import Context, Decimal, DecimalException, Inexact
+from decimal import Context, Decimal, DecimalException
 from fractions import Fraction
 from functools import lru_cache
 from math import floor
@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.date_patterns import Moment, pattern_reader
-from ari_cli.values.scalars import MAX_DIGITS, to_number, to_text
+from ari_cli.values.scalars import EXACT, MAX_DIGITS, to_number, to_text
 from ari_cli.values.timestamps import SPREADSHEET_DAYS, TIMESTAMP_FORMATS
 
 EPOCH_DAYS = "epoch-days"  # a calendar date, with no time of day and no time zone
@@ -29,7 +29,6 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _MICROSECOND, _MILLISECOND = timedelta(microseconds=1), timedelta(milliseconds=1)
 _NANOSECONDS_IN = {name: int(seconds * 10**9) for name, seconds in EPOCH_UNITS.items()}
-_EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
 _MOST_COUNT_DIGITS = 21  # of the nanoseconds up to the year 9999
 # `fromisoformat` takes more than RFC 3339 does, such as an offset of +01:75.
 _DATE = lazy_pattern(r"\d{4}-\d\d-\d\d", re.ASCII)
@@ -125,12 +124,12 @@ def _read_count(value: Any, unit: str) -> Moment | None:
     whole = floor(count)
     if unit == EPOCH_DAYS:
         return Moment(datetime(1970, 1, 1) + timedelta(days=whole)) if count == whole else None
-    exact_microseconds = _EXACT.scaleb(_EXACT.multiply(count, _NANOSECONDS_IN[unit]), -3)
+    exact_microseconds = EXACT.scaleb(EXACT.multiply(count, _NANOSECONDS_IN[unit]), -3)
     microseconds = floor(exact_microseconds)
     clock = EPOCH + microseconds * _MICROSECOND
     if microseconds == exact_microseconds:
         return Moment(clock)
-    rest = _EXACT.subtract(exact_microseconds, microseconds)
+    rest = EXACT.subtract(exact_microseconds, microseconds)
     return Moment(clock, f"{rest:f}".removeprefix("0.").rstrip("0"))
 
 

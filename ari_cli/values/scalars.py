@@ -26,7 +26,7 @@ TRUTHS = {
 }
 SCALAR_TYPES: tuple[JsonType, ...] = ("integer", "number", "boolean", "string")  # in the order of casting
 MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
-_EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
+EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
 _is_short_integer = re.compile("-?[1-9][0-9]{0,99}").fullmatch
 
 decode_exactly = msgspec.json.Decoder(float_hook=Decimal).decode
@@ -138,7 +138,7 @@ def scaled(value: Any, factor: Decimal) -> Decimal:
     if number is None:
         raise Rejection(f"{shown(value)} is not a number")
     try:
-        return _EXACT.multiply(number, factor)
+        return EXACT.multiply(number, factor)
     except DecimalException:
         raise Rejection(f"{shown(value)} has too many digits to scale exactly") from None
 
@@ -146,7 +146,7 @@ def scaled(value: Any, factor: Decimal) -> Decimal:
 def all_scaled(numbers: Sequence[int | Decimal], factor: Decimal) -> list[Decimal] | None:
     """None if `scaled` would reject one."""
     try:
-        with localcontext(_EXACT):
+        with localcontext(EXACT):
             return [number * factor for number in numbers]
     except DecimalException:
         return None

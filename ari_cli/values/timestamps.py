@@ -14,8 +14,8 @@ SQL_TIMESTAMP, SQL_TIMESTAMPTZ = "sql-timestamp", "sql-timestamptz"
 LOCAL_DATE_TIME = "local-date-time"
 SPREADSHEET_DAYS = "spreadsheet-days"
 
-_DAY_ZERO = datetime(1899, 12, 30)
-_FIRST_SOUND_DAY = 61  # before March 1900, spreadsheets count a leap day that never was
+DAY_ZERO = datetime(1899, 12, 30)
+FIRST_TRUE_DAY = 61  # before March 1900, spreadsheets count a leap day that never was
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 # In hours. Not CST, IST or BST, each of which several countries use; mail's own CST is Chicago's.
 _ZONES = {
@@ -68,13 +68,13 @@ def _reader(*expressions: Any, zones: dict[str, int] = _ZONES) -> Callable[[Any]
 def _read_day_number(value: Any) -> Moment | None:
     """Its fraction is a double's, or cut off for display, so it is taken to the nearest second."""
     days = None if type(value) is bool else to_number(value)
-    if days is None or not _FIRST_SOUND_DAY <= days < 3_000_000:
+    if days is None or not FIRST_TRUE_DAY <= days < 3_000_000:
         return None
-    return Moment(_DAY_ZERO + timedelta(seconds=round(days * 86400)))
+    return Moment(DAY_ZERO + timedelta(seconds=round(days * 86400)))
 
 
 def _write_day_number(moment: Moment) -> int | Decimal:
-    span = moment.clock - _DAY_ZERO
+    span = moment.clock - DAY_ZERO
     return round(span.days + Decimal(span.seconds) / 86400, 10) if span.seconds else span.days
 
 

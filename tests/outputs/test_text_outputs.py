@@ -151,3 +151,16 @@ def test_a_database_gets_its_own_spelling_of_flags_and_lists(tmp_path):
     assert (tmp_path / "a.csv").read_text() == 'paid,tags\n1,"{""a\\""b"",NULL,""NULL""}"\n'
     copy(tmp_path, "a.csv", "back.jsonl", schema=schema)
     assert exact_rows((tmp_path / "back.jsonl").read_text()) == records
+
+
+@pytest.mark.parametrize("name", ["orders", "order items", "Aufträge"])
+def test_a_table_of_any_name_gets_the_cells_that_its_database_loads(tmp_path, name):
+    target = tmp_path / "t.sql"
+    target.write_text(f"CREATE TABLE `{name}` (id int AUTO_INCREMENT, paid tinyint(1));", "utf-8")
+    apply_mapping(
+        write_jsonl(tmp_path / "m.jsonl", [{"source": "$.paid", "target": "$.paid"}]),
+        write_jsonl(tmp_path / "r.jsonl", [{"paid": True}]),
+        tmp_path / "out.csv",
+        options=ApplyOptions(source=write_json(tmp_path / "s.json", SCHEMA), target=target),
+    )
+    assert (tmp_path / "out.csv").read_text("utf-8") == "paid\n1\n"

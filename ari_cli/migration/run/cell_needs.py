@@ -79,9 +79,8 @@ def _match_uses(
     named: set[str | None],
 ) -> Iterator[_Use]:
     below = list(sources.descendants(source.path))
-    if own_types(target) != {"string"} and named.isdisjoint(
-        field.path for field in below
-    ):  # it is copied whole
+    is_copied_whole = own_types(target) != {"string"} and named.isdisjoint(field.path for field in below)
+    if is_copied_whole:
         for field in below:
             yield _Use(field, targets.get(target.path + field.path.removeprefix(source.path)), NO_CONVERSION)
     if not (stated.says_what_values_mean or stated.split or stated.join or stated.cast):

@@ -35,12 +35,13 @@ class Grouper:
             if own_key is None:
                 doubt = group.doubt = f"line {raw.line} has no readable key, and may be one of its group"
                 taken = self._without_key(taken)
-            elif own_key != key and key is not None:
-                yield group
-                group = Group(doubt=doubt)
-            if own_key is not None and own_key != key:
+            elif own_key == key:
+                doubt = None
+            else:
+                if key is not None:
+                    yield group
+                    group = Group(doubt=doubt)
                 self._refuse_return(own_key, seen, raw.line)
-            if own_key is not None:
                 key, doubt = own_key, None
             group.members.append(taken)
             if len(group.members) > MOST_IN_A_GROUP:

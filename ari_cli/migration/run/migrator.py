@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import jsonschema_rs
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.audit import auditor
 from ari_cli.migration.run.by_column import ColumnPlan, NotPlain
@@ -25,6 +24,7 @@ from ari_cli.schema.other_spellings import respeller
 from ari_cli.schema.paths import ROOT, format_path
 from ari_cli.schema.validation import record_validator
 from ari_cli.support.errors import AriError
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, json_type
 
 _NOTHING_CARRIED = "the record holds nothing that the mapping carries"
@@ -134,11 +134,14 @@ class Migrator:
 
     def _encoded_record(self, record: Any, dropped: list[str]) -> Any:
         if type(record) is self._usual_type and not self._respell:  # most records, at no further call
-            self._audit(audited := record, dropped)
+            audited = record
+            self._audit(record, dropped)
         else:
             audited = self._audited(record, dropped)
-        if (made := self._make([audited])) is ABSENT and (made := self._setup.plan.blank) is ABSENT:
-            raise Rejection(_NOTHING_CARRIED)
+        if (made := self._make([audited])) is ABSENT:
+            made = self._setup.plan.blank
+            if made is ABSENT:
+                raise Rejection(_NOTHING_CARRIED)
         if not self._is_valid(made):
             raise self._invalid(made)
         if type(made) is list and len(made) == 1 and type(audited) is not type(record):
@@ -188,12 +191,11 @@ class Migrator:
 
     def _invalid(self, made: Any) -> Rejection:
         error = next(self._validator.iter_errors(made))
-        message = (
-            error.message
-            if len(error.message) <= 300
-            else f"{error.message[:150]} ... {error.message[-140:]}"
-        )
-        advice, mend = "", _MENDS.get(str(next(reversed(error.schema_path), "")))
+        message = error.message
+        if len(message) > 300:
+            message = f"{message[:150]} ... {message[-140:]}"
+        keyword = str(error.schema_path[-1]) if error.schema_path else ""
+        advice, mend = "", _MENDS.get(keyword)
         if error.instance is None:
             advice = (
                 '; "omit_null" on the row, or --omit-nulls, leaves it out, as compact() does in an expression'

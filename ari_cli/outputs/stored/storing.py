@@ -3,6 +3,7 @@
 from typing import Any
 
 from ari_cli.outputs.stored.scalars import Store, scalar_storer
+from ari_cli.outputs.writer import rejection_below
 from ari_cli.records.stored.types import (
     NO_DEFAULT,
     ListOf,
@@ -22,8 +23,6 @@ _STORED_AS_THEY_ARE: dict[StoredType, type] = {Scalar("string"): str, Scalar("bo
 
 
 class Storer:
-    """Inside, the path of a Rejection starts at the value in hand, and grows on its way up."""
-
     def __init__(self, root: StoredType) -> None:
         self._of_records: dict[Record, Store] = {}
         self._store_root = self.of(root)
@@ -47,9 +46,9 @@ class Storer:
                 return self._map(self.of(values))
             case Union():
                 store = self.union(stored)
-                return (
-                    (lambda value: None if value is None else store(value)) if is_nullable(stored) else store
-                )
+                if not is_nullable(stored):
+                    return store
+                return lambda value: None if value is None else store(value)
         return self._rejecting(stored)
 
     def scalar(self, scalar: Scalar) -> Store:
@@ -88,7 +87,7 @@ class Storer:
                     member = value.get(name, absent)
                     stored[name] = member if type(member) is plain else store_member(member)
             except Rejection as rejection:
-                raise _below(rejection, name) from None
+                raise rejection_below(name, rejection) from None
             return stored
 
         self._of_records[record] = store
@@ -108,7 +107,7 @@ class Storer:
                 for item in value:
                     stored.append(store_item(item))
             except Rejection as rejection:
-                raise _below(rejection, len(stored)) from None
+                raise rejection_below(len(stored), rejection) from None
             return stored
 
         return store
@@ -122,7 +121,7 @@ class Storer:
                 for key, inner in value.items():
                     stored[key] = store_value(inner)
             except Rejection as rejection:
-                raise _below(rejection, key) from None
+                raise rejection_below(key, rejection) from None
             return stored
 
         return store
@@ -130,7 +129,3 @@ class Storer:
 
 def _misfit(value: Any, wanted: str) -> Rejection:
     return Rejection(f"{shown(value)} cannot be stored as {wanted}; correct it, or change the target's type")
-
-
-def _below(rejection: Rejection, step: str | int) -> Rejection:
-    return Rejection(rejection.reason, child_path("", step) + rejection.path)

@@ -4,6 +4,7 @@ from collections import Counter
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from ari_cli.outputs.writer import rejection_below
 from ari_cli.outputs.xml.order import arranged
 from ari_cli.outputs.xml.text import Prefixes, as_attribute, as_markup, as_text, parsed_markup
 from ari_cli.records.formats.xml.decoding import Decoder
@@ -21,7 +22,7 @@ from ari_cli.records.formats.xml.names import (
 )
 from ari_cli.records.formats.xml.shapes import Member, Shape, Shapes
 from ari_cli.records.formats.xml.texts import value_of
-from ari_cli.schema.paths import ROOT, Step, child_path
+from ari_cli.schema.paths import ROOT, child_path
 from ari_cli.values.scalars import Rejection, json_type, shown, to_text
 
 INDENT = "  "
@@ -168,7 +169,7 @@ class ElementWriter:
                 for key in [key for key in value if key not in members]:
                     parts[key] = self._add_undeclared(content, key, value[key], shape.undeclared, scope)
         except Rejection as rejection:
-            raise _below(key, rejection) from None
+            raise rejection_below(key, rejection) from None
         if model := shape.hints.get("x-content"):
             waiting = {key: iter(children) for key, children in parts.items()}
             counts = Counter({key: len(children) for key, children in parts.items()})
@@ -220,7 +221,7 @@ class ElementWriter:
             text, reads_back = self._scalar(value, member.shape, scope)
             is_lost = member.role == "text" and not text.strip(SPACE) and member.key not in holder.required
             if not reads_back or (is_lost and not self._is_xsd):
-                raise Rejection(f"{shown(value)} would not be read back from an {member.role} of XML")
+                raise Rejection(f"{shown(value)} would not be read back from XML's {member.role}")
             if member.role == "text":
                 content.text += as_text(text)
             else:
@@ -257,7 +258,7 @@ class ElementWriter:
                 mark = json_type(item) if marks_doubtful and _looks_like_a_wrapper(item, shape) else ""
                 children.append(self._element(member, item, shape, scope, mark))
         except Rejection as rejection:
-            raise _below(len(children), rejection) from None
+            raise rejection_below(len(children), rejection) from None
         return children
 
     def _add_undeclared(
@@ -292,7 +293,3 @@ def _joined(name: str, content: Content, margin: str) -> str:
     if content.children:
         inside += "".join(content.children) + margin
     return f"<{name}{content.attributes}>{inside}</{name}>" if inside else f"<{name}{content.attributes}/>"
-
-
-def _below(step: Step, rejection: Rejection) -> Rejection:
-    return Rejection(rejection.reason, child_path("", step) + rejection.path)

@@ -10,9 +10,8 @@ from xml.etree.ElementTree import Element
 from ari_cli.records.formats.xlsx_number_formats import Kind, NumberFormat
 from ari_cli.records.formats.xlsx_package import Style, Workbook, text_of, unescaped
 from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ExactCell
+from ari_cli.values.timestamps import DAY_ZERO, FIRST_TRUE_DAY
 
-DAY_ZERO = datetime(1899, 12, 30)
-FIRST_TRUE_DAY = 61  # Excel takes 1900 for a leap year, so the days before 1 March are one off
 MOST_DIGITS = 15
 _DAY_ZERO_OF_1904 = datetime(1904, 1, 1)
 _MILLIS_A_DAY = 86_400_000
@@ -106,7 +105,7 @@ class CellTexts:
             return _DAY_ZERO_OF_1904 + timedelta(days)
         if days < 1 or days == FIRST_TRUE_DAY - 1:
             raise ValueError
-        return DAY_ZERO + timedelta(days + (days < FIRST_TRUE_DAY))
+        return DAY_ZERO + timedelta(days + 1 if days < FIRST_TRUE_DAY else days)
 
 
 def _written(text: str, style: Style) -> str:

@@ -48,9 +48,8 @@ def merges_by_top(pieces: Iterable[bytes]) -> dict[int, list[Merge]]:
     earlier = b""
     for piece in pieces:
         for left, top, right, bottom in _MERGE.findall(earlier + piece):
-            found[
-                Merge(column_position(left.decode()), int(top), column_position(right.decode()), int(bottom))
-            ] = None
+            first, last = column_position(left.decode()), column_position(right.decode())
+            found[Merge(first, int(top), last, int(bottom))] = None
         earlier = piece[-_LONGEST_MERGE:]
     merges = defaultdict(list)
     for merge in found:

@@ -1,13 +1,12 @@
 """A typed file stores an absent value as null. The schema of its records tells which is meant."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
-from operator import getitem
+from functools import cached_property
 from typing import Any
-from urllib.parse import unquote
 
 from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.raw import RawRecord
+from ari_cli.support.references import referenced
 
 _Schema = Any  # a part of a standalone document: an object, true or false
 
@@ -63,10 +62,7 @@ class _Document:
     def _bases(self, schema: dict[str, Any]) -> list[_Schema]:
         bases = list(schema.get("allOf", ()))
         if "$ref" in schema:
-            keys = (
-                unquote(key).replace("~1", "/").replace("~0", "~") for key in schema["$ref"].split("/")[1:]
-            )
-            bases.append(reduce(getitem, keys, self._content))
+            bases.append(referenced(self._content, schema["$ref"]))
         return bases
 
 

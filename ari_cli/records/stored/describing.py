@@ -20,6 +20,7 @@ from ari_cli.records.stored.types import (
     is_nullable,
     without_null,
 )
+from ari_cli.support.references import reference_to
 
 STORED_KEY = "x-stored"  # names the stored type, where the other keywords do not tell it
 _CLOCK = r"\d{2}:\d{2}:\d{2}(\.\d+)?"
@@ -69,7 +70,8 @@ class _Describer:
         return self._reference(stored) if stored.name else self._in_full(stored)
 
     def _union(self, union: Union) -> dict[str, Any]:
-        schema = self.schema(only) if not isinstance(only := without_null(union), Union) else None
+        only = without_null(union)
+        schema = None if isinstance(only, Union) else self.schema(only)
         if schema is None or "$ref" in schema:
             return {"anyOf": [self.schema(branch) for branch in union.branches]}
         if is_nullable(union) and schema.get("type", "null") != "null":
@@ -84,7 +86,7 @@ class _Describer:
             self._keys[named] = key
             self.definitions[key] = {}  # takes the key, before a member could
             self.definitions[key] = self._in_full(named)
-        return {"$ref": f"#/$defs/{self._keys[named]}"}
+        return reference_to(self._keys[named])
 
     def _in_full(self, stored: Record | Scalar) -> dict[str, Any]:
         schema = {"description": stored.description} if stored.description else {}

@@ -14,6 +14,7 @@ from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Place
 from ari_cli.schema.languages.json_schema.reachable_files import Neighbourhood
 from ari_cli.schema.languages.json_schema.roots import advice_to_choose
 from ari_cli.schema.languages.protocol import SchemaFile, Translation
+from ari_cli.schema.languages.translating import names_ending_in
 from ari_cli.support.errors import AriError
 
 # Avro's own parser takes comments and these numbers. Texts are matched too, so that they are passed over.
@@ -45,18 +46,13 @@ def _parsed(content: bytes, name: str) -> Any:
 def _chosen(records: dict[str, Definition], name: str, fragment: str) -> Definition:
     if not records:
         raise AriError(f"{name}: defines no record; leave out #{fragment}")
-    found = _matching(list(records), fragment) if fragment else _outermost(records)
+    if fragment in records:
+        return records[fragment]
+    found = names_ending_in(records, fragment) if fragment else _outermost(records)
     if len(found) == 1:
         return records[found[0]]
     cause = f"has no record {fragment}" if fragment and not found else "defines several records"
     raise AriError(f"{name}: {cause}; {advice_to_choose(name, 'one', found or list(records), fragment)}")
-
-
-def _matching(names: list[str], fragment: str) -> list[str]:
-    if fragment in names:
-        return [fragment]
-    alike = [name for name in names if f".{name}".casefold().endswith(f".{fragment}".casefold())]
-    return [name for name in alike if name.endswith(fragment)] or alike
 
 
 def _outermost(records: dict[str, Definition]) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 from ari_cli.schema.languages.json_schema.documents import MAX_FILE_BYTES, Document, Place
 from ari_cli.support.files import FileName
@@ -43,8 +42,3 @@ class SchemaLanguage(NamedTuple):
     # `Translation(content, file).root` does, or None if the file holds records.
     read: Callable[[SchemaFile, str], Place | None]
     max_bytes: int | None = MAX_FILE_BYTES  # None: it opens the file itself, and gets no content
-
-
-def reference_to(name: str, section: str = "$defs") -> dict[str, Any]:
-    """To a definition in the same translation."""
-    return {"$ref": f"#/{section}/" + quote(name.replace("~", "~0").replace("/", "~1"))}

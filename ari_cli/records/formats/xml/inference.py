@@ -17,6 +17,7 @@ from ari_cli.records.formats.xml.names import (
     XSI_NIL,
     XSI_TYPE,
     Element,
+    free_key,
     is_list_of,
     local_name,
     split_tag,
@@ -73,7 +74,7 @@ class Tally:
             self.attributes[name].add(text)
         if stated_type := element.get(XSI_TYPE):
             self.has_type |= split_tag(resolved(stated_type, element))[0] != XSD
-        if mark := element.get(JSON_TYPE) or (depth > _DEEPEST and "array"):
+        if mark := element.get(JSON_TYPE) or ("array" if depth > _DEEPEST else None):
             self.marks.add(mark)
         if element.get(XSI_NIL) and is_nil(element):
             self.nils += 1
@@ -123,25 +124,27 @@ class Tally:
         for tag, texts in self.attributes.items():
             namespace, name = split_tag(tag)
             prefix = self.prefixes.get(namespace)
-            key = _free([unescaped(name), f"@{name}", f"@{tag}"], properties, element_keys)
+            key = free_key([unescaped(name), f"@{name}", f"@{tag}"], properties, element_keys)
             properties[key] = _placed(texts.schema(), name, namespace or None, prefix)
             properties[key]["xml"]["attribute"] = True
-            required += [key] * (texts.filled == self.count)
+            if texts.filled == self.count:
+                required.append(key)
         if self.has_type:
             properties[TYPE_KEY] = {"type": "string", "xml": {"x-role": "type"}}
         if self.has_nil_with_attributes:
             properties[NIL_KEY] = {"type": "boolean", "xml": {"x-role": "nil"}}
         if self.texts.filled:
-            key = _free(["value", TEXT_KEY], properties, element_keys)
+            key = free_key(["value", TEXT_KEY], properties, element_keys)
             properties[key] = {"title": local_name(self.tag)} | self.texts.schema()
             properties[key]["xml"]["nodeType"] = "text"
         if self.is_mixed:
-            key = _free(["markup", MARKUP_KEY], properties, element_keys)
+            key = free_key(["markup", MARKUP_KEY], properties, element_keys)
             properties[key] = {"type": "string", "xml": {"x-role": "markup"}}
         for key, child in element_keys.items():
             properties[key] = self._child_schema(child)
             is_never_empty = child.children or child.texts.filled == child.count
-            required += [key] * bool(child.parents == filled and is_never_empty)
+            if child.parents == filled and is_never_empty:
+                required.append(key)
         schema = {"type": "object", "properties": properties, "xml": {}}
         return schema | {"required": required} if required else schema
 
@@ -151,7 +154,7 @@ class Tally:
         for tag, child in self.children.items():
             name = local_name(tag)
             is_plain = namesakes[name] == 1 or not child.prefix
-            keys[_free([unescaped(name) if is_plain else f"{child.prefix}:{name}", tag], keys)] = child
+            keys[free_key([unescaped(name) if is_plain else f"{child.prefix}:{name}", tag], keys)] = child
         return keys
 
     def _child_schema(self, child: "Tally") -> Schema:
@@ -178,7 +181,3 @@ def inferred_schema(tally: Tally, path: list[str]) -> Schema:
 def _placed(schema: Schema, name: str, namespace: str | None, prefix: str | None) -> Schema:
     place = {"name": name, "namespace": namespace, "prefix": prefix}
     return schema | {"xml": {key: text for key, text in place.items() if text is not None} | schema["xml"]}
-
-
-def _free(keys: list[str], *taken: dict[str, Any]) -> str:
-    return next((key for key in keys if not any(key in table for table in taken)), keys[-1])

@@ -1,6 +1,7 @@
 """Names in XML, and those that ari gives to what has none."""
 
 import re
+from collections.abc import Container
 from typing import Any, TypeAlias
 
 Element: TypeAlias = Any  # of lxml, which has no types
@@ -61,6 +62,11 @@ def unescaped(name: str) -> str:
 def _character(escape: re.Match[str]) -> str:
     code = int(escape[1], 16)
     return escape[0] if 0xD800 <= code <= 0xDFFF else chr(code)
+
+
+def free_key(keys: list[str], *taken: Container[str]) -> str:
+    """The first that is not taken, or else the last."""
+    return next((key for key in keys if not any(key in table for table in taken)), keys[-1])
 
 
 def is_list_of(holder: str, item: str) -> bool:

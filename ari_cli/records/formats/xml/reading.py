@@ -15,12 +15,11 @@ from ari_cli.records.formats.xml.parsing import SAFE
 from ari_cli.records.formats.xml.shapes import Shapes
 from ari_cli.records.formats.xml.stream import GrowingTree, RecordStream, Selector
 from ari_cli.records.protocol import Contents, ReadOptions
-from ari_cli.records.raw import RawRecord
+from ari_cli.records.raw import SAMPLED_CHARACTERS, SAMPLED_RECORDS, RawRecord
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import some
 
 _OUTLINE_BYTES = 1 << 20
-_SAMPLE_RECORDS, _SAMPLE_CHARACTERS = 1000, 4 << 20  # no less than schema/samples.py takes
 
 
 class Found(NamedTuple):
@@ -110,7 +109,7 @@ def _with_own_schema(found: Iterator[Found]) -> tuple[dict[str, Any] | None, Ite
     for line, text, element in chain([first], found):
         tally.add(element)
         kept.append((line, text))
-        if len(kept) >= _SAMPLE_RECORDS or (size := size + len(text)) >= _SAMPLE_CHARACTERS:
+        if len(kept) >= SAMPLED_RECORDS or (size := size + len(text)) >= SAMPLED_CHARACTERS:
             break
     parser = etree.XMLParser(**SAFE)
     again = (Found(line, text, etree.fromstring(text, parser)) for line, text in kept)

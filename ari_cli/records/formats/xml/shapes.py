@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
-from urllib.parse import unquote
 
 from ari_cli.records.formats.xml.names import ITEM, TEXT_KEY, TYPE_KEY, escaped, is_name, join_tag
+from ari_cli.support.references import referenced
 
 Node = dict[str, Any]
 Origin = Literal["xsd", "sample", "json"]
@@ -64,17 +64,11 @@ class Shapes:
                 continue
             seen.add(id(node))
             yield node
-            further = [self._target(node["$ref"])] if "$ref" in node else []
+            further = [referenced(self._document, node["$ref"])] if "$ref" in node else []
             if not _hints(node).get("x-subtypes"):
                 further += [part for key in ("allOf", "anyOf", "oneOf") for part in node.get(key, ())]
                 further += [node.get("else"), node.get("then")]
             pending += reversed(further)
-
-    def _target(self, reference: str) -> Any:
-        node = self._document
-        for key in unquote(reference).split("/")[1:]:
-            node = node[key.replace("~1", "/").replace("~0", "~")]
-        return node
 
 
 class Shape:

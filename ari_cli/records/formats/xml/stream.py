@@ -25,7 +25,7 @@ class Selector(NamedTuple):
         return path == self.names if self.is_whole_path else path[-len(self.names) :] == self.names
 
     def __str__(self) -> str:
-        return "/" * self.is_whole_path + "/".join(self.names)
+        return ("/" if self.is_whole_path else "") + "/".join(self.names)
 
 
 class GrowingTree:

@@ -12,7 +12,7 @@ from ari_cli.schema.languages.json_schema.numbers import with_floats
 from ari_cli.schema.languages.json_schema.other_rules import OF_WHOLE_OBJECTS
 from ari_cli.schema.languages.json_schema.repeats import find_repeats
 from ari_cli.schema.paths import ROOT, Wildcard
-from ari_cli.schema.samples import ValueSorter
+from ari_cli.schema.sampled_values import ValueSorter
 from ari_cli.schema.tree import FieldTree
 from ari_cli.values.scalars import JsonType
 

@@ -6,6 +6,7 @@ from ari_cli.schema.languages.protobuf.compiler import compiled
 from ari_cli.schema.languages.protobuf.declarations import Declaration, declarations
 from ari_cli.schema.languages.protobuf.translation import Translator
 from ari_cli.schema.languages.protocol import SchemaFile, Translation
+from ari_cli.schema.languages.translating import names_ending_in
 from ari_cli.support.errors import AriError
 
 
@@ -14,7 +15,7 @@ def read(file: SchemaFile, fragment: str) -> Place:
     by_file = [declarations(descriptor) for descriptor in descriptors]
     own, declared = by_file[-1], {name: each for found in by_file for name, each in found.items()}
     translator = Translator(declared)
-    roots = _named(own, fragment) or _named(declared, fragment) if fragment else _roots(own)
+    roots = (_named(own, fragment) or _named(declared, fragment)) if fragment else _roots(own)
     if fragment and len(roots) > 1:
         names = " or ".join(f"#{name[1:]}" for name in roots)
         raise AriError(f"{file.name}: several messages are named {fragment}; choose {names}")
@@ -35,9 +36,7 @@ def _messages(declared: dict[str, Declaration]) -> list[str]:
 
 def _named(declared: dict[str, Declaration], fragment: str) -> list[str]:
     """With or without its package. Of several, one in the same letter case wins, and then the outermost."""
-    ending = "." + fragment.removeprefix("/$defs/").removeprefix(".")
-    alike = [name for name in _messages(declared) if name.lower().endswith(ending.lower())]
-    found = [name for name in alike if name.endswith(ending)] or alike
+    found = names_ending_in(_messages(declared), fragment.removeprefix("/$defs/").removeprefix("."))
     return [name for name in found if name.rpartition(".")[0] not in declared] or found
 
 

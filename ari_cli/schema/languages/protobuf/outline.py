@@ -41,7 +41,8 @@ class Outline:
         for name, is_public, span in self.imports:
             new_name = new_names.get(name)
             is_kept = new_name and new_name not in written
-            edits[span] = f'import {"public " * is_public}"{new_name}";' if is_kept else ""
+            keywords = "import public" if is_public else "import"
+            edits[span] = f'{keywords} "{new_name}";' if is_kept else ""
             written.add(new_name)
         pieces, position = [], 0
         for (start, end), replacement in sorted(edits.items()):

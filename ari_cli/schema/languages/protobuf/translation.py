@@ -11,7 +11,8 @@ from google.protobuf.descriptor_pb2 import FeatureSet, FieldDescriptorProto
 from ari_cli.schema.languages.json_schema.dialects import DRAFT_2020
 from ari_cli.schema.languages.json_schema.numbers import parse_real
 from ari_cli.schema.languages.protobuf.declarations import Declaration
-from ari_cli.schema.languages.protocol import reference_to
+from ari_cli.schema.languages.translating import one_of_keys
+from ari_cli.support.references import reference_to
 
 Keywords = dict[str, Any]
 _INT32 = {"type": "integer", "minimum": -(2**31), "maximum": 2**31 - 1}
@@ -91,7 +92,7 @@ class Translator:
             "type": "object",
             "properties": properties,
             "required": required,
-            "allOf": [_at_most_one(names) for names in oneofs.values() if len(names) > 1],
+            "allOf": [one_of_keys(names, is_optional=True) for names in oneofs.values() if len(names) > 1],
         }
         always = {"additionalProperties": False, "x-other-keys": other_keys}
         return {key: value for key, value in schema.items() if value} | always
@@ -132,14 +133,6 @@ def _default(field: FieldDescriptorProto) -> Keywords:
         return {}
     is_text = field.type == field.TYPE_ENUM or _SCALARS[_type_name(field)]["type"] == "string"
     return {"default": written if is_text else json.loads(written, parse_float=parse_real)}
-
-
-def _at_most_one(names: list[str]) -> Keywords:
-    return {"oneOf": [*_each_required(names), {"not": {"anyOf": _each_required(names)}}]}
-
-
-def _each_required(names: list[str]) -> list[Keywords]:
-    return [{"required": [name]} for name in names]
 
 
 def _enum(declared: Declaration) -> Keywords:

@@ -92,7 +92,7 @@ def _either(branches: list[list[Token]]) -> Iterator[Rule]:
         return
     if len(found) == 1:
         yield from (rule for rule in rules if "nullable" not in rule[1])
-    elif all(len(of_branch) == 1 and "enum" in of_branch[0][1] for of_branch in found):
+    elif found and all(len(of_branch) == 1 and "enum" in of_branch[0][1] for of_branch in found):
         yield rules[0][0], {"enum": [value for _, keywords in rules for value in keywords["enum"]]}
 
 
@@ -151,7 +151,7 @@ def _of_length(keywords: Keywords) -> Keywords:
         if keyword == "enum" and all(type(length) is int for length in value):
             lengths |= {"minLength": min(value), "maxLength": max(value)}
         elif keyword in ("minimum", "exclusiveMinimum"):
-            lengths["minLength"] = int(value) + (keyword == "exclusiveMinimum")
+            lengths["minLength"] = int(value) if keyword == "minimum" else int(value) + 1
         elif keyword in ("maximum", "exclusiveMaximum"):
-            lengths["maxLength"] = int(value) - (keyword == "exclusiveMaximum")
+            lengths["maxLength"] = int(value) if keyword == "maximum" else int(value) - 1
     return {keyword: max(length, 0) for keyword, length in lengths.items()}

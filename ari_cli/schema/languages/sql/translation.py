@@ -7,16 +7,16 @@ from typing import Any
 
 from ari_cli.schema.languages.json_schema.dialects import DRAFT_2020
 from ari_cli.schema.languages.json_schema.numbers import parse_real
-from ari_cli.schema.languages.protocol import reference_to
 from ari_cli.schema.languages.sql.catalog import Catalog, Column, ColumnType, Keywords, Sort, Table
 from ari_cli.schema.languages.sql.checks import number_from
 from ari_cli.schema.languages.sql.dialects import Dialect
 from ari_cli.schema.languages.sql.scalar_types import SERIALS, integer_schema, is_built_in, scalar_schema
+from ari_cli.support.references import reference_to
 from ari_cli.values.scalars import to_boolean
 
 _TYPES = "x-types"
 _LOWER = ("minimum", "exclusiveMinimum", "minLength")
-_TYPES_OF_RULES = {"minLength": ("string",), "maxLength": ("string",), "format": ("string",)}
+_RULES_OF_TEXT = ("minLength", "maxLength", "format")
 _MAX_DEPTH = 30  # of an array in an array
 _MOST_BASES = 20  # of a domain over a domain
 
@@ -148,14 +148,13 @@ def _description(column: Column) -> str:
 
 def _restrict(schema: Keywords, rule: Keywords) -> None:
     for keyword, value in rule.items():
+        fitting_types = ("string",) if keyword in _RULES_OF_TEXT else ("integer", "number")
         if keyword == "enum":
             values = [_typed(listed, schema) for listed in value]
             allowed = [listed for listed in dict.fromkeys(values) if listed in schema.get("enum", values)]
             if allowed and None not in values and schema.get("type") != "boolean":
                 schema["enum"] = allowed
-        elif keyword == "nullable" or schema.get("type") not in _TYPES_OF_RULES.get(
-            keyword, ("integer", "number")
-        ):
+        elif keyword == "nullable" or schema.get("type") not in fitting_types:
             continue
         elif keyword == "format":  # text that must be JSON
             schema.clear()

@@ -48,9 +48,13 @@ class Particle:
 
     @property
     def may_be_empty(self) -> bool:
-        if self.tag or not self.least or not self.parts:
-            return not self.least or not self.tag
-        return (any if self.kind == "choice" else all)(part.may_be_empty for part in self.parts)
+        if not self.least:
+            return True
+        if self.tag:
+            return False
+        if self.kind == "choice" and self.parts:
+            return any(part.may_be_empty for part in self.parts)
+        return all(part.may_be_empty for part in self.parts)
 
     def has_plain_order(self) -> bool:
         """Whether it is right to write the elements name by name."""
@@ -116,7 +120,8 @@ def _standing_for(element: Any) -> list[Any]:
         return [element]
     members = sorted({member.name: member for member in head.iter_substitutes()}.items())
     is_only_a_head = head.abstract or (bool(members) and getattr(head.type, "abstract", False))
-    return [element] * (not is_only_a_head) + [member for _, member in members]
+    substitutes = [member for _, member in members]
+    return substitutes if is_only_a_head else [element, *substitutes]
 
 
 def _keeps_together(particle: Particle) -> bool:

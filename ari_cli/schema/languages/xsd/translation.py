@@ -4,7 +4,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import quote
 
 from ari_cli.records.formats.xml.names import (
     MARKUP_KEY,
@@ -12,13 +11,16 @@ from ari_cli.records.formats.xml.names import (
     TEXT_KEY,
     TYPE_KEY,
     XML,
+    free_key,
     local_name,
     split_tag,
 )
+from ari_cli.schema.languages.translating import one_of_keys
 from ari_cli.schema.languages.xsd.annotations import words_of
 from ari_cli.schema.languages.xsd.content import WILDCARD, Particle, content_of
 from ari_cli.schema.languages.xsd.keys import key_notes
 from ari_cli.schema.languages.xsd.simple_types import Schema, built_in_name, constant, simple_schema
+from ari_cli.support.references import reference_to
 
 _WILDCARD_WORDS = "Further elements and attributes, which the schema leaves open."
 
@@ -54,7 +56,7 @@ class Translator:
                 number += 1
                 unique = f"{name}_{number}"
             self.definitions[unique] = {}
-            self._references[key] = {"$ref": f"#/$defs/{quote(unique)}"}
+            self._references[key] = reference_to(unique)
             self._pending.append((self.definitions[unique], make))
         return dict(self._references[key])
 
@@ -72,7 +74,8 @@ class Translator:
 
     def _varying(self, kind: Any) -> Schema:
         """With `xsi:type`, an element may be of any type that derives from its own."""
-        kinds = [kind] * (not kind.abstract) + self._subtypes[id(kind)]
+        subtypes = self._subtypes[id(kind)]
+        kinds = subtypes if kind.abstract else [kind, *subtypes]
         namesakes = Counter(one.local_name for one in kinds)
         named = {one.local_name if namesakes[one.local_name] == 1 else one.name: one for one in kinds}
         branches = [
@@ -114,13 +117,14 @@ class Translator:
             text: Schema = _scalar(kind) if kind.has_simple_content() else {"type": "string"}
             text = {word: value for word, value in text.items() if word not in ("title", "description")}
             properties = {key: text | {"xml": text.get("xml", {}) | {"nodeType": "text"}}} | properties
-            required += [key] * kind.has_simple_content()
+            if kind.has_simple_content():
+                required.append(key)
         if kind.mixed and elements:
-            key = _free(["markup", MARKUP_KEY], {*properties, *elements})
+            key = free_key(["markup", MARKUP_KEY], {*properties, *elements})
             properties[key] = {"type": "string", "xml": {"x-role": "markup"}}
         has_wildcard = any(leaf.tag == WILDCARD for leaf in content.leaves())
         if None in kind.attributes and not has_wildcard:
-            elements[_free(["any", "#any"], {*properties, *elements})] = _wildcard()
+            elements[free_key(["any", "#any"], {*properties, *elements})] = _wildcard()
         schema["properties"] = properties | elements
         for name, member in schema["properties"].items():
             if note := self._key_notes.get((id(kind), name.removeprefix("@"))):
@@ -137,12 +141,13 @@ class Translator:
         required = []
         for attribute in _attributes_of(kind):
             name = attribute.local_name
-            key = _free([name, f"@{name}", f"@{attribute.name}"], {*taken, *properties})
+            key = free_key([name, f"@{name}", f"@{attribute.name}"], {*taken, *properties})
             declared = attribute if attribute.ref is None else attribute.ref
             schema = words_of(declared.elem) | words_of(attribute.elem) | self._type(attribute.type, name)
             properties[key] = self._placed(schema | _constants(attribute, attribute.type), attribute.name)
             properties[key]["xml"]["attribute"] = True
-            required += [key] * (attribute.use == "required")
+            if attribute.use == "required":
+                required.append(key)
         return properties, required
 
     def _elements(self, content: Particle) -> Schema:
@@ -155,7 +160,9 @@ class Translator:
         schema: Schema = {"type": "object", "properties": properties, "required": required, "xml": {}}
         if content.has_plain_order():
             choices = (choice for choice in content.plain_choices() if WILDCARD not in choice[0])
-            schema["allOf"] = [_choice([keys[tag] for tag in tags], optional) for tags, optional in choices]
+            schema["allOf"] = [
+                one_of_keys([keys[tag] for tag in tags], is_optional=optional) for tags, optional in choices
+            ]
         else:
             schema["xml"]["x-content"] = content.as_json(keys)
         return schema
@@ -176,7 +183,7 @@ class Translator:
                     f"{self._prefixes.get(namespace, '')}:{name}".removeprefix(":"),
                     f"{{{namespace}}}{name}",
                 ]
-            keys[tag] = _free(options, taken)
+            keys[tag] = free_key(options, taken)
             taken.add(keys[tag])
         return keys
 
@@ -233,7 +240,7 @@ def _scalar(kind: Any) -> Schema:
 
 def _text_key(kind: Any) -> str:
     names = {attribute.local_name for attribute in _attributes_of(kind)}
-    return _free(["value", TEXT_KEY], names | {local_name(leaf.tag) for leaf in content_of(kind).leaves()})
+    return free_key(["value", TEXT_KEY], names | {local_name(leaf.tag) for leaf in content_of(kind).leaves()})
 
 
 def _constants(declaration: Any, kind: Any) -> Schema:
@@ -261,14 +268,5 @@ def _nillable(schema: Schema, kind: Any) -> Schema:
     return {"type": ["object", "null"], "properties": nil, "if": {"required": [NIL_KEY]}, "else": schema}
 
 
-def _choice(keys: list[str], is_optional: bool) -> Schema:
-    present = [{"required": [key]} for key in keys]
-    return {"oneOf": [*present, {"not": {"anyOf": present}}] if is_optional else present}
-
-
 def _wildcard() -> Schema:
     return {"description": _WILDCARD_WORDS, "type": "object", "xml": {"x-role": "wildcard"}}
-
-
-def _free(keys: list[str], taken: set[str]) -> str:
-    return next((key for key in keys if key not in taken), keys[-1])
