@@ -11,6 +11,7 @@ from ari_cli.examples.structure import Finding
 
 _LIKELY_RIVAL = 3.0  # bits below the best
 _PROOF = 8.0  # bits of evidence
+_MOST_FOR_A_GUESS = 9.0  # bits that a proven pattern or condition may cost
 _FEWEST = 2  # examples, for a copy
 _FEWEST_FOR_MORE = 3
 _FEWEST_FOR_A_GUESS = 5  # for a constant, a pattern or a condition
@@ -38,12 +39,10 @@ def verdict(finding: Finding, fit: Fit) -> Verdict:
     if failures := tried.failures:
         doubt(f"it would reject {_of_the_sample(failures, records)}", failures)
     if lost := _lost(finding, fit, tried):
-        what = (
-            "has a code that no example shows, and gets"
-            if "partial-lookup" in fit.term.traits
-            else "would get"
-        )
-        doubt(f"{_of_the_sample(lost, records)} {what} no value", lost)
+        why = "lacks the code of" if "partial-lookup" in fit.term.traits else "gives no value for"
+        doubt(f"it {why} {_of_the_sample(lost, records)}", lost)
+    if unlike := _with_other_places(finding, tried):
+        doubt(f"it gives other decimal places than any example for {_of_the_sample(unlike, records)}", unlike)
     for rival in finding.fits:
         if rival is not fit and rival.worth >= fit.worth - _LIKELY_RIVAL and rival.net >= fit.net:
             differing = tried.differs_from(trial(goal, rival.term))
@@ -67,6 +66,16 @@ def _lost(finding: Finding, fit: Fit, tried: Trial) -> list[int]:
     ):
         return []
     return [at for at in tried.blanks if any(not is_blank(column.other_values[at]) for column in columns)]
+
+
+def _with_other_places(finding: Finding, tried: Trial) -> list[int]:
+    """Of amounts in text, which may have to be padded or rounded in a way that no example shows."""
+    goal = finding.goal
+    places = {len(text.partition(".")[2]) for text in goal.texts.values()}
+    if goal.types != {str} or not goal.is_numeric or places == {0} or len(places) > 2:
+        return []
+    results = enumerate(tried.results)
+    return [at for at, text in results if type(text) is str and len(text.partition(".")[2]) not in places]
 
 
 def _may_differ(fit: Fit, rival: Fit) -> bool:
@@ -94,11 +103,12 @@ def _is_shown_enough(finding: Finding, fit: Fit) -> bool:
     if term.is_copy:
         return examples >= _FEWEST and (fit.evidence >= _PROOF or goal.likeness(term.columns[0]) >= 0.75)
     if term.traits & {"pattern", "condition"}:
+        is_simple = term.cost <= _MOST_FOR_A_GUESS
         return (
             examples >= _FEWEST_FOR_A_GUESS and fit.evidence >= _PROOF and len(goal.scope.others.values) > 0
         )
     return (
         examples >= _FEWEST_FOR_MORE
         and distinct > 1
-        and fit.evidence >= (2 if "lookup" in term.traits else _PROOF)
+        and fit.evidence >= (2 if "lookup" in term.traits else _PROOF - 4 * (distinct <= examples / 2))
     )

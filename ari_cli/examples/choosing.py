@@ -12,6 +12,7 @@ from ari_cli.schema.field_rules import broken_keyword
 from ari_cli.schema.paths import Wildcard
 
 _MOST_TRIED = 8  # terms
+_BEYOND_CHANCE = 30.0  # bits
 _TRIED = 300  # other instances
 _NEAR = 8.0  # bits below the best, within which other records may change the order
 
@@ -65,7 +66,8 @@ def _is_believable(goal: Goal, fit: Fit) -> bool:
         return fit.evidence > -4 and (
             fit.evidence > 0 or names_codes(fit.term.columns[0].words) or _uses(fit) >= 3
         )
-    return 2 * wrong <= right and (
+    is_mostly_right = 2 * wrong <= right or (3 * wrong <= 2 * right and fit.evidence > _BEYOND_CHANCE)
+    return is_mostly_right and (
         fit.evidence > 3 * wrong or (is_plain_copy and len(goal.counts) == 1 and right > 1)
     )
 

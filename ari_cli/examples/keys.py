@@ -97,11 +97,15 @@ def _common(
 
 
 def _shared_values(found: Pairing, before: Sequence[Any], after: Sequence[Any]) -> float:
-    """How many values the two records of a pair have in common, but for those that most records have."""
+    """How many values the pairs have in common. One that many records have counts for little."""
     compared = found.positions[:: 1 + len(found.positions) // _COMPARED]
     common = [_texts(before[one]) & _texts(after[other]) for one, other in compared]
     counts = Counter(text for texts in common for text in texts)
-    return sum(1 / counts[text] for texts in common for text in sorted(texts)) / len(compared)
+    return (
+        sum(1 / counts[text] for texts in common for text in sorted(texts))
+        * len(found.positions)
+        / len(compared)
+    )
 
 
 def _texts(record: Any) -> set[str]:

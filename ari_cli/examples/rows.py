@@ -2,12 +2,14 @@
 
 import keyword
 from collections.abc import Collection, Sequence
+from decimal import Decimal
 from typing import Any
 
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion, Split
 from ari_cli.artifacts.mapping_rows import Computed, Match, Unmatched
 from ari_cli.artifacts.offers import OfferedRow
 from ari_cli.compute.functions import FUNCTIONS
+from ari_cli.examples.choosing import trial
 from ari_cli.examples.columns import FAILED, Column
 from ari_cli.examples.structure import Finding
 from ari_cli.examples.terms import Term, as_written, literal, placeholder, runnable
@@ -80,7 +82,7 @@ class RowWriter:
             ):
                 return None  # `apply` would convert by what the schemas say, which the examples deny
         return convert.model_copy(
-            update=_cast(finding, column, convert) | _for_blanks(finding, column, convert)
+            update=_cast(finding, term, column, convert) | _for_blanks(finding, column, convert)
         )
 
     def _takes_every_piece(self, column: Column, split: Split) -> bool:
@@ -96,6 +98,8 @@ class RowWriter:
         goal, text, columns = finding.goal, runnable(term), list(term.columns)
         if text.startswith("(") and term.is_copy:
             text = text[1:-1]
+        if _has_needless_places(finding, term):
+            text = f"first([int(v) if v == int(v) else v for v in compact([{text}])])"
         blank = _usual_blank(finding)
         if blank in ("", []) and not term.is_total:
             text = f"first({text}, {literal(blank)})"
@@ -109,14 +113,28 @@ class RowWriter:
         return Computed(target=format_path(goal.target), inputs=inputs, compute=text, status="confident")
 
 
-def _cast(finding: Finding, column: Column, convert: Conversion) -> dict[str, Any]:
+def _cast(finding: Finding, term: Term, column: Column, convert: Conversion) -> dict[str, Any]:
     """It would happen anyway; on the row, a reader sees it."""
     wanted = value_types(finding.goal.field)
+    if convert.scale and _has_needless_places(finding, term):
+        return {"cast": "integer"}
     is_plain_copy = not convert.says_what_values_mean and column.is_plain and not convert.split
     if not is_plain_copy or len(wanted) != 1 or wanted & {"object", "array"}:
         return {}
     is_needed = any(not admits(list(wanted), json_type(value)) for value in column.known_values)
     return {"cast": min(wanted)} if is_needed else {}
+
+
+def _has_needless_places(finding: Finding, term: Term) -> bool:
+    """Whether it gives 4500.00 where the examples have 4500, and the target would take that as it is."""
+    goal = finding.goal
+    if goal.types != {int} or "number" not in goal.field.types:
+        return False
+    results = goal.scope.results(term, list(goal.wanted)) + trial(goal, term).results
+    decimals = [result for result in results if type(result) is Decimal]
+    return any("." in str(each) for each in decimals) and all(
+        each == each.to_integral_value() for each in decimals
+    )
 
 
 def _usual_blank(finding: Finding) -> Any:

@@ -187,9 +187,9 @@ def _best_of(ways: Iterator[list[Finding]], whole: list[Finding]) -> list[Findin
         merit = _merit(findings) * (1.2 if is_walk else 1) - 0.01 * rank
         if findings and merit > best_merit:
             best, best_merit = findings, merit
-        if findings and all(
-            finding.fits and finding.fits[0].is_exact and finding.share == 1 for finding in best
-        ):
+        exact = [each for each in best if each.fits and each.fits[0].is_exact and each.share == 1]
+        follows_long_lists = any(each.walks and max(each.goal.scope.shown.positions) > 1 for each in exact)
+        if findings and (len(exact) == len(best) or (follows_long_lists and 3 * len(exact) > len(best))):
             break
     return best
 

@@ -15,6 +15,7 @@ from ari_cli.examples.terms import Term, call, literal, operation, read
 
 _MOST_PARTS, _MOST_COLUMNS = 8, 30
 _LONGEST = 4000
+_GIVE_TEXT = "format(", "pad_left(", "lower(", "upper(", "title(", "regex_replace(", "split(", "extract("
 
 Solve = Callable[[Goal], Term | None]
 _Part = Term | str
@@ -246,12 +247,15 @@ def _concatenated(parts: Sequence[_Part]) -> Term:
         )
         return call("f" + literal("".join(slots)), *terms, cost=cost)
     texts = [part.text if isinstance(part, Term) else literal(part) for part in parts]
+    between = set(parts[1::2])
+    if parts[::2] == terms and len(parts) % 2 and len(between) == 1:
+        return call(f"join([{', '.join(texts[::2])}], {texts[1]})", *terms, cost=cost)
     joined = call(f"join([{', '.join(texts)}], '')", *terms, cost=cost)
     if is_optional or len(terms) > 1:
         return joined
     # Unlike `join`, this gives nothing where the field has no value.
     texts = [
-        f"str({part})" if isinstance(part, Term) and not part.text.startswith("format(") else text
+        f"str({part})" if isinstance(part, Term) and not part.text.startswith(_GIVE_TEXT) else text
         for part, text in zip(parts, texts, strict=True)
     ]
     return operation(" + ".join(texts), *terms, cost=cost)
