@@ -11,11 +11,13 @@ from ari_cli.records.protocol import Contents, ReadOptions
 from ari_cli.records.raw import SAMPLED_RECORDS, RawRecord
 from ari_cli.records.utf8 import BYTE_ORDER_MARK, NOT_UTF8, is_damaged, printable
 from ari_cli.support.errors import AriError
+from ari_cli.support.wording import counted
 from ari_cli.values.cells import ExactCell
 from ari_cli.values.folding import folded
 
 HEAD_ROWS = 60
 TOTAL = re.compile(r"\s*(grand )?(totals?|sum):?\s*", re.IGNORECASE)
+_DASHES = re.compile(r"\s*-{2,}\s*")
 _LETTER = re.compile(r"[^\W\d]")
 
 
@@ -97,11 +99,14 @@ def table_records(rows: Iterator[RawRecord], header: Header, *, is_end: bool = T
     """Each row as its column names and their cells. `is_end`: no row of the table follows these."""
     body = (row for row in rows if not _repeats(row, header))
     for row, following in pairwise(chain(body, [None])):
-        if row and row.problem:
+        assert row is not None  # only the last `following` is
+        if row.problem:
             yield row._replace(text=printable(row.text))
-        elif row and is_end and not following and _is_total(row.value):
+        elif is_end and not following and _is_total(row.value):
             yield RawRecord(row.line, row.text, None, "a row of totals, not a record; delete it")
-        elif row:
+        elif row.line == header.line + 1 and _is_rule(row.value):
+            yield RawRecord(row.line, row.text, None, "a line under the header, not a record; delete it")
+        else:
             yield row_record(row, header.columns)
 
 
@@ -120,6 +125,11 @@ def _repeats(row: RawRecord, header: Header) -> bool:
     return row.value == header.cells and ExactCell not in map(type, row.value)
 
 
+def _is_rule(cells: list[str]) -> bool:
+    """As SQL Server's and Oracle's clients draw it."""
+    return len(cells) > 1 and all(type(cell) is str and _DASHES.fullmatch(cell) for cell in cells)
+
+
 def _is_total(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell.strip()]
     if not filled or len(filled) == len(cells) or type(filled[0]) is ExactCell:
@@ -127,13 +137,18 @@ def _is_total(cells: list[str]) -> bool:
     return bool(TOTAL.fullmatch(filled[0])) and not any(map(_LETTER.search, filled[1:]))
 
 
+def _differs_only_by_blanks(cells: Sequence[str], columns: Sequence[str]) -> bool:
+    """The cells that it lacks have no names, and those that it has too many are empty."""
+    return not any(columns[len(cells) :]) and not "".join(cells[len(columns) :]).strip()
+
+
 def row_record(row: RawRecord, columns: Sequence[str]) -> RawRecord:
     cells = row.value
     if not row.text.isascii() and is_damaged(row.text):
         return RawRecord(row.line, printable(row.text), None, NOT_UTF8)
-    if len(cells) != len(columns) and (any(columns[len(cells) :]) or "".join(cells[len(columns) :]).strip()):
-        problem = f"{len(cells)} cells under {len(columns)} columns; check its separators and quotes"
-        return RawRecord(row.line, row.text, None, problem)
+    if len(cells) != len(columns) and not _differs_only_by_blanks(cells, columns):
+        mismatch = f"{counted(len(cells), 'cell')} under {counted(len(columns), 'column')}"
+        return RawRecord(row.line, row.text, None, f"{mismatch}; check its separators and quotes")
     record = dict(zip(columns, cells, strict=False))
     if record.pop("", None) is not None:
         for number, (column, cell) in enumerate(zip(columns, cells, strict=False), 1):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ari_cli.schema.fields import Field, own_types, spellings
 from ari_cli.values.absence import ABSENT
-from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ExactCell, container_in, truth_of
+from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ROUNDED_BY_PROGRAM, ExactCell, container_in, truth_of
 from ari_cli.values.dates import read_moment, write_moment
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import (
@@ -167,7 +167,7 @@ class CellReader:
         if number is None:
             return _needed_number(bare) if self._need.kind else bare
         is_id_column = self._kind == "integer" or "number" not in self._field.types
-        if is_id_column and not is_exact and ROUNDED.fullmatch(bare):
+        if is_id_column and not is_exact and (ROUNDED.fullmatch(bare) or ROUNDED_BY_PROGRAM.fullmatch(bare)):
             raise _rounded(bare)
         mark = "." if is_exact else self._spelling.decimal
         value = self._in_its_unit(bare, number.symbol, _value(bare, number, mark))

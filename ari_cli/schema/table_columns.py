@@ -72,14 +72,13 @@ class RowReader:
             spelling = rules.spellings.get(column, Spelling())
             reader = CellReader(place.field, need, spelling, rules.nulls, is_inferred=rules.is_inferred)
             self._columns[column] = place, reader
-        self._names = [
-            self._columns[column][0].keys[0] if column in self._columns else column for column in columns
-        ]
+        self._keys = {column: place.keys for column, (place, _) in self._columns.items()}
+        self._names = [self._keys.get(column, (column,))[0] for column in columns]
         self._readers = [self._columns[column][1] if column in self._columns else None for column in columns]
         depths = {column: _optional_depth(fields, place) for column, (place, _) in self._columns.items()}
         self._optional = {column: depth for column, depth in depths.items() if depth}
         self._header = list(columns)
-        is_nested = any(len(place.keys) > 1 for place, _ in self._columns.values())
+        is_nested = any(len(keys) > 1 for keys in self._keys.values())
         self.is_flat = not is_nested and len(set(self._names)) == len(columns)
 
     def record(self, row: dict[str, Any]) -> dict[str, Any]:
@@ -128,7 +127,7 @@ class RowReader:
         for column, value in values.items():
             if value is ABSENT:
                 continue
-            keys = self._columns[column][0].keys if column in self._columns else (column,)
+            keys = self._keys.get(column) or (column,)
             if column in self._optional and row[column] == "" and type(row[column]) is str:
                 waiting.append((column, keys, value))
             else:

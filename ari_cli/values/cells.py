@@ -11,6 +11,8 @@ NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
 # How a spreadsheet shows a number of 12 digits or more. The other digits are gone.
 # LibreOffice keeps 15, and pads the exponent.
 ROUNDED = re.compile(r"\d(?:[.,]\d{1,14})?E\+0?(?:1[1-9]|[2-9]\d)")
+# How pandas and others write a long id that has been through a double.
+ROUNDED_BY_PROGRAM = lazy_pattern(r"\d\.\d{6,17}e\+(?:1[6-9]|[2-9]\d)")
 # As people and spreadsheets write them in German, French, Spanish, Portuguese, Italian and Dutch.
 _FOREIGN_TRUTHS = {
     **dict.fromkeys(

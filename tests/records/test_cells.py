@@ -376,3 +376,16 @@ def test_an_error_of_a_workbook_is_not_replayed_as_text(tmp_path):
     rejects = (tmp_path / "rejects.jsonl").read_bytes()
     assert job.values(rejects, "again.jsonl") == [REJECTED, REJECTED]
     assert job.values(rejects, "again.jsonl", nulls=["#N/A"]) == [ABSENT, REJECTED]
+
+
+def test_an_id_that_has_been_through_a_double(tmp_path):
+    cells = table(["4.0063813339312344e+17", "1e+11", "7.0"])
+    assert Job(tmp_path, "integer", table(["1"])).values(cells) == [REJECTED, 10**11, 7]
+    assert Job(tmp_path, "number", cells).values() == numbers("4.0063813339312344e+17", "1e+11", "7")
+
+
+def test_the_line_under_a_header_is_no_record(tmp_path):
+    job = Job(tmp_path, "string", table(["a"]))
+    job.values("key;value\n---;-----\nk0;a\n--;--\n")
+    assert job.written == {"k0": "a", "--": "--"}
+    assert [reject["line"] for reject in job.rejects] == [2]

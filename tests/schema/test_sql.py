@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ari_cli.records.record_files import read_records
 from ari_cli.schema.languages.protocol import SchemaFile
 from ari_cli.schema.languages.sql.language import read
 from ari_cli.schema.reader import read_schema, schema_at, schema_from_document
@@ -336,3 +337,16 @@ def test_a_column_keeps_its_type_when_that_is_renamed():
         ALTER TYPE role_new RENAME TO role;
     """
     assert [field.enum for field in table(script).fields] == [("user", "admin"), ("user", None)]
+
+
+def test_a_json_column_of_a_database_holds_what_its_text_spells(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "t.db")) as database, database:
+        database.execute("CREATE TABLE t (a JSON, b text)")
+        database.executemany(
+            "INSERT INTO t VALUES (?, ?)", [(each, each) for each in ('{"x":1}', "{x", None)]
+        )
+    assert [raw.value for raw in read_records(tmp_path / "t.db")] == [
+        {"a": {"x": 1}, "b": '{"x":1}'},
+        {"a": "{x", "b": "{x"},
+        {"a": None, "b": None},
+    ]

@@ -41,7 +41,8 @@ class CsvBatch:
     @cached_property
     def columns(self) -> list[Sequence[str]] | None:
         """The cells of `records` by column, many times faster. None unless every row is an ordinary one."""
-        if self.is_last or self.chunk.first_line <= self.header.line or not all(self.header.columns):
+        is_start = self.chunk.first_line <= self.header.line + 1
+        if self.is_last or is_start or not all(self.header.columns):
             return None
         try:
             text = self.chunk.content.decode()

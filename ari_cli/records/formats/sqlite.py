@@ -10,12 +10,13 @@ from typing import Any
 
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.protocol import Contents, ReadOptions
-from ari_cli.records.raw import RawRecord
+from ari_cli.records.raw import RawRecord, decode_record
 from ari_cli.records.utf8 import NOT_UTF8, decoded, is_damaged
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import some
 
 _TABLES = "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+_JSON_COLUMNS = "SELECT name FROM pragma_table_xinfo(?) WHERE lower(type) = 'json' AND hidden != 1"
 
 
 def table_statements(file: str) -> list[str]:
@@ -48,13 +49,25 @@ def _opened(file: str) -> Iterator[sqlite3.Connection]:
 def _rows(file: str, table: str) -> Iterator[RawRecord]:
     with _opened(file) as database:
         quoted = table.replace('"', '""')
+        json_columns = [name for (name,) in database.execute(_JSON_COLUMNS, [table])]
         rows = database.execute(f'SELECT * FROM "{quoted}"')
         columns = [description[0] for description in rows.description]
         for number, row in enumerate(rows, 1):
             if problem := next(filter(None, map(_problem, row)), None):
                 yield RawRecord(number, ascii(row), None, problem)
-            else:
-                yield RawRecord(number, "", dict(zip(columns, map(_exact, row), strict=True)))
+                continue
+            record = dict(zip(columns, map(_exact, row), strict=True))
+            for name in json_columns:
+                record[name] = _spelled_value(record[name])
+            yield RawRecord(number, "", record)
+
+
+def _spelled_value(stored: Any) -> Any:
+    """SQLite lets a JSON column hold any text, and that stays as it is."""
+    if type(stored) is not str:
+        return stored
+    decoded_text = decode_record(0, stored.encode())
+    return stored if decoded_text.problem else decoded_text.value
 
 
 def _problem(value: Any) -> str | None:
