@@ -389,3 +389,9 @@ def test_the_line_under_a_header_is_no_record(tmp_path):
     job.values("key;value\n---;-----\nk0;a\n--;--\n")
     assert job.written == {"k0": "a", "--": "--"}
     assert [reject["line"] for reject in job.rejects] == [2]
+
+
+def test_totals_are_told_however_many_blank_rows_follow(tmp_path):
+    job = Job(tmp_path, "string", table(["a"]))
+    assert job.values("key;value\nk0;a\nTotal;\n" + ";\r\n" * 100_000) == ["a", REJECTED]
+    assert list(job.written) == ["k0"]

@@ -103,6 +103,9 @@ def _read(source: ByteSource, options: ReadOptions) -> Contents:
     chunks: Iterator[Chunk] = chain(start, lines)
     if dialect.quoting != "none":
         chunks = iter(RowCutter(chunks, dialect))
+    # A spreadsheet may save a million blank rows, and the totals above them are still the last row.
+    blanks = f"{dialect.delimiter} \t\r\n".encode()
+    chunks = (chunk for chunk in chunks if chunk.content.lstrip(blanks))
     exact = _exact_cells(header, dialect)
     batches = (
         CsvBatch(chunk, dialect, header, exact, is_last=following is None)
