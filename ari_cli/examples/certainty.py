@@ -103,12 +103,8 @@ def _is_shown_enough(finding: Finding, fit: Fit) -> bool:
     if term.is_copy:
         return examples >= _FEWEST and (fit.evidence >= _PROOF or goal.likeness(term.columns[0]) >= 0.75)
     if term.traits & {"pattern", "condition"}:
-        is_simple = term.cost <= _MOST_FOR_A_GUESS
-        return (
-            examples >= _FEWEST_FOR_A_GUESS and fit.evidence >= _PROOF and len(goal.scope.others.values) > 0
-        )
-    return (
-        examples >= _FEWEST_FOR_MORE
-        and distinct > 1
-        and fit.evidence >= (2 if "lookup" in term.traits else _PROOF - 4 * (distinct <= examples / 2))
-    )
+        is_tried = bool(goal.scope.others.values) and term.cost <= _MOST_FOR_A_GUESS
+        return is_tried and examples >= _FEWEST_FOR_A_GUESS and fit.evidence >= _PROOF
+    # A few codes or a flag cannot give as much evidence as values that are all different.
+    proof = _PROOF / 4 if 2 * distinct <= examples or "lookup" in term.traits else _PROOF
+    return examples >= _FEWEST_FOR_MORE and distinct > 1 and fit.evidence >= proof

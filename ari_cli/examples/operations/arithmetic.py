@@ -113,7 +113,9 @@ class _Search:
         terms, values = goal.scope.made(quantities)
         values = values[:, list(numbers)]
         usable = np.flatnonzero((np.nan_to_num(values) != 0).any(axis=1)).tolist()
-        usable.sort(key=lambda row: goal.cost_of(terms[row]))
+        usable.sort(
+            key=lambda row: goal.cost_of(terms[row]) + sum(column.cost for column in terms[row].columns)
+        )
         self._terms, self._values = [terms[row] for row in usable], values[usable]
         self._varies = len(set(numbers.values())) > 1
 
