@@ -84,9 +84,13 @@ def _given_numbers(term: Term) -> list[Decimal]:
     return [Decimal(number).normalize() for number in numbers if number is not None]
 
 
-def _finished(term: Term, places: set[int], *, is_text: bool) -> Iterator[Term]:
-    """As it is, and rounded as the wanted values are."""
+def _finished(term: Term, places: set[int], *, is_text: bool, may_cut: bool = True) -> Iterator[Term]:
+    """As it is, and cut off or rounded as the wanted values are."""
     yield term
+    if max(places) and may_cut:
+        unit = 10 ** max(places)
+        cut = operation(f"int({term.operand} * {unit}) / {unit}", term, cost=2.5)
+        yield from _finished(cut, places, is_text=is_text, may_cut=False)
     for digits in sorted({min(places), max(places)}) if is_text else ():
         fixed = call(f"format({term}, '.{digits}f')", term, cost=1 + (len(places) > 1))
         yield fixed
@@ -104,18 +108,21 @@ def _finished(term: Term, places: set[int], *, is_text: bool) -> Iterator[Term]:
             yield call(f"{function}({term})", term, cost=cost)
 
 
+def _remoteness(goal: Goal, term: Term) -> float:
+    """Only so many quantities can be combined. Totals of whole lists come before single elements."""
+    return term.cost + min(goal.cost_of_column(column, ()) + column.cost for column in term.columns)
+
+
 class _Search:
     def __init__(self, goal: Goal, numbers: dict[int, Decimal]) -> None:
         self._goal = goal
         self._wanted = np.array(list(numbers.values()), float)
         places = max(map(_places, numbers.values()))
-        self._slack = 10.0**-places * (0.5001 if places else 0.9999) + 1e-12 * abs(self._wanted)
+        self._slack = 10.0**-places * 0.9999 + 1e-12 * abs(self._wanted)
         terms, values = goal.scope.made(quantities)
         values = values[:, list(numbers)]
         usable = np.flatnonzero((np.nan_to_num(values) != 0).any(axis=1)).tolist()
-        usable.sort(
-            key=lambda row: goal.cost_of(terms[row]) + sum(column.cost for column in terms[row].columns)
-        )
+        usable.sort(key=lambda row: _remoteness(goal, terms[row]))
         self._terms, self._values = [terms[row] for row in usable], values[usable]
         self._varies = len(set(numbers.values())) > 1
 
@@ -134,7 +141,7 @@ class _Search:
         """How many seeds come out right. One that had to be rounded to a small number counts for less."""
         error = abs(results - self._wanted)
         is_exact = error <= 1e-9 * abs(self._wanted)
-        rounded = np.where(abs(self._wanted) > 20 * self._slack, 1.0, 0.75)
+        rounded = np.where(abs(self._wanted) > 10 * self._slack, 1.0, 0.75)
         hits: Floats = np.where(is_exact, 1.0, (error <= self._slack) * rounded).sum(axis=-1)
         return hits
 
@@ -171,7 +178,7 @@ class _Search:
             for factor, divides, cost in _factors(ratio, leeway, is_shown=len(set(given.tolist())) > 1):
                 number = float(factor)
                 yield scaled(term, factor, divides, cost), values / number if divides else values * number
-        if len(set(given.tolist())) > 2 and abs(np.median(wanted - given)) > 2 * slack.max():
+        if len(set(given.tolist())) > 2 and abs(np.median(wanted - given)) > slack.max():
             yield from _shifted(term, values, float(np.median(wanted - given)))
 
     def _of_several(self, forms: dict[_Form, Any], rows: list[int], best: float) -> tuple[list[Term], float]:
