@@ -20,6 +20,7 @@ from ari_cli.support.arrays import Floats
 from ari_cli.values.scalars import to_number
 
 _MOST_PAIRED, _MOST_TRIPLED, _MOST_FOUND = 120, 32, 8
+_MOST_PLAINLY_PAIRED, _MANY_EXAMPLES = 600, 20
 # Inches, feet, miles, pounds, ounces, gallons and knots in metric units; and steps of time and of memory.
 _FACTORS = """2.54 25.4 0.3048 1.609344 0.45359237 28.349523125 3.785411784 1.852 3.6
 60 3600 86400 1024 1048576 1073741824"""
@@ -131,7 +132,11 @@ class _Search:
         if best < len(self._wanted) and self._varies:
             # Of columns that agree in every seed, the likeliest stands for all.
             rows = sorted(np.unique(np.nan_to_num(self._values), axis=0, return_index=True)[1].tolist())
-            for forms, most in (_PAIRS, _MOST_PAIRED), (_TRIPLES, _MOST_TRIPLED):
+            stages = [(_PAIRS, _MOST_PAIRED), (_TRIPLES, _MOST_TRIPLED)]
+            # Among so many pairs, one would fit a few examples by chance.
+            if len(rows) > _MOST_PAIRED and len(set(self._goal.scope.shown.records)) >= _MANY_EXAMPLES:
+                stages.insert(0, (dict(list(_PAIRS.items())[:4]), _MOST_PLAINLY_PAIRED))
+            for forms, most in stages:
                 if best < len(self._wanted):
                     further, best = self._of_several(forms, rows[:most], best)
                     found = further + found[: _MOST_FOUND // 2] if further else found
