@@ -32,17 +32,19 @@ class _Form(NamedTuple):
     optional: str = ""  # the operands for which an absent value counts as 0
 
 
-_PAIRS = {
+_PLAIN_PAIRS: dict[_Form, Any] = {
     _Form("{a} + {b}", 2, "ab"): np.add,
     _Form("{a} - {b}", 2, "b"): np.subtract,
     _Form("{a} * {b}", 2): np.multiply,
     _Form("{a} / {b}", 3): np.divide,
+}
+_PAIRS: dict[_Form, Any] = _PLAIN_PAIRS | {
     _Form("{a} * (1 + {b})", 4, "b"): lambda a, b: a * (1 + b),
     _Form("{a} * (1 - {b})", 4, "b"): lambda a, b: a * (1 - b),
     _Form("{a} * (1 + {b} / 100)", 4, "b"): lambda a, b: a * (1 + b / 100),
     _Form("{a} * (1 - {b} / 100)", 4, "b"): lambda a, b: a * (1 - b / 100),
 }
-_TRIPLES = {
+_TRIPLES: dict[_Form, Any] = {
     _Form("{a} + {b} + {c}", 4, "bc"): lambda a, b, c: a + b + c,
     _Form("{a} + {b} - {c}", 4, "bc"): lambda a, b, c: a + b - c,
     _Form("{a} - {b} - {c}", 4, "bc"): lambda a, b, c: a - b - c,
@@ -135,7 +137,7 @@ class _Search:
             stages = [(_PAIRS, _MOST_PAIRED), (_TRIPLES, _MOST_TRIPLED)]
             # Among so many pairs, one would fit a few examples by chance.
             if len(rows) > _MOST_PAIRED and len(set(self._goal.scope.shown.records)) >= _MANY_EXAMPLES:
-                stages.insert(0, (dict(list(_PAIRS.items())[:4]), _MOST_PLAINLY_PAIRED))
+                stages.insert(0, (_PLAIN_PAIRS, _MOST_PLAINLY_PAIRED))
             for forms, most in stages:
                 if best < len(self._wanted):
                     further, best = self._of_several(forms, rows[:most], best)
