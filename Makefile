@@ -5,6 +5,7 @@ ORDERS := fixtures/orders
 
 # Training data, which is not part of this repository: see docs/training.md.
 CORPUS ?= ../shared/corpus
+EXAMPLES ?= $(CORPUS)/../examples
 ADVICE ?= $(CORPUS)/../advice
 WILD ?= ../shared/wild
 SCHEMAS ?= $(wildcard $(addprefix $(WILD)/,adyen/*.yaml xero/*.yaml intercom/*.yaml stripe/*.yaml \
@@ -36,17 +37,17 @@ synthetic: .venv/base
 	$(ARI) synth $(SCHEMAS) --pairs 7 --out-dir out/synthetic
 
 model: synthetic
-	$(ARI) train $(PRE) --gold $(CORPUS) --advice $(ADVICE) -o ari_cli/data/model.jsonl
+	$(ARI) train $(PRE) --gold $(CORPUS) --gold $(EXAMPLES) --advice $(ADVICE) -o ari_cli/data/model.jsonl
 
 encoder: .venv/base
 	$(BIN)/pip install --quiet --editable '.[transformer]' botocore google-api-python-client
 	$(BIN)/python -m ari_cli.training.encoder.distill ari_cli/training/crosswalks/vocabulary ari_cli/data/encoder.jsonl
 
 accuracy: synthetic
-	$(BIN)/python -m tests.benchmarks.accuracy $(CORPUS) $(PRE) --out-dir out/accuracy
+	$(BIN)/python -m tests.benchmarks.accuracy $(CORPUS) $(PRE) --gold $(EXAMPLES) --out-dir out/accuracy
 
 ablation: synthetic
-	$(BIN)/python -m tests.benchmarks.ablation $(CORPUS) $(PRE)
+	$(BIN)/python -m tests.benchmarks.ablation $(CORPUS) $(PRE) --gold $(EXAMPLES)
 
 bench: .venv/base
 	$(BIN)/python -m tests.benchmarks.commands

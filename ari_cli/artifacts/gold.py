@@ -1,5 +1,6 @@
 """Gold: the known answers for a pair of schemas, and which pairs they judge."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -61,6 +62,12 @@ class Gold:
 
 def read_gold(file: FileName, judged: Judged = "all") -> Gold:
     return gold_of(read_mapping(file), judged)
+
+
+def gold_of_pairs(pairs: Iterable[PathPair], judged: Judged = "all") -> Gold:
+    known = frozenset(pairs)
+    sources, targets = ({pair[end]: "the gold" for pair in known} for end in (0, 1))
+    return Gold(known, frozenset(), frozenset(sources), frozenset(targets), judged, True, sources, targets)
 
 
 def gold_of(mapping: Mapping, judged: Judged = "all") -> Gold:

@@ -23,6 +23,8 @@ from ari_cli.features.evidence.embedding import embedding_columns
 from ari_cli.features.evidence.lexical import lexical_columns
 from ari_cli.features.evidence.memory import Memory
 from ari_cli.features.evidence.ontology import broader_concepts, ontology_columns
+from ari_cli.features.evidence.plain import plain_columns
+from ari_cli.features.evidence.samples import sample_columns
 from ari_cli.features.evidence.structural import structural_columns
 from ari_cli.features.evidence.values import value_columns
 from ari_cli.features.pairs import Pairs
@@ -44,6 +46,8 @@ KINDS = {
     "ontology": ontology_columns,
     "embedding": embedding_columns,
     "value": value_columns,
+    "sample": sample_columns,
+    "plain": plain_columns,
 }
 
 

@@ -12,6 +12,8 @@ from ari_cli.support.arrays import Floats, Indexes, best_rival
 
 _CHUNK = 2048
 
+_Key = Callable[[SchemaViews], Sequence[Hashable]]
+
 
 @dataclass(frozen=True)
 class Pairs:
@@ -36,7 +38,7 @@ class Pairs:
         left, right = self.each(measure)
         return left + right
 
-    def equal(self, key: Callable[[SchemaViews], Sequence[Hashable]]) -> Floats:
+    def equal(self, key: _Key) -> Floats:
         """1 or 0; NaN where either key is empty."""
         numbers: dict[Hashable, int] = {}
 
@@ -44,6 +46,20 @@ class Pairs:
             return [numbers.setdefault(value, len(numbers)) if value else np.nan for value in key(side)]
 
         return 1 - np.minimum(self.gap(numbered), 1)
+
+    def sole(self, key: _Key, target_key: _Key | None = None) -> Floats:
+        """1 where the ends have one key and no other field has it, less the more do, and 0 where they differ.
+
+        NaN where either key is empty.
+        """
+        numbers: dict[Hashable, int] = {}
+        left, right = (
+            np.array([numbers.setdefault(value, len(numbers) + 1) if value else 0 for value in keys])
+            for keys in (key(self.source), (target_key or key)(self.target))
+        )
+        one, other = left[self.sources], right[self.targets]
+        holders = np.bincount(left)[one] * np.bincount(right)[other]
+        return np.where((one == 0) | (other == 0), np.nan, (one == other) / np.sqrt(holders))
 
     def inner(self, left: Floats, right: Floats) -> Floats:
         return inner_products(left, right, self.sources, self.targets)

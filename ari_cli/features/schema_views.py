@@ -1,6 +1,5 @@
 """A schema as the features see it: each field's words under several views, and its place in the tree."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,15 +9,16 @@ from math import log
 
 import numpy as np
 
+from ari_cli.features.value_kinds import words_for_samples
+from ari_cli.features.wordings import Wording, wordings_of
 from ari_cli.language.encoder import Encoder, bundled_encoder
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.spelling import Speller
-from ari_cli.language.words import Words, sentences, split_words, squashed
+from ari_cli.language.words import Words, split_words, squashed
 from ari_cli.schema.reader import Schema
 from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.support.arrays import Floats, Indexes, unit_rows
 
-_NAMESPACE = re.compile(r"^[a-z]{2,4}:(?=\w)")
 _EMBEDDED_VIEWS = ("label", "gloss", "text", "parent", "context", "path", "children")
 
 
@@ -49,17 +49,14 @@ def views_of(
     source: Schema, target: Schema, lexicon: Lexicon, encoder: Encoder
 ) -> tuple[SchemaViews, SchemaViews]:
     """Both at once, since each schema's words help to spell out the other's names."""
-    fields = [*source.fields, *target.fields]
-    names = (split_words(field.name) for field in fields)
-    texts = (words for field in fields for words in _prose(field.title, field.description))
+    wordings = wordings_of(source.fields, lexicon), wordings_of(target.fields, lexicon)
+    names = (wording.name for side in wordings for wording in side)
+    texts = (words for side in wordings for wording in side for words in wording.prose)
     speller = Speller(lexicon, bundled_encoder(), names, texts)
-    return _schema_views(source, speller, encoder), _schema_views(target, speller, encoder)
-
-
-def _prose(title: str, description: str) -> tuple[Words, Words, Words]:
-    """The words of the title, the first sentence and the rest."""
-    first, *rest = sentences(description)
-    return split_words(title), split_words(first), split_words(" ".join(rest))
+    return (
+        _schema_views(source, wordings[0], speller, lexicon, encoder),
+        _schema_views(target, wordings[1], speller, lexicon, encoder),
+    )
 
 
 def _distinct(*phrases: Iterable[str], most: int) -> Words:
@@ -67,7 +64,9 @@ def _distinct(*phrases: Iterable[str], most: int) -> Words:
     return tuple(dict.fromkeys(chain(*phrases)))[:most]
 
 
-def _schema_views(schema: Schema, speller: Speller, encoder: Encoder) -> SchemaViews:
+def _schema_views(
+    schema: Schema, wordings: Sequence[Wording], speller: Speller, lexicon: Lexicon, encoder: Encoder
+) -> SchemaViews:
     fields, parents = schema.fields, schema.fields.parents
     spell_text, spell_name = cache(speller.text), cache(speller.name)
     schema_name = spell_text(split_words(schema.name))[:6]
@@ -76,15 +75,18 @@ def _schema_views(schema: Schema, speller: Speller, encoder: Encoder) -> SchemaV
     plain_paths: list[str] = []
     legibility: list[float] = []
     labels_below: dict[int, list[str]] = defaultdict(list)
-    for field, parent, plain_name in zip(fields, parents, plain_names, strict=True):
-        title, sentence, rest = map(spell_text, _prose(field.title, field.description))
-        written = split_words(_NAMESPACE.sub("", field.name))
+    for field, (written, prose), parent, plain_name in zip(
+        fields, wordings, parents, plain_names, strict=True
+    ):
+        title, sentence, rest = map(spell_text, prose)
         name = spell_name(written, (title or sentence)[:12])[-12:]
         title_says_more = bool(title) and title != name
         gloss = _distinct(title if title_says_more else (sentence or title), most=14)
         legibility.append(_legibility(spell_text(written), speller))
         caption = title or (sentence if len(sentence) <= 8 else ())
         label = _distinct(caption if caption and legibility[-1] < 0.5 else name, most=12)
+        if field.samples and not any(concept for _, concept in lexicon.concepts.scan(label)):
+            label = _distinct(label, words_for_samples(field.samples), most=12)
         above = rows[parent] if parent != TOP else {"label": (), "path": ()}
         # From the end, so that a long path keeps its nearest words.
         path = _distinct(reversed(label), reversed(above["path"]), most=16)[::-1]

@@ -46,6 +46,7 @@ class Lexicon:
     broader: Mapping[str, str]
     disjoint: Sequence[Sequence[str]]
     code_synonyms: Sequence[Words]  # values of enums that mean the same
+    own_words: frozenset[str] = frozenset()  # of the terms that a user added
 
     @cached_property
     def rewrites(self) -> PhraseTable[Words]:
@@ -74,7 +75,8 @@ class Lexicon:
                     standards |= {member: standard for member, old in standards.items() if old == phrase}
                 standards[phrase] = standard
         equivalents = [[standard, phrase] for phrase, standard in standards.items()]
-        return replace(self, equivalents=equivalents) if added else self
+        own_words = self.own_words.union(*(phrase for group in added for phrase in group))
+        return replace(self, equivalents=equivalents, own_words=own_words) if added else self
 
     def with_concepts(self, terms: Mapping[str, str], broader: Mapping[str, str]) -> Self:
         """`terms` name concepts, and `broader` lists every concept with the broadest one above it."""

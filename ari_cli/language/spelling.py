@@ -12,6 +12,14 @@ from ari_cli.language.words import Words
 
 _SHORT_WORDS = frozenset({"id", "no", "to", "of", "in", "at", "on", "by", "is", "ip", "up", "dt", "cd", "nr"})
 _ENDINGS = {"at": "time", "on": "date", "no": "number"}
+_NO_ENDINGS = {
+    ("log", "on"),
+    ("sign", "on"),
+    ("add", "on"),
+    ("depends", "on"),
+    ("based", "on"),
+    ("yes", "no"),
+}
 _LOCAL_COST = 7.0  # of a word that the two schemas use
 _LEXICON_COST = 9.0
 _UNKNOWN_LETTER_COST = 5.5
@@ -59,12 +67,13 @@ class Speller:
     def name(self, words: Words, explanation: Words = ()) -> Words:
         """`explanation` is the field's own title and description, the best guide to its abbreviations."""
         spelled: list[str] = []
-        for word in self.text(_plainly(words)):
+        words = self._lexicon.rewritten(_plainly(tuple(part for word in words for part in self._split(word))))
+        for word in self.text(words):
             if self.is_common(word) or word in explanation or not 1 < len(word) < 9:
                 spelled.append(word)
             else:
                 spelled += _explained(word, explanation) or self._expand(word)
-        if len(words) > 1 and words[-1] == "by":  # a stop word, but it tells `created_by` from `created`
+        if _names_an_agent(words) and "by" not in spelled:
             spelled.append("by")
         return self._lexicon.rewritten(tuple(spelled))
 
@@ -76,7 +85,7 @@ class Speller:
         return not word.isalpha() or (cost is not None and (cost < _COMMON_COST or len(word) > 4))
 
     def _dictionary_cost(self, word: str) -> float | None:
-        if word in self._lexicon.known_words:
+        if word in self._lexicon.known_words and word not in self._lexicon.stop_words:
             return _LEXICON_COST
         position = self._dictionary.positions.get(word)
         return None if position is None else self._dictionary.table.costs[position]
@@ -108,18 +117,23 @@ class Speller:
         return pieces if sound else (word,)
 
     def _expand_word(self, short: str) -> Words:
-        """The schemas' most used word that an unknown one may be short for."""
+        """The schemas' most used word that an unknown one may be short for, or better, the start of."""
         if len(short) < 3 or short in self._dictionary.positions:
             return (short,)
-        fits = (w for w in self._by_letter[short[0]] if len(w) <= 3 * len(short) and shortens(short, w))
-        return (next(fits, short),)
+        fits = [w for w in self._by_letter[short[0]] if len(w) <= 3 * len(short) and shortens(short, w)]
+        return (max(fits, key=lambda word: word.startswith(short), default=short),)
 
 
 def _plainly(name: Words) -> Words:
     """The last word of a name says what it holds, even a small one: `created_at`, `order_no`."""
-    if len(name) > 1 and name[-1] in _ENDINGS:
+    if len(name) > 1 and name[-1] in _ENDINGS and name[-2:] not in _NO_ENDINGS:
         return *name[:-1], _ENDINGS[name[-1]]
     return name
+
+
+def _names_an_agent(name: Words) -> bool:
+    """`by` is a stop word, but it tells `created_by` and `created_by_user` from `created`."""
+    return "by" in name[1:] and (name[-1] == "by" or name[name.index("by", 1) - 1].endswith("ed"))
 
 
 def _explained(short: str, explanation: Sequence[str]) -> Words:

@@ -10,6 +10,7 @@ from ari_cli.artifacts.model import Model, PotentialsRow
 from ari_cli.artifacts.scores import Scores, ScoresHeader, Sharing
 from ari_cli.scoring.advised_sharing import advised_sharing
 from ari_cli.scoring.candidate_graph import candidate_graph, inversions
+from ari_cli.scoring.disjoint_values import have_disjoint_values
 from ari_cli.scoring.examples import shown_sharing, with_examples
 from ari_cli.scoring.model_choice import passes_for, refuse_unfit
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
@@ -21,7 +22,7 @@ from ari_cli.support.arrays import Floats, Indexes, PairIndex
 _DECIMALS = 4
 _WEAKEST_POTENTIAL = 0.05  # weaker ones change no answer, and slow the solver
 _TOP_OF_A_TARGET = 2
-_GOOD, _PLAIN = -2.0, 3.0
+_UNFIT, _GOOD, _PLAIN = -4.0, -2.0, 3.0
 # Capable advice makes scores true log-odds, and then F1 is best if a match needs a chance of about 0.4.
 _ADVISED_OFFSET = 0.4
 
@@ -29,7 +30,8 @@ _ADVISED_OFFSET = 0.4
 def score_features(features: Features, model: Model, top_k: int, settled: Constraints) -> Scores:
     refuse_unfit(features.header, model, "the model")
     scored = _with_twins_certain(scored_by(features, passes_for(features, model), top_k, settled))
-    scored = replace(scored, scores=with_examples(scored.features, scored.scores))
+    scores = np.where(have_disjoint_values(scored.features), scored.scores.clip(max=_UNFIT), scored.scores)
+    scored = replace(scored, scores=with_examples(scored.features, scores))
     return state_problem(pruned(scored, top_k), model, top_k)
 
 

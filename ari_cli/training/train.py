@@ -15,6 +15,7 @@ from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.passes import PassInput, Scored, input_for, scored_by, unscored
 from ari_cli.scoring.schema_overlap import weighed
 from ari_cli.scoring.score import pruned
+from ari_cli.support.arrays import Floats
 from ari_cli.support.errors import AriError
 from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.advised import AdvisedExamples
@@ -27,6 +28,8 @@ from ari_cli.training.fit.unary_pass import fit_pass
 from ari_cli.training.options import TrainOptions
 
 _FOLDS = 3
+_SMALL = 12  # fields
+_SYNTHETIC_VOICE = 0.8  # in the decisions, as a share of the weight that the layer has in the passes
 
 
 @dataclass(frozen=True)
@@ -52,19 +55,20 @@ def train(
     advised: AdvisedExamples | None = None,
 ) -> Trained:
     """`remembering` are examples featurized with memory. With none, the bundled memory pass is kept."""
+    unrelated = [example for example in examples if example.stranger]
     examples = _usable(examples, options)
     progress("Fitting the first pass", 0, 5)
     scored = [unscored(example.features) for example in examples]
     first, scored = _cross_fitted("first", examples, scored, KINDS, options)
     progress("Fitting the second pass", 1, 5)
-    second, scored = _cross_fitted("second", examples, scored, ("context",), options)
+    second, scored = _cross_fitted("second", examples, scored, (*KINDS, "context"), options)
     progress("Fitting the memory pass", 2, 5)
     memory = _memory_passes(remembering, (first, second), options)
     advice = [fit_advice_pass(advised, lambda each: _held_out(each, (first, second)))] if advised else []
 
     progress("Fitting pairwise potentials", 3, 5)
     examples, scored = _judges(examples, scored)
-    potentials, hierarchy = fit_potentials(scored, row_weights(examples, options), options)
+    potentials, hierarchy = fit_potentials(scored, _judge_weights(examples, options), options)
     seen = examples[0].features.header
     header = ModelHeader(
         artifact="model",
@@ -75,7 +79,10 @@ def train(
     )
     model = Model(header, (first.whole, second.whole, *memory, *advice), potentials)
     progress("Calibrating", 4, 5)
-    model, outcomes = with_decisions(model, _outcomes(examples, scored, model, options))
+    apart = [pruned(_held_out(example, (first, second)), TOP_K) for example in unrelated]
+    model, outcomes = with_decisions(
+        model, _outcomes(examples, scored, model, options), [solved(each, model, 0, 1) for each in apart]
+    )
     return Trained(model, _validation(examples, outcomes, second))
 
 
@@ -96,7 +103,9 @@ def adapt(base: Model, examples: Sequence[Example], options: TrainOptions) -> Tr
 
 
 def _usable(examples: Sequence[Example], options: TrainOptions) -> list[Example]:
-    usable = [example for example in examples if layer_weights(options)[example.layer]]
+    usable = [
+        example for example in examples if layer_weights(options)[example.layer] and not example.stranger
+    ]
     if not any(example.found for example in usable if example.layer != "negatives"):
         raise AriError("no right pair to learn from; featurize with --gold, and give its layer a weight")
     return [_with_declarations(example) for example in usable]
@@ -149,16 +158,27 @@ def _memory_passes(
 
 
 def _judges(examples: Sequence[Example], scored: Sequence[Scored]) -> tuple[list[Example], list[Scored]]:
-    """Decisions are tuned on real pairs where there are any, since synthetic ones are too easy."""
-    real = [at for at, example in enumerate(examples) if example.layer in ("gold", "feedback")]
-    chosen = real or [at for at, example in enumerate(examples) if example.layer == "pre"]
+    """Decisions are tuned on real pairs where there are any, since synthetic ones are too easy.
+
+    Small synthetic pairs join them: few real ones are small and list their fields with no counterpart.
+    """
+    has_real = any(example.is_real for example in examples)
+    chosen = [
+        at
+        for at, example in enumerate(examples)
+        if example.is_real or (example.layer == "pre" and (example.size <= _SMALL or not has_real))
+    ]
     return [examples[at] for at in chosen], [pruned(scored[at], TOP_K) for at in chosen]
+
+
+def _judge_weights(examples: Sequence[Example], options: TrainOptions) -> Floats:
+    return row_weights(examples, replace(options, alpha=options.alpha * _SYNTHETIC_VOICE))
 
 
 def _outcomes(
     examples: Sequence[Example], scored: Sequence[Scored], model: Model, options: TrainOptions
 ) -> list[SolvedExample]:
-    weights = row_weights(examples, options)
+    weights = _judge_weights(examples, options)
     return [
         solved(each, model, example.right, weight * max(example.right, 1))
         for each, example, weight in zip(scored, examples, weights, strict=True)
@@ -169,7 +189,8 @@ def _validation(
     examples: Sequence[Example], outcomes: Sequence[SolvedExample], last: _FittedPass
 ) -> dict[str, float]:
     figures: dict[str, list[float]] = {}
+    has_real = any(example.is_real for example in examples)
     for example, outcome in zip(examples, outcomes, strict=True):
-        if example.family in last.without:
+        if example.family in last.without and example.is_real == has_real:
             figures.setdefault(example.family, []).append(outcome.f1)
     return {family: fmean(each) for family, each in figures.items()}

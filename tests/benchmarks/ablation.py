@@ -18,7 +18,7 @@ from ari_cli.features.featurize import KINDS
 from ari_cli.language.encoder import load_encoder
 from ari_cli.solving.solver import solve_problem
 from ari_cli.training import train
-from ari_cli.training.data.gathering import case_examples, read_cases
+from ari_cli.training.data.gathering import read_examples
 from ari_cli.training.fit import thresholds, unary_pass
 from ari_cli.training.options import TrainOptions
 from tests.benchmarks.accuracy import corpus_arguments
@@ -66,10 +66,8 @@ def main():
     parser.add_argument("--only", action="append", default=[], metavar="WORD")
     arguments = parser.parse_args()
     encoder, started = load_encoder(arguments.encoder), time.process_time()
-    for layer, folder in [*(("pre", folder) for folder in arguments.pre), ("gold", arguments.corpus)]:
-        EXAMPLES.extend(
-            example for case in read_cases(folder) for example in case_examples(case, layer, encoder)
-        )
+    layers = {"pre": arguments.pre, "gold": [arguments.corpus, *arguments.gold]}
+    EXAMPLES.extend(read_examples(layers, encoder, read_file=None)[0])
     print(f"featurized {len(EXAMPLES)} pairs in {time.process_time() - started:.0f} s of CPU", flush=True)
     names = [name for name in VARIANTS if any(word in name for word in arguments.only or [""])]
     # A fresh worker for each, so that no change outlives its row.

@@ -7,8 +7,9 @@ the fold left out. Writes each model as models/FAMILY.jsonl, and the mappings as
 import argparse
 import multiprocessing
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from statistics import fmean, median
 
 import numpy as np
@@ -17,6 +18,7 @@ from ari_cli import pipeline
 from ari_cli.artifacts.gold import RIGHT
 from ari_cli.artifacts.mapping import write_mapping
 from ari_cli.artifacts.model import write_model
+from ari_cli.artifacts.scores import Penalties
 from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import load_encoder
 from ari_cli.migration.propose.trial import SampleTrial
@@ -24,10 +26,13 @@ from ari_cli.review.drops import drops_by_risk
 from ari_cli.support.arrays import group_rank
 from ari_cli.training.data.corpus import read_corpus, thinned
 from ari_cli.training.data.gathering import read_examples
+from ari_cli.training.data.variants import unrelated
 from ari_cli.training.options import TrainOptions
 from ari_cli.training.train import train
+from tests.benchmarks import plain_pairs
 
 VARIANTS = "published", "thinned", "memory", "unrelated-memory"
+UNRELATED_PAIRS = 4  # for each family
 BANDS = 0, 0.2, 0.4, 0.6, 0.8, 0.9, 1.01
 
 
@@ -36,6 +41,7 @@ class Study:
     cases: list
     examples: list
     remembering: list
+    plain: list
     encoder: object
     out_dir: Path
 
@@ -81,19 +87,37 @@ def measure(case, features, scores, mapping):
     }
 
 
+def without_structure(scores):
+    """The problem of plain assignment: no pairwise terms, and no cost of hierarchy."""
+    header = scores.header.model_copy(update={"penalties": Penalties(hierarchy=0)})
+    return replace(scores, header=header, edges=scores.edges[:0], pairwise=scores.pairwise[:0])
+
+
+def long_shots(cases, model):
+    """For a few schemas of one family against those of others: the matches, and the fields of the smaller."""
+    random = Random(f"unseen {cases[0].family}")
+    strangers = [case for case in STUDY.cases if case.family != cases[0].family]
+    for stranger in random.sample(strangers, min(len(strangers), UNRELATED_PAIRS)):
+        pair = unrelated(random.choice(cases), stranger, random)
+        scores = pipeline.score(pair.features(STUDY.encoder), model)
+        mapping = pipeline.solve(scores, warn=lambda _: None)
+        yield len(mapping.matches), min(len(pair.source.fields), len(pair.target.fields))
+
+
 def run_fold(families):
     study = STUDY
 
     def outside(examples):
-        return [e for e in examples if e.layer == "pre" or e.family not in families]
+        return [e for e in examples if e.layer == "pre" or {e.family, e.stranger}.isdisjoint(families)]
 
     model = train(outside(study.examples), TrainOptions(), outside(study.remembering)).model
-    results = []
+    results = [("plain", families[0], plain_pairs.share_found(model, study.plain))]
     for family in families:
         write_model(model, study.out_dir / "models" / f"{family}.jsonl")
         cases = [case for case in study.cases if case.family == family]
         others = sorted({case.family for case in study.cases} - {family})
         stranger = others[sum(name < family for name in others) % len(others)]
+        results += [("unrelated", family, each) for each in long_shots(cases, model)]
         for case in cases:
             runs = {
                 "published": (case, []),
@@ -109,10 +133,15 @@ def run_fold(families):
                     mapping = pipeline.solve(scores, trial=trial)
                     write_mapping(mapping, study.out_dir / variant / f"{case.name}.jsonl")
                     results.append((variant, family, measure(version, features, scores, mapping)))
+                    if variant in VARIANTS[:2]:
+                        assigned = pipeline.solve(without_structure(scores), trial=trial)
+                        f1 = evaluate(assigned, version.gold).metrics.f1
+                        results.append((f"{variant}, assigned", family, {"f1": f1}))
     return results
 
 
-def report(results):
+def report(results, sampled):
+    """`sampled` are the families with sample records on both sides."""
     grouped = defaultdict(lambda: defaultdict(list))
     for variant, family, figures in results:
         grouped[variant][family].append(figures)
@@ -127,6 +156,14 @@ def report(results):
         print(f"{family:22}" + "".join(f"{column[number]:11.3f}" for column in columns.values()))
     for name, centre in ("macro", fmean), ("median", median):
         print(f"{name:22}" + "".join(f"{centre(column):11.3f}" for column in columns.values()))
+    families = set(grouped["published"])
+    for title, group in ("without samples", families - sampled), ("with samples", sampled):
+        if group:
+            report_group(f"{len(group)} families {title}", grouped, group)
+    matches, fields = np.sum([pair for pairs in grouped["unrelated"].values() for pair in pairs], axis=0)
+    print(f"\nunrelated schemas: a match for {matches / fields:.1%} of the smaller side's fields")
+    shares = [share for (share,) in grouped["plain"].values()]
+    print(f"plain suite: {fmean(shares):.1%} found, and {min(shares):.1%} by the worst fold's model")
     for variant in VARIANTS[:2]:
         cases = [case for each in grouped[variant].values() for case in each]
         confidence, confident, right = np.array([row for case in cases for row in case["rows"]]).T
@@ -154,10 +191,26 @@ def report(results):
             )
 
 
+def report_group(title, grouped, families):
+    def macro(variant):
+        return fmean(fmean(case["f1"] for case in grouped[variant][family]) for family in families)
+
+    print(f"\n{title}")
+    for variant in VARIANTS[:2]:
+        cases = [case for family in families for case in grouped[variant][family]]
+        right = [right for case in cases for _, confident, right in case["rows"] if confident]
+        gain = macro(variant) - macro(f"{variant}, assigned")
+        print(
+            f"  {variant:10} macro F1 {macro(variant):.3f}, {gain:+.3f} against plain assignment; "
+            f"confident rows are {np.mean(right):.1%} right"
+        )
+
+
 def corpus_arguments(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--pre", type=Path, action="append", default=[])
+    parser.add_argument("--gold", type=Path, action="append", default=[], help="more to train on")
     parser.add_argument("--encoder")
     parser.add_argument("--workers", type=int, default=2)
     return parser
@@ -170,12 +223,15 @@ def main():
     parser.add_argument("--folds", type=int, default=6)
     arguments = parser.parse_args()
     encoder, cases = load_encoder(arguments.encoder), read_corpus(arguments.corpus)
-    examples = read_examples({"pre": arguments.pre, "gold": [arguments.corpus]}, encoder, read_file=None)
-    STUDY = Study(cases, *examples, encoder, arguments.out_dir)
+    layers = {"pre": arguments.pre, "gold": [arguments.corpus, *arguments.gold]}
+    examples = read_examples(layers, encoder, read_file=None)
+    STUDY = Study(cases, *examples, plain_pairs.featurized_trials(), encoder, arguments.out_dir)
     families = sorted({case.family for case in cases})
     folds = [families[start :: arguments.folds] for start in range(arguments.folds)]
     with multiprocessing.get_context("fork").Pool(arguments.workers) as pool:
-        report([result for fold in pool.imap(run_fold, folds) for result in fold])
+        results = [result for fold in pool.imap(run_fold, folds) for result in fold]
+    unsampled = {case.family for case in cases if not (case.source.sample and case.target.sample)}
+    report(results, set(families) - unsampled)
 
 
 if __name__ == "__main__":

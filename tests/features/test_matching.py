@@ -19,9 +19,6 @@ from tests.support import FIXTURES, VOCABULARY, object_schema
 
 CROSSWALKS = sorted(VOCABULARY.glob("*.txt"))
 NONE_GIVEN = np.empty((0, 2), np.intp)
-MISSES_CREATED_BY = pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="the bundled model leaves created_by unmatched"
-)
 
 
 def features(source, target, memory=()):
@@ -84,19 +81,9 @@ def test_equal_codes_with_other_titles_go_by_their_titles():
     [
         ("CUST_NM SHIP_ADDR INV_AMT", "customerName shippingAddress invoiceAmount"),
         ("firstname lastname dateofbirth", "given_name surname dob"),
-        pytest.param(
-            "created_at created_by updated_at", "creationDate creator lastModified", marks=MISSES_CREATED_BY
-        ),
-        pytest.param(
-            "created_at created_by updated_at",
-            "creationDate createdByUser lastModified",
-            marks=MISSES_CREATED_BY,
-        ),
-        pytest.param(
-            "created_at created_by updated_at",
-            "createdDate createdByUser modifiedDate",
-            marks=MISSES_CREATED_BY,
-        ),
+        ("created_at created_by updated_at", "creationDate creator lastModified"),
+        ("created_at created_by updated_at", "creationDate createdByUser lastModified"),
+        ("created_at created_by updated_at", "createdDate createdByUser modifiedDate"),
         ("created_at created_by updated_at", "createdDate createdBy modifiedDate"),
         (
             "billing_zip shipping_zip min_price max_price",
@@ -154,7 +141,6 @@ class TestMemory:
 
     similar = tuple((source.replace("$.", "$.head.").upper(), target) for source, target in sorted(answer))
 
-    @pytest.mark.xfail(strict=True, raises=AssertionError, reason="the solved mapping lacks werks -> pilot")
     def test_a_similar_pair(self):
         assert pairs(self.source, self.target, [self.similar]) == self.answer
 

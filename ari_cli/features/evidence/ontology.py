@@ -13,7 +13,7 @@ from ari_cli.language.words import Words
 from ari_cli.schema.fields import Field, own_types
 from ari_cli.support.arrays import Floats
 
-_FORMAT_CONCEPTS = {
+FORMAT_CONCEPTS = {
     "date": "instant",
     "date-time": "instant",
     "time": "instant",
@@ -82,7 +82,7 @@ def field_concepts(side: SchemaViews, lexicon: Lexicon) -> list[str]:
         elif named(label):
             concepts.append(named(label)[-1])
         else:
-            concepts.append(_FORMAT_CONCEPTS.get(field.format or "", ""))
+            concepts.append(FORMAT_CONCEPTS.get(field.format or "", ""))
     return concepts
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from ari_cli.artifacts.columns import Column, Columns
 from ari_cli.features.hashing import hashed_vectors
 from ari_cli.features.pairs import Pairs
+from ari_cli.features.value_kinds import value_texts
 from ari_cli.language.words import squashed
 from ari_cli.schema.fields import Field
 from ari_cli.support.arrays import Floats
 
-_MOST_VALUES = 60
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d+)?")
 _RUNS = (re.compile(r"[^\W\d_A-Z]+"), "a"), (re.compile(r"[A-Z]+"), "A"), (re.compile(r"\d+"), "9")
 
@@ -29,8 +29,8 @@ def _shapes_column(name: str) -> Column:
 
 
 def _compared(pairs: Pairs, name: str, read: Callable[[Field], Sequence[object]]) -> Columns:
-    left = [_texts(read(field)) for field in pairs.source.fields]
-    right = [_texts(read(field)) for field in pairs.target.fields]
+    left = [value_texts(read(field)) for field in pairs.source.fields]
+    right = [value_texts(read(field)) for field in pairs.target.fields]
 
     def overlap(key: Callable[[str], str], dimensions: int) -> Floats:
         if not any(left) or not any(right):
@@ -53,12 +53,6 @@ def _compared(pairs: Pairs, name: str, read: Callable[[Field], Sequence[object]]
         Column(f"{name}_range_gap", "values", "lowers"): gap(_magnitude),
     }
     return columns | pairs.leads(shared, columns[shared])
-
-
-def _texts(values: Sequence[object]) -> list[str]:
-    """True and false say nothing that the type does not."""
-    scalars = (value for value in values[:_MOST_VALUES] if not isinstance(value, bool | dict | list | None))
-    return [text[:80] for text in dict.fromkeys(map(str, scalars)) if text]
 
 
 def _shape(text: str) -> str:

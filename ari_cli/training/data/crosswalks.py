@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ari_cli.artifacts.gold import gold_of
-from ari_cli.artifacts.jsonl import VERSIONS
-from ari_cli.artifacts.mapping import Mapping, MappingHeader
-from ari_cli.artifacts.mapping_rows import Match
+from ari_cli.artifacts.gold import gold_of_pairs
 from ari_cli.schema.reader import schema_from_document
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import read_text
@@ -58,9 +55,8 @@ def crosswalk_cases(file: Path) -> Iterator[Case]:
     for one in range(len(systems)):
         other = (one + 2) % len(systems)
         pairs = corresponding(systems[one], systems[other])
-        rows = tuple(Match(source=source, target=target, status="accepted") for source, target in pairs)
-        if rows:
-            gold = gold_of(Mapping(MappingHeader(artifact="mapping", version=VERSIONS["mapping"]), rows))
+        if pairs:
+            gold = gold_of_pairs(pairs)
             source, target = systems[one], systems[other]
             rest = [system for system in systems if system is not source and system is not target]
             memories = (

@@ -1,6 +1,7 @@
 """From the files and folders that a user names to the examples of each layer."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -13,10 +14,15 @@ from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.corpus import Case, read_corpus, thinned
 from ari_cli.training.data.crosswalks import crosswalk_cases
 from ari_cli.training.data.layers import Example, Layer
+from ari_cli.training.data.record_pairs import record_cases
 from ari_cli.training.data.sampled import with_samples
 from ari_cli.training.data.synth import WRAPPERS
+from ari_cli.training.data.variants import against_itself, excerpt, shuffled, unrelated, with_foreign_subtree
 
-_SAMPLED = 0.15  # of the synthetic pairs
+# The shares of the synthetic pairs that are changed in each way.
+_SAMPLED, _SHUFFLED, _GRAFTED = 0.25, 0.35, 0.15
+_SAMPLED_EXCERPTS, _COPIED_EXCERPTS = 0.4, 0.1
+_UNRELATED_PAIRS = 4  # for each family of gold
 
 
 def read_examples(
@@ -41,8 +47,10 @@ def read_examples(
             cases = read_cases(Path(name))
             for number, case in enumerate(cases):
                 progress(f"Featurizing {name}", number, len(cases))
-                examples += case_examples(case, layer, encoder)
+                examples += case_examples(case, cases, layer, encoder)
                 remembering += memory_examples(case, cases, layer, encoder, seed)
+            if layer == "gold":
+                examples += unrelated_examples(cases, encoder, seed)
             refuse_other_encoder(
                 examples[-1].features.header, examples[0].features.header, examples[0].family
             )
@@ -50,21 +58,57 @@ def read_examples(
 
 
 def read_cases(folder: Path) -> list[Case]:
-    crosswalks = [] if any(folder.glob("*/*/gold.jsonl")) else sorted(folder.glob("*.txt"))
-    return [case for file in crosswalks for case in crosswalk_cases(file)] or read_corpus(folder)
+    if any(folder.glob("*/*/gold.jsonl")):
+        return read_corpus(folder)
+    crosswalks = [case for file in sorted(folder.glob("*.txt")) for case in crosswalk_cases(file)]
+    return crosswalks or list(record_cases(folder)) or read_corpus(folder)
 
 
-def case_examples(
-    case: Case, layer: Layer, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = ()
-) -> Iterator[Example]:
-    """Gold seldom lists a field with no counterpart, so it is also used thinned."""
-    if layer == "pre" and (random := Random(case.name)).random() < _SAMPLED:
-        case = with_samples(case, random)
+def case_examples(case: Case, cases: Sequence[Case], layer: Layer, encoder: Encoder) -> list[Example]:
     variants = [case]
-    if layer == "gold" and (thin := thinned(case)):
+    if layer == "pre":
+        variants = _varied(case, _strangers(case, cases))
+    elif layer == "gold" and (thin := thinned(case)):  # gold seldom lists a field with no counterpart
         variants.append(thin)
-    for variant in variants:
-        yield Example(variant.features(encoder, memory), layer, case.family, len(variant.gold.pairs))
+    return [_example(variant, layer, encoder) for variant in variants]
+
+
+def _example(
+    case: Case, layer: Layer, encoder: Encoder, memory: Sequence[Sequence[PathPair]] = ()
+) -> Example:
+    return Example(case.features(encoder, memory), layer, case.family, len(case.gold.pairs))
+
+
+def _strangers(case: Case, cases: Sequence[Case]) -> list[Case]:
+    return [other for other in cases if other.family != case.family]
+
+
+def _varied(case: Case, strangers: Sequence[Case]) -> list[Case]:
+    """A synthetic pair, changed in some ways, and an excerpt of it."""
+    random = Random(case.name)
+    if random.random() < _SHUFFLED:
+        case = shuffled(case, random)
+    small = excerpt(case, random)
+    if random.random() < _COPIED_EXCERPTS:
+        small = against_itself(small, random)
+    elif random.random() < _SAMPLED_EXCERPTS:
+        small = with_samples(small, random)
+    if random.random() < _SAMPLED:
+        case = with_samples(case, random)
+    if strangers and random.random() < _GRAFTED:
+        stranger = random.choice(strangers)
+        case = with_foreign_subtree(case, stranger.source, stranger.family)
+    return [case, small]
+
+
+def unrelated_examples(cases: Sequence[Case], encoder: Encoder, seed: int) -> Iterator[Example]:
+    """Schemas of each family against those of others."""
+    for family in sorted({case.family for case in cases}):
+        random, own = Random(f"{seed}{family}"), [case for case in cases if case.family == family]
+        strangers = _strangers(own[0], cases)
+        for stranger in random.sample(strangers, min(len(strangers), _UNRELATED_PAIRS)):
+            pair = unrelated(random.choice(own), stranger, random)
+            yield replace(_example(pair, "gold", encoder), stranger=stranger.family)
 
 
 def memory_examples(
@@ -85,4 +129,6 @@ def memory_examples(
     else:
         return []
     mappings = [mapping for mapping in memory if mapping]
-    return list(case_examples(case, layer, encoder, mappings)) if mappings else []
+    if layer == "gold" and random.random() < 0.5:
+        case = thinned(case) or case
+    return [_example(case, layer, encoder, mappings)] if mappings else []

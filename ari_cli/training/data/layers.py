@@ -21,6 +21,15 @@ class Example:
     layer: Layer
     family: str  # pairs that share schemas
     gold_size: int | None = None  # known where the gold is at hand; it may hold pairs that are no candidates
+    stranger: str | None = None  # in a pair of unrelated schemas, the family of the other one
+
+    @property
+    def is_real(self) -> bool:
+        return self.layer in ("gold", "feedback")
+
+    @property
+    def size(self) -> int:
+        return max(len(self.features.sources), len(self.features.targets))
 
     @property
     def found(self) -> int:

@@ -10,6 +10,7 @@ from ari_cli.artifacts.gold import RIGHT, UNJUDGED, WRONG
 from ari_cli.scoring.passes import PassInput, Scored
 from ari_cli.support.arrays import Floats, Indexes, numbered_keys, sigmoid
 from ari_cli.training.data.layers import Example, row_weights
+from ari_cli.training.fit.container_labels import labels_with_containers
 from ari_cli.training.fit.losses import Targets
 from ari_cli.training.options import TrainOptions
 
@@ -41,21 +42,24 @@ def labelled_rows(
 ) -> LabelledRows:
     """Over every column of these kinds that any example has. For the others it is missing evidence."""
     columns = {column.name: column for seen in inputs for column in seen.columns(kinds)}
+    # Whether the parents match is for the solver to weigh, since it chooses them.
+    columns = {name: column for name, column in columns.items() if column.topic != "parents"}
     generator = np.random.default_rng(options.seed)
     parts, first_group = [], 0
     for number, (example, seen) in enumerate(zip(examples, inputs, strict=True)):
         features, scores = seen.scored.features, seen.scored.scores
-        chance = np.where((features.labels == RIGHT) | features.rejected, 1, _chance(seen.scored))
-        usable = features.labels == WRONG if example.layer == "negatives" else features.labels != UNJUDGED
+        labels = labels_with_containers(features)
+        chance = np.where((labels == RIGHT) | features.rejected, 1, _chance(seen.scored))
+        usable = labels == WRONG if example.layer == "negatives" else labels != UNJUDGED
         rows = np.flatnonzero(usable & seen.applies & (generator.random(len(scores)) < chance))
         # D_neg also holds the pairs that a person rejected, and those that earlier passes wrongly believed.
-        hard = (features.labels == WRONG) & (features.rejected | (scores > 0))
+        hard = (labels == WRONG) & (features.rejected | (scores > 0))
         parts.append(
             {
                 "values": seen.table(list(columns), rows),
                 "start": scores[rows],
                 "example": np.full(len(rows), number),
-                "right": features.labels[rows] == RIGHT,
+                "right": labels[rows] == RIGHT,
                 "count": 1 / chance[rows],
                 "emphasis": np.where(hard[rows], 1.0 + options.delta, 1.0),
                 "groups": features.candidates[rows] + first_group,  # so that no two examples share a field
@@ -78,7 +82,7 @@ def labelled_rows(
 def _chance(scored: Scored) -> Floats:
     """How likely each negative is to be kept. Before any pass, a cosine tells the hard ones from the easy."""
     if scored.scores.any():
-        return np.clip(60 * sigmoid(scored.scores), _EASY_SHARE, 1)
+        return np.clip(20 * sigmoid(scored.scores), _EASY_SHARE / 3, 1)
     cosines = np.nan_to_num(scored.features.column("embedding.whole_cosine"))
     ranks = np.minimum(*Scored(scored.features, cosines).ranks())
     return np.select([ranks < 2, ranks < 5], [1, 3 * _EASY_SHARE], _EASY_SHARE)

@@ -17,6 +17,7 @@ from ari_cli.scoring.passes import Scored
 from ari_cli.scoring.unary import Arrays, as_weights
 from ari_cli.solving.hierarchy import anchor_links
 from ari_cli.support.arrays import Floats, Indexes
+from ari_cli.training.fit.container_labels import labels_with_containers
 from ari_cli.training.fit.optimizer import Adam
 from ari_cli.training.options import TrainOptions
 
@@ -109,6 +110,7 @@ def _joined(examples: Sequence[Scored], weights: Floats) -> _RandomField:
         features, pairs = scored.features, scored.features.candidates
         graph = candidate_graph(features, scored.scores, _COLUMNS, _RELATIONS)
         needy, links = anchor_links(features.sources, features.targets, pairs, pairs, "anchored")
+        labels = labels_with_containers(features)
         parts.append(
             {
                 "nodes": graph.nodes,
@@ -117,8 +119,8 @@ def _joined(examples: Sequence[Scored], weights: Floats) -> _RandomField:
                 "links": links + start,
                 "scores": scored.scores,
                 "needy": needy,
-                "right": features.labels == RIGHT,
-                "weight": np.where(features.labels == UNJUDGED, 0, weight),
+                "right": labels == RIGHT,
+                "weight": np.where(labels == UNJUDGED, 0, weight),
             }
         )
         start += len(pairs)

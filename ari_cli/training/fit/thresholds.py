@@ -19,14 +19,16 @@ from ari_cli.solving.confidence import confidence_inputs
 from ari_cli.solving.options import SolveOptions
 from ari_cli.solving.solver import Solution, solve_problem
 from ari_cli.support.arrays import Flags, Floats, sigmoid
+from ari_cli.training.fit.container_labels import labels_with_containers
 
-_GENEROUS = 3.5  # an offset at which the solver keeps every match that might pay
-_OFFSET_MEASURES = "constant", "level", "size"
-_USUAL_OFFSET = np.array([1.0, 0, 0])  # where a little data leaves it
+_GENEROUS = 2.0  # an offset at which the solver keeps every match that might pay
+_OFFSET_MEASURES = "constant", "level", "size", "coverage"
+_USUAL_OFFSET = np.array([1.0, 0, 0, 0])  # where a little data leaves it
 _SHARPNESS = 3.0
 # F1 is nearly flat at its top, and users would rather have the side with fewer false matches
 _RECALL_WEIGHT = 0.8
-_CONFIDENT_PRECISION = 0.92
+_LONG_SHOT_COST = 0.11  # in F1, if every field of the smaller of two unrelated schemas were matched
+_CONFIDENT_PRECISION = 0.955  # over published and thinned cases together
 _FEWEST_TO_CALIBRATE = 200
 
 
@@ -38,6 +40,7 @@ class SolvedExample:
     solution: Solution
     overlap: dict[str, float]
     labels: np.typing.NDArray[np.int8]
+    full_labels: np.typing.NDArray[np.int8]  # with those of containers, which F1 does not count
     right: int  # in the gold
     weight: float  # of the pair as a whole
 
@@ -48,6 +51,14 @@ class SolvedExample:
     @property
     def worth(self) -> Floats:
         return self.known["score"] + self.known["support"]
+
+    @property
+    def offset_measures(self) -> Floats:
+        return np.array([self.overlap[name] for name in _OFFSET_MEASURES])
+
+    @property
+    def size(self) -> int:
+        return min(len(self.scores.sources), len(self.scores.targets))
 
     @property
     def f1(self) -> float:
@@ -65,12 +76,15 @@ class SolvedExample:
 def solved(scored: Scored, model: Model, right: int, weight: float) -> SolvedExample:
     scores = replace(state_problem(scored, model, TOP_K), unary=scored.scores.astype(np.float64))
     solution = solve_problem(replace(scores, unary=scores.unary + _GENEROUS), SolveOptions())
-    return SolvedExample(scores, solution, overlap_measures(scored), scored.features.labels, right, weight)
+    labels = scored.features.labels, labels_with_containers(scored.features)
+    return SolvedExample(scores, solution, overlap_measures(scored), *labels, right, weight)
 
 
-def with_decisions(model: Model, outcomes: Sequence[SolvedExample]) -> tuple[Model, list[SolvedExample]]:
+def with_decisions(
+    model: Model, outcomes: Sequence[SolvedExample], unrelated: Sequence[SolvedExample]
+) -> tuple[Model, list[SolvedExample]]:
     """Also the outcomes as the fitted model would leave them."""
-    offset = _offset(outcomes)
+    offset = _offset(outcomes, unrelated)
     offsets = [weighed(outcome.overlap, offset) for outcome in outcomes]
     outcomes = [outcome.at_offset(offset) for outcome, offset in zip(outcomes, offsets, strict=True)]
     fans = {
@@ -107,14 +121,20 @@ def _smooth_f1(outcomes: Sequence[SolvedExample], worths: Sequence[Floats]) -> C
     return f1
 
 
-def _offset(outcomes: Sequence[SolvedExample]) -> dict[str, float]:
+def _offset(outcomes: Sequence[SolvedExample], unrelated: Sequence[SolvedExample]) -> dict[str, float]:
+    """Gold hardly punishes a long shot, so matches between unrelated schemas count against an offset."""
     f1 = _smooth_f1(outcomes, [np.where(o.solution.chosen, o.worth, -np.inf) for o in outcomes])
-    measures = np.array([[outcome.overlap[name] for name in _OFFSET_MEASURES] for outcome in outcomes])
+    measures = np.array([outcome.offset_measures for outcome in outcomes])
+    long_shots = [(each.worth[each.solution.chosen], each.offset_measures, each.size) for each in unrelated]
 
     def cost(weights: Floats) -> float:
-        return float(
-            20 / len(outcomes) * np.square(weights - _USUAL_OFFSET).sum() - 100 * f1(measures @ weights)
-        )
+        shares = [
+            sigmoid(_SHARPNESS * (worth + own @ weights)).sum() / size for worth, own, size in long_shots
+        ]
+        gain = f1(measures @ weights) - _LONG_SHOT_COST * sum(shares) / max(len(shares), 1)
+        # The outcomes cannot show what a more generous offset than their own would let in.
+        unseen = np.square(np.maximum(measures @ weights - _GENEROUS, 0)).mean()
+        return float(np.square(weights - _USUAL_OFFSET).sum() / len(outcomes) + unseen - gain) * 100
 
     return dict(zip(_OFFSET_MEASURES, minimize(cost, _USUAL_OFFSET).x.round(3).tolist(), strict=True))
 
@@ -136,10 +156,10 @@ def _calibration(outcomes: Sequence[SolvedExample]) -> tuple[Calibration, dict[s
     names, measures = list(outcomes[0].known), list(outcomes[0].overlap)
     parts = []
     for outcome in outcomes:
-        judged = outcome.labels != UNJUDGED
+        judged = outcome.full_labels != UNJUDGED
         columns = np.broadcast_arrays(*outcome.known.values(), *outcome.overlap.values())
         weight = np.full(judged.sum(), outcome.weight / max(outcome.right, 10))
-        parts.append((np.column_stack(columns)[judged], outcome.labels[judged] == RIGHT, weight))
+        parts.append((np.column_stack(columns)[judged], outcome.full_labels[judged] == RIGHT, weight))
     values, right, weight = map(np.concatenate, zip(*parts, strict=True))
     fitted = _logistic(values, right, weight / weight[right].mean())
     weights = dict(zip(names + measures, fitted.round(4).tolist(), strict=True))

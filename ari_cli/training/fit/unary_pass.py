@@ -33,7 +33,7 @@ _BOOSTING = {
 }
 _MONOTONE: dict[Direction, int] = {"raises": 1, "lowers": -1, "either": 0}
 
-_HIDDEN, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 48, 3, 300, 1024, 0.004, 0.003
+_HIDDEN, _EPOCHS, _FEWEST_STEPS, _BATCH, _RATE, _DECAY = 48, 3, 300, 1024, 0.004, 0.0005
 
 
 class _Fit:
