@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 ARI := $(BIN)/ari
 ORDERS := fixtures/orders
+PAIRS := fixtures/examples/customers.csv fixtures/examples/contacts.jsonl
 
 # Training data, which is not part of this repository: see docs/training.md.
 CORPUS ?= ../shared/corpus
@@ -17,6 +18,9 @@ export OPENBLAS_NUM_THREADS = 1
 
 demo: .venv/base
 	rm -rf out/demo
+	$(ARI) map $(PAIRS) --examples $(PAIRS) -o out/demo/contacts.jsonl
+	$(ARI) apply out/demo/contacts.jsonl fixtures/examples/customers.csv --trust confident -o out/demo/contacts.json
+	tail -n 4 out/demo/contacts.json
 	$(ARI) map $(ORDERS)/source.schema.json $(ORDERS)/target.schema.json
 	$(ARI) map $(ORDERS)/source.schema.json $(ORDERS)/target.schema.json -o out/demo/mapping.jsonl
 	$(ARI) review out/demo/mapping.jsonl --accept-confident --list

@@ -37,6 +37,7 @@ RUNS = {
     "batch pairs.jsonl --out-dir out --encoder encoder.jsonl -o": f"{MAPPINGS} pairs.jsonl",
 }
 WITHOUT_ORIGINS = {
+    "advise s.json t.json --hints hints.yaml --questions": f"{MAPPINGS} s.json t.json place.json hints.yaml",
     "fields s.json -o": f"{MAPPINGS} s.json place.json",
     "infer r.jsonl -o": f"{MAPPINGS} r.jsonl",
 }

@@ -127,10 +127,12 @@ def test_untouched_proposals_of_version_1_become_todays(old):
     ari_cli.map_schemas(
         project.source, project.target, project.file, hints=hints, warn=project.warnings.append
     )
-    assert (
-        ari_cli.read_mapping(project.file).rows
-        == ari_cli.map_schemas(project.source, project.target, hints=hints).rows
-    )
+    # The pin is a decision, and so keeps the confidence that the earlier model gave it.
+    todays = [
+        row.model_copy(update={"confidence": 0.24}) if getattr(row, "by", None) == "hints" else row
+        for row in ari_cli.map_schemas(project.source, project.target, hints=hints).rows
+    ]
+    assert list(ari_cli.read_mapping(project.file).rows) == todays
     assert not project.warnings
 
 
