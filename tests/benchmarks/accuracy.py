@@ -81,7 +81,12 @@ def measure(case, features, scores, mapping):
         "fields": len(evaluation.first_right),
         "gold": len(case.gold.pairs),
         "rows": [
-            (row.confidence, row.status == "confident", (row.source, row.target) not in wrong)
+            # A row that a rule proposed has no confidence, and so lies in no band.
+            (
+                np.nan if row.confidence is None else row.confidence,
+                row.status == "confident",
+                (row.source, row.target) not in wrong,
+            )
             for row in judged
         ],
     }
@@ -184,7 +189,8 @@ def report(results, sampled):
             f"{unread / sources:.1%} confidently so; {early / dropped:.1%} of the unmatched stand in "
             "the first quarter of the list of drops"
         )
-        for band in np.unique(bands := np.digitize(confidence, BANDS)):
+        bands = np.digitize(confidence, BANDS)
+        for band in np.unique(bands[~np.isnan(confidence)]):
             rows = bands == band
             print(
                 f"  confidence {confidence[rows].mean():.2f}: {right[rows].mean():.2f} right, of {rows.sum()}"
