@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ari_cli.support.patterns import lazy_pattern
-from ari_cli.values.scalars import decode_exactly, to_boolean
+from ari_cli.values.scalars import decode_exactly, encoder, to_boolean
 
 _ZERO_DATES = ("0000-00-00", "0000-00-00 00:00:00", "0000-00-00 00:00:00.000", "0000-00-00 00:00:00.000000")
 NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
@@ -47,7 +47,8 @@ def container_in(cell: str, *, prefers_list: bool) -> list[Any] | dict[str, Any]
     except (ValueError, RecursionError, ArithmeticError):
         pass
     else:
-        return decoded
+        # A decoder keeps only the last of two equal keys; the colon of the other is then missing.
+        return None if encoder.encode(decoded).count(b":") < cell.count(":") else decoded
     if _POSTGRES_ARRAY.fullmatch(cell):
         return [_postgres_item(item) for item in _POSTGRES_ITEM.findall(cell)]
     if _PYTHON_LIST.fullmatch(cell):

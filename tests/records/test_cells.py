@@ -225,6 +225,18 @@ def test_a_row_that_treats_a_column_as_text_gets_text(tmp_path, convert, expecte
     assert job.values() == [expected]
 
 
+def test_a_key_twice_in_a_cell_rejects_its_record(tmp_path):
+    job = Job(tmp_path, "object", table(['"{""a"": 1}"']))
+    assert job.values(table(['"{""a"": 1, ""a"": 2}"'])) == [REJECTED]
+
+
+def test_a_workbooks_row_as_text_does_not_take_the_mark_of_its_text_cells(tmp_path):
+    job = Job(tmp_path, "number", table(["1,5"]))
+    facts = {"columns": ["key", "value"], "spellings": {"value": {"decimal": ","}}}
+    reject = {"kind": "rejected-record", "text": "k0,1.234", "table": facts}
+    assert job.values(json.dumps(reject), "again.jsonl") == [REJECTED]
+
+
 def test_an_object_in_a_cell(tmp_path):
     assert Job(tmp_path, "object", table(['"{""a"": 1}"'])).values() == [{"a": 1}]
 

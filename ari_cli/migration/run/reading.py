@@ -85,6 +85,9 @@ class RecordReader:
             facts = TableFacts.model_validate(raw.value["table"])
         except pydantic.ValidationError:
             return Taken(raw, Rejection('its "table" is not as ari wrote it; correct only the record'), None)
+        if facts.columns and facts.delimiter is None:  # as text, a workbook's own numbers have points
+            unmarked = {column: Spelling(symbol=found.symbol) for column, found in facts.spellings.items()}
+            facts = facts.model_copy(update={"spellings": unmarked})
         cells = _cells_again(raw, facts, self._source.rules.nulls)
         value = _typed(cells, self._reader_of_cells(facts, cells))
         return Taken(cells, value, facts.model_dump(exclude_defaults=True))
