@@ -30,8 +30,11 @@ def passes_for(features: Features, model: Model) -> tuple[PassRow, ...]:
 def refuse_unfit(features: FeaturesHeader, model: Model, model_name: str) -> None:
     refuse_other_encoder(features, model.header, model_name)
     read = {name for row in model.passes for name in row.columns}
-    if read.isdisjoint(features.columns):
-        raise AriError(f"these features have no column that {model_name} reads; run `ari featurize` again")
+    shared = read.intersection(features.columns)
+    if 3 * len(shared) < min(len(read), len(features.columns)) or not shared:
+        raise AriError(
+            f"these features have next to no column that {model_name} reads; run `ari featurize` again"
+        )
 
 
 def refuse_other_encoder(

@@ -76,10 +76,15 @@ def test_invented_samples_do_not_depend_on_the_order_of_the_gold():
     case = cases()[0]
     pairs = [(field.path, case.target.fields[0].path) for field in case.source.fields]
     one, other = (
-        with_samples(replace(case, gold=replace(case.gold, pairs=order)), Random(0))
+        [
+            with_samples(replace(case, gold=replace(case.gold, pairs=order)), Random(seed))
+            .target.fields[0]
+            .samples
+            for seed in range(6)
+        ]
         for order in (pairs, pairs[::-1])
     )
-    assert one.target.fields[0].samples == other.target.fields[0].samples != ()
+    assert one == other and any(one)  # some seeds leave the target without samples
 
 
 def test_the_right_pairs_of_the_negatives_layer_are_not_learned():

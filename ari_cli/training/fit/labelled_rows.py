@@ -48,7 +48,8 @@ def labelled_rows(
     parts, first_group = [], 0
     for number, (example, seen) in enumerate(zip(examples, inputs, strict=True)):
         features, scores = seen.scored.features, seen.scored.scores
-        labels = labels_with_containers(features)
+        # Containers are labelled from the right pairs below them, which the negatives must not teach.
+        labels = features.labels if example.layer == "negatives" else labels_with_containers(features)
         chance = np.where((labels == RIGHT) | features.rejected, 1, _chance(seen.scored))
         usable = labels == WRONG if example.layer == "negatives" else labels != UNJUDGED
         rows = np.flatnonzero(usable & seen.applies & (generator.random(len(scores)) < chance))
