@@ -24,7 +24,6 @@ from tests.migration.harness import (
     row,
     text,
 )
-from tests.support import object_schema
 from tests.support import object_schema as obj
 
 
@@ -630,8 +629,8 @@ def test_refusals(rows, message, tmp_path):
 
 
 def test_an_input_that_only_goes_into_the_elements_of_an_empty_list_is_not_lost(tmp_path):
-    source = object_schema(shop="string", lines=objects(sku="string"))
-    target = object_schema(rows=objects(sku="string", shop="string"))
+    source = obj(shop="string", lines=objects(sku="string"))
+    target = obj(rows=objects(sku="string", shop="string"))
     rows = [
         row("$.lines[*].sku", "$.rows[*].sku"),
         {"target": "$.rows[*].shop", "from": {"shop": "$.shop"}, "compute": "upper(shop)"},
