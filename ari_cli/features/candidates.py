@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -25,10 +26,7 @@ _SEARCHES: list[tuple[dict[str, float], int]] = [
 def search_vectors(side: SchemaViews) -> list[Floats]:
     labels = ["".join(label) for label in side.words["label"]]
     views = side.vectors | {"grams": gram_vectors(labels, side.vectors["label"].shape[1])}
-    return [
-        unit_rows(np.sum([views[view] * weight for view, weight in mix.items()], axis=0))
-        for mix, _ in _SEARCHES
-    ]
+    return [unit_rows(reduce(np.add, (views[view] * mix[view] for view in mix))) for mix, _ in _SEARCHES]
 
 
 def find_candidates(source: SchemaViews, target: SchemaViews, given: Indexes) -> Indexes:

@@ -21,7 +21,6 @@ from ari_cli.artifacts.jsonl import VERSIONS
 from ari_cli.features.candidates import find_candidates
 from ari_cli.features.evidence.embedding import embedding_columns
 from ari_cli.features.evidence.lexical import lexical_columns
-from ari_cli.features.evidence.memory import Memory
 from ari_cli.features.evidence.ontology import broader_concepts, ontology_columns
 from ari_cli.features.evidence.plain import plain_columns
 from ari_cli.features.evidence.samples import sample_columns
@@ -70,9 +69,12 @@ def describe_pairs(
         replace(target, fields=with_texts_named(targets)),
     )
     source_views, target_views = views_of(*compared, lexicon, encoder)
-    recalled = Memory(memory, source.fields, target.fields, lexicon) if memory else None
     wanted = pair_positions(source.fields, target.fields, given)
-    if recalled:
+    recalled = None
+    if memory:
+        from ari_cli.features.evidence.memory import Memory  # it alone needs SciPy, which is slow to import
+
+        recalled = Memory(memory, source.fields, target.fields, lexicon)
         wanted = np.concatenate([wanted, recalled.candidates()])
     candidates = find_candidates(source_views, target_views, wanted)
     candidates = with_slot_candidates(candidates, wanted, source_slots, target_slots)

@@ -10,7 +10,7 @@ from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.support.arrays import Floats, Indexes, best_rival
 
-_CHUNK = 2048
+_CHUNK = 192  # pairs whose vectors fit the cache of a core
 
 _Key = Callable[[SchemaViews], Sequence[Hashable]]
 
@@ -66,7 +66,10 @@ class Pairs:
 
     def leads(self, column: Column, values: Floats) -> Columns:
         """How far each pair leads the best rival for its source, and for its target."""
-        known = np.nan_to_num(values)
+        is_missing = np.isnan(values)
+        if is_missing.all():
+            return low_and_high(column.suffixed("lead"), values, values)
+        known = np.where(is_missing, 0, values)
         in_source = values - best_rival(self.sources, known, 0.0)
         in_target = values - best_rival(self.targets, known, 0.0)
         return low_and_high(column.suffixed("lead"), in_source, in_target)
@@ -78,5 +81,5 @@ def inner_products(left: Floats, right: Floats, ones: Indexes, others: Indexes) 
     present = np.flatnonzero(np.take(left.any(axis=1), ones) & np.take(right.any(axis=1), others))
     for start in range(0, len(present), _CHUNK):
         rows = present[start : start + _CHUNK]
-        products[rows] = np.einsum("ij,ij->i", left[ones[rows]], right[others[rows]])
+        products[rows] = np.einsum("ij,ij->i", left.take(ones[rows], 0), right.take(others[rows], 0))
     return products

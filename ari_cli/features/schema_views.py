@@ -85,7 +85,7 @@ def _schema_views(
         legibility.append(_legibility(spell_text(written), speller))
         caption = title or (sentence if len(sentence) <= 8 else ())
         label = _distinct(caption if caption and legibility[-1] < 0.5 else name, most=12)
-        if field.samples and not any(concept for _, concept in lexicon.concepts.scan(label)):
+        if field.samples and not lexicon.concepts.entries_in(label):
             label = _distinct(label, words_for_samples(field.samples), most=12)
         above = rows[parent] if parent != TOP else {"label": (), "path": ()}
         # From the end, so that a long path keeps its nearest words.

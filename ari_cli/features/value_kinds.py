@@ -29,15 +29,18 @@ def _kinds() -> _Kinds:
 
 def value_texts(values: Sequence[object]) -> list[str]:
     """True and false say nothing that the type does not."""
+    if not values:
+        return []
     scalars = (value for value in values[:_MOST_VALUES] if not isinstance(value, bool | dict | list | None))
     return [text[:80] for text in dict.fromkeys(map(str, scalars)) if text]
 
 
 def concept_of_samples(samples: Sequence[object]) -> str:
     """Empty if they show none."""
-    values = [text.strip().casefold() for text in value_texts(samples[:_LOOKED_AT])]
-    if not values:
+    texts = value_texts(samples[:_LOOKED_AT])
+    if not texts:
         return ""
+    values = [text.strip().casefold() for text in texts]
     enough = _MOST * len(values)
     for concept, pattern in _kinds().patterns.items():
         is_likely = any(map(pattern.fullmatch, values[:_GLANCED_AT]))

@@ -1,12 +1,12 @@
 """The words of each field as its author wrote them, put into English where they are not."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.translation import foreign_names
 from ari_cli.language.words import Words, sentences, split_words
-from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
 _NAMESPACE = re.compile(r"^[a-z]{2,4}:(?=\w)")
@@ -24,7 +24,7 @@ class Wording(NamedTuple):
 
 
 def wordings_of(fields: FieldTree, lexicon: Lexicon) -> list[Wording]:
-    wordings = [_written(field) for field in fields]
+    wordings = [_written(field.name, field.title, field.description) for field in fields]
     glossary, foreign = foreign_names({wording.heading for wording in wordings})
     if glossary is None:
         return wordings
@@ -40,10 +40,11 @@ def wordings_of(fields: FieldTree, lexicon: Lexicon) -> list[Wording]:
     ]
 
 
-def _written(field: Field) -> Wording:
-    first, *rest = sentences(field.description)
-    prose = split_words(field.title), split_words(first), split_words(" ".join(rest))
-    return Wording(split_words(_NAMESPACE.sub("", field.name)), prose)
+@lru_cache(maxsize=1 << 14)
+def _written(name: str, title: str, description: str) -> Wording:
+    first, *rest = sentences(description)
+    prose = split_words(title), split_words(first), split_words(" ".join(rest))
+    return Wording(split_words(_NAMESPACE.sub("", name)), prose)
 
 
 def _part_of_name(parent: int, siblings: set[tuple[int, Words]]) -> Words:

@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from scipy import sparse
 
 from ari_cli.artifacts.common import HUB
 from ari_cli.artifacts.word_table import WordTable, read_word_table
 from ari_cli.language.lexicon import DATA
+from ari_cli.language.phrases import NumberedPhrases, word_numbers
 from ari_cli.language.words import Words
 from ari_cli.support.arrays import Floats, unit_rows
 from ari_cli.support.errors import AriError
 
 BUNDLED_ENCODER = DATA / "encoder.jsonl"
 _LONGEST_TOKEN = 20
+_REMEMBERED_WORDS = 8192
 
 
 class Encoder(Protocol):
@@ -34,6 +35,7 @@ class StaticEncoder:
     def __init__(self, table: WordTable) -> None:
         self.table = table
         self.positions = dict(zip(table.tokens, range(len(table.tokens)), strict=True))
+        self.word_vector = lru_cache(_REMEMBERED_WORDS)(self._word_vector)
 
     @property
     def digest(self) -> str:
@@ -53,7 +55,7 @@ class StaticEncoder:
             start = end
         return found
 
-    def word_vector(self, word: str) -> Floats:
+    def _word_vector(self, word: str) -> Floats:
         """Its length is the word's weight."""
         if pieces := self.pieces(word):
             vectors = unit_rows(self.table.vectors[pieces].astype(np.float32))
@@ -64,24 +66,15 @@ class StaticEncoder:
         return unit_rows(generator.standard_normal((self.table.vectors.shape[1],), np.float32))
 
     def embed(self, phrases: Sequence[Words], emphasis: Mapping[str, float] | None = None) -> Floats:
-        vocabulary: dict[str, int] = {}
-        counts = word_counts(phrases, vocabulary)
+        vocabulary = word_numbers(phrases)
         known = np.array([self.positions.get(word, -1) for word in vocabulary], np.intp)
         vectors = unit_rows(self.table.vectors[known].astype(np.float32)) * self.table.weights[known, None]
         words = list(vocabulary)
-        for row in np.flatnonzero(known < 0):
+        for row in np.flatnonzero(known < 0).tolist():
             vectors[row] = self.word_vector(words[row])
         if emphasis:
             vectors *= np.array([emphasis.get(word, 1) for word in words], np.float32)[:, None]
-        return unit_rows(counts @ vectors)
-
-
-def word_counts(phrases: Sequence[Sequence[str]], vocabulary: dict[str, int]) -> sparse.csr_array:
-    """A row for each phrase and a column for each word. New words are added to `vocabulary`."""
-    columns = [vocabulary.setdefault(word, len(vocabulary)) for phrase in phrases for word in phrase]
-    starts = np.cumsum([0, *map(len, phrases)])
-    content = np.ones(len(columns), np.float32), np.array(columns, np.intp), starts
-    return sparse.csr_array(content, shape=(len(phrases), len(vocabulary)))
+        return unit_rows(NumberedPhrases.of(phrases, vocabulary).combined(vectors, np.add))
 
 
 @cache

@@ -1,9 +1,9 @@
 """What ari knows about words before it sees a schema: equivalents, roles and concepts."""
 
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
@@ -11,6 +11,7 @@ from ari_cli.language.words import Words, singular, split_words
 
 DATA = Path(__file__).parent.parent / "data"
 Listed = TypeVar("Listed")
+_REMEMBERED_PHRASES = 1 << 14
 
 
 class PhraseTable(Generic[Listed]):
@@ -21,18 +22,28 @@ class PhraseTable(Generic[Listed]):
         self._longest: dict[str, int] = {}
         for phrase in filter(None, entries):
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
+        self.entries_in = lru_cache(_REMEMBERED_PHRASES)(self._entries_in)
 
     def scan(self, words: Words) -> list[tuple[Words, Listed | None]]:
         """`words` in pieces, each with its entry, if it has one."""
         pieces: list[tuple[Words, Listed | None]] = []
-        start = 0
-        while start < len(words):
-            end = start + self._longest.get(words[start], 1)
+        end = 0
+        for start, word in enumerate(words):
+            if start < end:
+                continue
+            if word not in self._longest:
+                pieces.append(((word,), None))
+                continue
+            end = start + self._longest[word]
             while end > start + 1 and words[start:end] not in self.entries:
                 end -= 1
-            pieces.append((words[start:end], self.entries.get(words[start:end])))
-            start = end
+            piece = words[start:end]
+            pieces.append((piece, self.entries.get(piece)))
         return pieces
+
+    def _entries_in(self, words: Words) -> tuple[Listed, ...]:
+        """Those that a scan finds, in order."""
+        return tuple([entry for _, entry in self.scan(words) if entry])
 
 
 @dataclass(frozen=True)
@@ -56,8 +67,16 @@ class Lexicon:
     def known_words(self) -> frozenset[str]:
         return frozenset(word for phrase in self.rewrites.entries for word in phrase)
 
-    def rewritten(self, words: Words) -> Words:
-        return tuple(word for piece, standard in self.rewrites.scan(words) for word in standard or piece)
+    @cached_property
+    def rewritten(self) -> Callable[[Words], Words]:
+        """From a phrase to the same one in standard words."""
+        rewrites = self.rewrites
+
+        @lru_cache(_REMEMBERED_PHRASES)
+        def rewritten(words: Words) -> Words:
+            return tuple([word for piece, standard in rewrites.scan(words) for word in standard or piece])
+
+        return rewritten
 
     def terms(self, name: Words) -> frozenset[str]:
         """The words of a name that tell something, each in its standard form and in the singular."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, filterfalse, pairwise
 
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.lexicon import Lexicon
@@ -45,31 +45,36 @@ class Speller:
         self, lexicon: Lexicon, dictionary: StaticEncoder, names: Iterable[Words], texts: Iterable[Words]
     ) -> None:
         self._lexicon, self._dictionary = lexicon, dictionary
-        self._uses: Counter[str] = Counter()
+        distinct_names = sorted(set(names))
+        self._uses = Counter(chain(*distinct_names, *set(texts)))
         self._joined: dict[str, Words] = {}
-        for words in sorted(set(names)):
-            self._uses.update(words)
+        for words in distinct_names:
             for run in (*pairwise(words), words):
-                if len(run) > 1 and all(len(word) > 1 for word in run):
+                if len(run) > 1 and min(map(len, run)) > 1:
                     self._joined.setdefault("".join(run), run)
-        self._uses.update(word for words in set(texts) for word in words)
         self._by_letter: dict[str, list[str]] = defaultdict(list)
         for word in sorted(self._uses, key=lambda word: (-self._uses[word], word)):
             if len(word) > 3 and word in dictionary.positions:
                 self._by_letter[word[0]].append(word)
         self._split = cache(self._split_word)
         self._expand = cache(self._expand_word)
+        self._piece_cost = cache(self._cost_of_piece)
+        self.is_word = cache(self._is_word)
+        self._is_common = cache(self._is_common_word)
 
     def text(self, words: Words) -> Words:
-        rewritten = self._lexicon.rewritten(tuple(part for word in words for part in self._split(word)))
-        return tuple(word for word in rewritten if word not in self._lexicon.stop_words) or rewritten
+        rewritten = self._lexicon.rewritten(self._parts(words))
+        return tuple(filterfalse(self._lexicon.stop_words.__contains__, rewritten)) or rewritten
+
+    def _parts(self, words: Words) -> Words:
+        return tuple(chain.from_iterable(map(self._split, words)))
 
     def name(self, words: Words, explanation: Words = ()) -> Words:
         """`explanation` is the field's own title and description, the best guide to its abbreviations."""
         spelled: list[str] = []
-        words = self._lexicon.rewritten(_plainly(tuple(part for word in words for part in self._split(word))))
+        words = self._lexicon.rewritten(_plainly(self._parts(words)))
         for word in self.text(words):
-            if self.is_common(word) or word in explanation or not 1 < len(word) < 9:
+            if self._is_common(word) or word in explanation or not 1 < len(word) < 9:
                 spelled.append(word)
             else:
                 spelled += _explained(word, explanation) or self._expand(word)
@@ -77,10 +82,10 @@ class Speller:
             spelled.append("by")
         return self._lexicon.rewritten(tuple(spelled))
 
-    def is_word(self, word: str) -> bool:
+    def _is_word(self, word: str) -> bool:
         return (len(word) > 2 and self._dictionary_cost(word) is not None) or word in _SHORT_WORDS
 
-    def is_common(self, word: str) -> bool:
+    def _is_common_word(self, word: str) -> bool:
         cost = self._dictionary_cost(word)
         return not word.isalpha() or (cost is not None and (cost < _COMMON_COST or len(word) > 4))
 
@@ -90,7 +95,7 @@ class Speller:
         position = self._dictionary.positions.get(word)
         return None if position is None else self._dictionary.table.costs[position]
 
-    def _piece_cost(self, piece: str) -> float:
+    def _cost_of_piece(self, piece: str) -> float:
         cost = self._dictionary_cost(piece) if len(piece) > 2 or piece in _SHORT_WORDS else None
         if cost is None:
             return _UNKNOWN_COST + _UNKNOWN_LETTER_COST * len(piece)
@@ -109,7 +114,7 @@ class Speller:
         best: list[tuple[float, Words]] = [(0.0, ())]
         for end in range(1, len(word) + 1):
             starts = range(max(0, end - _LONGEST_WORD), end)
-            cost, start = min((best[start][0] + self._piece_cost(word[start:end]), start) for start in starts)
+            cost, start = min([(best[at][0] + self._piece_cost(word[at:end]), at) for at in starts])
             best.append((cost, (*best[start][1], word[start:end])))
         pieces = best[-1][1]
         spelled = sum(len(piece) for piece in pieces if self.is_word(piece))

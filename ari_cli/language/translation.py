@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from Stemmer import Stemmer
 
@@ -19,6 +19,7 @@ _FEWEST_FOREIGN = 3
 _RARE = 11.5  # the cost of a word that the English dictionary has only as a loan
 _LONGEST_NAME, _LONGEST_COMPOUND = 5, 40  # in terms, and in letters
 _SHORTEST_PART, _SHORTEST_UNKNOWN_PART = 2, 4
+_REMEMBERED_WORDS = 1 << 14
 
 
 class Glossary:
@@ -28,6 +29,7 @@ class Glossary:
         self._language = language
         self.terms = PhraseTable(terms)
         self._word = cache(self._translated_word)
+        self.knows = lru_cache(_REMEMBERED_WORDS)(self._knows)
 
     def english(self, words: Words) -> Words:
         """Words that the glossary lacks stay as they are."""
@@ -79,7 +81,7 @@ class Glossary:
                 return word[:start], word[start:]
         return (word,)
 
-    def knows(self, word: str) -> bool:
+    def _knows(self, word: str) -> bool:
         """Whether the word is plainly of this language: listed, or a compound of listed words."""
         if len(word) < 3 or not _may_be_foreign(word):
             return False
@@ -91,6 +93,7 @@ class Glossary:
         return starts and len(parts := self._parts(word)) > 1 and self._words.issuperset(parts)
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def _may_be_foreign(word: str) -> bool:
     dictionary = bundled_encoder()
     position = dictionary.positions.get(word)

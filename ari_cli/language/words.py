@@ -20,7 +20,7 @@ def split_words(text: str) -> Words:
     """Lower-case words without accents, split at separators, case changes and digits."""
     text = text[:_LONGEST_TEXT]
     if text.isascii():
-        return tuple(word.lower() for word in _ASCII_WORD.findall(text))
+        return tuple(map(str.lower, _ASCII_WORD.findall(text)))
     letters = [c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c)[0] != "M"]
     spaced = "".join(
         f" {letter}" if letter.isupper() and before.islower() else letter

@@ -34,7 +34,12 @@ def ontology_columns(pairs: Pairs) -> Columns:
 
 def value_type(field: Field) -> str:
     """The one type of a field's values, or of its items; empty if there is none or several."""
-    types = {"number" if name == "integer" else name for name in field.item_types or field.types} - {"null"}
+    return _one_type(field.item_types or field.types)
+
+
+@cache
+def _one_type(names: tuple[str, ...]) -> str:
+    types = {"number" if name == "integer" else name for name in names} - {"null"}
     return types.pop() if len(types) == 1 else ""
 
 
@@ -65,22 +70,17 @@ def _holds(field: Field, json_type: str) -> float:
 
 def _bounds(field: Field) -> tuple[object, ...]:
     stated = field.minimum, field.maximum, field.min_length, field.max_length, field.pattern
-    return stated if any(bound is not None for bound in stated) else ()
-
-
-def named_concepts(words: Words, lexicon: Lexicon) -> list[str]:
-    return [concept for _, concept in lexicon.concepts.scan(words) if concept]
+    return stated if stated.count(None) < len(stated) else ()
 
 
 def field_concepts(side: SchemaViews, lexicon: Lexicon) -> list[str]:
     """What each field holds: its tag, else the last concept that its label names, else its format's."""
-    named = cache(lambda words: named_concepts(words, lexicon))
     concepts = []
     for field, label in zip(side.fields, side.words["label"], strict=True):
         if field.concept:
             concepts.append(field.concept)
-        elif named(label):
-            concepts.append(named(label)[-1])
+        elif named := lexicon.concepts.entries_in(label):
+            concepts.append(named[-1])
         else:
             concepts.append(FORMAT_CONCEPTS.get(field.format or "", ""))
     return concepts
@@ -98,9 +98,9 @@ def _concept_columns(pairs: Pairs) -> Columns:
     def mentioned(side: SchemaViews) -> Floats:
         """(fields, concepts): 1 for each concept that any of the field's words name."""
         marks = np.zeros((len(side.fields), len(numbers)), np.float32)
-        named = cache(lambda words: [numbers[concept] for concept in named_concepts(words, lexicon)])
         for row, words in enumerate(side.words["all"]):
-            marks[row, named(words)] = 1
+            for concept in lexicon.concepts.entries_in(words):
+                marks[row, numbers[concept]] = 1
         return marks
 
     def held(side: SchemaViews) -> Floats:

@@ -1,7 +1,7 @@
 """Plain evidence: two fields are called the same, in some way of reading them, and no other field is."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from Stemmer import Stemmer
@@ -10,7 +10,6 @@ from ari_cli.artifacts.columns import Column, Columns, Topic
 from ari_cli.features.evidence.ontology import field_concepts
 from ari_cli.features.pairs import Pairs
 from ari_cli.features.schema_views import SchemaViews
-from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import Words
 from ari_cli.schema.tree import TOP
 
@@ -23,7 +22,7 @@ _TIMES = dict.fromkeys(("date", "time", "timestamp"), "time")
 
 
 def plain_columns(pairs: Pairs) -> Columns:
-    terms = cache(_term_reader(pairs.lexicon))
+    terms = _term_reader(tuple(map(tuple, pairs.lexicon.roles)))
 
     def of_view(view: str) -> Callable[[SchemaViews], list[Terms]]:
         return cache(lambda side: [terms(phrase) for phrase in side.words[view]])
@@ -64,15 +63,17 @@ def plain_columns(pairs: Pairs) -> Columns:
     return columns
 
 
-def _term_reader(lexicon: Lexicon) -> Callable[[Words], Terms]:
+@lru_cache(maxsize=1)
+def _term_reader(roles: Sequence[Sequence[Words]]) -> Callable[[Words], Terms]:
     """Reads `TerminationDate` and `ends_at` alike: a role stands for its words, and a stem for its forms."""
     stemmer = Stemmer("english")
-    standard = {word: role[0] for rivals in lexicon.roles for role in rivals for word in role} | _TIMES
+    standard = {word: role[0] for rivals in roles for role in rivals for word in role} | _TIMES
     by_stem = {stemmer.stemWord(word): term for word, term in standard.items()}
     by_stem |= {stemmer.stemWord(word): word for word in _FILLERS}
 
+    @lru_cache(maxsize=1 << 14)
     def terms(phrase: Words) -> Terms:
-        found = frozenset(by_stem.get(stem, stem) for stem in stemmer.stemWords(phrase))
+        found = frozenset([by_stem.get(stem, stem) for stem in stemmer.stemWords(phrase)])
         # `created` is `created_at`, but `created_by` is neither.
         return found - {"time"} if found & {"created", "updated"} else found
 

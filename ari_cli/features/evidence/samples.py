@@ -71,7 +71,7 @@ def _concept_columns(pairs: Pairs) -> Columns:
 def _word_columns(pairs: Pairs, texts: _Texts) -> Columns:
     """Two lists of cities share few values, but their words mean alike, and like the word "city"."""
     source, target = pairs.source, pairs.target
-    words = cache(lambda side: [_words(values) for values in texts(side)])
+    words = cache(lambda side: [_words(values) if values else () for values in texts(side)])
     meaning = cache(lambda side: bundled_encoder().embed(words(side)))
     names = cache(lambda side: bundled_encoder().embed(side.words["label"]))
     missing = np.full(len(pairs.sources), np.nan, np.float32)
@@ -106,7 +106,7 @@ def _spread_columns(pairs: Pairs, texts: _Texts) -> Columns:
             for side in (pairs.source, pairs.target)
         ]
         left, right = (_table(side) for side in rows)
-        distance = np.abs(left[pairs.sources] - right[pairs.targets]).mean(axis=1)
+        distance = np.abs(left.take(pairs.sources, 0) - right.take(pairs.targets, 0)).mean(axis=1)
         column = Column(f"{name}_alike", "values", "raises")
         columns[column] = np.exp(-3 * distance)
         columns |= pairs.leads(column, columns[column])
@@ -147,9 +147,9 @@ def _characters(texts: Sequence[str]) -> Floats:
 def _never_filled(side: SchemaViews) -> Floats:
     """1 where no sample has a value in the field or below it, and 2 where that goes for its parent too."""
     filled = np.zeros(len(side.fields) + 1, bool)  # the last is for the record, since TOP is -1
-    for position in reversed(range(len(side.fields))):
-        filled[position] |= any(value != "" for value in side.fields[position].samples)
-        filled[side.parents[position]] |= filled[position]
+    for position, field in reversed(list(enumerate(side.fields))):
+        if filled[position] or (field.samples and any(value != "" for value in field.samples)):
+            filled[position] = filled[side.parents[position]] = True
     if not filled[TOP]:
         return np.full(len(side.fields), np.nan)
     return 2.0 - filled[:-1] - filled[side.parents]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
 
-from ari_cli.features.evidence.ontology import FORMAT_CONCEPTS, named_concepts, value_type
+from ari_cli.features.evidence.ontology import FORMAT_CONCEPTS, value_type
 from ari_cli.language.lexicon import built_in_lexicon
 from ari_cli.language.words import split_words
 from ari_cli.schema.fields import Field
@@ -70,7 +70,7 @@ def with_samples(case: Case, random: Random) -> Case:
 def _concept(field: Field) -> str:
     """Of those whose values have a form of their own."""
     lexicon = built_in_lexicon()
-    named = named_concepts(lexicon.rewritten(split_words(field.name)), lexicon)
+    named = lexicon.concepts.entries_in(lexicon.rewritten(split_words(field.name)))
     concept = FORMAT_CONCEPTS.get(field.format or "") or (named[-1] if named else "")
     return concept if concept in (*_TEMPLATES, *_CHOICES, "instant") else ""
 
