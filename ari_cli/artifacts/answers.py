@@ -31,8 +31,11 @@ class Answer(Row, frozen=True):
     def _is_whole(self) -> Self:
         if (self.decision == "choose") != (self.pair is not None):
             raise ValueError('the decision "choose" and a "pair" go together')
-        if self.source is None and self.target is None and self.decision not in ("accept", None):
+        is_about_same_row = self.source is None and self.target is None
+        if is_about_same_row and self.decision not in ("accept", None):
             raise ValueError("the same row can only be accepted")
+        if is_about_same_row and self.seen is None:
+            raise ValueError('an answer to the same row needs the "seen" that the page gives it')
         return self
 
 

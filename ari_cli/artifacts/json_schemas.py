@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from ari_cli.artifacts import advice, features, mapping, mapping_rows, model, scores, word_table
+from ari_cli.artifacts import advice, answers, features, mapping, mapping_rows, model, scores, word_table
 from ari_cli.artifacts.hints import Hints
 from ari_cli.artifacts.jsonl import End, Row
 from ari_cli.support.files import open_output
@@ -18,6 +18,7 @@ _ROWS: dict[str, list[type[Row]]] = {
     "encoder": [word_table.EncoderHeader, word_table.Tokens, End],
     "model": [model.ModelHeader, *model.ROW_KINDS.values(), End],
     "advice": [advice.AdviceHeader, *advice.ROW_KINDS.values()],
+    "answers": [answers.AnswersHeader, answers.Answer],
     "scores": [scores.ScoresHeader, *scores.ROW_KINDS.values(), End],
     "mapping": [mapping.MappingHeader, *mapping_rows.ROW_KINDS.values()],
 }

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
@@ -79,11 +80,12 @@ def json_lines(file: FileName) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def numbered_objects(
-    file: FileName, parse_float: Callable[[str], Any] = float
+    file: FileName, parse_float: Callable[[str], Any] = float, *, is_edited_by_hand: bool = False
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object of a JSONL file, with its line. Blank lines are skipped."""
     name = display_name(file)
-    empty, decode = True, json.JSONDecoder(parse_float=parse_float).decode
+    make_object = _without_repeats if is_edited_by_hand else None
+    empty, decode = True, json.JSONDecoder(parse_float=parse_float, object_pairs_hook=make_object).decode
     # Not splitlines: U+2028 is legal inside a JSON string.
     for number, line in enumerate(io.StringIO(read_text(file), newline=None), 1):
         if not line.strip():
@@ -93,6 +95,8 @@ def numbered_objects(
             row = decode(line)
             if "\\ud" in line or "\\uD" in line:
                 json.dumps(row, ensure_ascii=False, default=str).encode()
+        except _RepeatedKey as error:
+            raise AriError(f"{place}: the key {error} stands twice in one object; keep one") from None
         except UnicodeEncodeError:
             raise AriError(
                 f"{place}: a \\u escape is half of a surrogate pair; write the whole character"
@@ -106,6 +110,18 @@ def numbered_objects(
         yield number, row
     if empty:
         raise AriError(f"{name}: is empty; check the command that wrote it")
+
+
+class _RepeatedKey(Exception):
+    pass
+
+
+def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    made = dict(members)
+    if len(made) < len(members):
+        ((key, _),) = Counter(key for key, _ in members).most_common(1)
+        raise _RepeatedKey(json.dumps(key))
+    return made
 
 
 def validate(model: type[Parsed], row: Any, place: str) -> Parsed:

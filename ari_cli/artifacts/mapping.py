@@ -76,7 +76,8 @@ class Mapping:
 
 def read_mapping(file: FileName) -> Mapping:
     """Also reads earlier versions, and bare `{"source", "target"}` rows, which count as accepted."""
-    return _mapping_from(numbered_objects(file, parse_number), display_name(file), file)
+    objects = numbered_objects(file, parse_number, is_edited_by_hand=True)
+    return _mapping_from(objects, display_name(file), file)
 
 
 def read_carrying_rows(file: FileName) -> Mapping:

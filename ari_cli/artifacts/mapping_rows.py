@@ -197,6 +197,7 @@ def fingerprint(row: StatusRow) -> str:
     """`FIELDS-REST`: a digest of the row's two paths, and one of all else that a person might edit.
 
     A pin's status and note are left out: they are not what makes it a person's own decision.
+    A constant adds a third digest, of its value.
     """
     rest: list[Any] = [row.status, row.note]
     if isinstance(row, Match):
@@ -205,12 +206,22 @@ def fingerprint(row: StatusRow) -> str:
     elif isinstance(row, Computed):
         rest = [row.inputs, list(row.tables), row.compute, *rest]
     elif constant_of(row) is not ABSENT:
-        rest = [constant_of(row), *rest]
-    return f"{fields_digest(row)}-{_digest(json.dumps(rest, sort_keys=True))}"
+        return f"{fields_digest(row)}-{_json_digest(rest)}-{_json_digest(constant_of(row))}"
+    return f"{fields_digest(row)}-{_json_digest(rest)}"
+
+
+def has_own_constant(row: StatusRow) -> bool:
+    """Whether a person wrote its constant, and not just a note on the one that ari proposed."""
+    constant = constant_of(row)
+    return constant is not ABSENT and (row.proposed or "").split("-")[2:] != [_json_digest(constant)]
 
 
 def fields_digest(row: StatusRow) -> str:
     return _digest(f"{row.source}\n{row.target}")  # a path spells a line break as an escape
+
+
+def _json_digest(value: Any) -> str:
+    return _digest(json.dumps(value, sort_keys=True))
 
 
 def _digest(text: str) -> str:

@@ -73,8 +73,9 @@ def concatenated:
   nonempty | [.[] | values]
   | if length < 2 or all(type == "array") then add else fail("has two values for one place") end;
 
-def of_branch($other_keys):
-  select(type == "array" or (type == "object" and all(keys[]; among($other_keys) | not)));
+def of_branch($other_keys; $tags):
+  . as $value | select(type == "array" or (type == "object" and all(keys[]; among($other_keys) | not)
+    and all($tags[]; . as $tag | $value | (has($tag.key) | not) or (.[$tag.key] | tostring | among($tag.texts)))));
 
 def joined($separators):
   nonempty | [to_entries[] | select(.value | type == "string") | $separators[.key | tonumber], .value]

@@ -10,6 +10,7 @@ from ari_cli.export.languages import Language
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.plan.nodes import Node, Operation, Read
+from ari_cli.schema.fields import NO_SIGNS
 from ari_cli.schema.paths import Filter, Wildcard
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import listing
@@ -110,7 +111,9 @@ class _ProgramWriter:
     def _recurring(self, node: nodes.Call) -> _Snippet:
         made = None
         for option in reversed(node.options):
-            value = self._chain(self._read(node.read), ("of_branch", option.other_keys))
+            (signs,) = option.signs or [NO_SIGNS]  # only a same row has more
+            tags = [{"key": key, "texts": texts} for key, texts in signs.tags]
+            value = self._chain(self._read(node.read), ("of_branch", signs.other_keys, tags))
             run = self._run(option.number, "$value")
             if node.is_element and (blank := self._bodies[option.number].blank) is not ABSENT:
                 run = self._call("otherwise", run, blank)

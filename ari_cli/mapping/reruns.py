@@ -1,5 +1,7 @@
 """What a mapping's header says about running it again."""
 
+import pydantic
+
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.jsonl import Record, validate
 from ari_cli.artifacts.mapping import Mapping, MappingHeader
@@ -14,6 +16,7 @@ from ari_cli.support.files import STANDARD_STREAM
 
 class _Settings(Record, frozen=True):
     options: SolveOptions
+    top_k: pydantic.PositiveInt
 
 
 def inputs_behind(header: MappingHeader, source: str | None = None, target: str | None = None) -> Inputs:
@@ -30,8 +33,9 @@ def inputs_behind(header: MappingHeader, source: str | None = None, target: str 
 def settings_of(header: MappingHeader) -> tuple[SolveOptions, int]:
     """The solver's options, and top k."""
     settings = dict(header.options)
-    top_k = int(settings.pop("top_k", TOP_K))
-    return validate(_Settings, {"options": settings}, "the mapping's header").options, top_k
+    top_k = settings.pop("top_k", TOP_K)
+    checked = validate(_Settings, {"options": settings, "top_k": top_k}, "the mapping's header")
+    return checked.options, checked.top_k
 
 
 def refuse_outdated(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> None:

@@ -11,7 +11,7 @@ from ari_cli.schema.paths import ROOT
 from ari_cli.schema.profiles import ValueProfile
 from ari_cli.support.deferred import Deferred
 from ari_cli.values.folding import folded
-from ari_cli.values.scalars import JsonType, to_text
+from ari_cli.values.scalars import JsonType, json_text, to_text
 from ari_cli.values.spellings import Spelling
 
 Side = Literal["source", "target"]
@@ -52,13 +52,35 @@ Number = Annotated[
 ]
 
 
+class BranchSigns(NamedTuple):
+    """What tells whether an object is of a certain branch of a union."""
+
+    tags: tuple[tuple[str, tuple[str, ...]], ...] = ()  # keys, each with the texts of its values there
+    other_keys: tuple[str, ...] = ()  # an object with one of these is of another branch
+    # Keys of both this branch and one that may show no sign. An object then needs one of `own_keys`.
+    shared_keys: tuple[str, ...] = ()
+    own_keys: tuple[str, ...] = ()
+    required_keys: tuple[str, ...] = ()  # those of `own_keys` that no object of this branch lacks
+
+    def against(self) -> "BranchSigns":
+        """Only those by which an object shows that it is of another branch."""
+        return BranchSigns(self.tags, self.other_keys)
+
+
+NO_SIGNS = BranchSigns()
+
+
+def tag_text(value: Any) -> str:
+    return value if type(value) is str else json_text(value)
+
+
 class Repeat(NamedTuple):
     """An object in a field, whose definition is listed at another place first."""
 
     route: str  # from the field to the object, as `[*]` in a list of them
     place: str
     is_part: bool = False  # the object extends that definition, or has it as one branch
-    other_keys: tuple[str, ...] = ()  # those that tell the other branches
+    signs: BranchSigns = NO_SIGNS
 
 
 class Field(Deferred, frozen=True):
@@ -74,6 +96,7 @@ class Field(Deferred, frozen=True):
     format: str | None = None
     title: str = ""
     description: str = ""
+    other_descriptions: tuple[str, ...] = ()  # of a plain value, in further branches of a union
     definition: str = ""  # the name of the definition that it refers to
     concept: str | None = None  # x-concept
     enum: tuple[Any, ...] = ()

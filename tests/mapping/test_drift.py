@@ -51,6 +51,7 @@ CENTS = {"scale": "0.01"}
     ("source", "target", "convert", "findings"),
     [
         (text(), (text(), text(maxLength=5)), None, LIMIT),
+        ({"type": "integer"}, (number(), number(multipleOf=1e-30)), None, []),
         (text(maxLength=5), (text(maxLength=9), text(maxLength=5)), None, []),
         ((text(maxLength=5), text(maxLength=9)), text(maxLength=5), None, LIMIT),
         ((text(maxLength=5), text()), text(), None, []),

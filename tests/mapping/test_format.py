@@ -214,3 +214,21 @@ def test_a_review_keeps_a_doubt_that_was_put_on_a_row_of_version_1(old, ari):
     ari("review", project.file, "--no-target", "$.amount")
     ari("review", project.file, "--accept-confident")
     assert (project.row("$.city")["status"], project.row("$.email")["status"]) == ("needs-review", "accepted")
+
+
+@pytest.mark.parametrize(
+    ("written", "edited", "message"),
+    [
+        (
+            '"status"',
+            '"convert":{"scale":100},"convert":{},"status"',
+            'line 2: the key "convert" stands twice',
+        ),
+        ('"status"', '"convert":{"lookup":{"1":2,"1":3}},"status"', 'line 2: the key "1" stands twice'),
+        ('"top_k":8', '"top_k":"many"', "header: top_k"),
+    ],
+)
+def test_a_slip_in_an_edit_gets_one_message(tmp_path, ari, written, edited, message):
+    file = Project(tmp_path, {"n": "integer"}, {"n": "integer"}).map().file
+    file.write_text(file.read_text("utf-8").replace(written, edited), "utf-8")
+    assert message in ari("explain", file, "n", status=2).stderr

@@ -167,3 +167,25 @@ def test_a_row_without_a_conversion_is_never_copied_against_its_schemas(
         status=2 if result is None else 0,
     )
     assert rows_of(done.stdout) == ([] if result is None else [{target: result}])
+
+
+@pytest.mark.parametrize(
+    ("card", "bank", "status"),
+    [
+        ("In cents", "In dollars", "needs-review"),
+        ("1 = paid, 2 = open", "1 = open, 2 = paid", "needs-review"),
+        ("The charge, in cents", "What was sent, in cents", "confident"),
+    ],
+)
+def test_the_branches_of_a_union_must_agree_on_what_a_value_means(tmp_path, card, bank, status):
+    def payment(description):
+        return object_schema(amount={"type": "number", "description": description})
+
+    source, target = {"payment": {"anyOf": [payment(card), payment(bank)]}}, {"payment": payment(card)}
+    assert Project(tmp_path, source, target).map().row("$.payment.amount")["status"] == status
+
+
+@pytest.mark.parametrize(("example", "status"), [("05/06/2024", "needs-review"), ("03/04/2024", "confident")])
+def test_two_ambiguous_dates_need_not_have_one_format(tmp_path, example, status):
+    source, target = ({"born": {"type": "string", "examples": [each]}} for each in ("03/04/2024", example))
+    assert Project(tmp_path, source, target).map().row("$.born")["status"] == status

@@ -147,6 +147,7 @@ def test_a_constant_can_be_turned_down_and_a_copied_field_dropped(tmp_path):
         ([pair("email", "emailAddress")], "line 1: not an answers file"),
         ([HEADER, pair("email", "emailAddress", decision="maybe")], "line 2: decision"),
         ([HEADER, pair("email", "emailAddress", decision="choose")], 'and a "pair" go together'),
+        ([HEADER, pair(None, None, decision="accept")], 'needs the "seen"'),
     ],
 )
 def test_a_bad_file_gets_one_message(tmp_path, lines, message):

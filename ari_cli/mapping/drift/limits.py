@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from ari_cli.artifacts.conversions import Conversion
@@ -110,7 +111,7 @@ def _implies(one: Field, other: Field, limit: str) -> bool:
         return one.unique_items or not other.unique_items
     if limit == "multiple_of":
         step = _step(one)
-        return step is not None and step % Decimal(str(other.multiple_of)) == 0
+        return step is not None and Fraction(step) % Fraction(str(other.multiple_of)) == 0
     return _reach(one, limit) <= _reach(other, limit)
 
 

@@ -9,6 +9,7 @@ from ari_cli.mapping.proposing.revision import Proposal, Revision, used_by
 from ari_cli.meaning.vocabulary import context_words
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT, parse_path, prefixes
+from ari_cli.values.folding import folded
 
 
 def propose_constants(revision: Revision) -> None:
@@ -54,9 +55,17 @@ def _propose_constant(revision: Revision, target: Field) -> None:
     doubt = None
     if varying := [source.path for source in sources if len(source.enum) != 1]:
         doubt = f"the target allows only this value, so it is written whatever {varying[0]} holds"
+    elif others := [source.path for source in sources if _says_otherwise(source, target)]:
+        doubt = f"{others[0]} has another value, so check that the rest of the record holds for this one"
     elif not any(field.required for field in (target, *sources)):
         doubt = "the target allows only this value, but may also be left out"
     _replace_by_constant(revision, target, target.enum[0], doubt)
+
+
+def _says_otherwise(source: Field, target: Field) -> bool:
+    """As USD against EUR. Only of a version, or of the address of a schema, is that expected."""
+    names_a_version = not {"version", "schema"}.isdisjoint(split_words(target.name))
+    return not names_a_version and folded(str(source.enum[0])) != folded(str(target.enum[0]))
 
 
 def _replace_by_constant(revision: Revision, target: Field, value: Any, doubt: str | None) -> None:

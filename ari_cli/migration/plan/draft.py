@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, fingerprint
+from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, has_own_constant
 from ari_cli.migration.plan.alignment import by_position
 from ari_cli.migration.plan.drops import Drop, all_drops, lies_in, not_above
 from ari_cli.migration.plan.layout import Layout
@@ -164,9 +164,7 @@ class Draft:
 
     def _is_trusted(self, origin: Origin) -> bool:
         row = origin.row
-        if isinstance(row, Unmatched) and row.constant is not ABSENT and row.proposed != fingerprint(row):
-            return True  # a person wrote this constant
-        return row.status in self._trusted
+        return row.status in self._trusted or (has_own_constant(row) and not row.stale)
 
     def _locate(self, origins: Sequence[Origin]) -> Iterator[_Located]:
         seen = set()

@@ -11,6 +11,7 @@ from msgspec import Struct  # so many dataclasses would slow the start of `apply
 
 from ari_cli.artifacts.conversions import ABSENT, Split
 from ari_cli.compute.expression import Expression
+from ari_cli.schema.fields import BranchSigns
 from ari_cli.schema.paths import Filter, Step, Wildcard, format_path
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import JsonType
@@ -207,7 +208,7 @@ class Option(Struct, frozen=True):
     """A definition that a value may have. It has the first one that it does not contradict."""
 
     number: int
-    other_keys: tuple[str, ...] = ()  # an object with one of these is of another branch
+    signs: tuple[BranchSigns, ...] = ()  # of the branches that it is for
 
 
 class Call(Struct, frozen=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION
 from ari_cli.migration.plan.nodes import Option, SourceSteps, declared
 from ari_cli.migration.plan.routes import Route
+from ari_cli.schema.fields import NO_SIGNS, BranchSigns
 from ari_cli.schema.paths import Steps, Wildcard, parse_path
 from ari_cli.schema.tree import FieldTree
 
@@ -28,26 +29,29 @@ class Recursion:
             return [route]
         calls = []
         for ends, above in recurrences(route.source, route.target, self._sources, self._targets):
-            numbers = (self.recurring.setdefault(pair, len(self.recurring)) for pair in above)
-            calls.append(Route(route.origin, *ends, calls=tuple(map(Option, numbers, above.values()))))
+            calls.append(Route(route.origin, *ends, calls=tuple(map(self._option, above, above.values()))))
             if ends[0] != route.source and ends[1] != route.target:
                 calls.append(Route(route.origin, *ends, aligns=True))
         if not calls:
             return [route]
         return [Route(route.origin, route.source, route.target, aligns=True, filler=route.filler), *calls]
 
+    def _option(self, definition: Pair, signs: BranchSigns) -> Option:
+        number = self.recurring.setdefault(definition, len(self.recurring))
+        return Option(number, () if signs == NO_SIGNS else (signs,))
+
 
 def recurrences(
     source: SourceSteps, target: Steps, sources: FieldTree, targets: FieldTree
-) -> list[tuple[Pair, dict[Pair, tuple[str, ...]]]]:
-    """The objects in two fields, each with those above that it repeats, and the keys of other branches."""
+) -> list[tuple[Pair, dict[Pair, BranchSigns]]]:
+    """The objects in two fields, each with those above that it repeats, and the signs of their branches."""
     found = []
     for into_source, into_target in ways_in(source, target, sources, targets):
         given = _reentered(declared(source), into_source, sources)
         wanted = _reentered(target, into_target, targets)
         if given and len(given) == len(wanted):
             both = zip(given, wanted, strict=True)
-            above = {(source[:depth], target[:level]): keys for (depth, keys), (level, _) in both}
+            above = {(source[:depth], target[:level]): signs for (depth, signs), (level, _) in both}
             found.append((((*source, *into_source), (*target, *into_target)), above))
     return found
 
@@ -81,11 +85,11 @@ def _ways_to_objects(steps: Steps, fields: FieldTree) -> Iterator[Steps]:
             yield from ((step, *way) for way in _ways_to_objects((*place, step), fields))
 
 
-def _reentered(field: Steps, way_in: Steps, fields: FieldTree) -> list[tuple[int, tuple[str, ...]]]:
-    """For each definition above that the field's object has: its depth, and the keys of other branches."""
+def _reentered(field: Steps, way_in: Steps, fields: FieldTree) -> list[tuple[int, BranchSigns]]:
+    """For each definition above that the field's object has: its depth, and the signs of its branch."""
     steps = (*field, *way_in)
     above = {fields.definition_of(field[:depth]): depth for depth in range(len(field))}  # the nearest of each
     if (own := fields.definition_of(steps)) in above:
-        return [(above[own], ())]
+        return [(above[own], NO_SIGNS)]
     parts = {parse_path(repeat.place): repeat for repeat in fields.repeats.get(fields.place_of(steps), ())}
-    return sorted((above[place], repeat.other_keys) for place, repeat in parts.items() if place in above)
+    return sorted((above[place], repeat.signs) for place, repeat in parts.items() if place in above)

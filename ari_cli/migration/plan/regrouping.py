@@ -58,7 +58,8 @@ def _located(key: str, path: str, fields: FieldTree, side: Side) -> Steps:
             raise ValueError("this is no list; name one")
     if Wildcard.VALUES in steps:
         raise ValueError("this lies in a map, whose keys would be lost; name a field outside")
-    if key != "each" and not all(isinstance(step, str) for step in steps[fields.is_list : -1]):
+    in_record = steps[1:] if fields.is_list else steps
+    if key != "each" and not all(isinstance(step, str) for step in in_record[:-1]):
         raise ValueError("this lies in a list; name a field outside")
     return steps
 

@@ -1,7 +1,7 @@
 """The plan for a same row: one body for each pair of definitions that meet, and that some row bears on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -13,8 +13,10 @@ from ari_cli.migration.plan.claims import Claim, Definition, Fate, Recurs, claim
 from ari_cli.migration.plan.homes import Home, Homes
 from ari_cli.migration.plan.nodes import Option, declared, source_path, within
 from ari_cli.migration.plan.routes import Route
+from ari_cli.schema.fields import NO_SIGNS, BranchSigns
+from ari_cli.schema.languages.json_schema.branches import Branches
 from ari_cli.schema.languages.json_schema.merged import MergedSchema
-from ari_cli.schema.languages.json_schema.outline import Outline, keys_of_other_branches, members
+from ari_cli.schema.languages.json_schema.outline import Outline, members
 from ari_cli.schema.paths import ROOT, Filter, Step, Steps, Wildcard, child_path
 from ari_cli.support.errors import AriError
 
@@ -71,9 +73,12 @@ class Upgrade:
     ) -> None:
         self._homes, self._sources, self._targets = homes, sources, targets
         self._place, self._omit_nulls = place, omit_nulls
+        self._branches = Branches(sources)
         self._shapes = {
-            home: (sources.at(declared(home.source), sources.top), targets.at(home.target, targets.top))
+            home: (source, target)
             for home in homes
+            if (source := sources.at(declared(home.source), sources.top))
+            if (target := targets.at(home.target, targets.top))
         }
         self._numbers: dict[_Meeting, int] = {}
         self._found: list[tuple[_Meeting, str]] = []  # by number, each with the shallowest of its paths
@@ -102,7 +107,7 @@ class Upgrade:
 
     def homes_at(self, source: Steps, target: Steps) -> list[Home]:
         shapes = self._sources.at(source, self._sources.top), self._targets.at(target, self._targets.top)
-        return [home for home, _ in self._homes_of(*shapes)]
+        return self._homes_of(*shapes)
 
     def _options(
         self,
@@ -112,30 +117,53 @@ class Upgrade:
         path: str,
         hollow_keys: tuple[str, ...] | None = None,
     ) -> tuple[Option, ...]:
-        """One for each branch of a union that has rows of its own, and a last one for any other value."""
-        holding = dict(self._homes_of(source, target))
-        always = tuple(home for home, other_keys in holding.items() if not other_keys)
+        """One for each set of branches with rows of their own, and a last one for any other value."""
+        holding = self._homes_of(source, target)
+        signs = {home: self._signs(source, home) for home in holding} if source else {}
+        in_branches = [home for home in signs if signs[home] != NO_SIGNS]
+        always = tuple(home for home in holding if home not in in_branches)
         options = []
-        for other_keys in dict.fromkeys([*filter(None, holding.values()), ()]):
-            of_branch = tuple(home for home, keys in holding.items() if keys and keys == other_keys)
-            meeting = _Meeting(source, target, always + of_branch, frozenset(taken), hollow_keys)
+        for homes in self._combinations(source, in_branches) if source else [()]:
+            meeting = _Meeting(source, target, always + homes, frozenset(taken), hollow_keys)
             if meeting not in self._numbers:
                 if len(self._found) >= _MOST_MEETINGS:
-                    advice = f"the schemas' definitions meet in over {_MOST_MEETINGS:,} ways"
-                    raise AriError(f"{self._place}: {advice}; start lower down, with FILE#/pointer")
+                    raise self._too_many_meetings()
                 self._numbers[meeting] = len(self._found)
                 self._found.append((meeting, source_path(meeting.homes[0].source) if meeting.homes else path))
-            options.append(Option(self._numbers[meeting], other_keys))
+            options.append(Option(self._numbers[meeting], tuple(signs[home] for home in homes)))
         return tuple(options)
 
-    def _homes_of(
-        self, source: MergedSchema | None, target: MergedSchema | None
-    ) -> Iterator[tuple[Home, tuple[str, ...]]]:
-        for home, (own_source, own_target) in self._shapes.items():
-            if not (source and target and own_source and own_target):
-                continue
-            if self._sources.has(source, own_source) and self._targets.has(target, own_target):
-                yield home, keys_of_other_branches(source, own_source)
+    def _homes_of(self, source: MergedSchema | None, target: MergedSchema | None) -> list[Home]:
+        if source is None or target is None:
+            return []
+        return [
+            home
+            for home, (own_source, own_target) in self._shapes.items()
+            if self._sources.has(source, own_source) and self._targets.has(target, own_target)
+        ]
+
+    def _signs(self, union: MergedSchema, home: Home) -> BranchSigns:
+        """That an object may be of another branch matters only if it has a key that the rows take."""
+        signs = self._branches.signs(union, self._shapes[home][0])
+        taken = [*home.taken, *(steps for route in home.routes for steps in route.reads)]
+        keys = {step for steps in taken for step in steps[len(home.source) :][:1]}
+        shared = tuple(key for key in signs.shared_keys if key in keys)
+        return signs._replace(shared_keys=shared) if shared else signs.against()
+
+    def _combinations(self, union: MergedSchema, homes: list[Home]) -> list[tuple[Home, ...]]:
+        """The sets of them that one object may have, the largest first."""
+        found: list[tuple[Home, ...]] = [()]
+        for home in homes:
+            excludes = partial(self._branches.exclude_each_other, union, self._shapes[home][0])
+            excluded = {other for other in homes if excludes(self._shapes[other][0])}
+            found += [(*others, home) for others in found if excluded.isdisjoint(others)]
+            if len(found) > _MOST_MEETINGS:
+                raise self._too_many_meetings()
+        return sorted(found, key=len, reverse=True)
+
+    def _too_many_meetings(self) -> AriError:
+        advice = f"the schemas' definitions meet in over {_MOST_MEETINGS:,} ways"
+        return AriError(f"{self._place}: {advice}; start lower down, with FILE#/pointer")
 
     def _part(self, meeting: _Meeting, path: str) -> _Part:
         source = meeting.source

@@ -107,11 +107,13 @@ def _recurring_audit(claims: Sequence[Claim], path: str, terms: _Terms) -> Audit
             definitions.audits[key] = _audit(all_claims, start, terms) or _nothing
         return start, definitions.audits[key]
 
-    is_fixed = not any(each.options[0].other_keys for each in recurrences)
+    is_fixed = not any(each.options[0].signs for each in recurrences)
     first = tuple(each.options[0].number for each in recurrences)
 
     def audit(value: Any, dropped: list[str]) -> None:
-        numbers = first if is_fixed else tuple(chosen_definition(each.options, value) for each in recurrences)
+        numbers = (
+            first if is_fixed else tuple(chosen_definition(each.options, value, path) for each in recurrences)
+        )
         start, audit_value = audit_for(numbers)
         try:
             audit_value(value, dropped)

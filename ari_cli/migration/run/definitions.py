@@ -61,10 +61,10 @@ def call(node: nodes.Call, bodies: Bodies) -> Maker:
 def _change(options: Sequence[nodes.Option], path: str, bodies: Bodies, is_element: bool = False) -> Change:
     if not options:
         return lambda value, scopes, depth: ABSENT
-    only = None if options[0].other_keys else options[0].number
+    only = None if options[0].signs else options[0].number
 
     def change(value: Any, scopes: list[Any], depth: int) -> Any:
-        number = chosen_definition(options, value) if only is None else only
+        number = chosen_definition(options, value, path) if only is None else only
         if number is None:
             return ABSENT
         runnable = bodies[number]

@@ -6,6 +6,7 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.nodes import Choice, Option, SourceSteps
+from ari_cli.schema.fields import BranchSigns, tag_text
 from ari_cli.schema.paths import Filter, Step, Wildcard, child_path
 from ari_cli.values.scalars import Rejection, to_text
 
@@ -111,11 +112,31 @@ def relocate(rejection: Rejection, definition: str, place: str) -> Rejection:
     return rejection
 
 
-def chosen_definition(options: Sequence[Option], value: Any) -> int | None:
+def chosen_definition(options: Sequence[Option], value: Any, path: str) -> int | None:
     for option in options:
-        if not option.other_keys or type(value) is not dict or value.keys().isdisjoint(option.other_keys):
+        if type(value) is not dict or not any(_contradicts(value, signs) for signs in option.signs):
+            _refuse_if_unclear(value, option, path)
             return option.number
     return None
+
+
+def _contradicts(value: dict[str, Any], signs: BranchSigns) -> bool:
+    return (
+        any(key in value and tag_text(value[key]) not in texts for key, texts in signs.tags)
+        or any(key in value for key in signs.other_keys)
+        or any(key not in value for key in signs.required_keys)
+    )
+
+
+def _refuse_if_unclear(value: Any, option: Option, path: str) -> None:
+    for signs in option.signs if type(value) is dict else ():
+        shared = [key for key in signs.shared_keys if key in value]
+        if shared and value.keys().isdisjoint(signs.own_keys):
+            raise Rejection(
+                f"it fits several branches of a union, and the row for {shared[0]} is about only one; "
+                "give each branch a tag or a required key in the source schema",
+                path,
+            )
 
 
 def too_deep() -> Rejection:

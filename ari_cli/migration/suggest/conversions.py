@@ -11,6 +11,7 @@ from ari_cli.migration.suggest.inversions import suggest_inversion
 from ari_cli.migration.suggest.listed_text import suggest_split
 from ari_cli.migration.suggest.scales import suggest_scale
 from ari_cli.migration.suggest.suggestion import Suggestion
+from ari_cli.migration.suggest.unlike_branches import branch_doubt
 from ari_cli.migration.suggest.unlike_numbers import numbering_doubt
 from ari_cli.schema.fields import Field, value_types
 from ari_cli.support.memo import by_identity
@@ -38,6 +39,18 @@ def _without_guessing_codes(source: Field, target: Field) -> Suggestion:
 
 
 def _suggestion(
+    source: Field, target: Field, guess: bool, hinted: dict[str, Any] | None, similarity: Similarity | None
+) -> Suggestion:
+    found = _by_meanings(source, target, guess, hinted, similarity)
+    if not hinted and (doubt := branch_doubt(source, target)):
+        changes_values = found.conversion is not None and found.conversion.says_what_values_mean
+        return Suggestion(
+            found.conversion, doubt, is_guess=True, forbids_copy=found.forbids_copy or changes_values
+        )
+    return found
+
+
+def _by_meanings(
     source: Field, target: Field, guess: bool, hinted: dict[str, Any] | None, similarity: Similarity | None
 ) -> Suggestion:
     given, wanted = meaning_of(source), meaning_of(target)

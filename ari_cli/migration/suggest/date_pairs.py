@@ -7,7 +7,7 @@ from ari_cli.meaning.date_formats import DateFormats
 from ari_cli.meaning.reading import Meaning
 from ari_cli.meaning.zones import LOCAL, Zone
 from ari_cli.migration.suggest.suggestion import Suggestion
-from ari_cli.schema.fields import Side
+from ari_cli.schema.fields import Field, Side
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import EPOCH_UNITS, has_offset, has_time
 from ari_cli.values.timestamps import LOCAL_DATE_TIME, SQL_TIMESTAMP
@@ -34,6 +34,8 @@ def suggest_dates(source: Meaning, target: Meaning) -> Suggestion | None:
     if read.others:
         guesses.append(f"some samples of the source are in other formats: {', '.join(read.others)}")
     elif read.formats == write.formats and to_zone is None:
+        if len(read.formats) > 1 and not _are_told_alike(source.field, target.field):
+            zone_guesses.append(f"each of the two could be {' or '.join(read.formats[:3])}")
         return Suggestion(doubt="; ".join(zone_guesses) or None)
     for side, found in sides.items():
         if len(found.formats) > 1:
@@ -58,6 +60,11 @@ def suggest_dates(source: Meaning, target: Meaning) -> Suggestion | None:
             rejects_values=True,
         )
     return Suggestion(conversion)
+
+
+def _are_told_alike(source: Field, target: Field) -> bool:
+    """As in two versions of one schema. Other values that fit the same formats may be in different ones."""
+    return source.examples == target.examples and not (source.profile or target.profile)
 
 
 def _zones(

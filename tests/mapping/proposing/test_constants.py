@@ -1,7 +1,8 @@
 import pytest
 
+from ari_cli import AriError
 from tests.mapping.proposing.job import TEXT, Job, one_of, record
-from tests.support import object_schema
+from tests.support import object_schema, rows_of, write_json, write_jsonl
 
 
 def constants(job):
@@ -77,3 +78,31 @@ def test_a_temperature_is_computed(tmp_path, given, wanted, value, result):
     job = Job(tmp_path, *schemas).map()
     assert len(job.doubted) == 1
     assert job.migrate({"heat": value}) == [{"heat": result}]
+
+
+@pytest.mark.parametrize(("given", "status"), [("USD", "needs-review"), ("eur", "confident")])
+def test_a_constant_that_contradicts_its_source_needs_review(tmp_path, given, status):
+    source, target = (record(["currency"], currency={"const": code}) for code in (given, "EUR"))
+    assert constants(Job(tmp_path, source, target).map()) == {"$.currency": ("EUR", status)}
+
+
+@pytest.mark.parametrize(
+    ("edit", "is_applied"),
+    [
+        ({"constant": "CHF"}, True),
+        ({"note": "comment: is this right?"}, False),
+        ({"constant": "CHF", "stale": [{"id": "field-moved", "message": "the target was $.unit"}]}, False),
+    ],
+)
+def test_only_a_constant_that_a_person_wrote_and_that_still_holds_needs_no_accepting(
+    tmp_path, edit, is_applied
+):
+    job = Job(tmp_path, record(), record(currency=one_of("EUR"))).map().accept(source="$.id")
+    rows = rows_of(job.file.read_text("utf-8"))
+    write_jsonl(job.file, [row | edit if "constant" in row else row for row in rows])
+    write_json(job.schemas[1], record(currency=TEXT))
+    if is_applied:
+        assert job.migrate({"id": "1"}, trust="accepted") == [{"id": "1", "currency": "CHF"}]
+    else:
+        with pytest.raises(AriError, match="not accepted yet: 1 constant"):
+            job.migrate({"id": "1"}, trust="accepted")

@@ -45,6 +45,10 @@ class MergedSchema:
     alternatives: int = 1  # object schemas in its widest union
     unresolved: str = ""
     is_one_way: bool = False  # so never required
+    # What it was merged from, by which branches.py tells the branches of a union apart.
+    parts: Sequence["MergedSchema"] = ()
+    is_union: bool = False
+    node: Subschema | None = None  # on the first of the parts, which holds that schema's own keywords
 
 
 ANYTHING, NOTHING = MergedSchema(), MergedSchema()
@@ -59,7 +63,7 @@ def all_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
     if len(parts) < 2:
         return next(iter(parts), ANYTHING)
     merged = MergedSchema(
-        required=_union([part.required for part in parts]), children=_children(parts, "all")
+        required=_union([part.required for part in parts]), children=_children(parts, "all"), parts=parts
     )
     for part in parts:
         if part.types is not None:
@@ -90,7 +94,9 @@ def any_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
     if len(parts) < 2:
         return next(iter(parts), NOTHING)
     values = [part for part in parts if part.likely != NULL.likely] or parts
-    merged = MergedSchema(children=_children(values, "any"), notes=_shared_notes(values))
+    merged = MergedSchema(
+        children=_children(values, "any"), notes=_shared_notes(values), parts=values, is_union=True
+    )
     if all(part.types is not None for part in parts):
         merged.types = _union([part.likely for part in parts])
     if all(part.likely for part in parts):
@@ -103,7 +109,7 @@ def any_of(shapes: Iterable[MergedSchema]) -> MergedSchema:
     else:
         examples += [value for value, _ in islice(listed.values(), MOST_EXAMPLES)]
     merged.examples = tuple(examples[:MOST_EXAMPLES])
-    holders = [part.required for part in values if part.children or _may_be(part, "object")]
+    holders = [part.required for part in values if part.children or may_be(part, "object")]
     merged.required = holders[0].intersection(*holders[1:]) if len(holders) > 1 else _union(holders)
     merged.alternatives = sum(
         {id(part.children): part.alternatives for part in values if part.children}.values()
@@ -138,7 +144,7 @@ def _children(parts: Sequence[MergedSchema], merge: Literal["all", "any"]) -> di
     tables = list({id(part.children): part.children for part in parts if part.children}.values())
     # How many branches must declare a step for it to hold always.
     quorum = {
-        kind: sum(_may_be(part, kind) for part in parts) if merge == "any" else 1
+        kind: sum(may_be(part, kind) for part in parts) if merge == "any" else 1
         for kind in ("object", "array")
     }
     if max(quorum.values()) <= 1:
@@ -176,20 +182,28 @@ def _shared_notes(parts: Sequence[MergedSchema]) -> dict[str, Any]:
             notes[key] = WIDEST[key](stated)
         elif agree and (unanimous or key in ("definition", "concept")):
             notes[key] = stated[0]
-    described = (part.notes.get("description") for part in parts if len(part.enum or ()) != 1)
-    if description := next(filter(None, described), None):
-        notes["description"] = description
+    described = [part for part in parts if part.notes.get("description") and len(part.enum or ()) != 1]
+    if described:
+        notes["description"] = described[0].notes["description"]
+    plain = [part for part in described if not part.children]
+    texts = [
+        text
+        for part in plain
+        for text in (part.notes["description"], *part.notes.get("other_descriptions", ()))
+    ]
+    if others := [text for text in dict.fromkeys(texts) if text != notes["description"]]:
+        notes["other_descriptions"] = tuple(others)
     return notes
 
 
 def _is_exempt(branch: MergedSchema, key: str) -> bool:
     """In `one tag, or a list of at most three`, the first branch takes nothing from the limit."""
     if key in LIST_LIMITS:
-        return not _may_be(branch, "array")
-    return key == "multiple_of" and not _may_be(branch, "number") and not _may_be(branch, "integer")
+        return not may_be(branch, "array")
+    return key == "multiple_of" and not may_be(branch, "number") and not may_be(branch, "integer")
 
 
-def _may_be(shape: MergedSchema, kind: str) -> bool:
+def may_be(shape: MergedSchema, kind: str) -> bool:
     return not shape.likely or kind in shape.likely
 
 

@@ -111,7 +111,7 @@ class Merger:
                 own = replace(own, children={})
         if node.subtypes:  # a record may be of any of them, or of none
             either = any_of([ANYTHING, *map(self.shape, node.subtypes.values())])
-            added = MergedSchema(children=either.children, alternatives=either.alternatives)
+            added = MergedSchema(children=either.children, alternatives=either.alternatives, parts=[either])
             parts.append(inside(added, node.parts["$ref"]))  # where the parent recurs, they recur with it
         shape = all_of([own, *parts]) if parts else own
         return any_of([shape, NULL]) if node.is_nullable else shape
@@ -132,7 +132,7 @@ def definition_name(place: Place) -> str:
 
 def _own_shape(node: Subschema) -> MergedSchema:
     keywords, written = node.keywords, node.place.value
-    shape = MergedSchema(children=_children(node), unresolved=node.unresolved, notes=_notes(node))
+    shape = MergedSchema(children=_children(node), unresolved=node.unresolved, notes=_notes(node), node=node)
     shape.is_one_way = node.is_one_way
     shape.required = frozenset(keywords.get("required", ()))
     if "prefixItems" in node.parts:

@@ -54,6 +54,9 @@ class Outline:
         child = shape.children.get(name) if shape else None
         return None if child is None else self._merger.below(child)
 
+    def shape_of(self, node: Subschema) -> MergedSchema:
+        return self._merger.shape(node)
+
     def has(self, shape: MergedSchema, other: MergedSchema) -> bool:
         """Whether it has the other one's definition, perhaps among more."""
         definition = self.definition(other)
@@ -74,17 +77,6 @@ class Outline:
 
 def members(shape: MergedSchema) -> dict[Step, Child]:
     return {step: child for step, child in shape.children.items() if not isinstance(step, Wildcard)}
-
-
-def keys_of_other_branches(union: MergedSchema, branch: MergedSchema) -> tuple[str, ...]:
-    """An object with one of these is not of that branch. A definition that only extends another has none."""
-    own = [union.children[step] for step in members(branch) if step in union.children]
-    if all(child.firm and child.merge == "all" for child in own):
-        return ()
-    others = (
-        step for step, child in union.children.items() if step not in branch.children and not child.firm
-    )
-    return tuple(step for step in others if isinstance(step, str))
 
 
 def _owners(step: Step, child: Child) -> Iterator[Subschema]:

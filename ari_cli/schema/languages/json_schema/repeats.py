@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ari_cli.schema.fields import Repeat
+from ari_cli.schema.languages.json_schema.branches import Branches
 from ari_cli.schema.languages.json_schema.expansion import Entry
 from ari_cli.schema.languages.json_schema.merged import MergedSchema
 from ari_cli.schema.languages.json_schema.merging import Merger
-from ari_cli.schema.languages.json_schema.outline import Definition, Outline, keys_of_other_branches, members
+from ari_cli.schema.languages.json_schema.outline import Definition, Outline, members
 from ari_cli.schema.paths import Wildcard, child_path
 
 _MOST_COLLECTIONS = 8  # arrays and maps between a field and its object
@@ -47,8 +48,9 @@ def find_repeats(root: Entry, merger: Merger) -> dict[Entry, tuple[Repeat, ...]]
         for held in all_held:
             if (first := first_places.get(held.definition)) not in (None, entry.path + held.route):
                 repeats[entry].append(Repeat(held.route, first))
+    branches = Branches(outline)
     for entry, held in incomplete:
-        repeats[entry] += _parts_that_recur(entry, held, objects, first_places)
+        repeats[entry] += _parts_that_recur(entry, held, objects, first_places, branches)
     return {entry: tuple(found) for entry, found in repeats.items()}
 
 
@@ -67,7 +69,11 @@ def _objects_in(shape: MergedSchema, outline: Outline) -> Iterator[_Object]:
 
 
 def _parts_that_recur(
-    entry: Entry, held: _Object, objects: dict[Entry, list[_Object]], first_places: dict[Definition, str]
+    entry: Entry,
+    held: _Object,
+    objects: dict[Entry, list[_Object]],
+    first_places: dict[Definition, str],
+    branches: Branches,
 ) -> list[Repeat]:
     """The definitions above that the object extends, or has as branches. Their fields are left out."""
     parts: dict[Definition, _Object] = {}
@@ -76,7 +82,7 @@ def _parts_that_recur(
         parts |= {part.definition: part for part in objects[above] if part.definition < held.definition}
         above = above.parent
     return [
-        Repeat(held.route, first_places[definition], True, keys_of_other_branches(held.shape, part.shape))
+        Repeat(held.route, first_places[definition], True, branches.signs(held.shape, part.shape).against())
         for definition, part in parts.items()
         if definition in first_places and not any(definition < wider for wider in parts)
     ]
