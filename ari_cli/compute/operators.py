@@ -7,6 +7,7 @@ from typing import Any
 
 from ari_cli.compute import numbers
 from ari_cli.compute.arguments import as_number, as_text, not_a
+from ari_cli.compute.tables import key_in
 from ari_cli.values.scalars import Rejection, shown, to_number, to_text
 
 Binary = Callable[[Any, Any], Any]
@@ -65,7 +66,7 @@ def _is_in(value: Any, container: Any) -> bool:
         _refuse_slip(value, container)
         return False
     if type(container) is dict:
-        return value is not None and as_text(value) in container
+        return value is not None and (as_text(value) in container or key_in(container, value) in container)
     if type(container) is str:
         return value is not None and as_text(value) in container
     if container is None:

@@ -1,19 +1,28 @@
 """Objects as tables, and the pieces of lists and texts. Numbers and booleans are keys by their JSON text."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from enum import Enum
 from typing import Any
 
 from ari_cli.compute.arguments import as_integer, as_object, as_text, not_a
-from ari_cli.values.scalars import Rejection, shown, to_text
+from ari_cli.values.scalars import Rejection, shown, to_integer, to_text
 
 
 class Fallback(Enum):
     NONE_GIVEN = "none given"  # None itself is a fallback
 
 
+def key_in(table: dict[str, Any], value: Any) -> str | None:
+    """1.0 finds the key 1, unless it has a key of its own."""
+    key = to_text(value)
+    if key not in table and type(value) is Decimal and (whole := to_integer(value)) is not None:
+        return str(whole)
+    return key
+
+
 def look_up(table: dict[str, Any], otherwise: Any, advice: str, value: Any) -> Any:
-    key = value if type(value) is str else to_text(value)
+    key = value if type(value) is str else key_in(table, value)
     if key in table:
         return table[key]
     if otherwise is Fallback.NONE_GIVEN:

@@ -152,9 +152,13 @@ def cast($types):
         elif $type == "boolean" then to_boolean elif $type == "string" then to_text else empty end);
     fail("cannot become \($types | join(" or ")) without loss")) end;
 
-def looked_up($table): unless_null(otherwise(to_text as $key | $table | field($key); fail("has no counterpart")));
+def entry_of($table):
+  # 1.0 finds the key 1, unless it has a key of its own.
+  first((to_text, (numbers | to_text | sub("[.]0+$"; ""))) as $key | $table | field($key));
 
-def looked_up_or($table; $fallback): unless_null(otherwise(to_text as $key | $table | field($key); $fallback));
+def looked_up($table): unless_null(otherwise(entry_of($table); fail("has no counterpart")));
+
+def looked_up_or($table; $fallback): unless_null(otherwise(entry_of($table); $fallback));
 
 def respelled($table):
   if type != "string" then .

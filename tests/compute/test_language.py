@@ -64,6 +64,12 @@ def test_the_examples_of_the_reference(text, expected):
             '["AF","KOR",null]',
         ),
         ("[language('ger'), currency('JPY', 'minor_units'), currency(48, 'minor_units')]", {}, '["de",0,3]'),
+        (
+            "[{1: 'x'}[a], get({1: 'x'}, a, 'y'), a in {1: 'x'}, get({1: 'x'}, str(a))]",
+            {"a": 1.0},
+            '["x","x",true,null]',
+        ),
+        ("{1: 'x', 1.0: 'y'}[a]", {"a": 1.0}, '"y"'),
         ("  (a +\n 1.10)", {"a": 1}, "2.10"),
     ],
 )

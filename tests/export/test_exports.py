@@ -66,6 +66,14 @@ def test_a_program_fails_rather_than_round_an_integer(engine, source, target, tm
     assert ENGINES[engine](migration, [json.dumps({"a": given})]) in ([{"b": wanted}], [REJECTED])
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_whole_number_with_a_point_finds_its_key(engine, tmp_path):
+    rows = [row("$.a", "$.b", lookup={"1": "open", "10": "shut"}, otherwise="other")]
+    migration = Migration(tmp_path, obj(a="number"), obj(b="string"), rows)
+    made = ENGINES[engine](migration, ['{"a":1.0}', '{"a":10.00}', '{"a":1.5}'])
+    assert made == [{"b": "open"}, {"b": "shut"}, {"b": "other"}]
+
+
 def test_a_jq_error_names_the_value(tmp_path):
     migration = Migration(tmp_path, obj(a="string"), obj(b="integer"), [row("$.a", "$.b")])
     with pytest.raises(ValueError, match='"01234" cannot become integer'):
