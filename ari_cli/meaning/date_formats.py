@@ -37,7 +37,7 @@ _WITH_FRACTION = {"%Y-%m-%dT%H:%M:%S": LOCAL_DATE_TIME, "%Y-%m-%d %H:%M:%S": SQL
 _PART = r"(?:[yc]{2}yy|yy|m{1,4}|d{1,2})"
 _SPELLED = lazy_pattern(
     rf"(?<![a-z])(?P<day>{_PART}(?P<mark>[-/. ]?){_PART}(?P=mark){_PART})"
-    r"(?P<time>(?:'T'|[T ])?hh(?:24)?:?m[mi](?::?ss)?(?:\.(?:s+|f+))?)?"
+    r"(?P<time>(?:'T'|[T ])?hh(?:24)?:?m[mi](?::?ss)?(?:\.(?:s+|f+))?(?P<noon> ?(?:am|pm|tt))?)?"
     r"(?P<offset>'?Z|X{1,3}|[-+±]hh)?(?![a-z])",
     re.IGNORECASE,
 )
@@ -185,12 +185,27 @@ def _spelled(text: str) -> tuple[str, ...]:
     formats: dict[str, None] = {}
     for found in _SPELLED.finditer(text):
         day = re.sub("[yc]+|m+|d+", lambda part: _DIRECTIVES.get(part[0], "%d"), found["day"].lower())
-        time = (found["time"] or "").upper().replace("'", "")
-        for spelling, directive in ((r"\.[SF]+", ".%f"), ("HH(24)?", "%H"), ("M[MI]", "%M"), ("SS", "%S")):
-            time = re.sub(spelling, directive, time)
-        pattern = day + time + ("%z" if time and found["offset"] else "")
-        formats[_RFC_3339.get(pattern, pattern)] = None
+        parts = day.lower().replace("%b", "%m")
+        if "%y" in parts and "%m" in parts and "%d" in parts:
+            pattern = day + _time_pattern(found)
+            formats[_RFC_3339.get(pattern, pattern)] = None
     return tuple(formats)
+
+
+def _time_pattern(spelled: re.Match[str]) -> str:
+    if not spelled["time"]:
+        return ""
+    directives = {
+        "AM|PM|TT": "%p",
+        r"\.[SF]+": ".%f",
+        "HH(24)?": "%I" if spelled["noon"] else "%H",
+        "M[MI]": "%M",
+        "SS": "%S",
+    }
+    time = spelled["time"].upper().replace("'", "")
+    for spelling, directive in directives.items():
+        time = re.sub(spelling, directive, time)
+    return time + "%z" if spelled["offset"] else time
 
 
 @lru_cache(maxsize=1024)

@@ -65,7 +65,7 @@ class Meaning:
 
     def doubt_from(self, values: Iterable[Any]) -> str | None:
         """Many a `discount_pct` holds 0.2 for a fifth, and many a `loan_ratio` holds 80."""
-        sizes = [abs(Decimal(number)) for value in values if (number := to_number(str(value)))]
+        sizes = [Decimal(number).copy_abs() for value in values if (number := to_number(str(value)))]
         if sizes and self.units == (PERCENT,) and max(sizes) < 1:
             return "look like fractions, though the field is called a percentage"
         if sizes and self.units == (FRACTION,) and max(sizes) > 1:

@@ -127,7 +127,7 @@ def _counts_of_time(values: Sequence[Any], *, is_written: bool) -> tuple[str, ..
     """The units in which these numbers are plausible dates."""
     counts = [to_number(value) for value in values]
     # A zero often stands for no date at all.
-    sizes = [abs(Decimal(count)) for count in counts if count]
+    sizes = [Decimal(count).copy_abs() for count in counts if count]
     if not sizes or 10 * counts.count(None) > len(counts):
         return ()
     units = []

@@ -67,11 +67,11 @@ def _money_factor(source: Unit, target: Unit) -> Factor:
     if source.currency and target.currency and source.currency != target.currency:
         return Factor(None, "that takes an exchange rate")
     currency, names = source.currency or target.currency, {source.name, target.name}
-    if len(names) == 1 or names == {"cent", "minor_unit"}:
+    digits = 2 if currency is None else vocabulary()["currencies"][currency]["digits"]
+    if len(names) == 1 or (names == {"cent", "minor_unit"} and digits == 2):
         return Factor(Fraction(1))
     if currency is None and "minor_unit" in names:
         return Factor(None, "the factor depends on the currency (100 for USD, 1 for JPY)")
-    digits = 2 if currency is None else vocabulary()["currencies"][currency]["digits"]
     sizes = {
         "major_unit": Fraction(1),
         "minor_unit": Fraction(1, 10**digits),

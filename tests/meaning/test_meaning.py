@@ -98,6 +98,7 @@ def test_two_stated_units_give_the_exact_scale(source, target, scale):
         ("amount_cents", "amount_jpy", "0.01", "depends on the currency"),
         ("price_usd", "price_eur", None, "exchange rate"),
         ("temp_c", "temp_f", None, "zeros differ"),
+        ("amount: In cents", "amount: In minor units of JPY", "0.01", "depends on the currency"),
         ("duration_seconds", "duration_minutes", None, '"scale":"0.01666666667"'),
         ("weight_kg", "weight_lb", None, "no scale is exact"),
         ("term_months", "term_days", None, "vary in length"),
@@ -325,6 +326,12 @@ def clock(remark):
     ("source", "target", "status", "date"),
     [
         (clock("in UTC"), INSTANT, SURE, (CLOCK, "date-time", "UTC")),
+        (
+            field("a: DD/MM/YYYY hh:mm AM/PM, UTC", "string"),
+            INSTANT,
+            SURE,
+            ("%d/%m/%Y %I:%M %p", "date-time", "UTC"),
+        ),
         (clock("Europe/Paris"), INSTANT, SURE, (CLOCK, "date-time", "Europe/Paris")),
         (clock("UTC+5:30"), INSTANT, SURE, (CLOCK, "date-time", "+05:30")),
         (clock("Pacific Time"), INSTANT, UNSURE, (CLOCK, "date-time", "America/Los_Angeles")),
@@ -374,3 +381,7 @@ def test_zones_and_epochs(source, target, status, date):
     found = row.convert and row.convert.date
     assert (row.status, found and tuple(found.model_dump(exclude_defaults=True).values())) == (status, date)
     assert "drop_time" not in (row.note or "")
+
+
+def test_a_spelled_format_needs_a_year_a_month_and_a_day():
+    assert Meaning(field("a: MM/MM/YYYY", "string")).dates is None
