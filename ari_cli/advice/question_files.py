@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import Any
 
 from ari_cli.advice.answers import Unusable
 from ari_cli.advice.asking import Reply, Tally
 from ari_cli.advice.consultation import Consultation
 from ari_cli.advice.questions import Question
-from ari_cli.artifacts.jsonl import Record, json_lines, validate
+from ari_cli.artifacts.jsonl import Record, numbered_objects, place_of, validate
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import FileName, display_name
 from ari_cli.support.wording import counted
+from ari_cli.values.scalars import json_text
 
 
 class _AnswerRow(Record, frozen=True, extra="ignore"):
@@ -25,8 +27,7 @@ def question_lines(questions: Sequence[Question]) -> Iterator[str]:
 
 def take_answers(consultation: Consultation, file: FileName, warn: Warn) -> Tally:
     """The questions are made again, and their ids tell whether they are the same."""
-    rows = (validate(_AnswerRow, written, place) for place, written in json_lines(file))
-    texts = {row.id: row.answer if isinstance(row.answer, str) else json.dumps(row.answer) for row in rows}
+    texts = dict(_answers_in(file))
     questions, tally = consultation.questions(), Tally()
     strays = texts.keys() - {question.id for question in questions}
     if questions and len(strays) == len(texts):
@@ -45,3 +46,10 @@ def take_answers(consultation: Consultation, file: FileName, warn: Warn) -> Tall
         except Unusable as failure:
             tally.failures.append(f"{question}: {failure}")
     return tally
+
+
+def _answers_in(file: FileName) -> Iterator[tuple[str, str]]:
+    """Each id with the text of its answer."""
+    for line, written in numbered_objects(file, parse_float=Decimal):
+        row = validate(_AnswerRow, written, place_of(display_name(file), line))
+        yield row.id, row.answer if isinstance(row.answer, str) else json_text(row.answer)

@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Any
 
 from ari_cli.advice.shown_values import as_json, example_values, value_at
 from ari_cli.artifacts.advice_rows import Advised
 from ari_cli.examples.learning import learn
 from ari_cli.examples.pairs import Examples, Pair
-from ari_cli.examples.replay import Outcome, outcome_at, try_rows
+from ari_cli.examples.replay import Outcome, outcome_at, outside_lists, try_rows
 from ari_cli.schema.fields import Side
-from ari_cli.schema.paths import Steps, parse_path, prefixes
+from ari_cli.schema.paths import parse_path, prefixes
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
 
@@ -45,15 +44,15 @@ class Verifier:
         """None for a row that cannot be carried out. In a list, the rows around it may line it up."""
         neighbours = defaultdict(list)
         for row in rows:
-            neighbours[place_of(row.target)].append(row.as_proposal())
+            neighbours[outside_lists(row.target)].append(row.as_proposal())
         together = {place: try_rows(group, self._examples) for place, group in neighbours.items()}
         outcomes = []
         for row in rows:
-            place = place_of(row.target)
+            place = outside_lists(row.target)
             learned = [
                 own
                 for own in self._learned
-                if place_of(own.target or "") == place and own.target != row.target
+                if outside_lists(own.target or "") == place and own.target != row.target
             ]
             attempts = [
                 together[place],
@@ -69,10 +68,10 @@ class Verifier:
         if outcome is None:
             return f"Your row {written} cannot be carried out: its lists do not line up, or its types differ."
         parts = [f"Your row {written} fails on {len(outcome.failures)} of {outcome.tried} examples."]
-        pairs = {self._examples.line(pair): pair for pair in self._examples.pairs}
         for failure in outcome.failures[:_SHOWN_FAILURES] if self._send_values else ():
-            given, expected = self._inputs(row, pairs[failure.line]), _shown(failure.expected)
-            parts.append(f"From {given} it must give {expected}, and gives {_shown(failure.got)}.")
+            given = self._inputs(row, self._examples.pairs[failure.example])
+            expected, got = _shown(failure.expected), _shown(failure.got)
+            parts.append(f"From {given} it must give {expected}, and gives {got}.")
         return " ".join(parts)
 
     def _inputs(self, row: Advised, pair: Pair) -> str:
@@ -82,11 +81,6 @@ class Verifier:
             ", ".join(f"{path} = {_shown(value)}" for path, value in zip(row.sources, values, strict=True))
             or "no input"
         )
-
-
-def place_of(target: str) -> Steps:
-    """The target itself, or the outermost list that it lies in, whose rows stand or fall together."""
-    return tuple(takewhile(lambda step: isinstance(step, str), parse_path(target)))
 
 
 def _shown(value: Any) -> str:

@@ -7,10 +7,10 @@ from ari_cli.advice.consultation import Consultation
 from ari_cli.advice.listing import Listing
 from ari_cli.advice.options import MOST_FIELDS
 from ari_cli.advice.questions import Question, Questioner
-from ari_cli.advice.verifier import Verifier, place_of
+from ari_cli.advice.verifier import Verifier
 from ari_cli.artifacts.advice import Advice
 from ari_cli.artifacts.advice_rows import Advised
-from ari_cli.examples.replay import Outcome
+from ari_cli.examples.replay import Outcome, outside_lists
 from ari_cli.mapping.advised_pairs import declared_path
 from ari_cli.mapping.decisions import Subject
 from ari_cli.schema.fields import Side
@@ -31,11 +31,11 @@ class ConsultationWithExamples(Consultation):
         super().__init__(earlier, listings, questioner, decided)
         self._verifier, self._rounds = verifier, rounds
         if self._pending("source"):  # a new source may fill a target that had none
-            filled = {place_of(row.target) for row in self._rows}
+            filled = {outside_lists(row.target) for row in self._rows}
             self._asked = {
                 key: row
                 for key, row in self._asked.items()
-                if row.side == "target" and place_of(row.path) in filled
+                if row.side == "target" and outside_lists(row.path) in filled
             }
 
     def questions(self, most: int = MOST_FIELDS) -> list[Question]:
@@ -43,12 +43,12 @@ class ConsultationWithExamples(Consultation):
         complaints = self._complaints()
         fresh = [path for path in self._verifier.unproven() if not self._tries(path)]
         again = [path for path in complaints if self._tries(path) < self._rounds]
-        places = {place_of(path) for path in (*fresh, *again) if ("target", path) not in self._decided}
+        places = {outside_lists(path) for path in (*fresh, *again) if ("target", path) not in self._decided}
         inside = {field.path for path in again for field in self._targets.descendants(path)}
         positions = [
             position
             for position, field in enumerate(self._targets)
-            if (place_of(field.path) in places or field.path in inside)
+            if (outside_lists(field.path) in places or field.path in inside)
             and ("target", field.path) not in self._decided
         ]
         return list(self._questioner.questions("target", positions, most, complaints))
@@ -103,4 +103,6 @@ def _holds(outcome: Outcome | None) -> bool:
 
 
 def _overlap(one: Advised, other: Advised) -> bool:
-    return all(step == same for step, same in zip(place_of(one.target), place_of(other.target), strict=False))
+    """Whether the place of one lies within that of the other."""
+    shorter, longer = sorted((outside_lists(one.target), outside_lists(other.target)), key=len)
+    return longer[: len(shorter)] == shorter

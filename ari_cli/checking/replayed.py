@@ -33,7 +33,7 @@ def mismatches(mapping: Mapping, examples: Examples) -> Iterator[Mismatch]:
         if not isinstance(row, Rejected) and row.target
     }
     for (is_rejection, names), (first, *others) in by_field.items():
-        further = len({other.line for other in others} - {first.line})
+        further = len({other.example for other in others} - {first.example})
         more = f" (and {counted(further, 'more example')})" if further else ""
         message = f"{examples.after.name}, line {first.line}: {first}{more}; correct the row, or the example"
         if is_rejection:

@@ -43,6 +43,8 @@ def verdict(finding: Finding, fit: Fit) -> Verdict:
         doubt(f"it {why} {_of_the_sample(lost, records)}", lost)
     if unlike := _with_other_places(finding, tried):
         doubt(f"it gives other decimal places than any example for {_of_the_sample(unlike, records)}", unlike)
+    if guessed := sorted(fit.term.guessed):
+        doubt(f"no example settles its condition for {_of_the_sample(guessed, records)}", guessed)
     for rival in finding.fits:
         if rival is not fit and rival.worth >= fit.worth - _LIKELY_RIVAL and rival.net >= fit.net:
             differing = tried.differs_from(trial(goal, rival.term))

@@ -13,7 +13,7 @@ from ari_cli.schema.paths import Wildcard
 
 _MOST_TRIED = 8  # terms
 _BEYOND_CHANCE = 30.0  # bits
-_TRIED = 300  # other instances
+_FIRST_LOOK = 300  # other instances, which are enough to rank terms
 _NEAR = 8.0  # bits below the best, within which other records may change the order
 
 
@@ -33,8 +33,8 @@ class Trial(NamedTuple):
         return [at for at, (one, two) in pairs if essence(one) != essence(two)]
 
 
-def trial(goal: Goal, term: Term) -> Trial:
-    instances = range(min(len(goal.scope.others.values), _TRIED))
+def trial(goal: Goal, term: Term, most: int | None = None) -> Trial:
+    instances = range(len(goal.scope.others.values))[:most]
     results = map(goal.fitted, goal.scope.results(term, instances, of_others=True))
     broken = broken_keyword(goal.field)
     return Trial(
@@ -80,7 +80,7 @@ def _uses(fit: Fit) -> float:
 def _tried(goal: Goal, fit: Fit) -> Fit:
     if not goal.scope.others.values or not fit.term.columns:
         return fit
-    tried = trial(goal, fit.term)
+    tried = trial(goal, fit.term, _FIRST_LOOK)
     usual_blanks = len(goal.blank) / (len(goal.blank) + len(goal.wanted))
     more_blanks = max(0.0, len(tried.blanks) / len(tried.results) - usual_blanks)
     failing = len(tried.failures) / len(tried.results)

@@ -90,7 +90,11 @@ class Column:
     @cached_property
     def texts(self) -> list[str]:
         """Empty where there is no plain value."""
-        return [(to_text(value) or "") if _is_plain(value) else "" for value in self.values]
+        return list(map(_text_of, self.values))
+
+    @cached_property
+    def other_texts(self) -> list[str]:
+        return list(map(_text_of, self.other_values))
 
     @cached_property
     def known_values(self) -> list[Any]:
@@ -138,6 +142,10 @@ class Column:
 
 def _is_plain(value: Any) -> bool:
     return value is not None and value is not ABSENT and type(value) not in (list, dict, Failure)
+
+
+def _text_of(value: Any) -> str:
+    return (to_text(value) or "") if _is_plain(value) else ""
 
 
 def _narrowings(steps: Steps) -> list[int | Filter]:

@@ -10,8 +10,9 @@ from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import to_number
 
 _TRUE, _FALSE = ("true",), ("false",)  # to Python, True is 1
-# A script that works in floats gives 0.9099999999999999 for 9.1 / 10.
-_DIGITS_OF_A_FLOAT, _WITHOUT_NOISE, _LEAST_MOMENT = (16, 17, 28), Context(prec=14), 10**8
+_UNENDING_DIGITS = 16, 17, 28  # of a float, and of a quotient in an expression
+_WITHOUT_NOISE = Context(prec=14)
+_LEAST_MOMENT = 10**8  # seconds; all digits of a Unix time count
 _TRUTHS = {"true": _TRUE, "false": _FALSE}
 
 
@@ -28,9 +29,14 @@ def essence(value: Any, *, is_cell: bool = False) -> Hashable:
         members = value.items() if kind is dict else enumerate(value)
         inner = ((key, essence(member, is_cell=is_cell)) for key, member in members)
         return frozenset(member for member in inner if member[1] is not None) or None
-    if kind is Decimal and len(value.as_tuple().digits) in _DIGITS_OF_A_FLOAT and abs(value) < _LEAST_MOMENT:
+    if kind is Decimal and _has_float_noise(value):
         return _WITHOUT_NOISE.plus(value)
     return None if value is ABSENT else value
+
+
+def _has_float_noise(number: Decimal) -> bool:
+    """A script that works in floats gives 0.9099999999999999 for 9.1 / 10."""
+    return len(number.as_tuple().digits) in _UNENDING_DIGITS and number.copy_abs() < _LEAST_MOMENT
 
 
 def is_blank(value: Any) -> bool:

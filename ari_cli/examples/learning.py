@@ -7,18 +7,19 @@ rows are run on the examples as `apply` would run them, so that each count is tr
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import MAX_EMAX, MIN_EMIN, localcontext
 from typing import Any, NamedTuple
 
 from ari_cli.artifacts.mapping_rows import Computed, Match, Tally, Unmatched
 from ari_cli.artifacts.offers import ExampleEvidence, Offer, OfferedRow
-from ari_cli.examples.offering import Offering, with_doubt
+from ari_cli.examples.advised_rows import with_advised
+from ari_cli.examples.offering import Offering, best_rows, with_doubt
 from ari_cli.examples.pairs import Examples
 from ari_cli.examples.questions import Question, worth_asking
 from ari_cli.examples.replay import Difference, Outcome, names_in, outcome_at, try_rows
 from ari_cli.examples.roots import other_records, root_of
 from ari_cli.examples.selection import selected, survey
 from ari_cli.examples.structure import Explainer, Finding
-from ari_cli.examples.suggestions import best_rows, with_suggested
 from ari_cli.examples.workable import workable
 from ari_cli.schema.paths import format_path, parse_path, prefixes
 from ari_cli.values.absence import ABSENT
@@ -47,20 +48,20 @@ class Lesson:
         return [gap.path for gap in self.gaps]
 
 
-def learn(examples: Examples, suggested: Sequence[OfferedRow] = ()) -> Lesson:
+def learn(examples: Examples, advised: Sequence[OfferedRow] = ()) -> Lesson:
     pairs, sources = list(enumerate(examples.pairs)), examples.source.fields
     before = survey((number, examples.before.records[at]) for number, pair in pairs for at in pair.before)
     after = survey((number, examples.after.records[at]) for number, pair in pairs for at in pair.after)
     others = other_records(examples)
     chosen = selected(examples, before, after)
-    found = _search(examples, chosen, others, suggested)
+    found = _search(examples, chosen, others, advised)
     # A rule may fail on an example that the search has not seen, which then has something to teach.
     failing = {
-        each.line for outcome in found.outcomes.values() for each in outcome.failures[:_COUNTEREXAMPLES]
+        each.example for outcome in found.outcomes.values() for each in outcome.failures[:_COUNTEREXAMPLES]
     }
-    unseen = [number for number, pair in pairs if examples.line(pair) in failing and number not in chosen]
+    unseen = sorted(failing.difference(chosen))
     if unseen:
-        found = _search(examples, sorted([*chosen, *unseen[:_MOST_COUNTEREXAMPLES]]), others, suggested)
+        found = _search(examples, sorted([*chosen, *unseen[:_MOST_COUNTEREXAMPLES]]), others, advised)
     shown_sources = before.filled(sources)
     evidence = ExampleEvidence(
         offers=tuple(_counted(offer, found.outcomes.get(offer.row.target)) for offer in found.offers),
@@ -85,21 +86,22 @@ class _Found(NamedTuple):
 
 
 def _search(
-    examples: Examples, chosen: list[int], others: dict[int, Any], suggested: Sequence[OfferedRow]
+    examples: Examples, chosen: list[int], others: dict[int, Any], advised: Sequence[OfferedRow]
 ) -> _Found:
     some = replace(examples, pairs=[examples.pairs[number] for number in chosen])
     root, target = root_of(some, others), examples.target
     explainer = Explainer(
         target.fields, is_inferred=target.inferred, is_cell=examples.after.is_table, rows=root.rows
     )
-    findings = explainer.explain_all(root.scope, (), root.wanted)
-    offering = Offering(findings)
-    offers = with_suggested(workable(offering.offers, some, list(others.values())), suggested, some)
+    with localcontext(Emin=MIN_EMIN, Emax=MAX_EMAX):  # a record may hold 1e9999999
+        findings = explainer.explain_all(root.scope, (), root.wanted)
+        offering = Offering(findings)
+    offers = with_advised(workable(offering.offers, some, list(others.values())), advised, some)
     undeclared = list(dict.fromkeys(map(format_path, explainer.undeclared)))
     return _Found(
         offers,
         _outcomes(offers, examples),
-        list(_gaps(findings, offers, some)),
+        list(_gaps(findings, offers, examples, chosen)),
         undeclared,
         offering.open_points,
     )
@@ -142,7 +144,9 @@ def _is_at_fault(row: OfferedRow, rejection: Rejection) -> bool:
     return any(names_in(path) == names_in(rejection.path) for path in paths)
 
 
-def _gaps(findings: Sequence[Finding], offers: Sequence[Offer], examples: Examples) -> Iterator[Difference]:
+def _gaps(
+    findings: Sequence[Finding], offers: Sequence[Offer], examples: Examples, chosen: list[int]
+) -> Iterator[Difference]:
     fields = examples.target.fields
     written = {parse_path(offer.row.target or "") for offer in offers if offer.row.examples}
     general = {fields.declared(steps) for steps in written}
@@ -155,8 +159,9 @@ def _gaps(findings: Sequence[Finding], offers: Sequence[Offer], examples: Exampl
         )
         if goal.wanted and not is_covered and declared not in above:
             at = min(goal.wanted)
-            pair = examples.pairs[goal.scope.shown.records[at]]
-            yield Difference(examples.line(pair), format_path(goal.target), goal.wanted[at], ABSENT)
+            number = chosen[goal.scope.shown.records[at]]
+            line = examples.line(examples.pairs[number])
+            yield Difference(number, line, format_path(goal.target), goal.wanted[at], ABSENT)
 
 
 def _unexplained(gap: Difference) -> Unmatched:

@@ -45,6 +45,14 @@ class Offering:
             yield Offer(row=with_doubt(row, doubt), pair=pair, weight=_weight(finding, fit) if pair else 0)
 
 
+def best_rows(offers: Sequence[Offer]) -> list[OfferedRow]:
+    """The first for each target."""
+    firsts: dict[str | None, OfferedRow] = {}
+    for offer in offers:
+        firsts.setdefault(offer.row.target, offer.row)
+    return list(firsts.values())
+
+
 def with_doubt(row: OfferedRow, doubt: str | None) -> OfferedRow:
     found = doubted(row, doubt) if doubt else row
     assert isinstance(found, OfferedRow)

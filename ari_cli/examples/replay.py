@@ -1,11 +1,11 @@
 """Take the examples through rows as `apply` would, and compare what comes out."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ari_cli.artifacts.mapping import Mapping, new_header
 from ari_cli.artifacts.mapping_rows import MappingRow
-from ari_cli.artifacts.offers import OfferedRow
 from ari_cli.examples.comparing import differences, essence
 from ari_cli.examples.pairs import Examples
 from ari_cli.migration.plan.draft import Draft
@@ -19,6 +19,7 @@ from ari_cli.values.scalars import Rejection, shown
 
 
 class Difference(NamedTuple):
+    example: int  # the position of its pair; a line may hold several, as in a JSON array
     line: int  # in the file of the records after
     path: str
     expected: Any
@@ -47,6 +48,11 @@ def names_in(path: str) -> tuple[str, ...]:
     return tuple(step for step in parse_path(path or ROOT) if isinstance(step, str))
 
 
+def outside_lists(target: str) -> Steps:
+    """The target itself, or the outermost list that it lies in, whose rows stand or fall together."""
+    return tuple(takewhile(lambda step: isinstance(step, str), parse_path(target)))
+
+
 def mapping_with(rows: Sequence[MappingRow], examples: Examples) -> Mapping:
     inputs = examples.inputs
     return Mapping(new_header(each=inputs.each, group_by=inputs.group_by, into=inputs.into), tuple(rows))
@@ -69,23 +75,22 @@ def results(root: Node, mapping: Mapping, examples: Examples) -> list[Any]:
 
 
 def all_differences(made: Sequence[Any], examples: Examples) -> Iterator[Difference]:
-    for pair, result in zip(examples.pairs, made, strict=True):
+    for number, (pair, result) in enumerate(zip(examples.pairs, made, strict=True)):
         if isinstance(result, Rejection):
-            yield Difference(examples.line(pair), result.path, ABSENT, result)
+            yield Difference(number, examples.line(pair), result.path, ABSENT, result)
             continue
         records = result if examples.inputs.each and result is not ABSENT else [result] * len(pair.after)
         for at, record in zip(pair.after, records, strict=True):
             expected = examples.after.records[at]
             for steps, *values in differences(expected, record, is_cell=examples.after.is_table):
-                yield Difference(examples.after.lines[at], format_path(steps), *values)
+                yield Difference(number, examples.after.lines[at], format_path(steps), *values)
 
 
 def outcome_at(target: str, made: Sequence[Any], examples: Examples) -> Outcome:
     """Of one target, whatever the rest of each record holds."""
-    steps, is_cell = parse_path(target), examples.after.is_table
-    steps = (Wildcard.ITEMS, *steps) if examples.inputs.each else steps
+    steps, is_cell = _steps_to(target, examples), examples.after.is_table
     tried, failures = 0, []
-    for pair, result in zip(examples.pairs, made, strict=True):
+    for number, (pair, result) in enumerate(zip(examples.pairs, made, strict=True)):
         expected = _value_at(examples.expected(pair), steps)
         got = result if isinstance(result, Rejection) else _value_at(result, steps)
         if type(expected) is type(got) is str and expected == got:  # most values, at no further call
@@ -94,8 +99,19 @@ def outcome_at(target: str, made: Sequence[Any], examples: Examples) -> Outcome:
         essences = essence(expected, is_cell=is_cell), essence(got, is_cell=is_cell)
         tried += essences != (None, None)
         if essences[0] != essences[1]:
-            failures.append(Difference(examples.line(pair), target, expected, got))
+            failures.append(Difference(number, examples.line(pair), target, expected, got))
     return Outcome(tried, failures)
+
+
+def distinct_values_at(target: str, examples: Examples) -> int:
+    """How many different values the records after have there."""
+    steps = _steps_to(target, examples)
+    return len({essence(_value_at(examples.expected(pair), steps)) for pair in examples.pairs} - {None})
+
+
+def _steps_to(target: str, examples: Examples) -> Steps:
+    steps = parse_path(target)
+    return (Wildcard.ITEMS, *steps) if examples.inputs.each else steps
 
 
 def _value_at(record: Any, steps: Steps) -> Any:
@@ -115,9 +131,3 @@ def try_rows(rows: Sequence[MappingRow], examples: Examples) -> list[Any] | None
     if any(problem.rule != "required-unfilled" for problem in draft.problems):
         return None
     return results(draft.layout.root, mapping, examples)
-
-
-def try_row(row: OfferedRow, examples: Examples, beside: Sequence[MappingRow] = ()) -> Outcome | None:
-    """None if it cannot be carried out. The rows `beside` it may tell how its lists line up."""
-    made = try_rows([row, *beside], examples)
-    return None if made is None or row.target is None else outcome_at(row.target, made, examples)

@@ -1,6 +1,6 @@
 """A term is an expression over columns. What it costs, in bits, is how unlikely it is to fit by chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, Self
@@ -26,6 +26,8 @@ class Term:
     is_total: bool = False  # it has a value even where all its columns are absent
     traits: frozenset[Trait] = frozenset()
     constant: Any = ABSENT
+    # The source's other instances that its condition only guesses at: no example has their code or size.
+    guessed: frozenset[int] = frozenset()
     alternatives: bool = False  # it is a call of `first`, to which more can be added
 
     def __str__(self) -> str:
@@ -41,6 +43,9 @@ class Term:
 
     def having(self, *traits: Trait, cost: float = 0.0) -> Self:
         return replace(self, traits=self.traits.union(traits), cost=self.cost + cost)
+
+    def guessing_at(self, instances: Iterable[int]) -> Self:
+        return replace(self, guessed=self.guessed.union(instances))
 
 
 def placeholder(column: Column) -> str:
@@ -80,6 +85,7 @@ def call(text: str, *parts: Term, cost: float, convert: Conversion | None = None
         cost + sum(part.cost for part in parts),
         convert if len(parts) == 1 and parts[0].is_copy else None,
         traits=frozenset(trait for part in parts for trait in part.traits),
+        guessed=frozenset(at for part in parts for at in part.guessed),
     )
 
 

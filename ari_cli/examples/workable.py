@@ -4,20 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ari_cli.artifacts.offers import Offer
+from ari_cli.examples.offering import best_rows
 from ari_cli.examples.pairs import Examples
 from ari_cli.examples.replay import mapping_with
-from ari_cli.examples.suggestions import best_rows
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.run.transform import maker
 from ari_cli.schema.paths import ROOT, Steps, parse_path
 from ari_cli.values.scalars import Rejection
 
-_TRIED = 300  # other records
-
 
 def workable(offers: list[Offer], examples: Examples, others: Sequence[Any]) -> list[Offer]:
     """Without the targets whose rows `apply` would refuse, or that would leave a gap in a list."""
-    records = [*map(examples.given, examples.pairs), *(() if examples.inputs.group_by else others[:_TRIED])]
+    records = [*map(examples.given, examples.pairs), *(() if examples.inputs.group_by else others)]
     while True:
         rows = best_rows(offers)
         draft = Draft(

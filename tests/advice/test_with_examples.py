@@ -26,7 +26,7 @@ def _examples(tmp_path, monkeypatch):
 
 def exchange(folder, row, **options):
     """The open question, and what is left after this answer to it."""
-    options |= {"examples": FILES}
+    options = {"examples": FILES} | options
     (question,) = advise(*FILES, "advice.jsonl", questions="q.jsonl", **options).open_questions
     write_jsonl(folder / "a.jsonl", [{"id": question.id, "answer": json.dumps([row])}])
     return question, advise(*FILES, "advice.jsonl", answers="a.jsonl", **options)
@@ -59,3 +59,9 @@ def test_it_asks_a_bounded_number_of_times_and_sends_no_value_unasked(tmp_path):
     assert "fails on 6 of 6 examples" in second.prompt
     assert not any(value in second.prompt for each in (*BEFORE, *AFTER) for value in each.values())
     assert result.open_questions == []
+
+
+def test_a_failure_is_shown_with_its_own_input_where_one_line_holds_all_examples(tmp_path):
+    (tmp_path / "after.json").write_text(json.dumps(AFTER))
+    _, result = exchange(tmp_path, WRONG, send_values=True, examples=("before.jsonl", "after.json"))
+    assert 'From $.word = "amber" it must give "rambem"' in result.open_questions[0].prompt

@@ -17,12 +17,13 @@ from ari_cli.examples.goals import Goal
 from ari_cli.examples.operations.copies import flag_columns
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, call, literal, operation, read
-from ari_cli.values.scalars import TRUTHS, to_boolean
+from ari_cli.values.scalars import TRUTHS, to_boolean, to_number
 
 _LEEWAY = 2.0  # bits
 _FIRST_LOOK = 16  # instances on either side
 _MOST_LISTED = 4  # codes
 _MOST_COMPARED = 16  # columns
+_MOST_DIGITS = 30  # of a threshold, on either side of its point
 
 
 class Sides(NamedTuple):
@@ -120,7 +121,9 @@ def _codes(column: Column, sides: Sides) -> Iterator[Term]:
         if codes and "" not in codes and len(codes) <= min(len(other), _MOST_LISTED):
             listed = [values[code] for code in codes]
             test = f"{signs[0]} {literal(listed[0])}" if len(codes) == 1 else f"{signs[1]} {literal(listed)}"
-            yield operation(f"{source} {test}", source, cost=1 + (own is no) + len(codes) * log2(len(values)))
+            cost = 1 + (own is no) + len(codes) * log2(len(values))
+            unseen = (at for at, text in enumerate(column.other_texts) if text and text not in values)
+            yield operation(f"{source} {test}", source, cost=cost).guessing_at(unseen)
 
 
 def _thresholds(column: Column, sides: Sides) -> Iterator[Term]:
@@ -130,17 +133,24 @@ def _thresholds(column: Column, sides: Sides) -> Iterator[Term]:
     yes, no = ([Decimal(column.texts[at] or 0) for at in side] for side in sides)
     for low, high, signs in (no, yes, (">", ">=")), (yes, no, ("<=", "<")):
         below, above = max(low), min(high)
-        if below < above:
+        if below < above and max(abs(below), abs(above)).adjusted() < _MOST_DIGITS:
             bound = _roundest(below, above)
             cost = 2 + (2 * len(bound.normalize().as_tuple().digits) if bound else 0)
-            yield operation(f"{source} {signs[bound != below]} {literal(bound)}", source, cost=cost)
+            test = operation(f"{source} {signs[bound != below]} {literal(bound)}", source, cost=cost)
+            yield test.guessing_at(_between(column, below, above))
+
+
+def _between(column: Column, low: Decimal, high: Decimal) -> list[int]:
+    """The other instances whose numbers lie there."""
+    numbers = enumerate(map(to_number, column.other_values))
+    return [at for at, number in numbers if number is not None and low < number < high]
 
 
 def _roundest(low: Decimal, high: Decimal) -> Decimal:
     """The number from `low` to `high` that a person would most likely have chosen."""
     if low <= 0 <= high:
         return Decimal(0)
-    for exponent in range(max(abs(low), abs(high)).adjusted(), -30, -1):
+    for exponent in range(max(abs(low), abs(high)).adjusted(), -_MOST_DIGITS, -1):
         for step in Decimal(10) ** exponent, Decimal(10) ** exponent / 2:
             bounds = [
                 ((low + high) / 2 / step).to_integral_value(way) * step

@@ -77,9 +77,9 @@ def _from_container(goal: Goal, column: Column) -> Iterator[Term]:
         yield from _from_map(goal, source)
     elif goal.types == {list}:
         yield call(f"flatten({source})", source, cost=2)
-    elif column.types == {dict}:
+    elif goal.types == {dict} and column.types == {dict}:
         yield from _all_but_some(goal, column)
-    elif not column.is_gathered:
+    elif goal.types == {dict} and not column.is_gathered:
         yield from _from_pairs(goal, column)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import islice, permutations
 from typing import Any, NamedTuple
@@ -68,7 +69,7 @@ def _from_near_dates(
 ) -> Iterator[Term]:
     near = []
     for source in sources:
-        gaps = [_naive(clock) - _naive(given) for at, clock in wanted.items() if (given := source.clock(at))]
+        gaps = [_time_from(given, clock) for at, clock in wanted.items() if (given := source.clock(at))]
         if 2 * sum(abs(gap) < timedelta(hours=40) for gap in gaps) > len(gaps):
             near.append((sorted(map(abs, gaps))[len(gaps) // 2], source, gaps))
         elif (
@@ -89,12 +90,9 @@ def _from_near_dates(
                 yield from _spelled_out(goal, source, texts, zones)
 
 
-def _naive(clock: datetime) -> datetime:
-    return (
-        clock.astimezone(UTC).replace(tzinfo=None)
-        if clock.tzinfo and clock.year > 1
-        else clock.replace(tzinfo=None)
-    )
+def _time_from(start: datetime, end: datetime) -> timedelta:
+    """A clock with no offset counts as UTC."""
+    return end.replace(tzinfo=end.tzinfo or UTC) - start.replace(tzinfo=start.tzinfo or UTC)
 
 
 def _zones(source: _Dated, write: str, gaps: list[timedelta]) -> Iterator[tuple[dict[str, str], float]]:
@@ -137,7 +135,8 @@ def _spelled_out(goal: Goal, source: _Dated, texts: dict[int, str], zones: dict[
     for count, (at, text) in enumerate(texts.items()):
         if clock := source.clock(at):
             if zones and clock.tzinfo:
-                clock = clock.astimezone(time_zone(zones["zone"]))
+                with suppress(OverflowError):  # at the ends of the calendar, which stand for "never"
+                    clock = clock.astimezone(time_zone(zones["zone"]))
             for pattern in islice(_patterns(text, _parts(clock)), 4 * _MOST_PATTERNS):
                 votes[pattern] = votes.get(pattern, 0) + 1
         if count > 0 and not votes:
@@ -204,13 +203,13 @@ def _days_later(source: _Dated, write: str, days: int) -> Term:
 
 def _spans(goal: Goal, sources: list[_Dated]) -> Iterator[Term]:
     at = max(goal.seeds, key=lambda seed: abs(goal.wanted[seed]))
-    clocks = [(source, _naive(clock)) for source in sources[:30] if (clock := source.clock(at))]
+    clocks = [(source, clock) for source in sources[:30] if (clock := source.clock(at))]
     for (start, early), (end, late) in permutations(clocks, 2):
         if (late.date() - early.date()).days == goal.wanted[at]:
             days = _as_day(start), _as_day(end)
             yield call(f"days_between({days[0]}, {days[1]})", *days, cost=3)
         for unit in 1, 60, 3600:
-            if (late - early).total_seconds() == goal.wanted[at] * unit and has_time(start.read):
+            if _time_from(early, late).total_seconds() == goal.wanted[at] * unit and has_time(start.read):
                 zones = [{} if has_offset(each.read) else {"zone": "UTC"} for each in (start, end)]
                 one, other = (
                     next(_converted(each, "date-time", zone))
