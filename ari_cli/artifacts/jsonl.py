@@ -1,6 +1,5 @@
 """The JSONL frame that every artifact shares: a header, typed rows, and an end mark."""
 
-import io
 import json
 import re
 from collections import Counter
@@ -12,7 +11,7 @@ from pydantic_core import PydanticSerializationError
 
 from ari_cli.support.deferred import Deferred
 from ari_cli.support.errors import AriError
-from ari_cli.support.files import FileName, display_name, open_output, read_text
+from ari_cli.support.files import FileName, display_name, numbered_lines, open_output
 
 # The format that ari writes. It reads every earlier one too.
 VERSIONS = {"mapping": 2, "features": 1, "scores": 1, "model": 1, "encoder": 1, "advice": 1}
@@ -32,6 +31,7 @@ _SLIPS = {
     r"^\s*\{\s*$": "an object spread over lines, which `jq -c .` joins",
     r",\s*\}?\s*$": "a comma follows the last item",
 }
+_SURROGATE = re.compile(r"\\u[dD]")
 
 
 class Record(Deferred, frozen=True, extra="forbid", allow_inf_nan=False):
@@ -86,14 +86,13 @@ def numbered_objects(
     name = display_name(file)
     make_object = _without_repeats if is_edited_by_hand else None
     empty, decode = True, json.JSONDecoder(parse_float=parse_float, object_pairs_hook=make_object).decode
-    # Not splitlines: U+2028 is legal inside a JSON string.
-    for number, line in enumerate(io.StringIO(read_text(file), newline=None), 1):
+    for number, line in numbered_lines(file):
         if not line.strip():
             continue
         empty, place = False, place_of(name, number)
         try:
             row = decode(line)
-            if "\\ud" in line or "\\uD" in line:
+            if "\\" in line and _SURROGATE.search(line):
                 json.dumps(row, ensure_ascii=False, default=str).encode()
         except _RepeatedKey as error:
             raise AriError(f"{place}: the key {error} stands twice in one object; keep one") from None

@@ -7,6 +7,7 @@ from typing import Any
 
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Shape, Unmatched
 from ari_cli.support.errors import AriError
+from ari_cli.support.memo import by_identity
 
 _KEYS = frozenset({"shape", "source_shape", "target_shape"})
 _LONGEST_INLINE = 200  # characters
@@ -47,7 +48,7 @@ class ShapeWriter:
     def _text(self, shape: Shape | None) -> str | None:
         if shape is None:
             return None
-        text = shape.model_dump_json(exclude_defaults=True)
+        text = _as_json(shape)
         if self._has_header and len(text) > _LONGEST_INLINE:
             name = "#" + hashlib.sha256(text.encode()).hexdigest()[:8]
             self.long_shapes[name] = shape
@@ -55,12 +56,15 @@ class ShapeWriter:
         return _in_words().get(text, text)
 
 
+@by_identity
+def _as_json(shape: Shape) -> str:
+    return shape.model_dump_json(exclude_defaults=True)
+
+
 @cache
 def _in_words() -> dict[str, str]:
     """The JSON of each plain shape, and the JSON of its words."""
-    return {
-        shape.model_dump_json(exclude_defaults=True): f'"{words}"' for words, shape in _plain_shapes().items()
-    }
+    return {_as_json(shape): f'"{words}"' for words, shape in _plain_shapes().items()}
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,16 +48,23 @@ class WordTable:
 
 def read_word_table(file: FileName) -> WordTable:
     header, placed = read_artifact(file, "encoder", EncoderHeader, {"tokens": Tokens})
-    rows = [row for _, row in placed if isinstance(row, Tokens)]
-    tokens = [token for row in rows for token in row.tokens]
+    tokens: list[str] = []
+    weights: list[float] = []
+    costs: list[float] = []
+    content = bytearray()
     try:
-        content = b"".join(binascii.a2b_base64(row.vectors) for row in rows)
+        for _, row in placed:
+            assert isinstance(row, Tokens)
+            tokens += row.tokens
+            weights += row.weights
+            costs += row.costs
+            content += msgspec.convert(row.vectors, bytes)  # several times as quick as binascii
         vectors = np.frombuffer(content, np.int8).reshape(len(tokens), header.dimensions)
-        weights = np.concatenate([row.weights for row in rows], dtype=np.float32).reshape(len(tokens))
-        costs = np.concatenate([row.costs for row in rows]).reshape(len(tokens))
+        if not 0 < len(tokens) == len(weights) == len(costs):
+            raise ValueError
     except ValueError:
         raise AriError(f"{file}: its vectors do not fit its tokens; run `ari train-encoder` again") from None
-    return WordTable(header.origin, tokens, weights, costs.tolist(), vectors)
+    return WordTable(header.origin, tokens, np.array(weights, np.float32), costs, vectors)
 
 
 def write_word_table(table: WordTable, file: FileName | None) -> None:

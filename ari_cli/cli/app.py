@@ -1,7 +1,6 @@
 """The `ari` command: its table of subcommands, and how a run ends."""
 
 import atexit
-import gc
 import os
 import signal
 import sys
@@ -13,6 +12,7 @@ import typer
 
 from ari_cli.cli.terminal import say
 from ari_cli.support.errors import AriError
+from ari_cli.support.garbage import collect_seldom
 
 _COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
@@ -54,7 +54,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 def _save_idle_work() -> None:
     """Together, about a quarter of a small `ari map`."""
-    gc.set_threshold(50_000)  # nearly all that ari makes lives until it ends
+    collect_seldom()
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # idle threads soon stop spinning
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or every installed package is searched
 

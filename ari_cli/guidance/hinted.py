@@ -113,6 +113,8 @@ class Guidance:
         )
 
     def _disjoint_pairs(self, features: Features) -> list[PathPair]:
+        if not any(field.concept for field in features.sources):
+            return []
         are_disjoint = cache(self._ontology.are_disjoint)
         fields = (
             (features.sources[one], features.targets[other]) for one, other in features.candidates.tolist()

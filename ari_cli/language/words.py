@@ -29,6 +29,7 @@ def split_words(text: str) -> Words:
     return tuple(_ANY_WORD.findall(spaced.casefold()))
 
 
+@lru_cache(maxsize=1 << 14)
 def squashed(text: str) -> str:
     """What stays of a name under any letter case or separator."""
     return "".join(split_words(text)) or text
@@ -43,6 +44,8 @@ def singular(word: str) -> str:
     return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
 
 
-def sentences(description: str) -> list[str]:
+@lru_cache(maxsize=1 << 14)
+def sentences(description: str) -> tuple[str, ...]:
     """The opening sentences of a description, without markup."""
-    return _SENTENCE_END.split(_MARKUP.sub(" ", description[: 2 * _LONGEST_TEXT]).strip()[:_LONGEST_TEXT])
+    plain = _MARKUP.sub(" ", description[: 2 * _LONGEST_TEXT]).strip()
+    return tuple(_SENTENCE_END.split(plain[:_LONGEST_TEXT]))

@@ -1,6 +1,7 @@
 """What a row records of its fields, and those fields as they were then."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from ari_cli.artifacts.mapping import Mapping
@@ -23,6 +24,8 @@ _BRIEF_KEYS = ("types", "item_types", "required", "min_items", "max_items", "uni
 _FIELD_KEYS = tuple(key for key in Shape.model_fields if key in Field.model_fields)
 _LONGEST_BRIEF_ENUM = 8
 
+_shared_shape = lru_cache(1024)(Shape)  # thousands of fields have a handful of brief shapes
+
 
 def full_shape(field: Field) -> Shape:
     meaning = meaning_of(field)
@@ -42,8 +45,9 @@ def full_shape(field: Field) -> Shape:
 
 def brief_shape(field: Field) -> Shape:
     """For a field that no value passes through: enough to follow a rename, and to judge a container."""
-    enum = field.enum if len(field.enum) <= _LONGEST_BRIEF_ENUM else ()
-    return Shape(**_stated(field, _BRIEF_KEYS), enum=enum)
+    shape = _shared_shape(**_stated(field, _BRIEF_KEYS))
+    lists_its_enum = 0 < len(field.enum) <= _LONGEST_BRIEF_ENUM
+    return shape.model_copy(update={"enum": field.enum}) if lists_its_enum else shape
 
 
 def _stated(field: Field, keys: tuple[str, ...]) -> dict[str, Any]:

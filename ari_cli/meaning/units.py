@@ -117,6 +117,7 @@ def _fixed_point(name: str, prose: str) -> tuple[Unit, ...]:
     return (Unit(f"times {factor}", f"times {factor}"),)
 
 
+@lru_cache(maxsize=4096)
 def _words(text: str) -> Words:
     for spelling, plain in _RESPELLINGS:
         text = spelling.sub(plain, text)

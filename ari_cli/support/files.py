@@ -112,6 +112,17 @@ def read_text(file: FileName) -> str:
         return decode(stream.read(), display_name(file))
 
 
+def numbered_lines(file: FileName) -> Iterator[tuple[int, str]]:
+    """One at a time, without their ends. As bytes, a line ends only at CR or LF, and not at U+2028."""
+    with open_input(file) as stream:
+        lines = (line for piece in stream for line in piece.splitlines())
+        for number, line in enumerate(lines, 1):
+            try:
+                yield number, line.decode("utf-8-sig" if number == 1 else "utf-8")
+            except UnicodeDecodeError:
+                raise not_utf8(display_name(file), number) from None
+
+
 @contextmanager
 def open_output(file: FileName | None) -> Iterator[BinaryIO]:
     """Write beside `file`, then rename over it. None or `-` is standard output."""

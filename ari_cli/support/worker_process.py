@@ -1,6 +1,5 @@
 """What a process of the pool runs: it reads pickled arguments, and writes a pickled answer to each."""
 
-import gc
 import os
 import pickle
 import signal
@@ -8,6 +7,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
+
+from ari_cli.support.garbage import collect_seldom
 
 _MAIN_HAS_GONE = EOFError, BrokenPipeError, pickle.UnpicklingError
 
@@ -21,7 +22,7 @@ def serve(work: Callable[..., object], tasks: IO[bytes], answers: IO[bytes]) -> 
 
 
 def _serve_standard_streams() -> None:
-    gc.set_threshold(50_000)  # or it would keep walking the schemas and the model
+    collect_seldom()
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # there Ctrl-C reaches every process of the console
     with suppress(*_MAIN_HAS_GONE), os.fdopen(os.dup(1), "wb") as answers:

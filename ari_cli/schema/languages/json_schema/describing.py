@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from ari_cli.schema.fields import RECURSIVE, Field
 from ari_cli.schema.languages.json_schema.expansion import UNRESOLVED, Entry, Expander
 from ari_cli.schema.languages.json_schema.limits import LIST_LIMITS, number_facts
-from ari_cli.schema.languages.json_schema.merged import MOST_EXAMPLES, MergedSchema
+from ari_cli.schema.languages.json_schema.merged import MOST_EXAMPLES, MergedSchema, Types
 from ari_cli.schema.languages.json_schema.numbers import with_floats
 from ari_cli.schema.languages.json_schema.other_rules import OF_WHOLE_OBJECTS
 from ari_cli.schema.languages.json_schema.repeats import find_repeats
@@ -80,7 +81,12 @@ def _noted_facts(nested: list[MergedSchema]) -> dict[str, Any]:
 
 def type_names(shape: MergedSchema) -> tuple[JsonType, ...]:
     """In a fixed order, with null last."""
-    names = shape.likely - {"integer"} if "number" in shape.likely else shape.likely
+    return _in_order(shape.likely)
+
+
+@cache
+def _in_order(types: Types) -> tuple[JsonType, ...]:
+    names = types - {"integer"} if "number" in types else types
     return tuple(sorted(names, key=lambda name: (name == "null", name)))
 
 

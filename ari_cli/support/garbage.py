@@ -1,0 +1,10 @@
+"""When Python looks for garbage, in a process that is ari's own."""
+
+import gc
+
+_NEW_OBJECTS = 300_000  # between two searches; a small `ari map` makes fewer
+
+
+def collect_seldom() -> None:
+    """Nearly all that ari makes lives until its work ends, or is freed without a search."""
+    gc.set_threshold(_NEW_OBJECTS)
