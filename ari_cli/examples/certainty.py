@@ -45,6 +45,10 @@ def verdict(finding: Finding, fit: Fit) -> Verdict:
         doubt(f"it gives other decimal places than any example for {_of_the_sample(unlike, records)}", unlike)
     if guessed := sorted(fit.term.guessed):
         doubt(f"no example settles its condition for {_of_the_sample(guessed, records)}", guessed)
+    if longer := _with_longer_lists(finding, fit):
+        doubt(f"no example has as long a list as {_of_the_sample(longer, records)}", longer)
+    elif not records and _reads_a_lone_element(finding, fit):
+        doubts.append("no example has a list of several elements")
     for rival in finding.fits:
         if rival is not fit and rival.worth >= fit.worth - _LIKELY_RIVAL and rival.net >= fit.net:
             differing = tried.differs_from(trial(goal, rival.term))
@@ -78,6 +82,25 @@ def _with_other_places(finding: Finding, tried: Trial) -> list[int]:
         return []
     results = enumerate(tried.results)
     return [at for at, text in results if type(text) is str and len(text.partition(".")[2]) not in places]
+
+
+def _with_longer_lists(finding: Finding, fit: Fit) -> list[int]:
+    """The examples must show an element being passed over, or the rule may as well be to take all."""
+    scope = finding.goal.scope
+    longer: set[int] = set()
+    for column in fit.term.columns:
+        both = zip(
+            column.list_lengths(scope.shown.values), column.list_lengths(scope.others.values), strict=True
+        )
+        for (position, shown), (_, others) in both:
+            if max(shown) == position + 1:
+                longer.update(at for at, length in enumerate(others) if length > position + 1)
+    return sorted(longer)
+
+
+def _reads_a_lone_element(finding: Finding, fit: Fit) -> bool:
+    shown = finding.goal.scope.shown.values
+    return any(max(lengths) == 1 for column in fit.term.columns for _, lengths in column.list_lengths(shown))
 
 
 def _may_differ(fit: Fit, rival: Fit) -> bool:

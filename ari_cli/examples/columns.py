@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from functools import cached_property
 from typing import Any
@@ -77,10 +77,14 @@ class Column:
         return list(map(self._read, instances))
 
     def _read(self, instance: Instance) -> Any:
-        try:
-            return (gather if self.is_gathered else follow)(instance[self.level], self._rest, "")
-        except Rejection:
-            return FAILED
+        return _found(gather if self.is_gathered else follow, instance[self.level], self._rest)
+
+    def list_lengths(self, instances: Sequence[Instance]) -> Iterator[tuple[int, list[int]]]:
+        """Each position on its way, with the length of that list in every instance."""
+        for depth, step in enumerate(self._rest):
+            if isinstance(step, int):
+                found = (_found(follow, instance[self.level], self._rest[:depth]) for instance in instances)
+                yield step, [len(each) if type(each) is list else 0 for each in found]
 
     @cached_property
     def other_values(self) -> list[Any]:
@@ -138,6 +142,13 @@ class Column:
             if not is_whole or len(set(self.known_values)) > _MOST_NUMBERED_CODES:
                 return False  # they are quantities
         return are_codes(shown, self.words) and is_closed(self.known_values, self.words)
+
+
+def _found(read: Callable[[Any, Steps, str], Any], value: Any, steps: Steps) -> Any:
+    try:
+        return read(value, steps, "")
+    except Rejection:
+        return FAILED
 
 
 def _is_plain(value: Any) -> bool:

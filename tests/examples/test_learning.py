@@ -152,6 +152,26 @@ def test_a_new_code_is_rejected_or_asked_about(tmp_path):
     assert learned.said[0].endswith("would settle the most:\n  record 11, for $.state")
 
 
+@pytest.mark.parametrize(
+    ("shown", "others", "note"),
+    [
+        ([], [["bug", "docs"]], "no example has as long a list as 1 of the source's other records"),
+        ([], [], "no example has a list of several elements"),
+        ([], [["bug"], ["docs"]], None),
+        ([["slow", "docs"]], [["bug", "docs"]], None),
+    ],
+)
+def test_a_first_element_is_sure_only_if_no_further_one_is_a_surprise(shown, others, note, tmp_path):
+    def issues(lists):
+        return [{"labels": [{"name": name} for name in names]} for names in lists]
+
+    lists = [["crash"], ["typo"], ["login"], ["export"], ["leak"], *shown]
+    after = [{"label": names[0]} for names in lists]
+    row = Learned(tmp_path, issues(lists), after, others=issues(others)).row("$.label")
+    assert (row.source, row.note) == ("$.labels[0].name", note)
+    assert row.status == ("needs-review" if note else "confident")
+
+
 def test_an_inferred_target_takes_what_few_examples_do_not_show(tmp_path):
     before = [{"price": 5 * n + 1, "mail": f"{NAMES[n]}@x.org"} for n in range(5)]
     learned = Learned(tmp_path, before, [{"cost": p["price"], "email": p["mail"]} for p in before])
