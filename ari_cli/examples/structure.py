@@ -118,6 +118,10 @@ class Explainer:
         if self._rows and (*at, Wildcard.ITEMS) == self._rows.into:
             yield self._along(of_rows(scope, lists, self._rows.groups), at, Wildcard.ITEMS)
             return
+        if self._rows and self._rows.into[: len(at) + 1] == (*at, Wildcard.ITEMS):  # around the group's list
+            only = {instance: each[0] if each else ABSENT for instance, each in lists.items()}
+            yield self.explain(scope, (*at, Wildcard.ITEMS), only)
+            return
         for walk in walks(scope, lists, Wildcard.ITEMS):
             found = self._along(walk, at, Wildcard.ITEMS)
             if _is_grounded(found, walk):

@@ -236,6 +236,17 @@ def test_each_and_group_by(tmp_path):
     assert Learned(tmp_path, rows, orders, group_by="$.order").migrate([rows[3:6]]) == orders[2:3]
 
 
+def test_a_group_is_learned_into_a_list_in_a_list(tmp_path):
+    groups = [[{"run": NAMES[n], "to": NAMES[n + k + 9]} for k in range(1 + n % 3)] for n in range(6)]
+    after = [
+        {"batches": [{"id": rows[0]["run"], "payments": [{"payee": row["to"].upper()} for row in rows]}]}
+        for rows in groups
+    ]
+    before = [row for rows in groups[:5] for row in rows]
+    learned = Learned(tmp_path, before, after[:5], group_by="$.run", into="$.batches[*].payments")
+    assert learned.migrate(groups[5:]) == after[5:]
+
+
 def test_a_decision_outranks_the_examples(tmp_path):
     before = [person(n) for n in range(5)]
     keep = write(tmp_path / "keep.jsonl", [{"source": "$.last", "target": "$.name"}])

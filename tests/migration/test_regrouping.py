@@ -97,6 +97,16 @@ def test_an_input_is_the_groups_one_value_unless_it_is_used_as_a_list(tmp_path):
     assert made(plan, [*group, {"name": "DE"}]) == "$.name"
 
 
+def test_a_group_into_a_list_in_a_list(tmp_path):
+    rows = [row("$.id", "$.id"), row("$.sku", "$.lines[*].sku"), row("$.n", "$.lines[*].taxes[*].rate")]
+    rows.append(computed("$.lines[*].price", "sum(prices)", prices="$.price"))
+    plan = plan_of(tmp_path, FLAT, NESTED, rows, group_by=["$.id"], into="$.lines[*].taxes")
+    group = [{"id": "1", "sku": "a", "price": 1, "n": 7}, {"id": "1", "sku": "a", "price": 2, "n": 19}]
+    lines = [{"sku": "a", "price": 3, "taxes": [{"rate": 7}, {"rate": 19}]}]
+    assert made(plan, group) == {"id": "1", "lines": lines}
+    assert made(plan, [*group, {"id": "1", "sku": "b"}]) == "$.sku"
+
+
 def test_a_group_into_a_list_of_plain_values(tmp_path):
     plan = plan_of(tmp_path, FLAT, NESTED, [row("$.n", "$.tags")], group_by=["$.id"], into="$.tags")
     assert made(plan, [{"n": 1}, {}, {"n": 2}]) == {"tags": ["1", "2"]}
@@ -108,7 +118,7 @@ def test_a_group_into_a_list_of_plain_values(tmp_path):
         ({"each": "$.line"}, "did you mean $.lines?"),
         ({"each": "$.buyer"}, "no list"),
         ({"group_by": ["$.lines[*].sku"], "into": "$.lines"}, "lies in a list"),
-        ({"group_by": ["$.id"], "into": "$.lines[*].taxes"}, "lies in a list"),
+        ({"group_by": ["$.id"], "into": "$.lines[0].taxes"}, "has a filter or a position"),
     ],
 )
 def test_a_header_that_names_no_such_list_is_refused(keys, message, tmp_path):

@@ -83,6 +83,9 @@ class ListLayout:
         element = routes[0].target[: len(target) + 1]
         if element == self._into:
             return self._rows(routes, scopes, is_one_run=is_one_run)
+        if within(self._into, element):  # a list around the group's own has one element
+            only = self._node(element, routes, scopes.at_position(0 if is_one_run else None))
+            return only and nodes.Slots((only,), format_path(target))
         walked, misfits = align(routes, containers, len(target), scopes)
         others = [route for route in routes if are_of_different_types(route.source or (), walked or ())]
         if walked and any(not route.aligns for route in others):  # another branch of a union fills it too

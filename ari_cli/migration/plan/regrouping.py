@@ -39,12 +39,15 @@ class Regrouping:
 
     def lists_used_up(self, source: SourceSteps, target: Steps) -> int:
         """How many more of a row's source lists than of its target lists have no counterpart by design."""
-        depths = (depth for depth, step in enumerate(self.each) if step is Wildcard.ITEMS)
-        walked = sum(within(source, self.each[: depth + 1]) for depth in depths)
-        return walked - (bool(self.into) and within(target, self.into))
+        return _lists_in_common(source, self.each) - _lists_in_common(target, self.into)
 
 
 ONE_TO_ONE = Regrouping()
+
+
+def _lists_in_common(steps: SourceSteps, other: SourceSteps) -> int:
+    depths = (depth for depth, step in enumerate(other) if step is Wildcard.ITEMS)
+    return sum(within(steps, other[: depth + 1]) for depth in depths)
 
 
 def _located(key: str, path: str, fields: FieldTree, side: Side) -> Steps:
@@ -58,8 +61,10 @@ def _located(key: str, path: str, fields: FieldTree, side: Side) -> Steps:
             raise ValueError("this is no list; name one")
     if Wildcard.VALUES in steps:
         raise ValueError("this lies in a map, whose keys would be lost; name a field outside")
+    if key == "into" and not all(isinstance(step, str) or step is Wildcard.ITEMS for step in steps):
+        raise ValueError("this has a filter or a position; write [*] in its place")
     in_record = steps[1:] if fields.is_list else steps
-    if key != "each" and not all(isinstance(step, str) for step in in_record[:-1]):
+    if key == "group_by" and not all(isinstance(step, str) for step in in_record[:-1]):
         raise ValueError("this lies in a list; name a field outside")
     return steps
 
