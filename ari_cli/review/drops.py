@@ -7,9 +7,9 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, Unmatched, pairs_in
 from ari_cli.language.words import squashed
 from ari_cli.mapping.coverage import without_covered
-from ari_cli.mapping.decisions import needs_no_match, paths_in
+from ari_cli.mapping.decisions import ends, needs_no_match, paths_in
 from ari_cli.mapping.elements import qualifiers
-from ari_cli.review.answers import open_rows
+from ari_cli.review.answers import group_rows, open_rows, with_accepted
 from ari_cli.schema.paths import ROOT, parse_path
 from ari_cli.schema.tree import FieldTree, Trees
 
@@ -71,6 +71,12 @@ def undecided_as_dropped(
     return [
         Unmatched(source=path, target=None, status="accepted") for path in group if path not in spoken_for
     ]
+
+
+def with_rest_dropped(top: str, mapping: Mapping, trees: Trees) -> Mapping:
+    """Beside a match with a filter, solving leaves an open row for the other elements."""
+    rows = open_rows(mapping) if top == ROOT else group_rows(mapping, trees, ("source", top))
+    return with_accepted(mapping, {ends(row) for row in rows if isinstance(row, Unmatched) and row.source})
 
 
 def plain_name(path: str) -> str:

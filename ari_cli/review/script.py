@@ -34,7 +34,7 @@ from ari_cli.review.answers import (
     with_accepted,
     with_answer,
 )
-from ari_cli.review.drops import drops_by_risk, undecided_as_dropped
+from ari_cli.review.drops import drops_by_risk, undecided_as_dropped, with_rest_dropped
 from ari_cli.review.history import Review
 from ari_cli.review.option_texts import computed_rows, constant_row, converted_row, pair_in
 from ari_cli.review.questions import subject_of
@@ -109,12 +109,17 @@ def run_script(
         decisions = _decisions(review, mapping, script, one_by_one, computed, warn)
         converted = [converted_row(review, mapping, decisions, text, folder) for text in script.convert]
         decisions = with_answer(decisions, converted)
-        for path in script.drop_group:
-            top = path if path == ROOT else find_subject(review.fields, path, "source", "--drop-group")[1]
+        tops = [
+            path if path == ROOT else find_subject(review.fields, path, "source", "--drop-group")[1]
+            for path in script.drop_group
+        ]
+        for top in tops:
             decisions = (*decisions, *undecided_as_dropped(top, mapping, decisions, review.fields))
         review.decide(decisions)
         typed = [*computed, *converted]
         mapping = review.for_saving(review.mapping)
+        for top in tops:
+            mapping = with_rest_dropped(top, mapping, review.fields)
     # A target that was shown as empty may have got a constant or an expression since.
     shown = {(ends(row), formula_of(row)) for row in in_bulk}
     still_there = {ends(row) for row in mapping.rows if (ends(row), formula_of(row)) in shown}

@@ -85,3 +85,17 @@ def test_dropping_a_group_spares_what_is_decided_also_in_the_same_call(ari, tmp_
     assert left["target"] == "$.contactId"  # it is required, and its source was dropped
     used = {row["source"] for row in rows_in(file) if row["kind"] == "match"}
     assert used == {"$.address.zip", "$.email"} and ("$.first_name", None) not in accepted_in(file)
+
+
+def test_dropping_a_group_covers_the_elements_that_no_filter_takes(ari, tmp_path):
+    balances = {"type": "array", "items": object_schema(code="string", amount="number")}
+    source = write_json(tmp_path / "s.json", object_schema(balances=balances))
+    ari("map", source, write_json(tmp_path / "t.json", object_schema(opening="number")), "-o", "m.jsonl")
+    done = ari(
+        "review", "m.jsonl", "--match", "balances[?@.code=='OPBD'].amount=opening", "--drop-group", "$"
+    )
+    assert "Every row is decided" in done.stderr
+    record = {"balances": [{"code": "CLBD", "amount": 2}, {"code": "OPBD", "amount": 1}]}
+    assert rows_of(ari("apply", "m.jsonl", write_jsonl(tmp_path / "r.jsonl", [record])).stdout) == [
+        {"opening": 1}
+    ]
