@@ -29,7 +29,7 @@ from ari_cli.mapping.decisions import (
 from ari_cli.mapping.elements import has_filter
 from ari_cli.mapping.staleness import accepted
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Side, end_on
-from ari_cli.schema.paths import ROOT, parse_path
+from ari_cli.schema.paths import ROOT, child_path, parse_path
 from ari_cli.schema.tree import FieldTree, Trees
 from ari_cli.support.errors import AriError
 
@@ -39,6 +39,15 @@ def full_path(typed: str) -> str:
     if typed.startswith((".", "[")):
         return ROOT + typed
     return typed if typed.startswith(ROOT) else f"{ROOT}.{typed}"
+
+
+def field_typed(tree: FieldTree, typed: str) -> str | None:
+    """As a row spells it. A column may be named as its header has it, such as `Art.-Nr.` or `Unit Price`."""
+    column = tree.spelled(child_path(ROOT, typed.removeprefix(f"{ROOT}.")))
+    try:
+        return tree.spelled(full_path(typed)) or column
+    except AriError:  # it is no path
+        return column
 
 
 def listed_fields(mapping: Mapping) -> Trees:
@@ -51,11 +60,13 @@ def listed_fields(mapping: Mapping) -> Trees:
 
 def find_subject(trees: Trees, path: str, side: Side | None, place: str) -> Subject:
     """With no side, the source is tried first."""
-    path = full_path(path)
     sides = SIDES if side is None else (side,)
     for each in sides:
-        if spelled := trees[each].spelled(path):
+        if spelled := field_typed(trees[each], path):
             return each, spelled
+    path = full_path(path)
+    if "[" in path:
+        parse_path(path)  # a slip in the brackets has a message of its own
     raise AriError("\n     ".join(f"{place}: {trees[each].no_such_field(path, each)}" for each in sides))
 
 

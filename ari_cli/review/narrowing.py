@@ -6,7 +6,7 @@ from typing import Any
 
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Same
-from ari_cli.review.answers import full_path
+from ari_cli.review.answers import field_typed
 from ari_cli.review.option_texts import two_parts
 from ari_cli.review.script import Script
 from ari_cli.schema.fields import SIDES, Side
@@ -31,7 +31,7 @@ def narrowed(script: Script, mapping: Mapping, listed: Trees, fields: Trees) -> 
         trees = listed if key.startswith("accept") else fields
 
         def has(path: str, sides: Sequence[Side]) -> bool:
-            return any(trees[side].spelled(full_path(path)) for side in sides)
+            return any(field_typed(trees[side], path) for side in sides)
 
         if key in _ONE_PATH:
             return (key != "accept" or has_same) if text == ROOT else has(text, _ONE_PATH[key])

@@ -23,7 +23,7 @@ from ari_cli.support.errors import AriError
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _UNBRACKETED = rf"""[^'"\[\]]|{_QUOTED}"""
 _BRACKETED = rf"\[(?:{_UNBRACKETED}|\[(?:{_UNBRACKETED})*\])*\]"
-_TWO_PARTS = rf"(?s)((?:{_UNBRACKETED}|{_BRACKETED})*?)\s*(?:=|->)\s*(.*)"
+_TWO_PARTS = rf"(?s)((?:[^\[\]]|{_BRACKETED})*?)\s*(?:=|->)\s*(.*)"
 
 
 def two_parts(text: str, option: str, advice: str) -> tuple[str, str]:

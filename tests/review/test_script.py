@@ -139,3 +139,13 @@ def test_a_row_pointed_elsewhere_by_hand_leaves_no_stale_row_to_accept(ari, tmp_
     file = write_jsonl(tmp_path / "m.jsonl", rows)
     ari("review", file, "--accept-confident")
     assert accepted_in(file) == {("$.a", "$.y")}
+
+
+def test_a_column_is_named_as_its_header_has_it(ari, tmp_path):
+    columns = {"Art.-Nr.": "a", "Letzte Änderung": "b", "Donneur d'ordre": "c", "Weight [kg]": "d"}
+    source = write_json(tmp_path / "s.json", object_schema(**dict.fromkeys(columns, "string")))
+    target = write_json(tmp_path / "t.json", object_schema(**dict.fromkeys(columns.values(), "string")))
+    ari("map", source, target, "-o", "m.jsonl")
+    ari("review", "m.jsonl", *(f"--match={name}={field}" for name, field in columns.items()))
+    done = ari("apply", "m.jsonl", write_jsonl(tmp_path / "r.jsonl", [{name: name for name in columns}]))
+    assert rows_of(done.stdout) == [{field: name for name, field in columns.items()}]
