@@ -10,6 +10,7 @@ from typing import Any
 from ari_cli.batch.jobs import PairJob, PairOutcome, run_job
 from ari_cli.batch.packing import Packed
 from ari_cli.support.errors import AriError
+from ari_cli.support.extras import missing_extra
 
 _CONNECT_SECONDS = 10
 _DESERTED_SECONDS = 120  # time for a cluster to start or replace its workers
@@ -83,7 +84,7 @@ def cluster_workers(address: str, count: int | None) -> Iterator[ClusterWorkers]
         from distributed import Client
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
-        raise AriError("--scheduler needs an extra; in ari's folder, run: pip install '.[cluster]'") from None
+        raise missing_extra("cluster", "--scheduler") from None
     try:
         get_address_host_port(address)  # a Client hangs on some malformed ones
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]

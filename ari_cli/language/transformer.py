@@ -11,6 +11,7 @@ from ari_cli.artifacts.common import HUB
 from ari_cli.language.words import Words
 from ari_cli.support.arrays import Floats, unit_rows
 from ari_cli.support.errors import AriError
+from ari_cli.support.extras import missing_extra
 
 _BATCH = 128
 _REMEMBERED = 100_000  # phrases, since the pairs of a batch often share a schema
@@ -27,9 +28,7 @@ class TransformerEncoder:
 
             model, tokenizer = _downloaded(name) if name.startswith(HUB) else _in_folder(Path(name))
         except ImportError:
-            raise AriError(
-                "a transformer encoder needs an extra; in ari's folder, run: pip install '.[transformer]'"
-            ) from None
+            raise missing_extra("transformer", "a transformer encoder") from None
         onnxruntime.disable_telemetry_events()
         self._known: dict[str, Floats] = {}
         try:
