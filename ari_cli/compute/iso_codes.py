@@ -1,5 +1,6 @@
 """Countries (ISO 3166-1), languages (ISO 639-3) and currencies (ISO 4217). Each table loads on first use."""
 
+import gettext
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
@@ -10,6 +11,7 @@ from ari_cli.values.scalars import Rejection, shown
 
 _Entry = dict[str, Any]
 _Index = dict[str, _Entry]
+_OTHER_LANGUAGES = "de", "fr", "es", "pt", "pt_BR", "it", "nl"
 
 
 def country(value: Any, part: Any = "alpha_2", otherwise: Any = Fallback.NONE_GIVEN) -> Any:
@@ -51,7 +53,20 @@ def _countries() -> _Index:
     import pycountry
 
     keys = "alpha_2", "alpha_3", "numeric", "name", "common_name", "official_name"
-    return _indexed(map(dict, pycountry.countries), keys)
+    entries = list(map(dict, pycountry.countries))
+    return _translated(entries, pycountry.LOCALES_DIR) | _indexed(entries, keys)
+
+
+def _translated(countries: Sequence[_Entry], folder: str) -> _Index:
+    """Short names only: among the long ones, a translation gives one country the name of another."""
+    catalogues = [gettext.translation("iso3166-1", folder, [language]) for language in _OTHER_LANGUAGES]
+    return {
+        catalogue.gettext(entry[key]).casefold(): entry
+        for catalogue in catalogues
+        for entry in countries
+        for key in ("name", "common_name")
+        if key in entry
+    }
 
 
 @cache

@@ -63,6 +63,7 @@ def test_the_examples_of_the_reference(text, expected):
             {},
             '["AF","KOR",null]',
         ),
+        ("[country(n) for n in ['Österreich', 'pays-bas', 'Svizzera']]", {}, '["AT","NL","CH"]'),
         ("[language('ger'), currency('JPY', 'minor_units'), currency(48, 'minor_units')]", {}, '["de",0,3]'),
         (
             "[{1: 'x'}[a], get({1: 'x'}, a, 'y'), a in {1: 'x'}, get({1: 'x'}, str(a))]",
