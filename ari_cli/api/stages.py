@@ -11,7 +11,7 @@ from ari_cli.artifacts.features import read_features, write_features
 from ari_cli.artifacts.gold import Judged, read_gold
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.scores import read_scores, write_scores
-from ari_cli.mapping.reruns import with_earlier_reading
+from ari_cli.mapping.reruns import warn_of_forgotten_examples, with_earlier_reading
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import Warn, once_each
@@ -38,6 +38,7 @@ def featurize_schemas(
     kept = read_kept(keep)
     guard.protect(*kept.header.tables if kept else ())
     inputs = with_earlier_reading(inputs, kept)
+    warn_of_forgotten_examples(inputs, kept, warn)
     schemas = pipeline.read_schemas(inputs, guard.schemas.read, warn)
     features = pipeline.featurize(inputs, schemas=schemas, keep=kept, gold=answers, family=family, warn=warn)
     guard.confirm()

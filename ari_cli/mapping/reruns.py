@@ -1,5 +1,7 @@
 """What a mapping's header says about running it again."""
 
+import shlex
+
 import pydantic
 
 from ari_cli.artifacts.common import Inputs
@@ -10,7 +12,7 @@ from ari_cli.mapping.decisions import is_decision, is_stale, paths_in
 from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.options import TOP_K
 from ari_cli.solving.options import SolveOptions
-from ari_cli.support.errors import AriError
+from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.files import STANDARD_STREAM
 
 
@@ -49,6 +51,14 @@ def refuse_outdated(mapping: Mapping, sources: FieldTree, targets: FieldTree) ->
                     f"{place}: the {side} schema has no field {path}; "
                     "bring the mapping up to date with `ari map --keep`"
                 )
+
+
+def warn_of_forgotten_examples(inputs: Inputs, earlier: Mapping | None, warn: Warn) -> None:
+    if earlier is not None and earlier.header.examples and not inputs.examples:
+        warn(
+            "the earlier mapping had examples, which `ari check` will no longer replay; "
+            f"to keep them, run again with --examples {shlex.join(earlier.header.examples)}"
+        )
 
 
 def with_earlier_reading(inputs: Inputs, earlier: Mapping | None) -> Inputs:

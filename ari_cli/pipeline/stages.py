@@ -25,7 +25,7 @@ from ari_cli.mapping.finishing import finished
 from ari_cli.mapping.proposing.slot_rows import without_idle_slots
 from ari_cli.mapping.proposing.twins import are_versions, twins_of
 from ari_cli.mapping.proposing.upgrades import with_twins_proposed
-from ari_cli.mapping.reruns import with_earlier_reading
+from ari_cli.mapping.reruns import warn_of_forgotten_examples, with_earlier_reading
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.pipeline.schemas import SchemaReader, Schemas, read_schemas, trial_for, with_regrouping_checked
 from ari_cli.schema.reader import read_schema
@@ -55,6 +55,7 @@ def map_schemas(
     """`replacing` is the mapping that this one will be written over; its decisions are kept too."""
     progress("Comparing fields", 0, 3)
     inputs = with_earlier_reading(inputs, keep or replacing)
+    warn_of_forgotten_examples(inputs, keep or replacing, warn)
     schemas = read_schemas(inputs, read, warn)
     features = featurize(inputs, schemas=schemas, keep=keep, replacing=replacing, warn=warn)
     progress("Scoring", 1, 3)

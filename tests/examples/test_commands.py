@@ -31,3 +31,9 @@ def test_the_stages_give_the_bytes_of_map_and_hold_no_value(ari):
 def test_files_in_the_wrong_order_are_refused(ari):
     said = ari("map", BEFORE, AFTER, "--examples", AFTER, BEFORE, status=2).stderr
     assert "its records have no field of the source schema" in said
+
+
+def test_a_rerun_without_the_examples_says_that_they_are_no_longer_tests(ari):
+    ari("map", *INPUTS, "-o", "m.jsonl")
+    said = ari("map", BEFORE, AFTER, "-o", "m.jsonl").stderr
+    assert "`ari check` will no longer replay" in said and "contacts.jsonl" in said
