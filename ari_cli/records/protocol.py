@@ -1,10 +1,14 @@
 """What a format of records provides."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.raw import BATCH_BYTES, RawRecord
+from ari_cli.values.table import Column
 
 _USUAL_RECORD_BYTES = 128  # stands for the size of a record that has no text
 
@@ -20,13 +24,38 @@ class ReadOptions(NamedTuple):
     known_columns: frozenset[str] = frozenset()  # those that this schema has, folded
 
 
-class Batch(Protocol):
-    """Some records that are not yet read, and can be pickled."""
+class Batch(ABC):
+    """Some records that are not yet read, and can be pickled.
 
+    A format may also give them in one quicker form: `texts`, `columns` or `by_key`.
+    """
+
+    @abstractmethod
     def records(self) -> Iterator[RawRecord]: ...
 
+    @cached_property
+    def listed(self) -> list[RawRecord]:
+        return list(self.records())
 
-class ReadRecords(NamedTuple):
+    def record_at(self, position: int) -> RawRecord:
+        return self.listed[position]
+
+    def texts(self) -> list[bytes] | None:
+        """The JSON text of each record."""
+        return None
+
+    @cached_property
+    def columns(self) -> list[Sequence[str]] | None:
+        """The cells of a table, where every row is an ordinary one."""
+        return None
+
+    def by_key(self) -> dict[str, Column] | None:
+        """The values of a typed file, where every record is readable."""
+        return None
+
+
+@dataclass(frozen=True)
+class ReadRecords(Batch):
     """A batch of a format that only one process can read."""
 
     read: list[RawRecord]

@@ -1,20 +1,15 @@
 """One record from its JSON text, with exact numbers."""
 
-import json
-from collections import Counter
 from typing import Any, NamedTuple
-
-import msgspec
 
 from ari_cli.records.utf8 import NOT_UTF8, decoded, is_damaged, printable
 from ari_cli.support.errors import AriError
-from ari_cli.values.scalars import decode_exactly
+from ari_cli.values.repeated_keys import RepeatedKey, decode_all
 
 MAX_RECORD_BYTES = 64 << 20
 BATCH_BYTES = 1 << 18
 SAMPLED_RECORDS = 1000
 SAMPLED_CHARACTERS = 4 << 20
-_encode = msgspec.json.Encoder().encode
 
 
 class RawRecord(NamedTuple):
@@ -36,11 +31,7 @@ def decode_record(line: int, content: bytes) -> RawRecord:
     if is_damaged(text):
         return RawRecord(line, printable(text), None, NOT_UTF8)
     try:
-        value = decode_exactly(content)
-        # A decoder keeps only the last of two equal keys; the colon of the other is then missing.
-        if content.count(b":") != _encode(value).count(b":"):
-            json.loads(text, object_pairs_hook=_refuse_repeated_keys, parse_int=str)
-        return RawRecord(line, text, value)
+        return RawRecord(line, text, decode_all([content])[0])
     except RepeatedKey as error:
         problem = str(error)
     except ValueError as error:
@@ -55,14 +46,3 @@ def record_too_long(name: str, line: int) -> AriError:
         f"{name}, line {line}: a record is longer than {MAX_RECORD_BYTES >> 20} MB; "
         "give the records as JSONL or as one JSON array"
     )
-
-
-class RepeatedKey(ValueError):
-    def __str__(self) -> str:
-        return f"the key {self.args[0]!r} appears twice in one object; keep one"
-
-
-def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> None:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise RepeatedKey(key)

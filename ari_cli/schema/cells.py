@@ -22,6 +22,7 @@ from ari_cli.values.scalars import (
     to_integer,
 )
 from ari_cli.values.spellings import PERCENT, Mark, SpelledNumber, Spelling, spelled_number
+from ari_cli.values.table import types_in
 from ari_cli.values.timestamps import SQL_TIMESTAMPTZ
 
 Kind = Literal["text", "date", "date-time", "integer", "number", "boolean", "list", "object"]
@@ -103,33 +104,46 @@ class CellReader:
             return str(cell)
 
     def read_all(self, cells: Sequence[str]) -> Sequence[Any]:
-        """As `read` does for each of these cells, of which none is exact, but mostly at one sweep."""
-        if self._kind in ("text", "date") and not self._enum and self._are_as_they_stand(cells):
-            return cells
-        if self._kind == "date-time" and all(map(_is_rfc_3339, cells)) and self._markers.isdisjoint(cells):
-            return cells
-        if self._kind in ("integer", "number") and (numbers := self._plain_numbers(cells)):
-            return numbers
+        """As `read` does for each of these cells, but mostly at one sweep."""
+        if ExactCell not in types_in(cells):
+            return self._swept(cells) or self._by_distinct_cell(cells, self._swept)
+        exact = [cell for cell in cells if type(cell) is ExactCell]
+        of_exact = iter(self._swept_exact(exact) or self._by_distinct_cell(exact, self._swept_exact))
+        of_others = iter(self.read_all([cell for cell in cells if type(cell) is not ExactCell]))
+        return [next(of_exact if type(cell) is ExactCell else of_others) for cell in cells]
+
+    def _by_distinct_cell(
+        self, cells: Sequence[str], sweep: Callable[[Sequence[str]], Sequence[Any] | None]
+    ) -> list[Any]:
+        """Often only the cells with no value stand in the way of a sweep."""
         distinct = set(cells)
-        values: dict[str, Any] = {}
-        if self._kind in ("integer", "number"):
-            filled = list(distinct - self._no_values)
-            values.update(zip(filled, self._plain_numbers(filled) or (), strict=False))
+        filled = list(distinct - self._no_values)
+        values = dict(zip(filled, sweep(filled) or (), strict=False))
         values.update((cell, self.read(cell)) for cell in distinct - values.keys())
         return list(map(values.__getitem__, cells))
 
-    def _are_as_they_stand(self, cells: Sequence[str]) -> bool:
-        text = "\n".join(cells)
-        is_padded = " " in text and (" \n" in text or "\n " in text or text != text.strip())
-        return not is_padded and "E+" not in text and self._no_values.isdisjoint(cells)
+    def _swept(self, cells: Sequence[str]) -> Sequence[Any] | None:
+        """None unless all cells are of the plainest sort."""
+        if self._kind in ("text", "date") and not self._enum:
+            bare = list(map(str.strip, cells))
+            if self._no_values.isdisjoint(bare) and "E+" not in "".join(bare):
+                return cells if self._kind == "text" else bare
+        if self._kind == "date-time" and all(map(_is_rfc_3339, cells)) and self._markers.isdisjoint(cells):
+            return cells
+        return self._plain_numbers(cells, self._spelling.decimal)
 
-    def _plain_numbers(self, cells: Sequence[str]) -> list[Any] | None:
-        """Where each cell is only digits, with a minus and the column's decimal mark at most."""
+    def _swept_exact(self, cells: Sequence[str]) -> Sequence[Any] | None:
+        return self._plain_numbers(cells, ".")
+
+    def _plain_numbers(self, cells: Sequence[str], decimal: Mark | None) -> list[Any] | None:
+        """Where each cell is only digits, with a minus and the decimal mark at most."""
+        if self._kind not in ("integer", "number"):
+            return None
         has_marker = self._has_numeric_marker and not self._markers.isdisjoint(cells)
         if has_marker or self._spelling.symbol == PERCENT:
             return None
         lines = "\n".join(cells).encode()
-        mark = (self._spelling.decimal or "") if self._kind == "number" else ""
+        mark = (decimal or "") if self._kind == "number" else ""
         if lines.translate(None, b"0123456789-\n" + mark.encode()):
             return None
         content = lines.translate(_AS_JSON_ITEMS)

@@ -1,8 +1,9 @@
 """The field that each column of a table is for, and the record that a row of text cells stands for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from ari_cli.schema.cells import CellReader, Need
@@ -13,6 +14,7 @@ from ari_cli.values.absence import ABSENT
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import Rejection
 from ari_cli.values.spellings import Spelling
+from ari_cli.values.table import Column, Table
 
 
 class ColumnField(NamedTuple):
@@ -73,13 +75,12 @@ class RowReader:
             reader = CellReader(place.field, need, spelling, rules.nulls, is_inferred=rules.is_inferred)
             self._columns[column] = place, reader
         self._keys = {column: place.keys for column, (place, _) in self._columns.items()}
-        self._names = [self._keys.get(column, (column,))[0] for column in columns]
-        self._readers = [self._columns[column][1] if column in self._columns else None for column in columns]
         depths = {column: _optional_depth(fields, place) for column, (place, _) in self._columns.items()}
         self._optional = {column: depth for column, depth in depths.items() if depth}
-        self._header = list(columns)
+        self.header = list(filter(None, columns))
+        self._names = [self._keys.get(column, (column,))[0] for column in self.header]
         is_nested = any(len(keys) > 1 for keys in self._keys.values())
-        self.is_flat = not is_nested and len(set(self._names)) == len(columns)
+        self.is_flat = not is_nested and len(set(self._names)) == len(self.header)
 
     def record(self, row: dict[str, Any]) -> dict[str, Any]:
         """Raises Rejection. A value that is no text, as in a corrected reject, is taken as it is."""
@@ -97,25 +98,24 @@ class RowReader:
                     raise Rejection(rejection.reason, place.field.path) from None
         return self._nested(values, row)
 
-    def by_key(self, columns: Sequence[Sequence[str]]) -> dict[str, Sequence[Any]]:
-        """The values of many rows of a flat table, given by column. Raises Rejection if any row would."""
-        return {
-            name: reader.read_all(cells) if reader else list(map(self._undeclared, cells))
-            for name, reader, cells in zip(self._names, self._readers, columns, strict=True)
-        }
+    def by_key(self, cells: Table) -> Table:
+        """The values of many rows of a flat table."""
+        return Table(dict(zip(self._names, self._values(cells), strict=True)), cells.count, cells.amiss)
 
-    def records(self, columns: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
-        """Many rows, given by column. Raises Rejection if any of them would."""
-        if not self.is_flat:
-            return [
-                self.record(dict(zip(self._header, row, strict=True))) for row in zip(*columns, strict=True)
-            ]
-        records: list[dict[str, Any]] = [{} for _ in columns[0]]
-        for key, values in self.by_key(columns).items():
-            for record, value in zip(records, values, strict=True):
-                if value is not ABSENT:
-                    record[key] = value
-        return records
+    def records(self, cells: Table) -> Column:
+        """Those of many rows. A row that `record` rejects is noted as amiss."""
+        if self.is_flat:
+            return self.by_key(cells).records()
+        values = Table(dict(zip(self.header, self._values(cells), strict=True)), cells.count)
+        rows = list(zip(values.records(), cells.records(), strict=True))
+        return cells.converted(lambda some: list(starmap(self._nested, some)), rows)
+
+    def _values(self, cells: Table) -> Iterator[Column]:
+        for column, texts in cells.columns.items():
+            if column in self._columns:
+                yield cells.converted(self._columns[column][1].read_all, texts)
+            else:
+                yield list(map(self._undeclared, texts))
 
     def _undeclared(self, cell: str) -> Any:
         return str(cell) if filled_cells([cell], self._nulls) else ABSENT

@@ -1,10 +1,12 @@
 """Cells of a table that do not mean the text that they show."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from ari_cli.support.patterns import lazy_pattern
-from ari_cli.values.scalars import decode_exactly, encoder, to_boolean
+from ari_cli.values.repeated_keys import decode_all
+from ari_cli.values.scalars import to_boolean
 
 _ZERO_DATES = ("0000-00-00", "0000-00-00 00:00:00", "0000-00-00 00:00:00.000", "0000-00-00 00:00:00.000000")
 NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
@@ -42,13 +44,9 @@ def container_in(cell: str, *, prefers_list: bool) -> list[Any] | dict[str, Any]
         return None
     if cell == "{}" and prefers_list:
         return []
-    try:
-        decoded: list[Any] | dict[str, Any] = decode_exactly(cell)
-    except (ValueError, RecursionError, ArithmeticError):
-        pass
-    else:
-        # A decoder keeps only the last of two equal keys; the colon of the other is then missing.
-        return None if encoder.encode(decoded).count(b":") < cell.count(":") else decoded
+    with suppress(ValueError, RecursionError, ArithmeticError):
+        decoded: list[Any] | dict[str, Any] = decode_all([cell.encode()])[0]
+        return decoded
     if _POSTGRES_ARRAY.fullmatch(cell):
         return [_postgres_item(item) for item in _POSTGRES_ITEM.findall(cell)]
     if _PYTHON_LIST.fullmatch(cell):

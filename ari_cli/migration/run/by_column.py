@@ -1,13 +1,13 @@
 """A plain plan over many flat records at once, which saves most of the calls for each record.
 
-It gives up on a batch in which anything is amiss. That batch then goes record by record.
+It only notes a record in which anything is amiss. What that is, is found record by record.
 """
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import compress, repeat
+from itertools import repeat
 from operator import is_, is_not
 from typing import Any
 
@@ -21,10 +21,9 @@ from ari_cli.values.absence import ABSENT
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.date_shuffles import date_shuffle
 from ari_cli.values.scalars import Rejection, all_scaled
+from ari_cli.values.table import Column, Table, has_absent, types_in
 
-Column = Sequence[Any]  # with ABSENT where a record has no value
-Table = dict[str, Column]  # by the key of the source record
-_Maker = Callable[[Table, int], Column]  # also takes the number of records
+_Maker = Callable[[Table], Column]
 
 
 class NotPlain(Exception):
@@ -37,29 +36,36 @@ class ColumnPlan:
         if plan.record_types != ("object",) or not all(map(_is_plain, plan.claims)):
             raise NotPlain
         self._make = _maker(plan.root)
-        self._carried = {steps[0] for steps, fate in plan.claims if fate is Fate.CARRIED}
-        self._dropped = {steps[0] for steps, fate in plan.claims if fate is Fate.DROPPED}
+        self._carried, self._unless_null, self._dropped = (
+            {claim.steps[0] for claim in plan.claims if claim.fate is fate}
+            for fate in (Fate.CARRIED, Fate.CARRIED_UNLESS_NULL, Fate.DROPPED)
+        )
         self._drop_unmapped = drop_unmapped
-        self._unless_null = {steps[0] for steps, fate in plan.claims if fate is Fate.CARRIED_UNLESS_NULL}
 
-    def made(self, table: Table) -> tuple[Column, Counter[str]]:
-        """The records, and the counts of dropped values. Raises Rejection if any needs a closer look."""
-        dropped: Counter[str] = Counter()
-        for key, column in table.items():
+    def made(self, table: Table) -> Column:
+        """One record for each of the table's, of which more may then be amiss."""
+        if not self._drop_unmapped:
+            for key in table.columns.keys() - self._carried - self._unless_null - self._dropped:
+                table.amiss.update(at for at, value in enumerate(table.columns[key]) if value is not ABSENT)
+        records = self._make(table)
+        if has_absent(records):
+            table.amiss.update(at for at, record in enumerate(records) if record is ABSENT)
+        return records
+
+    def dropped(self, table: Table) -> Counter[str]:
+        """How many values the records that are not amiss have lost, by path."""
+        counts: Counter[str] = Counter()
+        for key, column in table.columns.items():
             if key in self._carried:
                 continue
+            values = table.sound(column)
             if key in self._unless_null:
-                count = sum(map(is_, column, repeat(None)))
+                count = sum(map(is_, values, repeat(None)))
             else:
-                count = sum(map(is_not, column, repeat(ABSENT)))
-                if count and key not in self._dropped and not self._drop_unmapped:
-                    raise Rejection("no row decides on a value")
+                count = sum(map(is_not, values, repeat(ABSENT)))
             if count:
-                dropped[child_path(ROOT, key)] = count
-        records = self._make(table, len(next(iter(table.values()))))
-        if _has_absent(records):
-            raise Rejection("a record holds nothing that is carried")
-        return records, dropped
+                counts[child_path(ROOT, key)] = count
+        return counts
 
 
 def _is_plain(claim: Claim) -> bool:
@@ -73,12 +79,10 @@ def _maker(node: nodes.Node) -> _Maker:
         case nodes.Calculated(inputs, None) if inputs:
             return _calculated(node, list(map(_key_of, inputs)))
         case nodes.Constant(value):
-            return lambda table, count: [value] * count
+            return lambda table: [value] * table.count
         case nodes.Otherwise(first, nodes.Constant(default)):
             make = _maker(first)
-            return lambda table, count: [
-                default if value is ABSENT else value for value in make(table, count)
-            ]
+            return lambda table: [default if value is ABSENT else value for value in make(table)]
         case nodes.Members():
             return _members(node)
     raise NotPlain
@@ -97,19 +101,25 @@ def _calculated(node: nodes.Calculated, keys: list[str]) -> _Maker:
     evaluate: Any = evaluator_in_parts(node.expression)[0]
     make_one, fitting = calculated(node), fitting_types(node) - {type(None)}
 
-    def make(table: Table, count: int) -> Column:
-        columns = [table.get(key) or [ABSENT] * count for key in keys]
-        if not any(map(_has_absent, columns)):
-            with suppress(*FAILURES):
-                results = list(map(evaluate, zip(*columns, strict=True)))
-                if _types(results) <= fitting:
+    def one_by_one(rows: Column) -> Column:
+        return [make_one([dict(zip(keys, inputs, strict=True))]) for inputs in rows]
+
+    def make(table: Table) -> Column:
+        columns = list(map(table.column, keys))
+        rows = list(zip(*columns, strict=True))
+        if not any(map(has_absent, columns)):
+            with suppress(Rejection, *FAILURES):
+                results = list(map(evaluate, rows))
+                if types_in(results) <= fitting:
                     return results
-        return [make_one([dict(zip(keys, inputs, strict=True))]) for inputs in zip(*columns, strict=True)]
+        return table.converted(one_by_one, rows)
 
     return make
 
 
 def _value(key: str, operations: Sequence[nodes.Operation]) -> _Maker:
+    if not operations:
+        return lambda table: table.column(key)
     convert = converter(operations)
     sweeps = list(map(_sweep, operations))
 
@@ -119,25 +129,22 @@ def _value(key: str, operations: Sequence[nodes.Operation]) -> _Maker:
             results = None if results is None else sweep(results)
         return list(map(convert, values)) if results is None else results
 
-    def make(table: Table, count: int) -> Column:
-        column = table.get(key) or [ABSENT] * count
-        if not operations:
-            return column
-        if not _has_absent(column):
+    def convert_all(column: Column) -> Column:
+        if not has_absent(column):
             return swept(column)
         results = iter(swept([value for value in column if value is not ABSENT]))
         return [ABSENT if value is ABSENT else next(results) for value in column]
 
-    return make
+    return lambda table: table.converted(convert_all, table.column(key))
 
 
 def _sweep(operation: nodes.Operation) -> Callable[[Column], Column | None]:
     """The operation on a whole column. It gives None where it has no shorter way."""
     if isinstance(operation, Dates) and (shuffle := date_shuffle(operation)):
-        return lambda values: shuffle(values) if _types(values) == {str} else None
+        return lambda values: shuffle(values) if types_in(values) == {str} else None
     if isinstance(operation, nodes.Scale):
         return lambda values: (
-            all_scaled(values, operation.factor) if _types(values) <= {int, Decimal} else None
+            all_scaled(values, operation.factor) if types_in(values) <= {int, Decimal} else None
         )
     if isinstance(operation, nodes.Cast) and set(operation.types) - {"null"} == {"integer"}:
         return _whole_numbers
@@ -145,7 +152,7 @@ def _sweep(operation: nodes.Operation) -> Callable[[Column], Column | None]:
 
 
 def _whole_numbers(values: Column) -> Column | None:
-    types = _types(values)
+    types = types_in(values)
     if types <= {int}:
         return values
     if not types <= {int, Decimal} or max(values) > 10**30 or min(values) < -(10**30):
@@ -157,32 +164,12 @@ def _whole_numbers(values: Column) -> Column | None:
 def _members(node: nodes.Members) -> _Maker:
     makers = {name: _maker(member) for name, member in node.members.items()}
 
-    def make(table: Table, count: int) -> Column:
-        columns = {name: make_member(table, count) for name, make_member in makers.items()}
-        records: list[Any] = [{} for _ in range(count)]
-        has_full_column = False
-        for name, column in columns.items():
-            if not _has_absent(column):
-                has_full_column = True
-                for record, value in zip(records, column, strict=True):
-                    record[name] = value
-                continue
-            for record, value in compress(
-                zip(records, column, strict=True), map(is_not, column, repeat(ABSENT))
-            ):
-                record[name] = value
+    def make(table: Table) -> Column:
+        columns = {name: make_member(table) for name, make_member in makers.items()}
+        records = Table(columns, table.count).records()
         for name, blank in node.blanks.items():
             for record in filter(None, records):
                 record.setdefault(name, blank)
-        return records if has_full_column else [record or ABSENT for record in records]
+        return records if all(records) else [record or ABSENT for record in records]
 
     return make
-
-
-def _types(values: Column) -> set[type]:
-    return set(map(type, values))
-
-
-def _has_absent(column: Column) -> bool:
-    """By type, since comparing a Decimal with anything else is slow."""
-    return type(ABSENT) in _types(column)

@@ -10,8 +10,8 @@ import jsonschema_rs
 
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.audit import auditor
+from ari_cli.migration.run.batches import batch_table, batch_values
 from ari_cli.migration.run.by_column import ColumnPlan, NotPlain
-from ari_cli.migration.run.chunks import batch_columns, batch_values
 from ari_cli.migration.run.groups import Group, Grouper
 from ari_cli.migration.run.reading import RecordReader, Source
 from ari_cli.migration.run.rejects import Reject
@@ -26,6 +26,7 @@ from ari_cli.schema.validation import record_validator
 from ari_cli.support.errors import AriError
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, json_type
+from ari_cli.values.table import Column, Table
 
 _NOTHING_CARRIED = "the record holds nothing that the mapping carries"
 _FAILURES = Rejection, ValueError, RecursionError  # the last two: too large or too deep for a library
@@ -63,7 +64,7 @@ class Migrator:
         self._respell = respeller(spellings) if spellings else None
         self.reader = RecordReader(setup.source)
         self._by_column = None
-        if (self.reader.rows is None or self.reader.rows.is_flat) and not self._respell:
+        if not self._respell:
             with suppress(NotPlain):
                 self._by_column = ColumnPlan(setup.plan, drop_unmapped=setup.drop_unmapped)
         self.writer = writer_for(setup.output)
@@ -149,30 +150,45 @@ class Migrator:
         return self.writer.encode(made)
 
     def _run_by_column(self, batch: Batch) -> MigratedChunk | None:
+        """None leaves the whole batch to `_run_by_record`."""
         if self._by_column is None:
             return None
-        with suppress(*_FAILURES):
-            if not (table := batch_columns(batch, self.reader)):
+        try:
+            if (table := batch_table(batch, self.reader)) is None:
                 return None
-            records, dropped = self._by_column.made(table)
-            if all(map(self._validator.is_valid, records)):
-                return MigratedChunk(self.writer.pack_all(records), len(records), [], dropped, len(records))
-        return None
+            made = self._by_column.made(table)
+            self._note_invalid(made, table)
+            records = table.sound(made)
+            output = self.writer.pack_all(records)
+        except _FAILURES:
+            return None
+        amiss = self.run_groups(Group([self.reader.taken(batch.record_at(at))]) for at in sorted(table.amiss))
+        if amiss.written or (amiss.rejects and self._setup.stop_at_reject):
+            return None  # the output must then have more records, or fewer
+        return MigratedChunk(
+            output, len(records), amiss.rejects, self._by_column.dropped(table), len(records)
+        )
+
+    def _note_invalid(self, made: Column, table: Table) -> None:
+        verdicts = list(map(self._is_valid, table.sound(made)))
+        if not all(verdicts):
+            positions = table.sound(range(table.count))
+            table.amiss.update(at for at, is_valid in zip(positions, verdicts, strict=True) if not is_valid)
 
     def _run_by_record(self, batch: Batch) -> MigratedChunk:
-        records, taken_at = batch_values(batch, self.reader)
         encoded = self._encoded_record
         lines: list[Any] = []
         rejects: list[Reject] = []
         dropped: list[str] = []
-        for record in records:
+        for record in batch_values(batch, self.reader):
             already_dropped = len(dropped)
             try:
                 lines.append(encoded(record, dropped))
                 continue
             except _FAILURES as error:
                 rejection = _as_rejection(error)
-            rejects += _rejects_of(Group([taken_at(len(lines) + len(rejects))]), rejection)
+            taken = self.reader.taken(batch.record_at(len(lines) + len(rejects)))
+            rejects += _rejects_of(Group([taken]), rejection)
             del dropped[already_dropped:]
             if self._setup.stop_at_reject:
                 break

@@ -3,7 +3,8 @@
 import io
 import json
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from dataclasses import dataclass
+from typing import Any, BinaryIO
 
 import fastavro
 from fastavro.read import BLOCK_READERS
@@ -18,7 +19,7 @@ from ari_cli.records.formats.avro_encoding import (
 )
 from ari_cli.records.formats.avro_schemas import AvroSchema
 from ari_cli.records.formats.avro_values import value_loader
-from ari_cli.records.protocol import Contents, ReadOptions, records_of
+from ari_cli.records.protocol import Batch, Contents, ReadOptions, records_of
 from ari_cli.records.raw import BATCH_BYTES, RawRecord
 from ari_cli.records.stored.absent_values import schema_of_absent_values, with_absent_values
 from ari_cli.records.stored.loading import ScalarLoader, checked
@@ -60,7 +61,8 @@ def _damaged(name: str, number: int, error: Exception) -> AriError:
     return AriError(f"{name}, record {number}: cannot be read ({_cause(error)}); check that it is whole")
 
 
-class _Batch(NamedTuple):
+@dataclass(frozen=True)
+class _Batch(Batch):
     name: str
     first_number: int
     content: bytes  # some blocks, under a header with the bare schema

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, pairwise
 
@@ -12,7 +12,7 @@ from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.formats.csv_cuts import RowCutter
 from ari_cli.records.formats.csv_dialects import dialect_of
 from ari_cli.records.formats.csv_rows import Dialect, split_rows, with_exact_cells
-from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat, records_of
+from ari_cli.records.protocol import Batch, Contents, ReadOptions, RecordFormat, records_of
 from ari_cli.records.raw import SAMPLED_CHARACTERS, SAMPLED_RECORDS, Chunk, RawRecord
 from ari_cli.records.tables import HEAD_ROWS, TOTAL, Header, find_header, is_filled, table_records
 from ari_cli.records.utf8 import BYTE_ORDER_MARK, decoded
@@ -22,7 +22,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class CsvBatch:
+class CsvBatch(Batch):
     """Whole rows, not yet read."""
 
     chunk: Chunk
@@ -38,9 +38,18 @@ class CsvBatch:
         body = (row for row in rows if row.line > self.header.line and (row.problem or is_filled(row.value)))
         return table_records(body, self.header, is_end=self.is_last)
 
+    def record_at(self, position: int) -> RawRecord:
+        if self.columns is None:
+            return self.listed[position]
+        line = Chunk(self.chunk.first_line + position, self._lines[position])  # each row is one line
+        return next(replace(self, chunk=line).records())
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.chunk.content.splitlines(keepends=True)
+
     @cached_property
     def columns(self) -> list[Sequence[str]] | None:
-        """The cells of `records` by column, many times faster. None unless every row is an ordinary one."""
         is_start = self.chunk.first_line <= self.header.line + 1
         if self.is_last or is_start or not all(self.header.columns):
             return None

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ari_cli.records.byte_source import ByteSource
-from ari_cli.records.protocol import Contents, ReadOptions, RecordFormat, records_of
+from ari_cli.records.protocol import Batch, Contents, ReadOptions, RecordFormat, records_of
 from ari_cli.records.raw import Chunk, RawRecord, decode_record
 
 
 @dataclass(frozen=True)
-class JsonLines:
+class JsonLines(Batch):
     chunk: Chunk
 
     def records(self) -> Iterator[RawRecord]:
@@ -20,7 +20,6 @@ class JsonLines:
         return decode_record(*self._numbered[position])
 
     def texts(self) -> list[bytes]:
-        """One for each record."""
         return list(filter(None, map(bytes.strip, self.chunk.content.split(b"\n"))))
 
     @cached_property

@@ -95,7 +95,7 @@ class JsonStream:
 
 
 @dataclass(frozen=True)
-class JsonElements:
+class JsonElements(Batch):
     """Some elements of a long array, in brackets of their own. They are known to be JSON."""
 
     chunk: Chunk
@@ -104,7 +104,6 @@ class JsonElements:
         return JsonStream(iter([decoded(self.chunk.content)]), "", self.chunk.first_line).records()
 
     def texts(self) -> list[bytes]:
-        """One for each record."""
         return list(map(bytes, _split_elements(self.chunk.content)))
 
 

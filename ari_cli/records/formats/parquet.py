@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count, repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,13 +12,18 @@ import pyarrow.parquet as pq
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.formats.parquet_columns import ColumnLoader
 from ari_cli.records.formats.parquet_types import record_type
-from ari_cli.records.protocol import Contents, ReadOptions, records_of
+from ari_cli.records.protocol import Batch, Contents, ReadOptions, records_of
 from ari_cli.records.random_access import seekable
 from ari_cli.records.raw import RawRecord
-from ari_cli.records.stored.absent_values import schema_of_absent_values, with_absent_values
+from ari_cli.records.stored.absent_values import (
+    columns_with_absent_values,
+    schema_of_absent_values,
+    with_absent_values,
+)
 from ari_cli.records.stored.describing import json_schema_of
 from ari_cli.records.stored.loading import ScalarLoader, checked
 from ari_cli.support.errors import AriError
+from ari_cli.values.table import Column
 
 _BATCH_ROWS, _BATCH_BYTES = 4096, 1 << 20
 _BUFFER_BYTES = 1 << 16  # for each column; without a buffer, a whole row group is held
@@ -40,7 +46,8 @@ def read(source: ByteSource, options: ReadOptions) -> Contents:
     return Contents(records_of(batches), schema=schema, batches=batches)
 
 
-class _Batch(NamedTuple):
+@dataclass(frozen=True)
+class _Batch(Batch):
     first_row: int
     rows: pa.StructArray
     coarse: pa.StructArray | None  # the same, if they hold an INT96, with that in milliseconds
@@ -49,10 +56,19 @@ class _Batch(NamedTuple):
 
     def records(self) -> Iterator[RawRecord]:
         scalars, numbers = ScalarLoader(self.nulls), count(self.first_row)
-        values = ColumnLoader(scalars).values(self.rows, self.rows if self.coarse is None else self.coarse)
+        values = ColumnLoader(scalars).values(self.rows, self._coarse_rows)
         if scalars.has_met_unreadable:
             return with_absent_values(map(checked, numbers, values), self.schema)
         return with_absent_values(map(RawRecord, numbers, repeat(""), values), self.schema)
+
+    def by_key(self) -> dict[str, Column] | None:
+        scalars = ScalarLoader(self.nulls)
+        columns = ColumnLoader(scalars).members(self.rows, self._coarse_rows)
+        return None if scalars.has_met_unreadable else columns_with_absent_values(columns, self.schema)
+
+    @property
+    def _coarse_rows(self) -> pa.StructArray:
+        return self.rows if self.coarse is None else self.coarse
 
 
 def _opened(stream: Any, int96_unit: str) -> pq.ParquetFile:

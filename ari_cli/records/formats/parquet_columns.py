@@ -21,6 +21,7 @@ from ari_cli.records.stored.types import (
     Scalar,
 )
 from ari_cli.values.scalars import to_text
+from ari_cli.values.table import Column
 
 _NANOS_A_MILLI = 10**6
 
@@ -47,6 +48,10 @@ class ColumnLoader:
             values[position] = None
         return values
 
+    def members(self, column: pa.StructArray, coarse: pa.StructArray) -> dict[str, Column]:
+        names = [field.name for field in column.type]
+        return dict(zip(names, map(self.values, column.flatten(), coarse.flatten()), strict=True))
+
     def _leaves(self, scalar: Scalar, column: pa.Array, coarse: pa.Array) -> list[Any]:
         if scalar.kind in INTEGER_RANGES:
             return _listed(_counts(column) if scalar.unit else column)
@@ -61,9 +66,8 @@ class ColumnLoader:
         return [next(filled) if is_filled else None for is_filled in _listed(column.is_valid())]
 
     def _objects(self, column: pa.StructArray, coarse: pa.StructArray) -> list[Any]:
-        names = [field.name for field in column.type]
-        members = map(self.values, column.flatten(), coarse.flatten())
-        return list(map(dict, map(zip, repeat(names), zip(*members, strict=True))))
+        members = self.members(column, coarse)
+        return list(map(dict, map(zip, repeat(list(members)), zip(*members.values(), strict=True))))
 
     def _maps(self, column: pa.MapArray, coarse: pa.MapArray) -> list[Any]:
         lists, coarse_lists = _entry_lists(column), _entry_lists(coarse)

@@ -7,6 +7,8 @@ from typing import Any
 from ari_cli.records.protocol import ReadOptions
 from ari_cli.records.raw import RawRecord
 from ari_cli.support.references import referenced
+from ari_cli.values.absence import ABSENT
+from ari_cli.values.table import Column
 
 _Schema = Any  # a part of a standalone document: an object, true or false
 
@@ -22,6 +24,21 @@ def schema_of_absent_values(options: ReadOptions) -> dict[str, Any] | None:
 def with_absent_values(records: Iterator[RawRecord], document: dict[str, Any] | None) -> Iterator[RawRecord]:
     """Without the nulls of optional fields that take no null."""
     return records if document is None else map(_root(document).cleared, records)
+
+
+def columns_with_absent_values(
+    columns: dict[str, Column], document: dict[str, Any] | None
+) -> dict[str, Column] | None:
+    """The same by column. None if the schema declares more than single values."""
+    if document is None:
+        return columns
+    root = _root(document)
+    if root.holders or root.map_values:
+        return None
+    return columns | {
+        name: [ABSENT if value is None else value for value in columns[name]]
+        for name in columns.keys() & root.never_null
+    }
 
 
 def _root(document: dict[str, Any]) -> "_Holder":
@@ -83,9 +100,9 @@ class _Holder:
                     del value[name]
             for name, holder in self.holders.items():
                 holder._clear(value.get(name))
-            if self._map_values:
+            if self.map_values:
                 for name in value.keys() - self.members.keys():
-                    self._map_values._clear(value[name])
+                    self.map_values._clear(value[name])
         elif type(value) is list and self.elements:
             for element in value:
                 self.elements._clear(element)
@@ -117,7 +134,7 @@ class _Holder:
         return self._below(schema.get("items") for schema in self._schemas)
 
     @cached_property
-    def _map_values(self) -> "_Holder | None":
+    def map_values(self) -> "_Holder | None":
         patterned = [
             part for schema in self._schemas for part in schema.get("patternProperties", {}).values()
         ]

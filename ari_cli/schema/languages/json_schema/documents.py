@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urljoin
 
-from ari_cli.records.raw import RepeatedKey
 from ari_cli.schema.languages.json_schema.dialects import DRAFT_4, dialect_of
 from ari_cli.schema.languages.json_schema.numbers import parse_real
 from ari_cli.schema.recognition import holds_schemas
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import decode, refuse_binary
+from ari_cli.values.repeated_keys import RepeatedKey
 
 MAX_FILE_BYTES = 64 << 20
 MAX_NESTING = 200
