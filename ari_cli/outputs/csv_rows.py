@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from operator import itemgetter
+from types import NoneType
 from typing import Any, BinaryIO
 
 from ari_cli.outputs.columns import Columns
@@ -12,6 +13,7 @@ from ari_cli.records.tables import TOTAL
 from ari_cli.support.errors import AriError
 from ari_cli.values.cells import NULL_MARKERS, ROUNDED
 from ari_cli.values.scalars import Rejection, json_text, shown, to_text
+from ari_cli.values.table import types_in
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".psv": "|"}
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]")
@@ -63,11 +65,14 @@ class CsvWriter(RecordWriter):
         return _quoted(name) if self._needs_quotes(name) else name
 
     def _cells(self, values: Sequence[Any], position: int) -> Sequence[str]:
-        types = set(map(type, values))
+        types = types_in(values)
         if types == {int}:
             return list(map(str, values))
         if types == {str} and self._are_ordinary(values):
             return values
+        if types - {NoneType} in ({str}, {bool}):
+            cells = {value: self._cell(value, position) for value in set(values)}
+            return [cells[value] for value in values]
         return [self._cell(value, position) for value in values]
 
     def _are_ordinary(self, texts: Sequence[str]) -> bool:

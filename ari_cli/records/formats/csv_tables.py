@@ -39,9 +39,9 @@ class CsvBatch(Batch):
         return table_records(body, self.header, is_end=self.is_last)
 
     def record_at(self, position: int) -> RawRecord:
-        if self.columns is None:
+        if self.columns is None or len(self.columns[0]) != len(self._lines):
             return self.listed[position]
-        line = Chunk(self.chunk.first_line + position, self._lines[position])  # each row is one line
+        line = Chunk(self.chunk.first_line + position, self._lines[position])
         return next(replace(self, chunk=line).records())
 
     @cached_property
@@ -89,8 +89,9 @@ class CsvBatch(Batch):
             rows = list(reader)
         except csv.Error:
             return None
-        is_regular = reader.line_num == len(rows) and set(map(len, rows)) == {self.dialect.width}
-        return list(zip(*rows, strict=True)) if is_regular else None
+        if reader.line_num > len(rows):  # a cell of several lines may be two stray quotes
+            rows = [row.value or () for row in split_rows(text, 1, self.dialect)]
+        return list(zip(*rows, strict=True)) if set(map(len, rows)) == {self.dialect.width} else None
 
 
 def _read(source: ByteSource, options: ReadOptions) -> Contents:

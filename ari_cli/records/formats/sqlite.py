@@ -2,19 +2,22 @@
 
 import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from ari_cli.records.byte_source import ByteSource
-from ari_cli.records.protocol import Contents, ReadOptions
+from ari_cli.records.protocol import Batch, Contents, ReadOptions, records_of
 from ari_cli.records.raw import RawRecord, decode_record
 from ari_cli.records.utf8 import NOT_UTF8, decoded, is_damaged
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import some
+from ari_cli.values.table import Column
 
+_BATCH_ROWS = 2048
 _TABLES = "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
 _JSON_COLUMNS = "SELECT name FROM pragma_table_xinfo(?) WHERE lower(type) = 'json' AND hidden != 1"
 
@@ -30,7 +33,35 @@ def read(source: ByteSource, options: ReadOptions) -> Contents:
     found = [name for name in names if options.fragment.lower() in ("", name.lower())]
     if len(found) != 1:
         raise AriError(f"{source.name}: choose one of its tables, as in '{source.name}#Name': {some(names)}")
-    return Contents(_rows(source.name, found[0]))
+    batches = _batches(source.name, found[0])
+    return Contents(records_of(batches), batches=batches)
+
+
+@dataclass(frozen=True)
+class _Batch(Batch):
+    first_row: int
+    names: list[str]
+    json_columns: list[str]
+    rows: list[tuple[Any, ...]]
+
+    def records(self) -> Iterator[RawRecord]:
+        for number, row in enumerate(self.rows, self.first_row):
+            if problem := _problem(row):
+                yield RawRecord(number, ascii(row), None, problem)
+            else:
+                values = {
+                    name: self._loader(name)(value) for name, value in zip(self.names, row, strict=True)
+                }
+                yield RawRecord(number, "", values)
+
+    def by_key(self) -> dict[str, Column] | None:
+        columns = dict(zip(self.names, zip(*self.rows, strict=True), strict=True))
+        if any(map(_problem, columns.values())):
+            return None
+        return {name: list(map(self._loader(name), column)) for name, column in columns.items()}
+
+    def _loader(self, name: str) -> Callable[[Any], Any]:
+        return _spelled_value if name in self.json_columns else _exact
 
 
 @contextmanager
@@ -46,34 +77,31 @@ def _opened(file: str) -> Iterator[sqlite3.Connection]:
         ) from None
 
 
-def _rows(file: str, table: str) -> Iterator[RawRecord]:
+def _batches(file: str, table: str) -> Iterator[_Batch]:
     with _opened(file) as database:
         quoted = table.replace('"', '""')
         json_columns = [name for (name,) in database.execute(_JSON_COLUMNS, [table])]
         rows = database.execute(f'SELECT * FROM "{quoted}"')
         columns = [description[0] for description in rows.description]
-        for number, row in enumerate(rows, 1):
-            if problem := next(filter(None, map(_problem, row)), None):
-                yield RawRecord(number, ascii(row), None, problem)
-                continue
-            record = dict(zip(columns, map(_exact, row), strict=True))
-            for name in json_columns:
-                record[name] = _spelled_value(record[name])
-            yield RawRecord(number, "", record)
+        first_row = 1
+        while some := rows.fetchmany(_BATCH_ROWS):
+            yield _Batch(first_row, columns, json_columns, some)
+            first_row += len(some)
 
 
 def _spelled_value(stored: Any) -> Any:
     """SQLite lets a JSON column hold any text, and that stays as it is."""
     if type(stored) is not str:
-        return stored
+        return _exact(stored)
     decoded_text = decode_record(0, stored.encode())
     return stored if decoded_text.problem else decoded_text.value
 
 
-def _problem(value: Any) -> str | None:
-    if type(value) is float and not math.isfinite(value):
+def _problem(values: Sequence[Any]) -> str | None:
+    """Of a row, or of a column."""
+    if math.inf in values or -math.inf in values:  # SQLite stores NaN as null
         return "it holds an infinite number, which JSON cannot"
-    return NOT_UTF8 if type(value) is str and is_damaged(value) else None
+    return NOT_UTF8 if is_damaged("".join([value for value in values if type(value) is str])) else None
 
 
 def _exact(value: Any) -> Any:

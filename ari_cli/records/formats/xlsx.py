@@ -1,10 +1,10 @@
 """A sheet of a workbook, as a table."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
+from types import SimpleNamespace
 
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.formats.xlsx_cells import BadCell, CellTexts
@@ -57,7 +57,7 @@ def _filled_rows(workbook: Workbook, sheet: Sheet, texts: CellTexts) -> Iterator
     for row in workbook.elements(sheet.part, "row"):
         number, position = int(row.get("r") or number + 1), -1
         cells: list[str] = []
-        for cell in row:
+        for cell in row[:]:
             place = cell.get("r")
             position = column_position(place.rstrip("0123456789")) if place else position + 1
             if (text := text_of(cell)) or type(text) is ExactCell:
@@ -79,8 +79,11 @@ def _table_rows(workbook: Workbook, sheet: Sheet, texts: CellTexts) -> Iterator[
         head = with_one_header([_padded(row, width) for row in head], merges)
         if head:
             _number_namesakes(head[header_position([row.cells for row in head])].cells)
+        # A writer gives back what its file's `write` does, which is here the line itself.
+        as_csv = csv.writer(SimpleNamespace(write=str), lineterminator="\r\n").writerow
         for row in chain(head, rows):
-            yield _raw(_padded(row, width))
+            text = as_csv(_padded(row, width).cells).removesuffix("\r\n")
+            yield _raw(row, text)
 
 
 def _number_namesakes(header: list[str]) -> None:
@@ -98,10 +101,7 @@ def _padded(row: Row, width: int) -> Row:
     return row
 
 
-def _raw(row: Row) -> RawRecord:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\r\n").writerow(row.cells)
-    text = line.getvalue().removesuffix("\r\n")
+def _raw(row: Row, text: str) -> RawRecord:
     if BadCell in map(type, row.cells):
         position, cell = next((at, cell) for at, cell in enumerate(row.cells) if isinstance(cell, BadCell))
         return RawRecord(

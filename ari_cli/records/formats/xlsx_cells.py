@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from ari_cli.records.formats.xlsx_number_formats import Kind, NumberFormat
@@ -15,6 +16,7 @@ from ari_cli.values.timestamps import DAY_ZERO, FIRST_TRUE_DAY
 MOST_DIGITS = 15
 _DAY_ZERO_OF_1904 = datetime(1904, 1, 1)
 _MILLIS_A_DAY = 86_400_000
+_REMEMBERED_CELLS = 1 << 15
 _PLAIN = Style()
 _is_short_number = re.compile(r"(?=.{1,15}$)(?:-?[1-9][0-9]*(?:\.[0-9]*[1-9])?|0|-?0\.[0-9]*[1-9])").fullmatch
 
@@ -34,17 +36,22 @@ def _bad(shown: str, reason: str) -> BadCell:
 class CellTexts:
     def __init__(self, workbook: Workbook, nulls: Collection[str]) -> None:
         self._workbook, self._styles, self._nulls = workbook, workbook.styles, nulls
+        self._remembered = lru_cache(_REMEMBERED_CELLS)(self._stored_text)  # dates and codes recur
 
     def text(self, cell: Element) -> str:
-        kind, style = cell.get("t", "n"), self._styles.get(cell.get("s", "0"), _PLAIN)
         value, is_formula = None, False
-        for part in cell:
-            if part.tag.endswith("}v"):
+        for part in cell[:]:  # a list is much quicker to loop over than an element
+            tag = part.tag
+            if tag.endswith("}v"):
                 value = part.text or ""
-            elif part.tag.endswith("}is"):
-                return _written(text_of(part), style)
-            elif part.tag.endswith("}f"):
+            elif tag.endswith("}is"):
+                return _written(text_of(part), self._styles.get(cell.get("s", "0"), _PLAIN))
+            elif tag.endswith("}f"):
                 is_formula = True
+        return self._remembered(cell.get("t", "n"), cell.get("s", "0"), value, is_formula)
+
+    def _stored_text(self, kind: str, style_number: str, value: str | None, is_formula: bool) -> str:
+        style = self._styles.get(style_number, _PLAIN)
         if is_formula and self._lacks_result(kind, value):
             return _bad("=", "is a formula with no result; open the workbook in a spreadsheet, and save it")
         if not value:

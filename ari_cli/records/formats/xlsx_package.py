@@ -10,8 +10,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ari_cli.records.byte_source import ByteSource
 from ari_cli.records.formats.xlsx_number_formats import NumberFormat, number_format
@@ -65,6 +66,18 @@ def unescaped(text: str) -> str:
         return text
     units = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
     return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _taken(holder: Element, name: str, *, is_closed: bool) -> Iterator[Element]:
+    """Removes what is whole. In an element that is still open, the parser may be inside the last child."""
+    children = list(holder)
+    for child in children:
+        is_whole = is_closed or child is not children[-1]
+        if local_name(child.tag) != name:
+            yield from _taken(child, name, is_closed=is_whole)
+        elif is_whole:
+            yield child
+    del holder[:-1]
 
 
 class Workbook:
@@ -128,23 +141,24 @@ class Workbook:
                 yield piece
 
     def elements(self, part: str, name: str) -> Iterator[Element]:
-        """Each element of that name, once it is whole. It is emptied when the next is asked for."""
-        parser: XMLPullParser[Element] = XMLPullParser()
+        """Each element of that name, once it is whole. It is forgotten soon after."""
+        builder = TreeBuilder()
+        # With a holder around it, the tree can be seen as it grows, at no cost of an event for each element.
+        holder, parser = builder.start("", {}), XMLParser(target=builder)
         tag, held = None, 0
-        for number, piece in enumerate(self.pieces(part)):
+        for number, piece in enumerate(chain(self.pieces(part), [b""])):
             if number == 0 and b"<!DOCTYPE" in piece.replace(b"\0", b""):
                 raise ValueError(f"{part} has a DOCTYPE")
             if (held := held + len(piece)) > MAX_RECORD_BYTES:
                 raise ValueError(f"{part} has no {name} in {MAX_RECORD_BYTES >> 20} MB")
-            parser.feed(piece)
-            for _, element in parser.read_events():  # type: ignore[misc]
-                if isinstance(element, Element) and (
-                    element.tag == tag or (tag is None and local_name(element.tag) == name)
-                ):
-                    yield element
-                    element.clear()
+            if piece:
+                parser.feed(piece)
+            else:
+                parser.close()
+            for element in _taken(holder, name, is_closed=not piece):
+                if tag in (None, element.tag):  # a later namesake may be of another namespace
                     tag, held = element.tag, 0
-        parser.close()
+                    yield element
 
     def _related(self, part: str) -> dict[str, str]:
         """The parts that this one links to, both by the id of the link and by its kind."""

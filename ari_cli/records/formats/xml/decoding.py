@@ -235,10 +235,9 @@ def _with_others(made: Object, others: Object, shape: Shape) -> Object:
 
 
 def _wraps_items(element: Element, items: Shape) -> bool:
-    if element.keys() or has_text(element) or len({child.tag for child in element}) > 1:
-        return False
-    if not len(element) or items.is_scalar:
-        return True
-    first = element[0]
-    is_declared = first.tag in items.elements or local_name(first.tag) in items.elements
-    return bool(items.members) and not is_declared and bool(len(first) or first.keys())
+    if len(element) and not items.is_scalar:
+        first = element[0]
+        is_declared = first.tag in items.elements or local_name(first.tag) in items.elements
+        if is_declared or not items.members or not (len(first) or first.keys()):
+            return False
+    return not element.keys() and not has_text(element) and len({child.tag for child in element}) < 2
