@@ -37,11 +37,11 @@ class CsvWriter(RecordWriter):
         return self._line([self._cell(value, position) for position, value in enumerate(values)])
 
     def pack_all(self, records: Sequence[Any]) -> bytes:
-        columns = [
-            self._cells(values, position) for position, values in enumerate(self._columns.of_all(records))
-        ]
+        values = self._columns.of_all(records)
+        columns = [self._cells(column, position) for position, column in enumerate(values)]
         rows = zip(*columns, strict=True)
-        if all(map(all, columns)):
+        has_total = bool(values) and str in types_in(values[0]) and any(map(TOTAL.fullmatch, columns[0]))
+        if all(map(all, columns)) and not has_total:
             return self.pack(list(map(self._delimiter.join, rows)))
         return self.pack([self._line(list(cells)) for cells in rows])
 
@@ -126,12 +126,11 @@ class CsvWriter(RecordWriter):
         return _quoted(text) if self._needs_quotes(text) else text
 
     def _line(self, cells: list[str]) -> str:
-        if "" in cells:
-            first = next((position for position, cell in enumerate(cells) if cell), None)
-            if first is None:
-                raise Rejection("the record has no value, and readers skip an empty row; write JSONL")
-            if TOTAL.fullmatch(cells[first]):  # or it would be taken for a row of totals
-                cells[first] = _quoted(cells[first])
+        first = next(filter(None, cells), None)
+        if first is None:
+            raise Rejection("the record has no value, and readers skip an empty row; write JSONL")
+        if TOTAL.fullmatch(first):  # or it would be taken for a row of totals
+            cells[cells.index(first)] = _quoted(first)
         return self._delimiter.join(cells)
 
 

@@ -132,7 +132,7 @@ def _is_rule(cells: list[str]) -> bool:
 
 def _is_total(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    if not filled or len(filled) == len(cells) or type(filled[0]) is ExactCell:
+    if not filled or len(cells) == 1 or type(filled[0]) is ExactCell:
         return False
     return bool(TOTAL.fullmatch(filled[0])) and not any(map(_LETTER.search, filled[1:]))
 

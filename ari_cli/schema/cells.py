@@ -75,7 +75,7 @@ class CellReader:
         self._has_numeric_marker = any(map(spelled_number, nulls))  # such as -999
         self._no_values = frozenset({"", *self._markers})
         self._cast = caster(field.types)
-        self._cast_item = caster(field.item_types)
+        self._cast_item = caster(field.innermost_types or field.item_types)
         # A sample shows only what last month's file held, so it binds no later one.
         is_required = field.required and not is_inferred
         may_be_null = is_inferred or admits(field.types, "null")
@@ -173,8 +173,13 @@ class CellReader:
             return _as_rfc_3339(bare)
         container = container_in(bare, prefers_list=self._kind == "list")
         if type(container) is list and bare.startswith("{"):  # Postgres writes every item as text
-            return [_cast_or_text(self._cast_item, item) for item in container]
+            return self._with_typed_items(container)
         return _cast_or_text(self._cast, bare) if container is None else container
+
+    def _with_typed_items(self, value: Any) -> Any:
+        if type(value) is list:
+            return list(map(self._with_typed_items, value))
+        return _cast_or_text(self._cast_item, value)
 
     def _number(self, bare: str, is_exact: bool) -> Any:
         number = spelled_number(bare)

@@ -91,6 +91,8 @@ class Field(Deferred, frozen=True):
     name: str = ""
     types: tuple[JsonType, ...] = ()  # none declared: any value
     item_types: tuple[JsonType, ...] = ()
+    # In a list of lists, those of the innermost items. Only the reading of cells needs them.
+    innermost_types: tuple[JsonType, ...] = pydantic.Field(default=(), exclude=True, repr=False)
     required: bool = False  # within its parent
     null_is_absent: bool = False  # its format has no other way to say that a value is absent
     format: str | None = None

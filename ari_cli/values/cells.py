@@ -6,7 +6,7 @@ from typing import Any
 
 from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.repeated_keys import decode_all
-from ari_cli.values.scalars import to_boolean
+from ari_cli.values.scalars import decode_exactly, json_text, to_boolean
 
 _ZERO_DATES = ("0000-00-00", "0000-00-00 00:00:00", "0000-00-00 00:00:00.000", "0000-00-00 00:00:00.000000")
 NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
@@ -25,8 +25,9 @@ _FOREIGN_TRUTHS = {
 }
 
 _ITEM = r"""(?:"(?:[^"\\]|\\.)*"|[^\s",{}\\][^",{}\\]*)"""
-_POSTGRES_ARRAY = lazy_pattern(rf"\{{(?:\s*{_ITEM}(?:,\s*{_ITEM})*)?\}}", re.DOTALL)
+_POSTGRES_TOKEN = lazy_pattern(rf"{_ITEM}|\S", re.DOTALL)
 _POSTGRES_ITEM = lazy_pattern(_ITEM, re.DOTALL)
+_POSTGRES_MARKS = {"{": "[", "}": "]", ",": ","}
 _QUOTED = r"""(?:'[^'\\]*'|"[^"\\]*")"""
 _PYTHON_LIST = lazy_pattern(rf"\[{_QUOTED}(?:, ?{_QUOTED})*\]")
 _PYTHON_ITEM = lazy_pattern(_QUOTED)
@@ -47,17 +48,29 @@ def container_in(cell: str, *, prefers_list: bool) -> list[Any] | dict[str, Any]
     with suppress(ValueError, RecursionError, ArithmeticError):
         decoded: list[Any] | dict[str, Any] = decode_all([cell.encode()])[0]
         return decoded
-    if _POSTGRES_ARRAY.fullmatch(cell):
-        return [_postgres_item(item) for item in _POSTGRES_ITEM.findall(cell)]
+    if cell.startswith("{"):
+        return _postgres_array(cell)
     if _PYTHON_LIST.fullmatch(cell):
         return [item[1:-1] for item in _PYTHON_ITEM.findall(cell)]
     return None
 
 
-def _postgres_item(item: str) -> str | None:
-    if item.startswith('"'):
-        return re.sub(r"(?s)\\(.)", r"\1", item[1:-1])
-    return None if item == "NULL" else item.rstrip()
+def _postgres_array(cell: str) -> list[Any] | None:
+    """Of any dimension. With brackets for its braces, and its items as JSON, it is JSON."""
+    as_json = "".join(map(_postgres_token_as_json, _POSTGRES_TOKEN.findall(cell)))
+    try:
+        items: list[Any] = decode_exactly(as_json)
+    except (ValueError, RecursionError):
+        return None
+    return items
+
+
+def _postgres_token_as_json(token: str) -> str:
+    if not _POSTGRES_ITEM.fullmatch(token):
+        return _POSTGRES_MARKS.get(token, "?")
+    if token.startswith('"'):
+        return json_text(re.sub(r"(?s)\\(.)", r"\1", token[1:-1]))
+    return "null" if token == "NULL" else json_text(token.rstrip())
 
 
 def truth_of(cell: str) -> bool | None:

@@ -4,7 +4,11 @@ import json
 from collections import Counter
 from typing import Any
 
-from ari_cli.values.scalars import decode_exactly, encoder
+import msgspec
+
+from ari_cli.values.scalars import decode_exactly
+
+_encode = msgspec.json.Encoder().encode  # with decimals as text, which takes half the time
 
 
 class RepeatedKey(ValueError):
@@ -15,18 +19,16 @@ class RepeatedKey(ValueError):
 def decode_all(texts: list[bytes]) -> list[Any]:
     """The exact value of each JSON text. Raises RepeatedKey, or whatever the decoder does."""
     values = list(map(decode_exactly, texts))
-    if _may_lack_a_key(encoder.encode_lines(values), b"\n".join([*texts, b""])):
+    if _may_lack_a_key(values, b"".join(texts)):
         for text in texts:
             json.loads(text.decode(), object_pairs_hook=_refuse_repeated_keys, parse_int=str)
     return values
 
 
-def _may_lack_a_key(written_again: bytes, original: bytes) -> bool:
+def _may_lack_a_key(values: list[Any], original: bytes) -> bool:
     """The colon of a lost key is missing, unless one that was written as an escape makes up for it."""
-    if written_again == original:
-        return False
     has_escaped_colon = b"\\" in original and b"\\u003a" in original.lower()
-    return has_escaped_colon or written_again.count(b":") != original.count(b":")
+    return has_escaped_colon or _encode(values).count(b":") != original.count(b":")
 
 
 def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> None:

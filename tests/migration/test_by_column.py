@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from unittest.mock import patch
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -14,7 +15,7 @@ from ari_cli.values.date_conversion import date_converter
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.date_shuffles import date_shuffle
 from tests.migration.harness import Migration, nullable, row
-from tests.support import object_schema
+from tests.support import object_schema, rows_of
 
 PATTERNS = st.sampled_from(["%d/%m/%Y", "%Y%m%d", "%m-%d-%Y %H:%M", "%d.%m.%Y %H:%M:%S", "%Y-%m-%dT%H:%M:%S"])
 
@@ -57,9 +58,9 @@ ROWS = [
     {"target": "$.version", "constant": 2},
 ]
 CELLS = st.tuples(
-    st.sampled_from(["Ann", "Bo", "Cy", "", "NULL", "=1", " a"]),
+    st.sampled_from(["Ann", "Bo", "Cy", "", "NULL", "=1", " a", '""', '"NULL"', '"A\nB"', "a,b"]),
     st.sampled_from(["31/01/2024", "29/02/2024", "1/2/2024", "", "30/02/2024"]),
-    st.sampled_from(["1.5", "20", "19.90", "0.25", "", "-1", "0.001"]),
+    st.sampled_from(["1.5", "20", "19.90", "0.25", "", "-1", "0.001", "n/a"]),
     st.sampled_from(["x", ""]),
     st.sampled_from(["true", "f", ""]),
 )
@@ -89,6 +90,34 @@ def test_both_ways_write_reject_and_count_alike(tmp_path, rows, output):
         with patch.object(Migrator, "_run_by_column", return_value=None):
             assert migrated(migration, output) == swept
     assert slow.call_count > 2 * slow_batches, "some batches must have gone by column"
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet", "avro"])
+def test_a_rejected_record_does_not_send_the_others_one_by_one(tmp_path, suffix):
+    records = [{"day": "31/01/2024", "price": number, "note": "x"} for number in range(300)]
+    records[7]["day"], records[150]["price"], records[299]["price"] = "30/02/2024", -1, 0.001
+    migration, file = Migration(tmp_path, SOURCE, TARGET, ROWS), tmp_path / f"a.{suffix}"
+    same = [row(f"$.{name}", f"$.{name}") for name in SOURCE["properties"]]
+    apply_mapping(same, records, file, options=ApplyOptions(source=SOURCE, target=SOURCE))
+    with patch.object(Migrator, "_run_by_record", side_effect=AssertionError):
+        summary = apply_mapping(
+            migration.mapping,
+            file,
+            tmp_path / "out.jsonl",
+            rejects=tmp_path / "rejects.jsonl",
+            options=ApplyOptions(**migration.schemas),
+        )
+    written, rejects = (rows_of((tmp_path / name).read_text()) for name in ("out.jsonl", "rejects.jsonl"))
+    assert [each["cents"] for each in written] == [
+        100 * number for number in range(299) if number not in (7, 150)
+    ]
+    first_line = 2 if suffix in ("csv", "xlsx") else 1
+    assert [(each["line"] - first_line, each["path"]) for each in rejects] == [
+        (7, "$.day"),
+        (150, "$.cents"),
+        (299, "$.price"),
+    ]
+    assert summary.dropped["$.note"] == 297
 
 
 VALUES = {

@@ -164,3 +164,13 @@ def test_a_table_of_any_name_gets_the_cells_that_its_database_loads(tmp_path, na
         options=ApplyOptions(source=write_json(tmp_path / "s.json", SCHEMA), target=target),
     )
     assert (tmp_path / "out.csv").read_text("utf-8") == "paid\n1\n"
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.xlsx"])
+def test_a_last_record_named_total_comes_back(tmp_path, output):
+    schema = object_schema(name="string", count="integer")
+    records = [{"name": "Esso", "count": 1}, {"name": "Total", "count": 3}]
+    write_jsonl(tmp_path / "in.jsonl", records)
+    copy(tmp_path, "in.jsonl", output, schema)
+    copy(tmp_path, output, "back.jsonl", schema)
+    assert exact_rows((tmp_path / "back.jsonl").read_text()) == records

@@ -7,7 +7,7 @@ from decimal import Decimal
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ari_cli.records import byte_source
@@ -15,10 +15,28 @@ from ari_cli.records.protocol import records_of
 from ari_cli.records.record_files import RecordFile
 from ari_cli.schema.cells import CellReader, Need
 from ari_cli.schema.fields import Field
+from ari_cli.values.cells import ExactCell
 from ari_cli.values.scalars import Rejection
 from ari_cli.values.spellings import Spelling
 from tests.support import object_schema, write_json, write_jsonl
 
+ODD_CELLS = [
+    "1",
+    "-2",
+    "1.50",
+    "2.000",
+    "1,5",
+    "007",
+    "",
+    " 3",
+    "NULL",
+    "x",
+    "4E+12",
+    "-",
+    "1e3",
+    "NULL\t",
+    "1\n2",
+]
 CELLS = st.text('ab,\t"\n é', max_size=5)
 
 
@@ -28,6 +46,8 @@ def batches(text, name, size):
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), max_size=12), st.integers(1, 40), st.sampled_from(["\n", "\r\n"]))
+@example([("\ta\n", "\t")], 1, "\n")
+@example([("\t\n\t\n\t", "")], 40, "\n")
 def test_a_well_formed_table_reads_alike_wherever_it_is_cut(rows, size, line_end):
     text = io.StringIO()
     csv.writer(text, lineterminator=line_end).writerows([("name", "note"), *((f"n{a}", b) for a, b in rows)])
@@ -36,6 +56,7 @@ def test_a_well_formed_table_reads_alike_wherever_it_is_cut(rows, size, line_end
     for batch in found:
         if columns := batch.columns:
             assert list(zip(*columns, strict=True)) == [tuple(raw.value.values()) for raw in batch.records()]
+            assert list(map(batch.record_at, range(len(columns[0])))) == batch.listed
 
 
 @given(
@@ -92,9 +113,7 @@ def test_an_array_reads_alike_wherever_it_is_cut(values, size, indent):
 
 @given(
     st.lists(
-        st.sampled_from(
-            ["1", "-2", "1.50", "2.000", "1,5", "007", "", " 3", "NULL", "x", "4E+12", "-", "1e3"]
-        ),
+        st.sampled_from(ODD_CELLS) | st.sampled_from(ODD_CELLS).map(ExactCell),
         min_size=1,
         max_size=3,
     ),

@@ -369,6 +369,35 @@ def test_an_id_that_any_spreadsheet_has_rounded(tmp_path, cell, target):
     assert "lost its last digits" in job.rejects[0]["reason"]
 
 
+@pytest.mark.parametrize(
+    ("column", "cell", "expected"),
+    [
+        ("integer[][]", "{{1,2},{3,NULL}}", [[1, 2], [3, None]]),
+        ("text[][]", r'"{{1,""a}, {b""},{""q\"""",c d}}"', [["1", "a}, {b"], ['q"', "c d"]]),
+        ("boolean[][][]", "{{{t},{f}}}", [[[True], [False]]]),
+        ("integer[][]", "{{1,2},{3}", REJECTED),
+        ("text[][]", "{{a}{b}}", REJECTED),
+    ],
+)
+def test_a_postgres_array_of_arrays(tmp_path, column, cell, expected):
+    schema, file, output = (tmp_path / name for name in ("t.sql", "a.csv", "out.jsonl"))
+    schema.write_text(f"create table t (key text, value {column})")
+    file.write_text(table([cell]))
+    same = [{"source": path, "target": path} for path in ("$.key", "$.value")]
+    options = ApplyOptions(source=schema, target=schema)
+    apply_mapping(same, file, output, rejects=tmp_path / "rejects.jsonl", options=options)
+    assert ([row["value"] for row in exact_rows(output.read_text())] or [REJECTED]) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("last", "is_total"), [("Total;3", True), ("Sum:;3", True), ('"Total";3', False), ("Total;FR", False)]
+)
+def test_a_last_row_of_totals_may_fill_every_cell(tmp_path, last, is_total):
+    job = Job(tmp_path, "string", table(["a"]))
+    job.values(f"key;value\nk0;1\nTotal;2\n{last}\n")
+    assert [reject["line"] for reject in job.rejects] == ([4] if is_total else [])
+
+
 def test_an_unreadable_row_stays_rejected_until_it_is_corrected(tmp_path):
     job = Job(tmp_path, "string", table(["a"]))
     assert job.values(b"key;value\nk0;a\nk1;Caf\xe9\nTotal;\n") == ["a", REJECTED, REJECTED]

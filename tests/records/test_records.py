@@ -73,9 +73,10 @@ def test_numbers_stay_exact(tmp_path, wrap):
         (b'{"a":NaN}', "not JSON"),
         (b'{"a":"\xe9"}', "not UTF-8"),
         (b'{"a":1,"b":{"c":":","c":2}}', "'c' appears twice"),
+        (rb'{"a":1,"a":"\u003A"}', "'a' appears twice"),
         (b'{"a":' + b"[" * 100_000 + b"1", "too deep"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_line_spoils_only_itself(tmp_path, line, problem):
     bad, good = read(tmp_path, "records", line + b'\n\n{"a":"\\u003a"}\n')

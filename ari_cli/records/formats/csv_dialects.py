@@ -38,13 +38,15 @@ def _named_delimiter(name: str) -> str:
 
 
 def _likeliest_delimiter(head: list[str], name: str, known: Collection[str]) -> str:
-    """By the known names that it finds, the rows that it gives the header's width, and then that width."""
+    """By the known names that it finds, the lines that it gives the header's width, and then that width."""
 
     def fit(delimiter: str) -> tuple[int, int, int]:
-        rows = [row.value for row in _from_header_on(head, delimiter, known)]
-        if not rows or (width := len(rows[0])) < 2:
+        rows = _from_header_on(head, delimiter, known)
+        if not rows or (width := len(rows[0].value)) < 2:
             return 0, 0, 0
-        return known_count(rows[0], known), sum(len(row) == width for row in rows), width
+        # Not rows, since the lines of one quoted cell would be several rows to another separator.
+        lines = sum(1 + row.text.count("\n") for row in rows if len(row.value) == width)
+        return known_count(rows[0].value, known), lines, width
 
     fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
     best, rival = sorted(fits, key=fits.__getitem__, reverse=True)[:2]

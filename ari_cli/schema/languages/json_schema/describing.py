@@ -48,6 +48,8 @@ def describe(root: Entry, expander: Expander) -> FieldTree:
             "unexpanded": entry.unexpanded,
             "repeats": repeats.get(entry, ()),
         }
+        if len(nested) > 2:
+            facts["innermost_types"] = type_names(nested[-1])
         if entry.children and "other_rules" in facts:
             facts["other_rules"] = tuple(
                 rule for rule in facts["other_rules"] if rule[0] not in OF_WHOLE_OBJECTS
