@@ -13,6 +13,7 @@ from ari_cli.mapping.elements import has_filter
 from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.review.answers import open_rows, with_accepted, with_answer
+from ari_cli.review.list_rows import ListRows
 from ari_cli.review.questions import by_worth
 from ari_cli.schema.slots import without_slots
 from ari_cli.schema.tree import Trees
@@ -121,16 +122,25 @@ class Review:
         """Proposals that still say the same keep their lines."""
         return with_earlier_lines(mapping, open_rows(self._original))
 
-    def proposals(self, pair: PathPair) -> list[Match]:
+    def proposals(self, pair: PathPair, chosen_too: Sequence[PathPair] = ()) -> list[Match]:
         """The rows that this pair has or would get, with their conversions and any doubt about those."""
         if present := [row for row in self.mapping.matches if ends(row) == pair]:
             return present
-        alone = Mapping(self.mapping.header, (Match(source=pair[0], target=pair[1], status="confident"),))
+        header, row = self.mapping.header, Match(source=pair[0], target=pair[1], status="confident")
+        others = [Match(source=source, target=target, status="accepted") for source, target in chosen_too]
+        # The rows of the lists around it tell which element it reads.
+        around = ListRows(Mapping(header, (*self.mapping.matches, *others))).around(row)
+        in_its_lists = Mapping(header, (row, *{ends(other): other for other in around}.values()))
         scores = self._matcher.scores
         codes = scores.header.carried.codes
-        return propose_conversions(
-            alone, self.fields["source"], self.fields["target"], similarity=word_similarity, codes=codes
-        ).matches
+        proposed = propose_conversions(
+            in_its_lists,
+            self.fields["source"],
+            self.fields["target"],
+            similarity=word_similarity,
+            codes=codes,
+        )
+        return [match for match in proposed.matches if ends(match) == pair]
 
     def _advance(self, decisions: Decisions, mapping: Mapping) -> None:
         self._save(self.for_saving(mapping))

@@ -147,7 +147,7 @@ def _decisions(
     answer: list[MappingRow] = [Rejected(pair=pair_in(review, text, "--reject")) for text in script.reject]
     chosen: dict[str, list[Match]] = defaultdict(list)
     for source, target in pairs:
-        chosen[source] += _rows_for(review, mapping, (source, target), warn)
+        chosen[source] += _rows_for(review, mapping, (source, target), pairs, warn)
     for source, matches in chosen.items():
         answer += instead(rows_about(mapping, ("source", source)), matches)
     fillers: list[StatusRow] = [*(constant_row(review, text) for text in script.constant), *computed]
@@ -189,11 +189,13 @@ def _warn_of_overruled(
         warn(f"these computed rows still read fields below {top[1]}:{listing(readers)}")
 
 
-def _rows_for(review: Review, mapping: Mapping, pair: PathPair, warn: Warn) -> list[Match]:
+def _rows_for(
+    review: Review, mapping: Mapping, pair: PathPair, all_pairs: Sequence[PathPair], warn: Warn
+) -> list[Match]:
     """Nobody has seen the conversion of a new pair, so one that is in doubt is left out."""
     if shown := [row for row in mapping.matches if ends(row) == pair]:
         return shown
-    row = review.proposals(pair)[0]
+    row = review.proposals(pair, all_pairs)[0]
     if row.note is None:
         return [row]
     guess = f" (ari's guess: {row.convert.as_written()})" if row.convert else ""
