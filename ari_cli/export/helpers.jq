@@ -140,9 +140,11 @@ def to_integer:
   to_number | to_text | select(test("^-?[0-9]+([.]0+)?$")) | split(".")[0] | tonumber;
 
 def to_boolean:
-  if type == "string" then ascii_downcase else . end
-  | if among(["true", "t", "yes", "y", "1", 1]) then true
-    else select(among(["false", "f", "no", "n", "0", 0])) | false end;
+  if type == "string" then ascii_downcase | sub("Í"; "í") | sub("Ì"; "ì") | sub("Ã"; "ã") else . end
+  | if among(["true", "t", "yes", "y", "1", 1,
+      "ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"]) then true
+    else select(among(["false", "f", "no", "n", "0", 0,
+      "nein", "non", "não", "nao", "nee", "falsch", "faux", "falso", "onwaar"])) | false end;
 
 def cast($types):
   if . == null or (type | among($types)) then .

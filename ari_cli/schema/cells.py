@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ari_cli.schema.fields import Field, own_types, spellings
 from ari_cli.values.absence import ABSENT
-from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ROUNDED_BY_PROGRAM, ExactCell, container_in, truth_of
+from ari_cli.values.cells import NULL_MARKERS, ROUNDED, ROUNDED_BY_PROGRAM, ExactCell, container_in
 from ari_cli.values.dates import read_moment, write_moment
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import (
@@ -19,6 +19,7 @@ from ari_cli.values.scalars import (
     decode_exactly,
     scaled,
     shown,
+    to_boolean,
     to_integer,
 )
 from ari_cli.values.spellings import PERCENT, Mark, SpelledNumber, Spelling, spelled_number
@@ -165,7 +166,7 @@ class CellReader:
         if self._kind in ("integer", "number"):
             return self._number(bare, is_exact)
         if self._kind == "boolean":
-            truth = truth_of(bare)
+            truth = to_boolean(bare)
             return bare if truth is None else truth
         if self._kind == "date":
             return bare

@@ -6,7 +6,7 @@ from typing import Any
 
 from ari_cli.support.patterns import lazy_pattern
 from ari_cli.values.repeated_keys import decode_all
-from ari_cli.values.scalars import decode_exactly, json_text, to_boolean
+from ari_cli.values.scalars import decode_exactly, json_text
 
 _ZERO_DATES = ("0000-00-00", "0000-00-00 00:00:00", "0000-00-00 00:00:00.000", "0000-00-00 00:00:00.000000")
 NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
@@ -15,14 +15,6 @@ NULL_MARKERS = frozenset({"NULL", "\\N", *_ZERO_DATES})
 ROUNDED = re.compile(r"\d(?:[.,]\d{1,14})?E\+0?(?:1[1-9]|[2-9]\d)")
 # How pandas and others write a long id that has been through a double.
 ROUNDED_BY_PROGRAM = lazy_pattern(r"\d\.\d{6,17}e\+(?:1[6-9]|[2-9]\d)")
-# As people and spreadsheets write them in German, French, Spanish, Portuguese, Italian and Dutch.
-_FOREIGN_TRUTHS = {
-    **dict.fromkeys(
-        ["ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"],
-        True,
-    ),
-    **dict.fromkeys(["nein", "non", "não", "nao", "nee", "falsch", "faux", "falso", "onwaar"], False),
-}
 
 _ITEM = r"""(?:"(?:[^"\\]|\\.)*"|[^\s",{}\\][^",{}\\]*)"""
 _POSTGRES_TOKEN = lazy_pattern(rf"{_ITEM}|\S", re.DOTALL)
@@ -71,8 +63,3 @@ def _postgres_token_as_json(token: str) -> str:
     if token.startswith('"'):
         return json_text(re.sub(r"(?s)\\(.)", r"\1", token[1:-1]))
     return "null" if token == "NULL" else json_text(token.rstrip())
-
-
-def truth_of(cell: str) -> bool | None:
-    truth = to_boolean(cell)
-    return _FOREIGN_TRUTHS.get(cell.lower()) if truth is None else truth

@@ -24,6 +24,14 @@ TRUTHS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0"), False),
 }
+# As people and spreadsheets write them in German, French, Spanish, Portuguese, Italian and Dutch.
+_TRUTHS_IN_ANY_LANGUAGE = TRUTHS | {
+    **dict.fromkeys(
+        ["ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"],
+        True,
+    ),
+    **dict.fromkeys(["nein", "non", "não", "nao", "nee", "falsch", "faux", "falso", "onwaar"], False),
+}
 SCALAR_TYPES: tuple[JsonType, ...] = ("integer", "number", "boolean", "string")  # in the order of casting
 MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
 EXACT = Context(prec=MAX_DIGITS, traps=[Inexact])
@@ -101,7 +109,7 @@ def to_integer(value: Any) -> int | None:
 
 def to_boolean(value: Any) -> bool | None:
     if type(value) is str:
-        return TRUTHS.get(value.lower())
+        return _TRUTHS_IN_ANY_LANGUAGE.get(value.lower())
     return bool(value) if value in (0, 1) else None
 
 

@@ -152,3 +152,12 @@ def test_the_sssom_command_accepts_the_file(command, ari, tmp_path):
     assert done.returncode == 0, done.stderr
     if command == "parse":
         assert done.stdout.count("skos:exactMatch") == len(ROWS)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_words_of_other_languages_become_booleans(engine, tmp_path):
+    migration = Migration(tmp_path, obj(a="string"), obj(b="boolean"), [row("$.a", "$.b")])
+    made = ENGINES[engine](
+        migration, [json.dumps({"a": word}) for word in ("Ja", "SÍ", "NÃO", "faux", "peut-être")]
+    )
+    assert made == [{"b": True}, {"b": True}, {"b": False}, {"b": False}, REJECTED]

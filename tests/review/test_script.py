@@ -149,3 +149,28 @@ def test_a_column_is_named_as_its_header_has_it(ari, tmp_path):
     ari("review", "m.jsonl", *(f"--match={name}={field}" for name, field in columns.items()))
     done = ari("apply", "m.jsonl", write_jsonl(tmp_path / "r.jsonl", [{name: name for name in columns}]))
     assert rows_of(done.stdout) == [{field: name for name, field in columns.items()}]
+
+
+def test_a_pair_is_judged_with_the_lists_that_are_matched_around_it(ari, tmp_path):
+    details = {"type": "array", "items": object_schema(ustrd="string")}
+    source = object_schema(ntry={"type": "array", "items": object_schema(details=details)})
+    target = object_schema(lines={"type": "array", "items": object_schema(memo="string")})
+    write_json(tmp_path / "s.json", source)
+    write_json(tmp_path / "t.json", target)
+    ari("map", "s.json", "t.json", "-o", "m.jsonl")
+    ari("review", "m.jsonl", "--no-target", "ntry")
+    done = ari(
+        "review", "m.jsonl", "--match", "ntry=lines", "--match", "ntry[*].details[*].ustrd=lines[*].memo"
+    )
+    assert "unclear which source list" not in done.stderr
+    record = {"ntry": [{"details": [{"ustrd": "rent"}]}, {"details": [{"ustrd": "fee"}]}]}
+    done = ari("apply", "m.jsonl", "--trust", "all", write_jsonl(tmp_path / "r.jsonl", [record]))
+    assert rows_of(done.stdout) == [{"lines": [{"memo": "rent"}, {"memo": "fee"}]}]
+
+
+def test_a_column_of_flags_in_another_language_is_inverted(ari, tmp_path):
+    (tmp_path / "s.csv").write_text("Nr;Gesperrt\n1;Nein\n2;Ja\n")
+    ari("map", "s.csv", write_json(tmp_path / "t.json", object_schema(active="boolean")), "-o", "m.jsonl")
+    inverted = "--match", "Gesperrt=active", "--convert", 'Gesperrt={"invert":true}'
+    assert "rejected" not in ari("review", "m.jsonl", *inverted, "--drop-group", "$").stderr
+    assert rows_of(ari("apply", "m.jsonl", "s.csv").stdout) == [{"active": True}, {"active": False}]

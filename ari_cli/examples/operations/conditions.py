@@ -41,7 +41,9 @@ def flags(goal: Goal) -> Iterator[Term]:
         return
     for column in flag_columns(goal, inverted=True):
         source = read(column)
-        falsehoods = literal({text: not truth for text, truth in TRUTHS.items()})
+        spellings = [*TRUTHS, *(str(value).lower() for value in column.known_values)]
+        known = [text for text in spellings if to_boolean(text) is not None]
+        falsehoods = literal({text: not to_boolean(text) for text in known})
         text = (
             f"{falsehoods}[lower({source})]"
             if column.types != {bool}

@@ -122,9 +122,11 @@ def _kind(use: _Use, is_inferred: bool) -> Kind | None:
         return None
     if is_list(source) and (is_list(target) or conversion.join or conversion.pick or not is_inferred):
         return "list"
+    if conversion.invert:
+        return "boolean"
     if conversion.lookup is not None and is_inferred and own_types(source) != {"boolean"}:
         return "text"  # its keys are codes, however much they look like numbers
-    if conversion.invert or conversion.lookup is not None:
+    if conversion.lookup is not None:
         return None
     if conversion.date and conversion.date.read == "date-time":
         return "date-time"
