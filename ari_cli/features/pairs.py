@@ -25,7 +25,8 @@ class Pairs:
 
     def each(self, measure: Callable[[SchemaViews], np.typing.ArrayLike]) -> tuple[Floats, Floats]:
         """A measure of single fields, for both ends of every pair."""
-        left, right = (np.asarray(measure(side), np.float32) for side in (self.source, self.target))
+        left = np.asarray(measure(self.source), np.float32)
+        right = np.asarray(measure(self.target), np.float32)
         return left[self.sources], right[self.targets]
 
     def gap(self, measure: Callable[[SchemaViews], np.typing.ArrayLike]) -> Floats:
@@ -40,23 +41,16 @@ class Pairs:
 
     def equal(self, key: _Key) -> Floats:
         """1 or 0; NaN where either key is empty."""
-        numbers: dict[Hashable, int] = {}
-
-        def numbered(side: SchemaViews) -> list[float]:
-            return [numbers.setdefault(value, len(numbers)) if value else np.nan for value in key(side)]
-
-        return 1 - np.minimum(self.gap(numbered), 1)
+        left, right = _numbered(key(self.source), key(self.target))
+        one, other = left[self.sources], right[self.targets]
+        return np.where((one == 0) | (other == 0), np.float32(np.nan), one == other)
 
     def sole(self, key: _Key, target_key: _Key | None = None) -> Floats:
         """1 where the ends have one key and no other field has it, less the more do, and 0 where they differ.
 
         NaN where either key is empty.
         """
-        numbers: dict[Hashable, int] = {}
-        left, right = (
-            np.array([numbers.setdefault(value, len(numbers) + 1) if value else 0 for value in keys])
-            for keys in (key(self.source), (target_key or key)(self.target))
-        )
+        left, right = _numbered(key(self.source), (target_key or key)(self.target))
         one, other = left[self.sources], right[self.targets]
         holders = np.bincount(left)[one] * np.bincount(right)[other]
         return np.where((one == 0) | (other == 0), np.nan, (one == other) / np.sqrt(holders))
@@ -73,6 +67,12 @@ class Pairs:
         in_source = values - best_rival(self.sources, known, 0.0)
         in_target = values - best_rival(self.targets, known, 0.0)
         return low_and_high(column.suffixed("lead"), in_source, in_target)
+
+
+def _numbered(left: Sequence[Hashable], right: Sequence[Hashable]) -> tuple[Indexes, Indexes]:
+    """Equal keys get equal numbers, and empty ones get 0."""
+    numbers = {key: number if key else 0 for number, key in enumerate({*left, *right}, 1)}
+    return np.array([numbers[key] for key in left]), np.array([numbers[key] for key in right])
 
 
 def inner_products(left: Floats, right: Floats, ones: Indexes, others: Indexes) -> Floats:

@@ -1,11 +1,12 @@
 """A schema as the features see it: each field's words under several views, and its place in the tree."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ari_cli.language.encoder import Encoder, bundled_encoder
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.spelling import Speller
 from ari_cli.language.words import Words, split_words, squashed
+from ari_cli.schema.fields import Field
 from ari_cli.schema.reader import Schema
 from ari_cli.schema.tree import TOP, FieldTree
 from ari_cli.support.arrays import Floats, Indexes, unit_rows
@@ -52,68 +54,105 @@ def views_of(
     wordings = wordings_of(source.fields, lexicon), wordings_of(target.fields, lexicon)
     names = (wording.name for side in wordings for wording in side)
     texts = (words for side in wordings for wording in side for words in wording.prose)
-    speller = Speller(lexicon, bundled_encoder(), names, texts)
+    reader = _Reader(Speller(lexicon, bundled_encoder(), names, texts))
     return (
-        _schema_views(source, wordings[0], speller, lexicon, encoder),
-        _schema_views(target, wordings[1], speller, lexicon, encoder),
+        _schema_views(source, wordings[0], reader, lexicon, encoder),
+        _schema_views(target, wordings[1], reader, lexicon, encoder),
     )
 
 
-def _distinct(*phrases: Iterable[str], most: int) -> Words:
-    """The first words of these phrases, each once."""
-    return tuple(dict.fromkeys(chain(*phrases)))[:most]
+def _distinct(words: Words, most: int) -> Words:
+    """The first ones, each once."""
+    return tuple(dict.fromkeys(words))[:most]
+
+
+class _Reading(NamedTuple):
+    """The views of a field that do not depend on its place."""
+
+    name: Words
+    label: Words
+    head: Words
+    gloss: Words
+    text: Words
+    legibility: float
+
+
+class _Reader:
+    """Many fields of a large schema have the same wording, and each is read once."""
+
+    def __init__(self, speller: Speller) -> None:
+        self._speller = speller
+        self.spelled = cache(speller.text)
+        self._readings: dict[Wording, _Reading] = {}
+
+    def reading(self, wording: Wording) -> _Reading:
+        if wording not in self._readings:
+            self._readings[wording] = self._read(wording)
+        return self._readings[wording]
+
+    def _read(self, wording: Wording) -> _Reading:
+        title, sentence, rest = map(self.spelled, wording.prose)
+        name = self._speller.name(wording.name, (title or sentence)[:12])[-12:]
+        title_says_more = bool(title) and title != name
+        gloss = _distinct(title if title_says_more else (sentence or title), most=14)
+        legibility = _legibility(self.spelled(wording.name), self._speller)
+        caption = title or (sentence if len(sentence) <= 8 else ())
+        label = _distinct(caption if caption and legibility < 0.5 else name, most=12)
+        text = _distinct(title + sentence + rest, most=24)
+        return _Reading(name, label, _head(label), gloss, text, legibility)
+
+    def values(self, field: Field) -> Words:
+        listed = (*field.enum_titles, *field.enum)[:12]
+        return _distinct(sum((self.spelled(split_words(str(value))) for value in listed), ()), most=12)
+
+
+def _head(label: Words) -> Words:
+    return tuple(filterfalse(str.isdigit, label))[-1:]
 
 
 def _schema_views(
-    schema: Schema, wordings: Sequence[Wording], speller: Speller, lexicon: Lexicon, encoder: Encoder
+    schema: Schema, wordings: Sequence[Wording], reader: _Reader, lexicon: Lexicon, encoder: Encoder
 ) -> SchemaViews:
     fields, parents = schema.fields, schema.fields.parents
-    spell_text, spell_name = cache(speller.text), cache(speller.name)
-    schema_name = spell_text(split_words(schema.name))[:6]
+    schema_name = reader.spelled(split_words(schema.name))[:6]
     rows: list[dict[str, Words]] = []
     plain_names = [squashed(field.name) for field in fields]
     plain_paths: list[str] = []
     legibility: list[float] = []
     labels_below: dict[int, list[str]] = defaultdict(list)
-    for field, (written, prose), parent, plain_name in zip(
-        fields, wordings, parents, plain_names, strict=True
-    ):
-        title, sentence, rest = map(spell_text, prose)
-        name = spell_name(written, (title or sentence)[:12])[-12:]
-        title_says_more = bool(title) and title != name
-        gloss = _distinct(title if title_says_more else (sentence or title), most=14)
-        legibility.append(_legibility(spell_text(written), speller))
-        caption = title or (sentence if len(sentence) <= 8 else ())
-        label = _distinct(caption if caption and legibility[-1] < 0.5 else name, most=12)
+    for field, wording, parent, plain_name in zip(fields, wordings, parents, plain_names, strict=True):
+        name, label, head, gloss, text, legible_share = reader.reading(wording)
+        legibility.append(legible_share)
         if field.samples and not lexicon.concepts.entries_in(label):
-            label = _distinct(label, words_for_samples(field.samples), most=12)
+            label = _distinct(label + words_for_samples(field.samples), most=12)
+            head = _head(label)
         above = rows[parent] if parent != TOP else {"label": (), "path": ()}
         # From the end, so that a long path keeps its nearest words.
-        path = _distinct(reversed(label), reversed(above["path"]), most=16)[::-1]
-        kind = spell_text(split_words(field.definition))[-4:]
-        text = _distinct(title, sentence, rest, most=24)
-        values = (spell_text(split_words(str(value))) for value in (*field.enum_titles, *field.enum)[:12])
+        path = _distinct((above["path"] + label)[::-1], most=16)[::-1]
+        kind = reader.spelled(split_words(field.definition))[-4:]
         rows.append(
             {
                 "name": name,
                 "label": label,
-                "head": tuple(word for word in label if not word.isdigit())[-1:],
+                "head": head,
                 "gloss": gloss,
                 "text": text,
                 "parent": above["label"],
-                "near": _distinct(above["label"], label, most=16),
+                "near": _distinct(above["label"] + label, most=16),
                 "context": above["path"],
                 "path": path,
                 "kind": kind,
-                "all": _distinct(path, name, kind, schema_name, text, most=36),
-                "values": _distinct(*values, most=12),
+                "all": _distinct(path + name + kind + schema_name + text, most=36),
+                "values": reader.values(field) if field.enum else (),
             }
         )
         labels_below[parent] += label
         parent_path = "" if parent == TOP else plain_paths[parent]
         plain_paths.append(f"{parent_path}/{plain_name}")
     views = {view: [row[view] for row in rows] for view in rows[0]}
-    views["children"] = [_distinct(labels_below[position], most=20) for position in range(len(fields))]
+    views["children"] = [()] * len(fields)
+    for parent in labels_below.keys() - {TOP}:
+        views["children"][parent] = _distinct(tuple(labels_below[parent]), most=20)
     rarity = _rarity(views["all"])
     vectors = _embedded({view: views[view] for view in _EMBEDDED_VIEWS}, rarity, encoder)
     vectors["meaning"] = unit_rows(vectors["label"] + 0.5 * vectors["gloss"] + 0.5 * vectors["text"])
@@ -125,7 +164,7 @@ def _schema_views(
 
 def _legibility(words: Words, speller: Speller) -> float:
     letters = sum(map(len, words))
-    return sum(len(word) for word in words if speller.is_word(word)) / letters if letters else 0.0
+    return sum(map(len, filter(speller.is_word, words))) / letters if letters else 0.0
 
 
 def _rarity(phrases: Sequence[Words]) -> dict[str, float]:

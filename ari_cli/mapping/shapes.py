@@ -18,6 +18,7 @@ from ari_cli.artifacts.mapping_rows import (
 from ari_cli.meaning.reading import meaning_of
 from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.tree import FieldTree
+from ari_cli.support.memo import by_identity
 
 _VERSION_1_KEYS = ("types", "item_types", "format", "enum", "required")
 _BRIEF_KEYS = ("types", "item_types", "required", "min_items", "max_items", "unique_items")
@@ -27,6 +28,7 @@ _LONGEST_BRIEF_ENUM = 8
 _shared_shape = lru_cache(1024)(Shape)  # thousands of fields have a handful of brief shapes
 
 
+@by_identity
 def full_shape(field: Field) -> Shape:
     meaning = meaning_of(field)
     dates = meaning.stated_dates

@@ -34,25 +34,33 @@ def group_sum(groups: Indexes, values: Floats) -> Floats:
 
 def group_max(groups: Indexes, values: Floats) -> Floats:
     """For each row, the largest value in its group."""
+    return _maxima(groups, values)[groups]
+
+
+def _maxima(groups: Indexes, values: Floats) -> Floats:
+    """For each group."""
     best = np.full(groups.max(initial=0) + 1, -np.inf, values.dtype)
     np.maximum.at(best, groups, values)
-    return best[groups]
+    return best
 
 
 def best_rival(groups: Indexes, values: Floats, alone: float) -> Floats:
     """For each row, the largest value among the other rows of its group, and at least `alone`."""
     best = group_max(groups, values)
-    leads = values == best
-    sole_leader = leads & (np.bincount(groups, leads)[groups] == 1)
-    runner_up = group_max(groups, np.where(sole_leader, -np.inf, values))
-    return np.maximum(np.where(sole_leader, runner_up, best), alone)
+    leaders = np.flatnonzero(values == best)
+    sole_leaders = leaders[np.bincount(groups[leaders])[groups[leaders]] == 1]
+    others = values.copy()
+    others[sole_leaders] = -np.inf
+    best[sole_leaders] = _maxima(groups, others)[groups[sole_leaders]]
+    return np.maximum(best, alone)
 
 
 def group_rank(groups: Indexes, values: Floats) -> Indexes:
     """0 for the largest value of each group; ties go to the earlier row."""
     order = np.lexsort((-values, groups))
     ranks = np.empty(len(groups), np.intp)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    in_order = groups[order]
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(in_order, in_order)
     return ranks
 
 

@@ -42,10 +42,11 @@ def _vectors(side: SchemaViews) -> dict[str, Floats]:
     whole = unit_rows(meaning + 0.6 * views["path"])
     # The sum over each field's children. The extra row is for the top level, since TOP is -1.
     family = np.zeros((len(whole) + 1, whole.shape[1]), np.float32)
-    np.add.at(family, side.parents, meaning)
+    for parent, vector in zip(side.fields.parents, meaning, strict=True):
+        family[parent] += vector
     return views | {
         "whole": whole,
         # Less what the whole schema is about, which tells its fields apart from nothing.
         "distinctive": unit_rows(whole - whole.sum(axis=0) / (len(whole) + 5)),
-        "siblings": unit_rows(family)[side.parents],
+        "siblings": unit_rows(family[side.parents]),
     }

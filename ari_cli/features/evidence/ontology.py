@@ -11,7 +11,7 @@ from ari_cli.features.schema_views import SchemaViews
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import Words
 from ari_cli.schema.fields import Field, own_types
-from ari_cli.support.arrays import Floats
+from ari_cli.support.arrays import Floats, Indexes
 
 FORMAT_CONCEPTS = {
     "date": "instant",
@@ -103,10 +103,13 @@ def _concept_columns(pairs: Pairs) -> Columns:
                 marks[row, numbers[concept]] = 1
         return marks
 
-    def held(side: SchemaViews) -> Floats:
-        """(fields, concepts): 1 for the concept that the field holds."""
-        own = np.array([numbers.get(concept, -1) for concept in concepts(side)])
-        return np.asarray(own[:, None] == np.arange(len(numbers)), np.float32)
+    def held(side: SchemaViews) -> Indexes:
+        """The number of the concept that each field holds, or -1."""
+        return np.array([numbers.get(concept, -1) for concept in concepts(side)])
+
+    def mentions(marks: Floats, fields: Indexes, sought: Indexes) -> Floats:
+        """Whether each field mentions that concept. NaN where it mentions none, or none is sought."""
+        return np.where(np.take(marks.any(axis=1), fields) & (sought >= 0), marks[fields, sought], np.nan)
 
     def broader(side: SchemaViews) -> list[str]:
         return [lexicon.broader.get(concept, concept) for concept in concepts(side)]
@@ -131,8 +134,8 @@ def _concept_columns(pairs: Pairs) -> Columns:
         Column("one_identifier", "concepts", "lowers"): pairs.gap(is_identifier),
         **low_and_high(
             Column("concept_mentioned", "concepts", "raises"),
-            pairs.inner(held(source), mentioned(target)),
-            pairs.inner(mentioned(source), held(target)),
+            mentions(mentioned(target), pairs.targets, held(source)[pairs.sources]),
+            mentions(mentioned(source), pairs.sources, held(target)[pairs.targets]),
         ),
     }
 

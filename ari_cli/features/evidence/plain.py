@@ -25,7 +25,7 @@ def plain_columns(pairs: Pairs) -> Columns:
     terms = _term_reader(tuple(map(tuple, pairs.lexicon.roles)))
 
     def of_view(view: str) -> Callable[[SchemaViews], list[Terms]]:
-        return cache(lambda side: [terms(phrase) for phrase in side.words[view]])
+        return cache(lambda side: list(map(terms, side.words[view])))
 
     label, near = of_view("label"), of_view("near")
 
@@ -35,7 +35,7 @@ def plain_columns(pairs: Pairs) -> Columns:
         own = [each - _FILLERS for each in label(side)]
         return [
             each or (own[parent] if parent != TOP else each)
-            for each, parent in zip(own, side.parents, strict=True)
+            for each, parent in zip(own, side.fields.parents, strict=True)
         ]
 
     readings: list[tuple[str, Topic, _Keys]] = [
