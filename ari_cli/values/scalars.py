@@ -53,6 +53,11 @@ def json_type(value: Any) -> JsonType:
     return TYPES_OF_VALUES.get(type(value), "number")
 
 
+def differ(one: Any, other: Any) -> bool:
+    """To Python, though not to JSON, true is 1."""
+    return one != other or (type(one) is bool) != (type(other) is bool)
+
+
 def json_text(value: Any) -> str:
     return encoder.encode(value).decode()
 

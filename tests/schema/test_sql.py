@@ -339,6 +339,17 @@ def test_a_column_keeps_its_type_when_that_is_renamed():
     assert [field.enum for field in table(script).fields] == [("user", "admin"), ("user", None)]
 
 
+def test_a_row_of_a_database_that_json_cannot_hold_costs_only_itself(ari, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "t.db")) as database, database:
+        database.execute("CREATE TABLE t (a real, b text)")
+        database.execute("INSERT INTO t VALUES (1.5, 'x'), (-1e999, 'y'), (2, CAST(x'e9' AS text)), (3, 'z')")
+    write(tmp_path / "m.jsonl", '{"source":"$.a","target":"$.a"}\n{"source":"$.b","target":"$.b"}\n')
+    done = ari(
+        "apply", "m.jsonl", "t.db", "--source", "t.db", "--target", "t.db", "--rejects", "r.jsonl", status=1
+    )
+    assert done.stdout.splitlines() == ['{"a":1.5,"b":"x"}', '{"a":3.0,"b":"z"}']
+
+
 def test_a_json_column_of_a_database_holds_what_its_text_spells(tmp_path):
     with closing(sqlite3.connect(tmp_path / "t.db")) as database, database:
         database.execute("CREATE TABLE t (a JSON, b text)")

@@ -124,10 +124,12 @@ def _value(key: str, operations: Sequence[nodes.Operation]) -> _Maker:
     sweeps = list(map(_sweep, operations))
 
     def swept(values: Column) -> Column:
-        results: Column | None = values
+        results = values
         for sweep in sweeps:
-            results = None if results is None else sweep(results)
-        return list(map(convert, values)) if results is None else results
+            if (further := sweep(results)) is None:
+                return list(map(convert, values))
+            results = further
+        return results
 
     def convert_all(column: Column) -> Column:
         if not has_absent(column):
@@ -143,9 +145,8 @@ def _sweep(operation: nodes.Operation) -> Callable[[Column], Column | None]:
     if isinstance(operation, Dates) and (shuffle := date_shuffle(operation)):
         return lambda values: shuffle(values) if types_in(values) == {str} else None
     if isinstance(operation, nodes.Scale):
-        return lambda values: (
-            all_scaled(values, operation.factor) if types_in(values) <= {int, Decimal} else None
-        )
+        factor = operation.factor
+        return lambda values: all_scaled(values, factor) if types_in(values) <= {int, Decimal} else None
     if isinstance(operation, nodes.Cast) and set(operation.types) - {"null"} == {"integer"}:
         return _whole_numbers
     return lambda values: None

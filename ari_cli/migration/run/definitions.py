@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.run.makers import Maker, MakerOf, merged, reader
 from ari_cli.migration.run.navigation import (
@@ -15,6 +14,7 @@ from ari_cli.migration.run.navigation import (
     too_deep,
 )
 from ari_cli.schema.paths import Filter, Step, Wildcard, child_path
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
 
 Change = Callable[[Any, list[Any], int], Any]  # from a value, the open scopes and its depth

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ari_cli.migration.run.reading import RecordReader, Taken
+from ari_cli.migration.run.rejects import Reject
 from ari_cli.records.raw import RawRecord
-from ari_cli.schema.paths import Wildcard, parse_path
+from ari_cli.schema.paths import ROOT, Wildcard, parse_path
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import Rejection, json_text, to_text
 
@@ -18,6 +19,18 @@ MOST_IN_A_GROUP = 100_000
 class Group:
     members: list[Taken] = field(default_factory=list)
     doubt: str | None = None  # why it may lack a member
+
+    def rejects(self, cause: Rejection) -> list[Reject]:
+        """In the order of the file, so that a replay finds the same groups."""
+        faulty = [taken.raw.line for taken in self.members if isinstance(taken.value, Rejection)]
+        if len(self.members) > 1:
+            place = f"in line {faulty[0]} of its group" if faulty else "in its group"
+            cause = Rejection(f"{place}: {cause.reason}", cause.path)
+        rejects = []
+        for taken in self.members:
+            own = taken.value if isinstance(taken.value, Rejection) else cause
+            rejects.append(Reject.of(taken.raw, own.path or ROOT, own.reason, taken.table))
+        return rejects
 
 
 class Grouper:

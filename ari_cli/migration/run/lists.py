@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.run.makers import Maker, MakerOf, merged, presence_reader, reader, two_values
 from ari_cli.migration.run.navigation import filter_test, locate
 from ari_cli.schema.paths import Wildcard, child_path
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, shown
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.nodes import Node, Read
 from ari_cli.migration.run.navigation import follow, gather
 from ari_cli.schema.paths import Filter, Wildcard, child_path
-from ari_cli.values.scalars import Rejection, shown
+from ari_cli.values.absence import ABSENT
+from ari_cli.values.scalars import Rejection, differ, shown
 
 Maker = Callable[[list[Any]], Any]  # from the values of the open scopes to a value, or ABSENT
 MakerOf = Callable[[Node], Maker]
@@ -52,7 +52,7 @@ def _shared(values: list[Any], path: str) -> Any:
     if not stated:
         return ABSENT
     for value in stated:
-        if value != stated[0] or (type(value) is bool) != (type(stated[0]) is bool):
+        if differ(value, stated[0]):
             reason = f"the rows of one group have both {shown(stated[0])} and {shown(value)}"
             raise Rejection(f'{reason}; match it to a field below "into", or group by it too', path)
     return stated[0]
@@ -80,7 +80,7 @@ def merged(one: Any, other: Any, path: str, *, over_husks: bool = False) -> Any:
         return both
     if over_husks and _is_husk(one):
         return other
-    if one != other or (type(one) is bool) != (type(other) is bool):
+    if differ(one, other):
         raise two_values(path)
     return one
 

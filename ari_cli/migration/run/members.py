@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, final
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.nodes import Node, Read, SourceSteps
 from ari_cli.migration.run.calculation import calculation_of_one_input
 from ari_cli.migration.run.makers import Maker, MakerOf
 from ari_cli.migration.run.navigation import follow
 from ari_cli.migration.run.operations import Convert, converter
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.nodes import Choice, Option, SourceSteps
 from ari_cli.schema.fields import BranchSigns, tag_text
 from ari_cli.schema.paths import Filter, Step, Wildcard, child_path
-from ari_cli.values.scalars import Rejection, to_text
+from ari_cli.values.absence import ABSENT
+from ari_cli.values.scalars import Rejection, differ, to_text
 
 MAX_DEPTH = 100  # of objects whose definitions recur
 
@@ -57,9 +57,8 @@ def filter_test(step: Filter) -> Callable[[Any], bool]:
     conditions = step.conditions
 
     def meets(element: Any) -> bool:
-        for place, wanted in conditions:
-            found = follow(element, place, "")
-            if found != wanted or (type(found) is bool) != (type(wanted) is bool):
+        for place, wanted in conditions:  # noqa: SIM110 - a generator takes twice the time
+            if differ(follow(element, place, ""), wanted):
                 return False
         return True
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, assert_never
 
-from ari_cli.artifacts.conversions import ABSENT, Split
+from ari_cli.artifacts.conversions import Split
 from ari_cli.compute.pieces import joined, pieces_of
 from ari_cli.compute.tables import Fallback, look_up
 from ari_cli.migration.plan.nodes import (
@@ -20,6 +20,7 @@ from ari_cli.migration.plan.nodes import (
     Unwrap,
 )
 from ari_cli.migration.run.navigation import too_many
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.date_conversion import date_converter
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.folding import folded

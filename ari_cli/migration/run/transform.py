@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any, assert_never
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.nodes import Node, Read
 from ari_cli.migration.run import definitions, lists
@@ -19,6 +18,7 @@ from ari_cli.migration.run.makers import (
 )
 from ari_cli.migration.run.members import members
 from ari_cli.migration.run.operations import converter
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, admits, json_type
 
 

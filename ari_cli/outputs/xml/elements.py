@@ -23,7 +23,7 @@ from ari_cli.records.formats.xml.names import (
 from ari_cli.records.formats.xml.shapes import Member, Shape, Shapes
 from ari_cli.records.formats.xml.texts import value_of
 from ari_cli.schema.paths import ROOT, child_path
-from ari_cli.values.scalars import Rejection, json_type, shown, to_text
+from ari_cli.values.scalars import Rejection, differ, json_type, shown, to_text
 
 INDENT = "  "
 
@@ -136,7 +136,7 @@ class ElementWriter:
         else:
             raise Rejection(f"{shown(value)} cannot be an attribute or a text in XML")
         read = value_of(text, shape, is_xsd=self._is_xsd)
-        reads_back = read == value and (type(read) is bool) == (type(value) is bool)
+        reads_back = not differ(read, value)
         if not self._is_xsd:
             is_empty_number = not text and shape.whitespace == "trim"
             return text, reads_back and not is_empty_number and not (shape.is_object or shape.is_list)
