@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from ari_cli.examples.attempts import Finding
 from ari_cli.examples.choosing import Trial, trial
 from ari_cli.examples.comparing import is_blank
 from ari_cli.examples.goals import Fit
-from ari_cli.examples.structure import Finding
 
 _LIKELY_RIVAL = 3.0  # bits below the best
 _PROOF = 8.0  # bits of evidence
@@ -120,7 +120,7 @@ def _in_words(fit: Fit, rival: Fit) -> str:
 
 def _is_shown_enough(finding: Finding, fit: Fit) -> bool:
     goal, term = finding.goal, fit.term
-    examples = len({goal.scope.shown.records[at] for at in fit.right})
+    examples = goal.scope.examples_among(fit.right)
     if not term.columns:
         is_the_only_value = goal.field.enum == (term.constant,)
         return is_the_only_value or examples >= _FEWEST_FOR_A_GUESS

@@ -35,14 +35,13 @@ class Trial(NamedTuple):
 
 def trial(goal: Goal, term: Term, most: int | None = None) -> Trial:
     instances = range(len(goal.scope.others.values))[:most]
-    results = map(goal.fitted, goal.scope.results(term, instances, of_others=True))
     broken = broken_keyword(goal.field)
-    return Trial(
-        [
-            FAILED if result is not FAILED and not is_blank(result) and broken(result) else result
-            for result in results
-        ]
-    )
+
+    def validated(result: Any) -> Any:
+        return FAILED if result is FAILED or (not is_blank(result) and broken(result)) else result
+
+    results = goal.scope.results(term, instances, of_others=True)
+    return Trial([validated(goal.fitted(result)) for result in results])
 
 
 def believable(goal: Goal, fits: list[Fit]) -> list[Fit]:

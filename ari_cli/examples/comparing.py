@@ -9,6 +9,8 @@ from ari_cli.schema.paths import Steps
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import to_number
 
+LeafPlace = tuple[str | int, ...]  # keys and positions
+
 _TRUE, _FALSE = ("true",), ("false",)  # to Python, True is 1
 _UNENDING_DIGITS = 16, 17, 28  # of a float, and of a quotient in an expression
 _WITHOUT_NOISE = Context(prec=14)
@@ -66,7 +68,7 @@ def differences(
         yield at, expected, got
 
 
-def leaves(value: Any, at: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], Any]]:
+def leaves(value: Any, at: LeafPlace = ()) -> Iterator[tuple[LeafPlace, Any]]:
     """The plain values that are not blank, with their places."""
     if type(value) is dict or type(value) is list:
         for key, member in value.items() if type(value) is dict else enumerate(value):

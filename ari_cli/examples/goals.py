@@ -105,13 +105,19 @@ class Goal:
         return set(map(type, self.wanted.values()))
 
     @cached_property
+    def item_types(self) -> set[type]:
+        """Of the items of the wanted lists."""
+        return {type(item) for value in self.wanted.values() if type(value) is list for item in value}
+
+    @cached_property
     def texts(self) -> dict[int, str]:
         return {at: text for at, value in self.wanted.items() if (text := to_text(value))}
 
     @cached_property
     def seeds(self) -> list[int]:
         """A few instances to work back from, with as many different values as there are."""
-        firsts = list({own: at for at, own in reversed(self.essences.items())}.values())[::-1]
+        firsts = list({own: at for at, own in reversed(self.essences.items())}.values())
+        firsts.reverse()
         spread = firsts[:: 1 + (len(firsts) - 1) // _SEEDS]
         others = list(self.wanted)[:: 1 + len(self.wanted) // _SEEDS]
         return list(dict.fromkeys([*spread, *others]))[:_SEEDS]
@@ -168,9 +174,8 @@ class Goal:
         is_beside = any(_are_neighbours(column, other) for other in around)
         likeness = max(self.likeness(column), 0.4 * is_beside)
         is_outside = column.level < len(self.scope.bases) - 1
-        return (
-            (1.5 + log2(1 + self.scope.sorts[column.sort])) * (1 - 0.9 * likeness) + column.cost + is_outside
-        )
+        among_its_sort = 1.5 + log2(1 + self.scope.sorts[column.sort])
+        return among_its_sort * (1 - 0.9 * likeness) + column.cost + is_outside
 
     def fitted(self, result: Any) -> Any:
         try:
@@ -181,9 +186,9 @@ class Goal:
     def judge(self, term: Term) -> Fit | None:
         """None if it is right for no seed."""
         instances = [*self.wanted, *self.blank]
-        if len(instances) > 3 * _SEEDS and not self._sorted(term, self.seeds)[0]:
+        if len(instances) > 3 * _SEEDS and not self._right_wrong_missed(term, self.seeds)[0]:
             return None
-        right, wrong, missed = self._sorted(term, instances)
+        right, wrong, missed = self._right_wrong_missed(term, instances)
         if not right:
             return None
         firsts = {self.essences[at]: self.wanted[at] for at in right}
@@ -197,7 +202,7 @@ class Goal:
         worth = evidence + _RIGHT * len(right) - _WRONG * len(wrong)
         return Fit(term, frozenset(right), frozenset(wrong), frozenset(missed), evidence, worth)
 
-    def _sorted(self, term: Term, instances: list[int]) -> tuple[list[int], list[int], list[int]]:
+    def _right_wrong_missed(self, term: Term, instances: list[int]) -> tuple[list[int], list[int], list[int]]:
         right, wrong, missed = [], [], []
         for at, result in zip(instances, self.scope.results(term, instances), strict=True):
             got = None if result == "" else essence(self.fitted(result), is_cell=self.is_cell)
@@ -220,9 +225,9 @@ def _likeness(name: Words, path: Words, other_name: Words, other_path: Words) ->
 def _overlap(one: Words, other: Words) -> float:
     if not one or not other:
         return 0.0
-    return (
-        1.0 if "".join(one) == "".join(other) else 2 * len({*one} & {*other}) / (len({*one}) + len({*other}))
-    )
+    if "".join(one) == "".join(other):
+        return 1.0
+    return 2 * len({*one} & {*other}) / (len({*one}) + len({*other}))
 
 
 def _are_neighbours(one: Column, other: Column) -> bool:

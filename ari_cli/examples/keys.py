@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ari_cli.examples.comparing import leaves
+from ari_cli.examples.comparing import LeafPlace, leaves
 from ari_cli.schema.paths import format_path
 from ari_cli.values.scalars import to_text
 
@@ -14,7 +14,6 @@ _COMPARED = 50  # pairs, by which two ways of pairing are judged
 _MOST_KEYS = 5
 _CLEARLY_MORE = 1.2
 
-_Place = tuple[str | int, ...]
 _Fold = Callable[[str], str]
 
 
@@ -36,13 +35,12 @@ def _number_in(text: str) -> str:
 def pairing(before: Sequence[Any], after: Sequence[Any]) -> Pairing | None:
     """None if the files differ in size, and share no key."""
     by_position = Pairing([(at, at) for at in range(len(after))]) if len(before) == len(after) else None
-    shared_by_position = _shared_values(by_position, before, after) if by_position else 0.0
     # If no other order of a few records gives them as much in common, the search is needless.
     if by_position and _is_plainly_in_order(before, after):
         return by_position
     keyed = [(_shared_values(found, before, after), found) for found in _keyed(before, after)]
     shared, best = max(keyed, key=lambda each: each[0], default=(0.0, None))
-    if best is None or (by_position and shared <= _CLEARLY_MORE * shared_by_position):
+    if best is None or (by_position and shared <= _CLEARLY_MORE * _shared_values(by_position, before, after)):
         return by_position
     return best
 
@@ -70,10 +68,10 @@ def _keyed(before: Sequence[Any], after: Sequence[Any]) -> Iterator[Pairing]:
                 yield Pairing(positions, (format_path(source), format_path(target)))
 
 
-def _unique_columns(records: Sequence[Any], fold: _Fold) -> dict[_Place, dict[str, int]]:
+def _unique_columns(records: Sequence[Any], fold: _Fold) -> dict[LeafPlace, dict[str, int]]:
     """For each place at which no value comes twice, the position of each value's record."""
-    columns: dict[_Place, dict[str, int]] = defaultdict(dict)
-    repeated: set[_Place] = set()
+    columns: dict[LeafPlace, dict[str, int]] = defaultdict(dict)
+    repeated: set[LeafPlace] = set()
     for position, record in enumerate(records):
         for place, value in leaves(record):
             if place in repeated or type(value) is bool:
@@ -84,8 +82,8 @@ def _unique_columns(records: Sequence[Any], fold: _Fold) -> dict[_Place, dict[st
 
 
 def _common(
-    smaller: dict[_Place, dict[str, int]], larger: dict[_Place, dict[str, int]]
-) -> Counter[tuple[_Place, _Place]]:
+    smaller: dict[LeafPlace, dict[str, int]], larger: dict[LeafPlace, dict[str, int]]
+) -> Counter[tuple[LeafPlace, LeafPlace]]:
     """How many values each two columns share."""
     places_of = defaultdict(list)
     for place, keys in smaller.items():
@@ -97,15 +95,10 @@ def _common(
 
 
 def _shared_values(found: Pairing, before: Sequence[Any], after: Sequence[Any]) -> float:
-    """How many values the pairs have in common. One that many records have counts for little."""
+    """How many different values the pairs have in common, as estimated from some of them."""
     compared = found.positions[:: 1 + len(found.positions) // _COMPARED]
     common = [_texts(before[one]) & _texts(after[other]) for one, other in compared]
-    counts = Counter(text for texts in common for text in texts)
-    return (
-        sum(1 / counts[text] for texts in common for text in sorted(texts))
-        * len(found.positions)
-        / len(compared)
-    )
+    return len(set().union(*common)) * len(found.positions) / len(compared)
 
 
 def _texts(record: Any) -> set[str]:

@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 from ari_cli.artifacts.mapping_rows import Computed, Match, Tally, Unmatched
 from ari_cli.artifacts.offers import ExampleEvidence, Offer, OfferedRow
 from ari_cli.examples.advised_rows import with_advised
+from ari_cli.examples.attempts import Finding
 from ari_cli.examples.offering import Offering, best_rows, with_doubt
 from ari_cli.examples.pairs import Examples
 from ari_cli.examples.questions import Question, worth_asking
 from ari_cli.examples.replay import Difference, Outcome, names_in, outcome_at, try_rows
 from ari_cli.examples.roots import other_records, root_of
 from ari_cli.examples.selection import selected, survey
-from ari_cli.examples.structure import Explainer, Finding
+from ari_cli.examples.structure import Explainer
 from ari_cli.examples.workable import workable
 from ari_cli.schema.paths import format_path, parse_path, prefixes
 from ari_cli.values.absence import ABSENT
@@ -77,7 +78,7 @@ def learn(examples: Examples, advised: Sequence[OfferedRow] = ()) -> Lesson:
     return Lesson(evidence, found.gaps, failures, found.undeclared, worth_asking(found.open_points))
 
 
-class _Found(NamedTuple):
+class _Round(NamedTuple):
     offers: list[Offer]
     outcomes: dict[str | None, Outcome]  # by target, on all examples
     gaps: list[Difference]
@@ -87,7 +88,7 @@ class _Found(NamedTuple):
 
 def _search(
     examples: Examples, chosen: list[int], others: dict[int, Any], advised: Sequence[OfferedRow]
-) -> _Found:
+) -> _Round:
     some = replace(examples, pairs=[examples.pairs[number] for number in chosen])
     root, target = root_of(some, others), examples.target
     explainer = Explainer(
@@ -98,7 +99,7 @@ def _search(
         offering = Offering(findings)
     offers = with_advised(workable(offering.offers, some, list(others.values())), advised, some)
     undeclared = list(dict.fromkeys(map(format_path, explainer.undeclared)))
-    return _Found(
+    return _Round(
         offers,
         _outcomes(offers, examples),
         list(_gaps(findings, offers, examples, chosen)),
@@ -154,10 +155,9 @@ def _gaps(
     for finding in findings:
         goal = finding.goal
         declared = fields.declared(goal.target) or ()
-        is_covered = (
-            goal.target in written or (declared in written) or not general.isdisjoint(prefixes([declared]))
-        )
-        if goal.wanted and not is_covered and declared not in above:
+        is_written = goal.target in written or declared in written
+        is_inside_written = not general.isdisjoint(prefixes([declared]))
+        if goal.wanted and not (is_written or is_inside_written or declared in above):
             at = min(goal.wanted)
             number = chosen[goal.scope.shown.records[at]]
             line = examples.line(examples.pairs[number])

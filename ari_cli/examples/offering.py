@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from ari_cli.artifacts.mapping_rows import Match, Tally, Unmatched
 from ari_cli.artifacts.offers import BY_NAME, SURE, Offer, OfferedRow
+from ari_cli.examples.attempts import Finding
 from ari_cli.examples.certainty import verdict
 from ari_cli.examples.columns import Column
 from ari_cli.examples.goals import Fit, Goal
 from ari_cli.examples.rows import RowWriter
-from ari_cli.examples.structure import Finding
 from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.paths import Wildcard, format_path, prefixes
 from ari_cli.values.absence import ABSENT
@@ -24,6 +24,7 @@ class Offering:
         # By record of the source's sample: what its answer would settle, and the path that this is about.
         self.open_points: dict[int, dict[Hashable, str]] = defaultdict(dict)
         targets = [finding.goal.target for finding in findings if finding.fits]
+        # The lists whose elements are written by position, of which there is a second.
         self._tuples = {target[: target.index(1)] for target in targets if 1 in target}
         self.offers = [offer for finding in findings for offer in self._offers(finding)]
         self.offers += _alignments(findings, self.offers)
@@ -88,15 +89,10 @@ def _tally(goal: Goal, fit: Fit) -> Tally:
 
 def _always_blank(finding: Finding) -> Iterator[Offer]:
     """A null or an empty value that every example has. Any match by name outranks it."""
-    blanks, target = finding.blanks, finding.goal.target
-    is_at_top = all(type(step) is str for step in target) and len(target) == 1
-    if (
-        is_at_top
-        and len(blanks) > 1
-        and all(blank == blanks[0] for blank in blanks)
-        and blanks[0] is not ABSENT
-    ):
-        row = Unmatched(source=None, target=format_path(target), status="confident", constant=blanks[0])
+    blank, target = finding.usual_blank, finding.goal.target
+    is_at_top = len(target) == 1 and type(target[0]) is str
+    if is_at_top and len(finding.blanks) > 1 and blank is not ABSENT:
+        row = Unmatched(source=None, target=format_path(target), status="confident", constant=blank)
         yield Offer(row=with_doubt(row, "it is empty in every example"))
 
 

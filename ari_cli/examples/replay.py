@@ -10,6 +10,7 @@ from ari_cli.examples.comparing import differences, essence
 from ari_cli.examples.pairs import Examples
 from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.plan.nodes import Node
+from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.run.cell_needs import cell_needs
 from ari_cli.migration.run.navigation import gather
 from ari_cli.migration.run.transform import maker
@@ -56,6 +57,15 @@ def outside_lists(target: str) -> Steps:
 def mapping_with(rows: Sequence[MappingRow], examples: Examples) -> Mapping:
     inputs = examples.inputs
     return Mapping(new_header(each=inputs.each, group_by=inputs.group_by, into=inputs.into), tuple(rows))
+
+
+def draft_of(mapping: Mapping, examples: Examples) -> Draft:
+    return Draft(mapping, examples.source.fields, examples.target.fields, trust="all")
+
+
+def refusals(draft: Draft) -> list[Problem]:
+    """Rows may be tried though others are still to fill a required target."""
+    return [problem for problem in draft.problems if problem.rule != "required-unfilled"]
 
 
 def results(root: Node, mapping: Mapping, examples: Examples) -> list[Any]:
@@ -127,7 +137,5 @@ def _value_at(record: Any, steps: Steps) -> Any:
 def try_rows(rows: Sequence[MappingRow], examples: Examples) -> list[Any] | None:
     """The results of these rows alone. None if they cannot be carried out together."""
     mapping = mapping_with(rows, examples)
-    draft = Draft(mapping, examples.source.fields, examples.target.fields, trust="all")
-    if any(problem.rule != "required-unfilled" for problem in draft.problems):
-        return None
-    return results(draft.layout.root, mapping, examples)
+    draft = draft_of(mapping, examples)
+    return None if refusals(draft) else results(draft.layout.root, mapping, examples)

@@ -2,7 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from ari_cli.examples.columns import Instance
 from ari_cli.examples.pairs import Examples
+from ari_cli.examples.places import PlaceFinder
 from ari_cli.examples.scopes import Scope, of_records
 from ari_cli.migration.run.navigation import gather
 from ari_cli.schema.paths import Filter, Steps, Wildcard
@@ -26,7 +28,9 @@ class Root(NamedTuple):
 def root_of(examples: Examples, others: dict[int, Any]) -> Root:
     groups = [[examples.before.records[at] for at in pair.before] for pair in examples.pairs]
     shown = of_records([rows[0] for rows in groups], range(len(groups)))
-    scope = Scope(examples.source.fields, ((),), shown, of_records(list(others.values()), list(others)))
+    scope = Scope(
+        PlaceFinder(examples.source.fields), ((),), shown, of_records(list(others.values()), list(others))
+    )
     each, into = examples.regrouping.each, examples.regrouping.into
     for depth, step in enumerate(each):
         if isinstance(step, Wildcard | Filter):
@@ -47,7 +51,7 @@ def other_records(examples: Examples) -> dict[int, Any]:
 def _along(scope: Scope, element: Any) -> Scope:
     rest = element[len(scope.bases[-1]) :]
 
-    def elements(instances: list[tuple[Any, ...]]) -> dict[int, list[Any]]:
+    def elements(instances: list[Instance]) -> dict[int, list[Any]]:
         found = {at: gather(instance[-1], rest, "") for at, instance in enumerate(instances)}
         return {at: each for at, each in found.items() if each is not ABSENT}
 

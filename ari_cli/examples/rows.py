@@ -9,9 +9,9 @@ from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion, Split
 from ari_cli.artifacts.mapping_rows import Computed, Match, Unmatched
 from ari_cli.artifacts.offers import OfferedRow
 from ari_cli.compute.functions import FUNCTIONS
+from ari_cli.examples.attempts import Finding
 from ari_cli.examples.choosing import trial
 from ari_cli.examples.columns import FAILED, Column
-from ari_cli.examples.structure import Finding
 from ari_cli.examples.terms import Term, as_written, literal, placeholder, runnable
 from ari_cli.language.words import split_words
 from ari_cli.migration.suggest.conversions import suggest
@@ -64,12 +64,12 @@ class RowWriter:
         if convert is None:
             return None
         (column,) = term.columns
-        is_plain_text = (
-            term.is_copy and goal.types == {str} and "" in finding.blanks + ("",) * (not finding.blanks)
+        keeps_empty_text = (
+            term.is_copy and goal.types == {str} and (not finding.blanks or "" in finding.blanks)
         )
         # A match from outside a list wants an element to go into, and one from above another row only aligns.
         if (
-            (column.has_empty_text and not is_plain_text)
+            (column.has_empty_text and not keeps_empty_text)
             or column.level < len(goal.scope.bases) - 1
             or (not column.is_plain and column.steps in self._above_read)
             or (convert.split and not self._takes_every_piece(column, convert.split))
@@ -100,7 +100,7 @@ class RowWriter:
             text = text[1:-1]
         if _has_needless_places(finding, term):
             text = f"first([int(v) if v == int(v) else v for v in compact([{text}])])"
-        blank = _usual_blank(finding)
+        blank = finding.usual_blank
         if blank in ("", []) and not term.is_total:
             text = f"first({text}, {literal(blank)})"
         if term.is_total and _needs_an_anchor(finding, term):
@@ -137,21 +137,18 @@ def _has_needless_places(finding: Finding, term: Term) -> bool:
     )
 
 
-def _usual_blank(finding: Finding) -> Any:
-    """What the examples have in the target where they have no value; ABSENT if they differ."""
-    blanks = finding.blanks
-    return blanks[0] if blanks and all(blank == blanks[0] for blank in blanks) else ABSENT
-
-
 def _for_blanks(finding: Finding, column: Column, convert: Conversion) -> dict[str, Any]:
     if convert.default is not ABSENT:
         return {}
-    blank, steps = _usual_blank(finding), {}
+    blank = finding.usual_blank
+    steps: dict[str, Any] = {}
     takes_null = None in finding.blanks or (not finding.blanks and admits(finding.goal.field.types, "null"))
     if not takes_null and (None in column.values or None in column.other_values):
         steps["omit_null"] = True
     is_filled_in = any(column.values[at] != blank for at in finding.goal.blank)
-    return steps | ({"default": blank} if blank in (None, "", []) and is_filled_in else {})
+    if blank in (None, "", []) and is_filled_in:
+        steps["default"] = blank
+    return steps
 
 
 def _needs_an_anchor(finding: Finding, term: Term) -> bool:

@@ -1,18 +1,18 @@
 """Where rules are sought: in the records, or in the elements of a list that a target list follows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from ari_cli.compute.closures import Evaluate
 from ari_cli.compute.compiler import checked, evaluator
 from ari_cli.compute.expression import ExpressionError
-from ari_cli.examples.columns import FAILED, Column, Instance, places
+from ari_cli.examples.columns import FAILED, Column, Instance
+from ari_cli.examples.places import PlaceFinder, SourcePlace
 from ari_cli.examples.terms import Term, placeholder, runnable
 from ari_cli.language.words import squashed
 from ari_cli.schema.paths import Steps
-from ari_cli.schema.tree import FieldTree
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
 
@@ -27,12 +27,15 @@ class Instances(NamedTuple):
 
 
 class Scope:
-    """`shown` are in the examples, and `others` in the source's records that have no answer."""
+    """`shown` are in the examples, and `others` in the source's records that have no answer.
+
+    `bases` are the paths of what an instance holds: the record, then the element of each walked list.
+    """
 
     def __init__(
-        self, fields: FieldTree, bases: tuple[Steps, ...], shown: Instances, others: Instances
+        self, finder: PlaceFinder, bases: tuple[Steps, ...], shown: Instances, others: Instances
     ) -> None:
-        self.fields, self.bases, self.shown, self.others = fields, bases, shown, others
+        self._finder, self.bases, self.shown, self.others = finder, bases, shown, others
         self.size = len(shown.values)
         self._indexes: dict[int, dict[str, list[Column]]] = {}
         self._made: dict[Callable[[Scope], Any], Any] = {}
@@ -47,7 +50,7 @@ class Scope:
         found: dict[tuple[Steps, bool], Column] = {}
         for level, base in reversed(list(enumerate(self.bases))):
             for steps, is_gathered in self._places(level, base):
-                if (field := self.fields.field_at(steps)) and (steps, is_gathered) not in found:
+                if (field := self._finder.field_at(steps)) and (steps, is_gathered) not in found:
                     found[steps, is_gathered] = Column(
                         steps,
                         field,
@@ -59,14 +62,14 @@ class Scope:
                     )
         return [column for column in found.values() if column.types]
 
-    def _places(self, level: int, base: Steps) -> Iterator[tuple[Steps, bool]]:
+    def _places(self, level: int, base: Steps) -> Iterator[SourcePlace]:
         if base:
-            yield base, False
+            yield SourcePlace(base, is_gathered=False)
         values = {id(instance[level]): instance[level] for instance in self.shown.values}
         walked = [inner[:-1] for inner in self.bases[level + 1 :] if inner]
-        for steps, is_gathered in places(list(values.values()), base, self.fields):
-            if not any(steps[: len(each)] == each for each in walked):
-                yield steps, is_gathered
+        for place in self._finder.below(list(values.values()), base):
+            if not any(place.steps[: len(each)] == each for each in walked):
+                yield place
 
     @cached_property
     def plain_columns(self) -> list[Column]:
@@ -76,12 +79,16 @@ class Scope:
     def sorts(self) -> Counter[object]:
         return Counter(column.sort for column in self.columns)
 
+    def examples_among(self, instances: Iterable[int]) -> int:
+        """The elements of one example's list count once."""
+        return len({self.shown.records[at] for at in instances})
+
     def with_columns(self, further: Sequence[Column]) -> "Scope":
-        wider = Scope(self.fields, self.bases, self.shown, self.others)
+        wider = Scope(self._finder, self.bases, self.shown, self.others)
         wider.columns = [*self.columns, *further]
         return wider
 
-    def made(self, make: Callable[["Scope"], _Made]) -> _Made:
+    def shared(self, make: Callable[["Scope"], _Made]) -> _Made:
         """What an operation works out about the scope serves all targets."""
         if make not in self._made:
             self._made[make] = make(self)
@@ -128,7 +135,7 @@ class Scope:
     def walking(self, element: Steps, shown: dict[int, list[Any]], others: dict[int, list[Any]]) -> "Scope":
         """The scope of the elements that each of these instances has."""
         bases = (*self.bases, element)
-        return Scope(self.fields, bases, _within(self.shown, shown), _within(self.others, others))
+        return Scope(self._finder, bases, _within(self.shown, shown), _within(self.others, others))
 
 
 @lru_cache(4096)

@@ -60,9 +60,7 @@ def _operations(goal: Goal, depth: int) -> Iterator[Iterable[Term]]:
 
     if goal.types & {list, dict}:
         yield containers(goal)
-        if not any(
-            type(item) is dict for value in goal.wanted.values() if type(value) is list for item in value
-        ):
+        if dict not in goal.item_types:
             yield [*lookups(goal), *(constants(goal) if goal.types == {list} else ())]
         return
     yield [*constants(goal), *copies(goal)]

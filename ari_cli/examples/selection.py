@@ -4,21 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ari_cli.examples.comparing import leaves
+from ari_cli.examples.comparing import LeafPlace, leaves
 from ari_cli.examples.pairs import Examples
 from ari_cli.schema.tree import FieldTree
 
 _SPREAD, _MOST = 40, 400  # examples
 _MOST_CODES = 300
-_EACH_PLACE = 8  # examples that fill it
-
-_Place = tuple[str | int, ...]
+_FEW_NUMBERS = 20  # so few in one place are codes
+_EACH_PLACE, _EACH_CODE = 8, 2  # examples that have it
 
 
 class Survey(NamedTuple):
     # For each place, the examples that have each value there. Only a few of each are kept.
-    holders: dict[_Place, dict[Any, list[int]]]
-    counts: Counter[_Place]
+    holders: dict[LeafPlace, dict[Any, list[int]]]
+    counts: Counter[LeafPlace]
 
     def filled(self, fields: FieldTree) -> dict[str, None]:
         """The paths of the fields in which some record has a value, in schema order."""
@@ -29,8 +28,8 @@ class Survey(NamedTuple):
 
 def survey(records: Iterable[tuple[int, Any]]) -> Survey:
     """Each record comes with the number of its example."""
-    holders: dict[_Place, dict[Any, list[int]]] = defaultdict(dict)
-    counts: Counter[_Place] = Counter()
+    holders: dict[LeafPlace, dict[Any, list[int]]] = defaultdict(dict)
+    counts: Counter[LeafPlace] = Counter()
     for number, record in records:
         for place, value in leaves(record):
             counts[place] += 1
@@ -55,5 +54,6 @@ def selected(examples: Examples, before: Survey, after: Survey) -> list[int]:
         for place, holders in each.holders.items():
             if 3 * len(holders) <= each.counts[place] and len(holders) <= _MOST_CODES:
                 for value, numbers in holders.items():
-                    have(numbers, 2 * (type(value) in (str, bool) or len(holders) < 20))
+                    if type(value) in (str, bool) or len(holders) < _FEW_NUMBERS:
+                        have(numbers, _EACH_CODE)
     return sorted(list(chosen)[:_MOST])

@@ -28,7 +28,7 @@ class Term:
     constant: Any = ABSENT
     # The source's other instances that its condition only guesses at: no example has their code or size.
     guessed: frozenset[int] = frozenset()
-    alternatives: bool = False  # it is a call of `first`, to which more can be added
+    has_alternatives: bool = False  # it is a call of `first`, to which more can be added
 
     def __str__(self) -> str:
         return self.text
@@ -101,10 +101,10 @@ def runnable(term: Term) -> str:
             name = placeholder(column)
             if len(term.columns) == 1 and not term.is_total and not term.is_copy:
                 return f"None if {name} == '' else {text}"
-            text = text.replace(
-                name,
-                f"({name} or None)" if column.types == {str} else f'(None if str({name}) == "" else {name})',
-            )
+            if column.types == {str}:
+                text = text.replace(name, f"({name} or None)")
+            else:
+                text = text.replace(name, f'(None if str({name}) == "" else {name})')
     return text
 
 
@@ -113,7 +113,7 @@ def literal(value: Any) -> str:
         return "{" + ", ".join(f"{literal(key)}: {literal(member)}" for key, member in value.items()) + "}"
     if type(value) is list:
         return "[" + ", ".join(map(literal, value)) + "]"
-    return to_text(value) or "" if type(value) is Decimal else repr(value)
+    return (to_text(value) or "") if type(value) is Decimal else repr(value)
 
 
 def pattern_literal(pattern: str) -> str:

@@ -21,29 +21,38 @@ class Walk(NamedTuple):
     share: float = 1.0  # of the lists, those that are as long as their targets
 
 
+class _Lead(NamedTuple):
+    column: Column
+    in_step: list[int]  # the instances in which it has as many elements as the target
+    wanted: list[Any]
+    share: float
+    promise: float
+
+
 def walks(scope: Scope, targets: dict[int, Any], step: Wildcard) -> Iterator[Walk]:
     """`targets` are lists or, for the step to a map's values, objects. The likeliest walk comes first."""
-    found = []
-    for column in scope.columns:
-        if not _can_be_walked(column, scope, step):
-            continue
-        sources = {at: _elements(column.values[at]) for at in targets}
-        filled = [at for at in targets if targets[at] or sources[at]]
-        in_step = [at for at in filled if len(targets[at]) == len(sources[at])]
-        if in_step and 3 * len(in_step) >= 2 * len(filled):
-            wanted = [
-                each
-                for at in in_step
-                for each in (targets[at].values() if step is Wildcard.VALUES else targets[at])
-            ]
-            shared = _shared_words([each for at in in_step for each in sources[at]], wanted)
-            share = len(in_step) / len(filled)
-            if shared or len({len(targets[at]) for at in in_step}) > 1:
-                found.append((shared * share - column.cost / 10, column, in_step, wanted, share))
-    for _, column, in_step, wanted, share in sorted(found, key=lambda each: -each[0])[:_MOST_WALKS]:
-        shown = {at: _elements(column.values[at]) for at in in_step}
-        others = dict(enumerate(map(_elements, column.other_values)))
-        yield Walk(scope.walking(column.steps, shown, others), wanted, share)
+    if step is Wildcard.VALUES:
+        targets = {at: list(each.values()) for at, each in targets.items()}
+    leads = [_lead(column, targets) for column in scope.columns if _can_be_walked(column, scope, step)]
+    for lead in sorted(filter(None, leads), key=lambda lead: -lead.promise)[:_MOST_WALKS]:
+        shown = {at: _elements(lead.column.values[at]) for at in lead.in_step}
+        others = dict(enumerate(map(_elements, lead.column.other_values)))
+        yield Walk(scope.walking(lead.column.steps, shown, others), lead.wanted, lead.share)
+
+
+def _lead(column: Column, targets: dict[int, list[Any]]) -> _Lead | None:
+    """None unless most lengths agree, and shared words or several lengths show that this is no chance."""
+    sources = {at: _elements(column.values[at]) for at in targets}
+    filled = [at for at in targets if targets[at] or sources[at]]
+    in_step = [at for at in filled if len(targets[at]) == len(sources[at])]
+    if not in_step or 3 * len(in_step) < 2 * len(filled):
+        return None
+    wanted = [each for at in in_step for each in targets[at]]
+    shared = _shared_words([each for at in in_step for each in sources[at]], wanted)
+    if not shared and len({len(targets[at]) for at in in_step}) == 1:
+        return None
+    share = len(in_step) / len(filled)
+    return _Lead(column, in_step, wanted, share, promise=shared * share - column.cost / 10)
 
 
 def of_rows(scope: Scope, targets: dict[int, list[Any]], groups: list[list[Any]]) -> Walk:

@@ -1,16 +1,14 @@
 """One value from a list: its last element, its greatest, its length, or all of them joined."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ari_cli.artifacts.conversions import Conversion, Join
 from ari_cli.examples.codes import are_codes
-from ari_cli.examples.columns import Column
+from ari_cli.examples.columns import Column, items_of
 from ari_cli.examples.goals import Goal
 from ari_cli.examples.operations.respellings import in_each_case
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, call, literal, operation, read
-from ari_cli.values.scalars import to_text
 
 
 def plain_lists(scope: Scope) -> list[Column]:
@@ -24,10 +22,6 @@ def plain_lists(scope: Scope) -> list[Column]:
     ]
 
 
-def items_of(value: Any) -> list[Any]:
-    return [item for item in value if item is not None] if type(value) is list else []
-
-
 def listed(column: Column) -> Term:
     """Below a filter, an input is a list only where the expression can mean nothing else."""
     source = read(column)
@@ -36,9 +30,9 @@ def listed(column: Column) -> Term:
 
 
 def aggregates(goal: Goal) -> Iterator[Term]:
-    for column in goal.scope.made(plain_lists):
+    for column in goal.scope.shared(plain_lists):
         source = listed(column)
-        items = {at: [to_text(item) or "" for item in items_of(column.values[at])] for at in goal.seeds}
+        items = {at: column.item_texts[at] for at in goal.seeds}
         if goal.is_most(sum(goal.texts.get(at) in found for at, found in items.items())):
             yield call(f"first({source})", source, cost=3)
             if any(len(found) > 1 for found in items.values()):
@@ -46,14 +40,11 @@ def aggregates(goal: Goal) -> Iterator[Term]:
                 yield from (call(f"{function}({source})", source, cost=4) for function in ("min", "max"))
             if goal.types == {bool}:
                 yield from (call(f"{function}({source})", source, cost=2) for function in ("any", "all"))
-        for separator in dict.fromkeys(
-            _separator(found, goal.texts.get(at, "")) for at, found in items.items()
-        ):
+        separators = (_separator(found, goal.texts.get(at, "")) for at, found in items.items() if found[1:])
+        for separator in dict.fromkeys(separators):
             if separator is not None:
                 yield from _joined(source, separator)
-        if goal.types == {bool} and are_codes(
-            {item for found in items.values() for item in found}, column.words
-        ):
+        if goal.types == {bool} and are_codes(set().union(*items.values()), column.words):
             yield from _memberships(goal, source, items)
 
 
@@ -80,5 +71,7 @@ def _joined(source: Term, separator: str) -> Iterator[Term]:
 
 def _memberships(goal: Goal, source: Term, items: dict[int, list[str]]) -> Iterator[Term]:
     holders = [set(found) for at, found in items.items() if goal.wanted[at]]
-    for code in sorted(set.intersection(*holders)) if len(holders) > 1 else ():
+    if len(holders) < 2:
+        return
+    for code in sorted(set.intersection(*holders)):
         yield operation(f"{literal(code)} in first({source}, [])", source, cost=4).having("condition")

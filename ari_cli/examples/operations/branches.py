@@ -38,12 +38,12 @@ def branches(goal: Goal, fit: Fit, search: Callable[[Goal], list[Fit]]) -> Itera
 
 def _shown(goal: Goal, fits: list[Fit]) -> list[Fit]:
     """Something can be found to mend any one example, so that must be a plain copy."""
-    records = goal.scope.shown.records
-    return [
-        fit
-        for fit in fits
-        if fit.term.is_copy or len({records[at] for at in fit.right}) > 1 + 2 * ("pattern" in fit.term.traits)
-    ]
+
+    def is_shown(fit: Fit) -> bool:
+        fewest = 4 if "pattern" in fit.term.traits else 2
+        return fit.term.is_copy or goal.scope.examples_among(fit.right) >= fewest
+
+    return list(filter(is_shown, fits))
 
 
 def _covers_codes(term: Term, fallback: Fit) -> bool:
@@ -54,15 +54,18 @@ def _covers_codes(term: Term, fallback: Fit) -> bool:
 
 
 def _first(term: Term, other: Term) -> Term:
-    start, rest = (
-        each.text.removeprefix("first(")[:-1] if each.alternatives else each.text for each in (term, other)
+    made = call(f"first({_alternatives(term)}, {_alternatives(other)})", term, other, cost=2).having(
+        "fallback"
     )
-    made = call(f"first({start}, {rest})", term, other, cost=2).having("fallback")
-    made = replace(made, is_total=other.is_total or not other.columns, alternatives=True)
+    made = replace(made, is_total=other.is_total or not other.columns, has_alternatives=True)
     if other.constant is ABSENT or term.convert is None:
         return made
     steps = {"omit_null": True, "default": as_written(other.constant)}
     return replace(made, convert=term.convert.model_copy(update=steps))
+
+
+def _alternatives(term: Term) -> str:
+    return term.text.removeprefix("first(").removesuffix(")") if term.has_alternatives else term.text
 
 
 def _either(term: Term, test: Term, other: Term | None) -> Term:

@@ -53,7 +53,9 @@ def flags(goal: Goal) -> Iterator[Term]:
     yes, no = (
         [at for at, value in goal.wanted.items() if to_boolean(value) is truth] for truth in (True, False)
     )
-    for test in conditions(goal, Sides(yes, no))[:4] if yes and no else ():
+    if not (yes and no):
+        return
+    for test in conditions(goal, Sides(yes, no))[:4]:
         if goal.types != {bool}:
             test = operation(f"{literal(truths[True])} if {test} else {literal(truths[False])}", test, cost=2)
         yield replace(test, is_total=not goal.blank)
@@ -65,7 +67,7 @@ def conditions(goal: Goal, sides: Sides, beside: Term | None = None) -> list[Ter
     Some test parts any few instances from the rest, so it must cost less than it takes to name them.
     """
     around = beside.columns if beside else ()
-    yes, no = (len({goal.scope.shown.records[at] for at in side}) for side in sides)
+    yes, no = (goal.scope.examples_among(side) for side in sides)
     budget = log2(comb(yes + no, yes)) + _LEEWAY
     first_look = Sides(*(side[:: 1 + len(side) // _FIRST_LOOK] for side in sides))
     tests = [
@@ -74,7 +76,8 @@ def conditions(goal: Goal, sides: Sides, beside: Term | None = None) -> list[Ter
         if goal.cost_of_column(column, around) < budget and any(_tests(column, first_look))
         for test in _tests(column, sides)
     ]
-    tests += _comparisons(goal, sides) if budget > _LEEWAY + 4 else []
+    if budget > _LEEWAY + 4:
+        tests += _comparisons(goal, sides)
     costs = {test: goal.cost_of(test, around) for test in tests}
     return [
         test.having("condition") for test in sorted(costs, key=costs.__getitem__) if costs[test] <= budget
@@ -118,11 +121,13 @@ def _codes(column: Column, sides: Sides) -> Iterator[Term]:
     yes, no = (Counter(texts[at] for at in side) for side in sides)
     if not sides.admits((yes & no).total()):
         return
-    for own, other, signs in (yes, no, ("==", "in")), (no, yes, ("!=", "not in")):
+    for own, other, for_one, for_several in (yes, no, "==", "in"), (no, yes, "!=", "not in"):
         codes = sorted(code for code in own if own[code] > other[code])
         if codes and "" not in codes and len(codes) <= min(len(other), _MOST_LISTED):
             listed = [values[code] for code in codes]
-            test = f"{signs[0]} {literal(listed[0])}" if len(codes) == 1 else f"{signs[1]} {literal(listed)}"
+            test = (
+                f"{for_one} {literal(listed[0])}" if len(codes) == 1 else f"{for_several} {literal(listed)}"
+            )
             cost = 1 + (own is no) + len(codes) * log2(len(values))
             unseen = (at for at, text in enumerate(column.other_texts) if text and text not in values)
             yield operation(f"{source} {test}", source, cost=cost).guessing_at(unseen)
@@ -133,12 +138,13 @@ def _thresholds(column: Column, sides: Sides) -> Iterator[Term]:
     if column.is_ever_blank:
         source = call(f"first({source}, 0)", source, cost=1)
     yes, no = ([Decimal(column.texts[at] or 0) for at in side] for side in sides)
-    for low, high, signs in (no, yes, (">", ">=")), (yes, no, ("<=", "<")):
+    for low, high, at_below, further_up in (no, yes, ">", ">="), (yes, no, "<=", "<"):
         below, above = max(low), min(high)
         if below < above and max(abs(below), abs(above)).adjusted() < _MOST_DIGITS:
             bound = _roundest(below, above)
             cost = 2 + (2 * len(bound.normalize().as_tuple().digits) if bound else 0)
-            test = operation(f"{source} {signs[bound != below]} {literal(bound)}", source, cost=cost)
+            sign = at_below if bound == below else further_up
+            test = operation(f"{source} {sign} {literal(bound)}", source, cost=cost)
             yield test.guessing_at(_between(column, below, above))
 
 
@@ -182,7 +188,7 @@ def _marks(column: Column, sides: Sides) -> Iterator[Term]:
 
 def _comparisons(goal: Goal, sides: Sides) -> Iterator[Term]:
     """Of two numbers or two dates, as in `paid >= due`."""
-    for columns in goal.scope.made(_comparable):
+    for columns in goal.scope.shared(_comparable):
         for one, other in permutations(columns, 2):
             for sign, holds in (">", gt), (">=", ge), ("==", eq), ("!=", ne):
                 if all(holds(one.values[at], other.values[at]) for at in sides.yes) and not any(

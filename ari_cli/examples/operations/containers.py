@@ -1,14 +1,13 @@
 """Whole lists and objects."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ari_cli.artifacts.conversions import Conversion, Split
 from ari_cli.examples.codes import are_codes, is_code
-from ari_cli.examples.columns import Column
-from ari_cli.examples.comparing import essence, is_blank, leaves
+from ari_cli.examples.columns import Column, folded_texts, items_of
+from ari_cli.examples.comparing import essence, is_blank
 from ari_cli.examples.goals import Goal, content
-from ari_cli.examples.operations.aggregates import items_of, listed, plain_lists
+from ari_cli.examples.operations.aggregates import listed, plain_lists
 from ari_cli.examples.operations.respellings import in_each_case
 from ari_cli.examples.terms import Term, call, constant, literal, read
 from ari_cli.values.scalars import to_text
@@ -17,33 +16,24 @@ _SEPARATORS = ", ", ",", "; ", ";", " | ", "|", " / ", "/", "\n", " > ", " ", ":
 
 
 def containers(goal: Goal) -> Iterator[Term]:
-    wanted = {at: _texts_in(goal.wanted[at]) for at in goal.seeds}
+    wanted = {at: folded_texts(goal.wanted[at]) for at in goal.seeds}
     for column in goal.scope.columns:
         if column.is_plain:
             holds = sum(_is_inside(texts, column.texts[at]) for at, texts in wanted.items())
             if column.types == {str} and goal.is_most(holds):
                 yield from _from_text(goal, column)
-        elif goal.is_most(sum(_shares(texts, column.values[at]) for at, texts in wanted.items())):
+        elif goal.is_most(sum(_is_mostly_in(texts, column.contents[at]) for at, texts in wanted.items())):
             yield from _from_container(goal, column)
-    if goal.types == {list} and all(
-        type(item) not in (list, dict) for each in goal.wanted.values() for item in each
-    ):
+    if goal.types == {list} and goal.item_types.isdisjoint({list, dict}):
         yield from _collected(goal)
-
-
-def _texts_in(value: Any) -> set[str]:
-    return {(to_text(leaf) or "").casefold() for _, leaf in leaves(value)}
 
 
 def _is_inside(texts: set[str], whole: str) -> bool:
     return bool(whole) and all(text in whole.casefold() for text in texts)
 
 
-def _shares(texts: set[str], value: Any) -> bool:
-    if type(value) not in (list, dict):
-        return False
-    keys = {key.casefold() for key in value} if type(value) is dict else set()
-    return 2 * len(texts & (_texts_in(value) | keys)) >= len(texts)
+def _is_mostly_in(texts: set[str], contents: set[str]) -> bool:
+    return 2 * len(texts & contents) >= len(texts)
 
 
 def _from_text(goal: Goal, column: Column) -> Iterator[Term]:
@@ -69,7 +59,7 @@ def _from_container(goal: Goal, column: Column) -> Iterator[Term]:
     source = listed(column)
     if goal.types <= column.types and not column.path.endswith("[*]"):
         yield source
-    if goal.types == {list} and column in goal.scope.made(plain_lists):
+    if goal.types == {list} and column in goal.scope.shared(plain_lists):
         yield call(f"compact({source})", source, cost=0.5) if column.is_gathered else source
         for inner in f"unique(compact({source}))", f"sorted({source})", f"sorted(unique({source}))":
             yield call(inner, source, cost=2 + inner.count("sorted("))

@@ -1,5 +1,6 @@
 """A value as it stands in the source, with a cast at most; a constant; and an element's position."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ari_cli.artifacts.conversions import Conversion
@@ -17,16 +18,15 @@ _MOST_COLUMNS = 12
 
 def alike_columns(goal: Goal) -> list[Column]:
     """Those that hold a wanted value in some spelling. The likeliest first."""
-    hits: dict[Column, int] = {}
-    for at in goal.seeds:
-        for column in goal.scope.columns_like(goal.texts.get(at, ""), at):
-            hits[column] = hits.get(column, 0) + 1
+    hits = Counter(
+        column for at in goal.seeds for column in goal.scope.columns_like(goal.texts.get(at, ""), at)
+    )
     return likeliest(goal, hits, _MOST_COLUMNS)
 
 
 def likeliest(goal: Goal, hits: dict[Column, int], most: int) -> list[Column]:
-    ranked = sorted(hits, key=lambda column: goal.cost_of(read(column)) - 4 * hits[column])
-    return [column for column in ranked if hits[column]][:most]
+    columns = (column for column, count in hits.items() if count)
+    return sorted(columns, key=lambda column: goal.cost_of(read(column)) - 4 * hits[column])[:most]
 
 
 def flag_columns(goal: Goal, *, inverted: bool) -> list[Column]:
@@ -36,7 +36,7 @@ def flag_columns(goal: Goal, *, inverted: bool) -> list[Column]:
         return []
     hits = {
         column: sum(to_boolean(column.texts[at]) is (truth != inverted) for at, truth in wanted.items())
-        for column in goal.scope.made(_flags)
+        for column in goal.scope.shared(_flags)
     }
     return likeliest(goal, hits, _MOST_COLUMNS)
 
@@ -67,11 +67,10 @@ def copies(goal: Goal) -> Iterator[Term]:
 
 def constants(goal: Goal) -> Iterator[Term]:
     """A value that only some examples have must be a code."""
-    records = goal.scope.shown.records
     for own, count in goal.counts.most_common(_MOST_CONSTANTS):
         holders = [at for at, other in goal.essences.items() if other == own]
         value = goal.wanted[holders[0]]
-        examples = len({records[at] for at in holders})
+        examples = goal.scope.examples_among(holders)
         if count == goal.scope.size:
             is_safe = examples > 1 and all(
                 may_be_stated(leaf, goal.words, examples) for _, leaf in leaves(value)

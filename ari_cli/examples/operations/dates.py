@@ -1,6 +1,7 @@
 """Dates in another format or zone, parts of dates, and the days between two."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -50,7 +51,7 @@ def dates(goal: Goal) -> Iterator[Term]:
     texts = {at: goal.texts[at] for at in goal.seeds if re.search(r"\d", goal.texts.get(at, ""))}
     if not goal.is_most(len(texts)) or max(map(len, texts.values())) > 60:
         return
-    sources = goal.scope.made(_dated)
+    sources = goal.scope.shared(_dated)
     if not sources:
         return
     formats = [each for each in sampled_dates(list(texts.values())).formats if each != SMALL_NUMBERS]
@@ -107,7 +108,7 @@ def _zones(source: _Dated, write: str, gaps: list[timedelta]) -> Iterator[tuple[
         return
     written = {"to_zone": "UTC"} if not reads_offset else {}
     if len(minutes) == 1 and abs(offset := min(minutes) * (1 if reads_offset else -1)) <= 14 * 60:
-        zone = f"{'-+'[offset > 0]}{abs(offset) // 60:02}:{abs(offset) % 60:02}"
+        zone = f"{'+' if offset > 0 else '-'}{abs(offset) // 60:02}:{abs(offset) % 60:02}"
         yield from (({"zone": zone} | each, 6) for each in ({}, written))
     for zone in _ZONES if len(minutes) <= 2 else ():
         yield from (({"zone": zone} | each, 5) for each in ({}, written))
@@ -118,8 +119,10 @@ def _converted(source: _Dated, write: str, zones: dict[str, str]) -> Iterator[Te
     loses_time = has_time(source.read) and not has_time(write)
     for drop_time in (True,) if loses_time else (False, True):
         settings: dict[str, Any] = dict(zones)
-        settings |= {"also_read": list(source.also_read)} if source.also_read else {}
-        settings |= {"drop_time": True} if drop_time else {}
+        if source.also_read:
+            settings["also_read"] = list(source.also_read)
+        if drop_time:
+            settings["drop_time"] = True
         try:
             convert = Conversion(date=Dates(read=source.read, write=write, **settings))
         except ValueError:  # these settings do not fit the two formats
@@ -131,18 +134,17 @@ def _converted(source: _Dated, write: str, zones: dict[str, str]) -> Iterator[Te
 
 def _spelled_out(goal: Goal, source: _Dated, texts: dict[int, str], zones: dict[str, str]) -> Iterator[Term]:
     """By the patterns in which the source's moments give the wanted texts."""
-    votes: dict[str, int] = {}
+    votes: Counter[str] = Counter()
     for count, (at, text) in enumerate(texts.items()):
         if clock := source.clock(at):
             if zones and clock.tzinfo:
                 with suppress(OverflowError):  # at the ends of the calendar, which stand for "never"
                     clock = clock.astimezone(time_zone(zones["zone"]))
-            for pattern in islice(_patterns(text, _parts(clock)), 4 * _MOST_PATTERNS):
-                votes[pattern] = votes.get(pattern, 0) + 1
+            votes.update(islice(_patterns(text, _parts(clock)), 4 * _MOST_PATTERNS))
         if count > 0 and not votes:
             return
-    for pattern in sorted(votes, key=lambda each: -votes[each])[:_MOST_PATTERNS]:
-        if "%" in pattern and goal.is_most(votes[pattern]):
+    for pattern, count in votes.most_common(_MOST_PATTERNS):
+        if "%" in pattern and goal.is_most(count):
             yield from _by_pattern(source, pattern, zones)
 
 
@@ -195,6 +197,10 @@ def _as_day(source: _Dated) -> Term:
     return read(source.column) if is_day else next(_converted(source, "date", {}))
 
 
+def _as_moment(source: _Dated) -> Term:
+    return next(_converted(source, "date-time", {} if has_offset(source.read) else {"zone": "UTC"}))
+
+
 def _days_later(source: _Dated, write: str, days: int) -> Term:
     day = _as_day(source)
     later = call(f"add_days({day}, {days})", day, cost=8)
@@ -210,10 +216,6 @@ def _spans(goal: Goal, sources: list[_Dated]) -> Iterator[Term]:
             yield call(f"days_between({days[0]}, {days[1]})", *days, cost=3)
         for unit in 1, 60, 3600:
             if _time_from(early, late).total_seconds() == goal.wanted[at] * unit and has_time(start.read):
-                zones = [{} if has_offset(each.read) else {"zone": "UTC"} for each in (start, end)]
-                one, other = (
-                    next(_converted(each, "date-time", zone))
-                    for each, zone in zip((start, end), zones, strict=True)
-                )
+                one, other = _as_moment(start), _as_moment(end)
                 seconds = call(f"seconds_between({one}, {other})", one, other, cost=1)
                 yield seconds if unit == 1 else operation(f"{seconds} / {unit}", seconds, cost=1)

@@ -41,7 +41,7 @@ def lookups(goal: Goal) -> Iterator[Term]:
         return
     instances = [*goal.wanted, *goal.blank]
     first_look = instances[:: 1 + len(instances) // _FIRST_LOOK]
-    columns = [column for column in goal.scope.made(_code_columns) if _table(goal, column, first_look)]
+    columns = [column for column in goal.scope.shared(_code_columns) if _table(goal, column, first_look)]
     tables = {column: table for column in columns if (table := _table(goal, column, instances))}
     terms = [
         _lookup(goal, column, table) for column, table in tables.items() if _is_of_codes(goal, column, table)
@@ -80,11 +80,8 @@ def _is_of_codes(goal: Goal, column: Column, table: dict[str, Any]) -> bool:
 
 
 def _lookup(goal: Goal, column: Column, table: dict[str, Any]) -> Term:
-    cost = (
-        2 * (not names_codes(column.words))
-        + 4 * goal.is_part
-        + sum(_cost_of_entry(goal, code, value) for code, value in table.items())
-    )
+    cost: float = (0 if names_codes(column.words) else 2) + (4 if goal.is_part else 0)
+    cost += sum(_cost_of_entry(goal, code, value) for code, value in table.items())
     # A value that several codes stand for is stated once.
     stated = {essence(value): value for value in table.values()}
     cost += sum(goal.content(value) for value in stated.values() if value is not None)
@@ -139,7 +136,7 @@ def standard_codes(goal: Goal) -> Iterator[Term]:
 
 def _may_be_of(goal: Goal, function: str) -> bool:
     """The tables are slow to load, so a name or a short code must speak for them."""
-    names = [goal.words, *(column.words for column in goal.scope.made(_short_columns))]
+    names = [goal.words, *(column.words for column in goal.scope.shared(_short_columns))]
     has_codes = any(len(goal.texts.get(at, "")) <= 3 for at in goal.seeds)
     return (has_codes and len(goal.counts) > 1) or any(function in words for words in names)
 
@@ -161,11 +158,11 @@ def _standard(goal: Goal, function: str, part: str) -> Iterator[Term]:
         column: sum(
             column.texts[at] != goal.texts[at] == convert(column.texts[at], part, None) for at in seeds
         )
-        for column in goal.scope.made(_short_columns)
+        for column in goal.scope.shared(_short_columns)
     }
     for column in likeliest(goal, hits, _MOST_STANDARD_COLUMNS):
         source = read(column)
         is_known = all(convert(value, part, None) is not None for value in column.known_values)
-        settings = f"{literal(part)}" if is_known else f"{literal(part)}, None"
+        settings = literal(part) if is_known else f"{literal(part)}, None"
         term = call(f"{function}({source}, {settings})", source, cost=3)
         yield term if is_known else term.having("partial-lookup")

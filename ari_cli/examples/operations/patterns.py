@@ -6,6 +6,7 @@ They are written in the part of the syntax that Python and RE2 share.
 import re
 from collections.abc import Iterator
 from itertools import product, takewhile
+from string import digits
 from typing import NamedTuple
 
 from ari_cli.examples.operations.known_pieces import HOUSE_NUMBER, KNOWN_PIECES, UNIT
@@ -34,17 +35,10 @@ def patterns(cuts: list[Cut], without: list[str], others: list[str]) -> list[_Op
     if not cuts:
         return []
     cases = [("".join(cut), cut.piece) for cut in cuts] + [(text[:_LONGEST], "") for text in without]
-    least = 1.5 + 5 / len(set(cuts))  # any pattern fits one text
-    parts = product(_before(cuts), _inside(cuts), _after(cuts))
-    options = [
-        (f"{a}({b}){c}", least + x + y + z)
-        for (a, x), (b, y), (c, z) in parts
-        if (a or b[0] != ".") and (c or b[-1] != "?")
-    ]
-    options = [*KNOWN_PIECES, *sorted(dict.fromkeys(options), key=lambda option: option[1])[:_MOST_TRIED]]
+    learned = sorted(dict.fromkeys(_combined(cuts)), key=lambda option: option[1])[:_MOST_TRIED]
     found: list[tuple[float, _Option]] = []
     exact = 0
-    for pattern, cost in options:
+    for pattern, cost in (*KNOWN_PIECES, *learned):
         search = re.compile(pattern.replace(r"\pL", _LETTERS), re.ASCII).search
         errors = sum(_piece(search(text)) != piece for text, piece in cases)
         if 2 * errors < len(cases):
@@ -54,6 +48,15 @@ def patterns(cuts: list[Cut], without: list[str], others: list[str]) -> list[_Op
         if exact >= 2 * _MOST_FOUND:
             break
     return [option for _, option in sorted(found)[:_MOST_FOUND]]
+
+
+def _combined(cuts: list[Cut]) -> Iterator[_Option]:
+    least = 1.5 + 5 / len(set(cuts))  # any pattern fits one text
+    options = product(_before(cuts), _inside(cuts), _after(cuts))
+    for (before, cost_before), (inside, cost_inside), (after, cost_after) in options:
+        has_start, has_end = before or not inside.startswith("."), after or not inside.endswith("?")
+        if has_start and has_end:
+            yield f"{before}({inside}){after}", least + cost_before + cost_inside + cost_after
 
 
 def common_start(lists: list[list[str]]) -> list[str]:
@@ -70,16 +73,15 @@ def _escaped(text: str) -> str:
 
 def _classes(text: str) -> list[str]:
     """Each token as the class of its characters."""
-    return [
-        r"\d+"
-        if token[0] in "0123456789"
-        else r"\pL+"
-        if token.isalpha()
-        else r"\s+"
-        if token.isspace()
-        else _escaped(token)
-        for token in _TOKEN.findall(text)
-    ]
+    return list(map(_class_of, _TOKEN.findall(text)))
+
+
+def _class_of(token: str) -> str:
+    if token[0] in digits:
+        return r"\d+"
+    if token.isalpha():
+        return r"\pL+"
+    return r"\s+" if token.isspace() else _escaped(token)
 
 
 def _words(text: str) -> list[str]:
@@ -94,7 +96,7 @@ def _runs(text: str) -> list[str]:
 
 
 def _literals(text: str) -> list[str]:
-    return [r"\d+" if token[0] in "0123456789" else _escaped(token) for token in _TOKEN.findall(text)]
+    return [r"\d+" if token[0] in digits else _escaped(token) for token in _TOKEN.findall(text)]
 
 
 def _shared(texts: list[str], *, from_the_end: bool) -> Iterator[tuple[str, float, bool]]:
@@ -120,9 +122,13 @@ def _before(cuts: list[Cut]) -> list[_Option]:
         options.append((rf"^(?:{HOUSE_NUMBER}\s+)?", 1))
     for run, cost, is_whole in _shared(lefts, from_the_end=True):
         if len(lefts) == len(cuts):
-            options += [(f"^{run}", cost - 0.5)] * is_whole + [(run, cost), (f".*{run}", cost + 0.5)]
+            if is_whole:
+                options.append((f"^{run}", cost - 0.5))
+            options += [(run, cost), (f".*{run}", cost + 0.5)]
         else:
-            options += [(f"^(?:{run})?", cost + 0.5)] * is_whole + [(f"^(?:.*{run})?", cost + 1.5)]
+            if is_whole:
+                options.append((f"^(?:{run})?", cost + 0.5))
+            options.append((f"^(?:.*{run})?", cost + 1.5))
     return options
 
 
@@ -134,9 +140,13 @@ def _after(cuts: list[Cut]) -> list[_Option]:
     options: list[_Option] = [("", 0.5), (r"\b", 1)]
     for run, cost, is_whole in _shared(rights, from_the_end=False):
         if len(rights) == len(cuts):
-            options += [(f"{run}$", cost - 0.5)] * is_whole + [(run, cost)]
+            if is_whole:
+                options.append((f"{run}$", cost - 0.5))
+            options.append((run, cost))
         else:
-            options += [(f"(?:{run})?{end}", cost + 0.5)] * is_whole + [(f"(?:{run}|{end})", cost + 1)]
+            if is_whole:
+                options.append((f"(?:{run})?{end}", cost + 0.5))
+            options.append((f"(?:{run}|{end})", cost + 1))
     # Each text may have another kind of addition, such as a remark in brackets.
     starts = {_start_of_addition(right) for right in rights}
     if "" not in starts and len(starts) <= 3:
@@ -160,9 +170,10 @@ def _inside(cuts: list[Cut]) -> list[_Option]:
     start = common_start(shapes)[:_MOST_TOKENS]
     if all(shape == start for shape in shapes):
         options.append(("".join(start), 0.5 + 0.4 * len(start)))
-        if len(start) == 1 and len(set(pieces)) > 2 and len(sizes := set(map(len, pieces))) == 1:
+        is_one_run, sizes = len(start) == 1 and start[0].endswith("+"), set(map(len, pieces))
+        if is_one_run and len(set(pieces)) > 2 and len(sizes) == 1:
             kind = "[A-Z]" if all(piece.isascii() and piece.isupper() for piece in pieces) else start[0][:-1]
-            options += [(f"{kind}{{{min(sizes)}}}", 1.5)] if start[0].endswith("+") else []
+            options.append((f"{kind}{{{min(sizes)}}}", 1.5))
     elif start:
         options += [("".join(start[:2]) + rest, 2) for rest in (r"\S*", ".*?", ".*")]
     if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", piece) for piece in pieces):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from statistics import mode
 
 from ari_cli.artifacts.conversions import Conversion, Split
 from ari_cli.examples.columns import Column
@@ -24,11 +25,9 @@ def pieces(goal: Goal) -> Iterator[Term]:
         return
     hits = {column: _containing(goal, column, texts) for column in goal.scope.plain_columns}
     for column in likeliest(goal, hits, _MOST_COLUMNS):
-        cuts = [cut for at, text in texts.items() if (cut := _cut(column.texts[at], text))]
-        changes_case = any(
-            text not in column.texts[at] for at, text in texts.items() if _cut(column.texts[at], text)
-        )
-        for term in _of_column(goal, column, cuts):
+        cuts = {at: cut for at, text in texts.items() if (cut := _cut(column.texts[at], text))}
+        changes_case = any(texts[at] not in column.texts[at] for at in cuts)
+        for term in _of_column(goal, column, list(cuts.values())):
             yield term
             if changes_case:
                 yield from in_each_case(term)
@@ -83,40 +82,34 @@ def _of_column(goal: Goal, column: Column, cuts: list[Cut]) -> Iterator[Term]:
 
 def _between_separators(source: Term, cuts: list[Cut]) -> Iterator[Term]:
     separators = Counter(separator for cut in cuts for separator in _separators(cut))
+    has_spaces = any(cut.left.endswith(" ") or cut.right.startswith(" ") for cut in cuts)
     for separator, _ in separators.most_common(3):
-        sign = literal(separator)
-        before = Counter(cut.left.count(separator) for cut in cuts).most_common(1)[0][0]
-        after = Counter(cut.right.count(separator) for cut in cuts).most_common(1)[0][0]
-        piece = Split(separator=separator, position=before)
-        terms = [
-            call(
-                f"split({source}, {sign})[{before}]", source, cost=3 + before, convert=Conversion(split=piece)
-            ),
-            call(f"split({source}, {sign})[{-1 - after}]", source, cost=3.5 + after),
-        ]
-        if before and not after:
-            convert = Conversion(split=piece.model_copy(update={"rest": True}))
-            terms.append(
-                call(
-                    f"split({source}, {sign}, {before})[{before}]",
-                    source,
-                    cost=1.9 + before + (before - 1) * separator.isspace(),
-                    convert=convert,
-                )
-            )
-        if any(separator in cut.piece for cut in cuts) and 0 < after <= 3 - before:
-            terms.append(
-                call(
-                    f"join(split({source}, {sign})[{before}:{-after}], {sign})",
-                    source,
-                    cost=3 + before + after,
-                )
-            )
-        if separator.isspace() and before and after:  # a name or a street may have any number of words
-            terms = [term.having("pattern", cost=2) for term in terms]
+        terms = _splits(source, separator, cuts)
         yield from terms
-        if any(cut.left.endswith(" ") or cut.right.startswith(" ") for cut in cuts) and " " not in separator:
+        if has_spaces and " " not in separator:
             yield from (call(f"trim({term})", term, cost=0.3) for term in terms)
+
+
+def _splits(source: Term, separator: str, cuts: list[Cut]) -> list[Term]:
+    """The piece as counted from the start, and from the end; as all the rest; and as a run of pieces."""
+    before = mode(cut.left.count(separator) for cut in cuts)
+    after = mode(cut.right.count(separator) for cut in cuts)
+    sign = literal(separator)
+    split = f"split({source}, {sign})"
+    one = Conversion(split=Split(separator=separator, position=before))
+    terms = [
+        call(f"{split}[{before}]", source, cost=3 + before, convert=one),
+        call(f"{split}[{-1 - after}]", source, cost=3.5 + after),
+    ]
+    if before and not after:
+        rest = Conversion(split=Split(separator=separator, position=before, rest=True))
+        cost = 1.9 + before + (before - 1 if separator.isspace() else 0)
+        terms.append(call(f"split({source}, {sign}, {before})[{before}]", source, cost=cost, convert=rest))
+    if any(separator in cut.piece for cut in cuts) and 0 < after <= 3 - before:
+        terms.append(call(f"join({split}[{before}:{-after}], {sign})", source, cost=3 + before + after))
+    if separator.isspace() and before and after:  # a name or a street may have any number of words
+        return [term.having("pattern", cost=2) for term in terms]
+    return terms
 
 
 def _separators(cut: Cut) -> list[str]:
@@ -130,7 +123,7 @@ def _separators(cut: Cut) -> list[str]:
 
 def _at_places(source: Term, cuts: list[Cut]) -> Iterator[Term]:
     """Fixed places are likely in texts of one length, and for the start or the end of any text."""
-    left, length, right = (Counter(map(len, texts)).most_common(1)[0][0] for texts in zip(*cuts, strict=True))
+    left, length, right = (mode(map(len, texts)) for texts in zip(*cuts, strict=True))
     is_fixed = len({len("".join(cut)) for cut in cuts}) == 1 and len(cuts) > 2
     cost = 4 if is_fixed else 6
     longest = max(len(cut.piece) for cut in cuts)
@@ -170,7 +163,7 @@ def _cleaned(goal: Goal, texts: dict[int, str]) -> Iterator[Term]:
         source = read(column)
         yield call(rf"regex_replace({source}, r'\D', '')", source, cost=3)
         pairs = [(column.texts[at], text) for at, text in texts.items() if column.texts[at]]
-        lost = Counter(len(squashed(given)) - len(wanted) for given, wanted in pairs).most_common(1)[0][0]
+        lost = mode(len(squashed(given)) - len(wanted) for given, wanted in pairs)
         for term in respelled(source, pairs) if lost > 0 else ():
             yield call(f"{term.operand}[{lost}:]", term, cost=4)
             yield call(f"{term.operand}[-{len(pairs[0][1])}:]", term, cost=4)

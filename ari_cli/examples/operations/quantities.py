@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ari_cli.examples.columns import Column
-from ari_cli.examples.operations.aggregates import items_of, listed, plain_lists
+from ari_cli.examples.columns import Column, items_of
+from ari_cli.examples.operations.aggregates import listed, plain_lists
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, call, operation, read
 from ari_cli.schema.paths import Filter
@@ -22,12 +22,19 @@ _WITH_COMMA = re.compile(r"[^\d,-]{0,5}-?[^\d,-]?\d{1,3}(?:[. ']?\d{3}){0,9}(?:,
 _MOST_MULTIPLIED = 5  # members of one list
 
 
-def quantities(scope: Scope) -> tuple[list[Term], Floats]:
-    """The terms, and for each a row with its value in every instance, or NaN."""
+class Quantities(NamedTuple):
+    terms: list[Term]
+    values: Floats  # a row for each term, with its value in each instance, or NaN
+
+    def only(self, rows: list[int]) -> "Quantities":
+        return Quantities([self.terms[row] for row in rows], self.values[rows])
+
+
+def quantities(scope: Scope) -> Quantities:
     terms = [term for column in scope.plain_columns for term in _numbers_in(column)]
     terms += _totals(scope)
     rows = [list(map(_as_float, scope.results(term, range(scope.size)))) for term in terms]
-    return terms, np.array(rows, float).reshape(len(terms), scope.size)
+    return Quantities(terms, np.array(rows, float).reshape(len(terms), scope.size))
 
 
 def _as_float(value: Any) -> float:
@@ -53,7 +60,7 @@ def _totals(scope: Scope) -> Iterator[Term]:
         if column.types == {list} and (not column.is_gathered or isinstance(column.steps[-1], Filter)):
             yield call(f"len({listed(column)})", read(column), cost=2)
     members: dict[str, list[tuple[Term, str]]] = {}
-    for column in scope.made(plain_lists):
+    for column in scope.shared(plain_lists):
         items = [item for value in column.values for item in items_of(value)]
         is_text = all(type(item) is str and _PLAIN.fullmatch(item) for item in items)
         if not is_text and not all(type(item) in (int, Decimal) for item in items):

@@ -78,6 +78,12 @@ def _marks(text: str) -> Counter[str]:
     return Counter(character for character in text if not character.isalnum())
 
 
+def _hash_that_gives(text: str) -> str | None:
+    if _UUID_5.fullmatch(text):
+        return "uuid5"
+    return _HASHES.get(len(text)) if re.fullmatch(r"[\da-f]+", text) else None
+
+
 def encodings(goal: Goal) -> Iterator[Term]:
     seed = goal.seeds[0]
     text = goal.texts.get(seed, "")
@@ -85,8 +91,7 @@ def encodings(goal: Goal) -> Iterator[Term]:
         for column in goal.scope.columns:
             if type(column.values[seed]) is (dict if text[0] == "{" else list):
                 yield call(f"to_json({read(column)})", read(column), cost=2)
-    function = _HASHES.get(len(text)) if re.fullmatch(r"[\da-f]+", text) else None
-    if function := "uuid5" if _UUID_5.fullmatch(text) else function:
+    if function := _hash_that_gives(text):
         for column in goal.scope.plain_columns:
             source = read(column)
             if given := column.texts[seed]:

@@ -7,19 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ari_cli.examples.codes import may_be_stated
-from ari_cli.examples.columns import Column
 from ari_cli.examples.goals import Goal, content
+from ari_cli.examples.operations.covers import Cover, as_spelled, best_term, covers_of
 from ari_cli.examples.operations.patterns import common_start
-from ari_cli.examples.operations.respellings import in_each_case, respelled
+from ari_cli.examples.operations.respellings import in_each_case
 from ari_cli.examples.terms import Term, call, literal, operation, read
 
-_MOST_PARTS, _MOST_COLUMNS = 8, 30
 _LONGEST = 4000
 _GIVE_TEXT = "format(", "pad_left(", "lower(", "upper(", "title(", "regex_replace(", "split(", "extract("
 
 Solve = Callable[[Goal], Term | None]
 _Part = Term | str
-_Spans = dict[int, tuple[int, int]]  # by instance: where a column's value starts and ends in the wanted text
 
 
 def templates(goal: Goal, solve: Solve | None) -> Iterator[Term]:
@@ -28,7 +26,7 @@ def templates(goal: Goal, solve: Solve | None) -> Iterator[Term]:
     if goal.types != {str} or not texts:
         return
     texts = {at: texts[at] for at in [*goal.seeds, *list(texts)[:30]] if at in texts}
-    covers = _cover(goal, texts)
+    covers = covers_of(goal, texts)
     if covers:
         yield from _joined(goal, texts, covers)
         yield from _around_columns(goal, texts, covers, solve)
@@ -45,87 +43,16 @@ def _is_one_piece(goal: Goal, texts: dict[int, str]) -> bool:
     )
 
 
-def _cover(goal: Goal, texts: dict[int, str]) -> list[tuple[Column, _Spans]]:
-    """Columns whose values lie in the texts and do not overlap, in their order there."""
-    free = {at: text.lower() for at, text in texts.items() if len(text.lower()) == len(text)}
-    found = [(column, spans) for column in goal.scope.plain_columns if (spans := _spans(column, free))]
-    found.sort(key=lambda each: goal.cost_of(read(each[0])) - 3 * _weight(*each))
-    cover: list[tuple[Column, _Spans]] = []
-    for column, _ in found[:_MOST_COLUMNS]:
-        spans = _spans(column, free)
-        if spans and 3 * _weight(column, spans) > goal.cost_of(read(column)) and len(cover) < _MOST_PARTS:
-            cover.append((column, spans))
-            for at, (start, end) in spans.items():
-                free[at] = free[at][:start] + "\0" * (end - start) + free[at][end:]
-    return sorted(cover, key=lambda each: sum(_is_before(other, each[1]) for _, other in cover))
-
-
-def _weight(column: Column, spans: _Spans) -> int:
-    return sum(map(len, {column.texts[at] for at in spans}))
-
-
-def _is_before(one: _Spans, other: _Spans) -> bool:
-    shared = one.keys() & other.keys()
-    return 2 * sum(one[at] < other[at] for at in shared) > len(shared)
-
-
-def _spans(column: Column, texts: dict[int, str]) -> _Spans:
-    """Empty unless nearly all its values are found, and some as a mere part."""
-    spans, misses = {}, 0
-    for at, text in texts.items():
-        if value := column.texts[at].strip().lower():
-            if value not in text:
-                misses += 1
-                if 5 * misses > len(texts):
-                    return {}
-                continue
-            # Where it stands alone, if it does.
-            alone = (
-                re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", text)
-                if text.count(value) > 1
-                else None
-            )
-            start = alone.start() if alone else text.index(value)
-            padded = len(text[:start].rstrip("0")) if value.isdigit() else start
-            spans[at] = (start if text[padded - 1 : padded].isdigit() else padded), start + len(value)
-    is_part = any(end - start < len(texts[at]) for at, (start, end) in spans.items())
-    is_whole_word = column.varies or all(_stands_alone(texts[at], *span) for at, span in spans.items())
-    return spans if is_part and is_whole_word and 4 * misses <= len(spans) else {}
-
-
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    return not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
-
-
-def _spelled(goal: Goal, texts: dict[int, str], column: Column, spans: _Spans) -> Term:
-    """The column, in the letter case that it has in the texts."""
-    source = read(column)
-    if any(column.texts[at] != column.texts[at].strip() for at in spans):
-        source = call(f"trim({source})", source, cost=1)
-    wanted = {at: texts[at][start:end] for at, (start, end) in spans.items()}
-    if all(column.texts[at].strip() == text for at, text in wanted.items()):
-        return source
-    fits = filter(
-        None,
-        map(
-            goal.for_texts(wanted).judge,
-            respelled(source, [(column.texts[at].strip(), text) for at, text in wanted.items()]),
-        ),
-    )
-    best = max(fits, key=lambda fit: fit.worth, default=None)
-    return best.term if best else source
-
-
-def _joined(goal: Goal, texts: dict[int, str], cover: list[tuple[Column, _Spans]]) -> Iterator[Term]:
+def _joined(goal: Goal, texts: dict[int, str], covers: list[Cover]) -> Iterator[Term]:
     """Those of the parts that have a value, with one separator."""
-    yield from _after_a_label(goal, texts, cover)
+    yield from _after_a_label(goal, texts, covers)
     separators: Counter[str] = Counter()
     for at, text in texts.items():
-        spans = sorted(each[at] for _, each in cover if at in each)
+        spans = sorted(each[at] for _, each in covers if at in each)
         separators.update(text[one[1] : other[0]] for one, other in pairwise(spans))
     for separator, _ in separators.most_common(1):
         if not any(map(str.isalnum, separator)):
-            parts = [_spelled(goal, texts, *each) for each in cover]
+            parts = [as_spelled(goal, texts, cover) for cover in covers]
             listed = ", ".join(part.text for part in parts)
             yield call(f"join([{listed}], {literal(separator)})", *parts, cost=2)
             if len(parts) == 2 and any(
@@ -135,11 +62,11 @@ def _joined(goal: Goal, texts: dict[int, str], cover: list[tuple[Column, _Spans]
                 yield operation(f"None if first({listed}) is None else {both}", *parts, cost=2)
 
 
-def _after_a_label(goal: Goal, texts: dict[int, str], cover: list[tuple[Column, _Spans]]) -> Iterator[Term]:
+def _after_a_label(goal: Goal, texts: dict[int, str], covers: list[Cover]) -> Iterator[Term]:
     """A fixed text that stands alone where the parts have no value."""
-    alone = {text for at, text in texts.items() if not any(at in spans for _, spans in cover)}
+    alone = {text for at, text in texts.items() if not any(at in spans for _, spans in covers)}
     if len(alone) == 1 and may_be_stated(label := min(alone), goal.words):
-        parts = [_spelled(goal, texts, *each) for each in cover]
+        parts = [as_spelled(goal, texts, cover) for cover in covers]
         listed = ", ".join([literal(label), *(part.text for part in parts)])
         for separator in max(texts.values(), key=len)[len(label) :][:1], ": ":
             yield replace(
@@ -149,22 +76,25 @@ def _after_a_label(goal: Goal, texts: dict[int, str], cover: list[tuple[Column, 
 
 
 def _around_columns(
-    goal: Goal, texts: dict[int, str], cover: list[tuple[Column, _Spans]], solve: Solve | None
+    goal: Goal, texts: dict[int, str], covers: list[Cover], solve: Solve | None
 ) -> Iterator[Term]:
-    cover = [(column, spans) for column, spans in cover if 5 * len(spans) >= 4 * len(texts)]
-    gaps: list[dict[int, str]] = [{} for _ in range(len(cover) + 1)]
+    """The columns that nearly all texts have, with whatever fills the gaps between them."""
+    covers = [cover for cover in covers if 5 * len(cover.spans) >= 4 * len(texts)]
+    gaps: list[dict[int, str]] = [{} for _ in range(len(covers) + 1)]
     for at, text in texts.items():
-        ends = [0, *(end for _, spans in cover for end in spans.get(at, (-1, -1))), len(text)]
+        ends = [0, *(end for _, spans in covers for end in spans.get(at, (-1, -1))), len(text)]
         if ends == sorted(ends):
             for gap, start, end in zip(gaps, ends[::2], ends[1::2], strict=True):
                 gap[at] = text[start:end]
-    if not cover or not gaps[0]:
+    if not covers or not gaps[0]:
         return
     parts: list[_Part] = []
-    for gap, each in zip(gaps, [*cover, None], strict=True):
+    for gap, cover in zip(gaps, [*covers, None], strict=True):
         if (part := _part(goal, gap, solve)) is None:
             return
-        parts += [part, _spelled(goal, texts, *each)] if each else [part]
+        parts.append(part)
+        if cover:
+            parts.append(as_spelled(goal, texts, cover))
     yield _concatenated(parts)
 
 
@@ -217,17 +147,17 @@ def _after_an_initial(goal: Goal, texts: dict[int, str], solve: Solve) -> Iterat
     if len(set(initials.values())) < 3 or not all(map(str.isalpha, initials.values())):
         return
     for column in goal.scope.plain_columns:
-        is_cut = all(column.texts[at][:1].lower() == initial.lower() for at, initial in initials.items())
-        if is_cut and not any(
-            text.lower().startswith(column.texts[at][:4].lower()) and len(column.texts[at]) > 3
-            for at, text in texts.items()
-        ):
+        if all(_gives_only_initial(column.texts[at], text) for at, text in texts.items()):
             initial = call(f"{read(column)}[:1]", read(column), cost=3)
-            fits = filter(None, map(goal.for_texts(initials).judge, (initial, *in_each_case(initial))))
-            best = max(fits, key=lambda fit: fit.worth, default=None)
+            best = best_term(goal.for_texts(initials), (initial, *in_each_case(initial)))
             if best and (rest := _part(goal, {at: text[1:] for at, text in texts.items()}, solve)):
-                yield _concatenated([best.term, rest])
+                yield _concatenated([best, rest])
             return
+
+
+def _gives_only_initial(value: str, text: str) -> bool:
+    gives_more = len(value) > 3 and text.lower().startswith(value[:4].lower())
+    return value[:1].lower() == text[0].lower() and not gives_more
 
 
 def _concatenated(parts: Sequence[_Part]) -> Term:
@@ -236,19 +166,16 @@ def _concatenated(parts: Sequence[_Part]) -> Term:
     cost = 1 + sum(content(part) for part in parts if isinstance(part, str))
     is_optional = len(terms) > 1 and any(column.is_ever_blank for term in terms for column in term.columns)
     is_plain = all(term.is_copy for term in terms)
-    if (
-        is_plain
-        and not is_optional
-        and not any("\\" in literal(part) for part in parts if isinstance(part, str))
-    ):
+    has_escapes = any("\\" in literal(part) for part in parts if isinstance(part, str))
+    if is_plain and not is_optional and not has_escapes:
         slots = (
             f"{{{part}}}" if isinstance(part, Term) else part.replace("{", "{{").replace("}", "}}")
             for part in parts
         )
         return call("f" + literal("".join(slots)), *terms, cost=cost)
     texts = [part.text if isinstance(part, Term) else literal(part) for part in parts]
-    between = set(parts[1::2])
-    if parts[::2] == terms and len(parts) % 2 and len(between) == 1:
+    has_one_separator = parts[::2] == terms and len(parts) % 2 == 1 and len(set(parts[1::2])) == 1
+    if has_one_separator:
         return call(f"join([{', '.join(texts[::2])}], {texts[1]})", *terms, cost=cost)
     joined = call(f"join([{', '.join(texts)}], '')", *terms, cost=cost)
     if is_optional or len(terms) > 1:
