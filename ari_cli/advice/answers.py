@@ -23,18 +23,18 @@ class Unusable(Exception):
 
 
 @dataclass
-class Answer:
+class AnsweredRows:
     rows: list[Advised] = field(default_factory=list)
     unknown: int = 0  # rows with a path that the schemas lack
     invalid: list[tuple[str, str]] = field(default_factory=list)  # the target of each, and what is wrong
 
 
-def read_answer(text: str, sources: FieldTree, targets: FieldTree) -> Answer:
+def read_answer(text: str, sources: FieldTree, targets: FieldTree) -> AnsweredRows:
     """Prose, fences and wrappers around the rows are passed over. Raises Unusable."""
     if len(text) > _LONGEST_ANSWER:
         raise Unusable(f"its answer has more than {_LONGEST_ANSWER:,} characters")
     text = text.rpartition("</think>")[2]  # some servers leave a model's drafts in its answer
-    answer, objects = Answer(), _objects(text)
+    answer, objects = AnsweredRows(), _objects(text)
     written = [row for each in objects if each is not None for row in _rows_in(each)]
     if not written and (None in objects or not _EMPTY_LIST.search(text)):
         raise Unusable("its answer holds no rows")
@@ -51,8 +51,10 @@ def read_answer(text: str, sources: FieldTree, targets: FieldTree) -> Answer:
         except ValueError:
             answer.invalid.append(("", "half of a surrogate pair"))
         else:
-            answer.rows += [row] if row else []
-            answer.unknown += row is None
+            if row is None:
+                answer.unknown += 1
+            else:
+                answer.rows.append(row)
     return answer
 
 

@@ -21,7 +21,7 @@ Adviser = Callable[[str], Reply]  # raises Unusable, or AriError where no other 
 
 
 @dataclass
-class Tally:
+class QuestionTally:
     questions: int = 0
     tokens_in: int = 0
     tokens_out: int = 0
@@ -43,9 +43,9 @@ class Tally:
 
 def ask(
     consultation: Consultation, adviser: Adviser, rounds: int, save: Callable[[], None], progress: Progress
-) -> Tally:
+) -> QuestionTally:
     """A question with no usable answer comes back in halves in the next round. `save` follows an answer."""
-    tally, most = Tally(), MOST_FIELDS
+    tally, most = QuestionTally(), MOST_FIELDS
     for _ in range(rounds):
         questions, tally.failures = consultation.questions(most), []
         failed_sizes = []

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from ari_cli.advice.answers import Answer, read_answer
+from ari_cli.advice.answers import AnsweredRows, read_answer
 from ari_cli.advice.listing import Listing
 from ari_cli.advice.options import MOST_FIELDS
 from ari_cli.advice.questions import Question, Questioner
@@ -69,7 +69,7 @@ class Consultation:
         self._record(question.side, question.paths)
         self._add(question, answer)
 
-    def _add(self, question: Question, answer: Answer) -> None:
+    def _add(self, question: Question, answer: AnsweredRows) -> None:
         asked = {(question.side, path) for path in question.paths}
         kept = [row for row in self._rows if asked.isdisjoint(self._fields_of(row))]
         distinct = {(row.source, row.target, row.compute): row for row in (*kept, *answer.rows)}

@@ -1,8 +1,8 @@
 """The words of a question."""
 
-from inspect import signature
+from inspect import Parameter
 
-from ari_cli.compute.functions import FUNCTIONS
+from ari_cli.compute.functions import FUNCTIONS, signature_of
 from ari_cli.schema.fields import OTHER_SIDE, Side
 
 _TASK = """\
@@ -70,11 +70,11 @@ def prompt(asked: Side, listings: dict[Side, str], *, shows_examples: bool) -> s
 
 
 def _functions() -> str:
-    def parameters(name: str) -> str:
-        declared = signature(FUNCTIONS[name].call).parameters.values()
-        return ",".join(
-            f"{'*' * (each.kind is each.VAR_POSITIONAL)}{each.name}{'=' * (each.default is not each.empty)}"
-            for each in declared
-        )
+    parameters = {name: map(_parameter, signature_of(name).parameters.values()) for name in FUNCTIONS}
+    return " ".join(f"{name}({','.join(own)})" for name, own in parameters.items())
 
-    return " ".join(f"{name}({parameters(name)})" for name in FUNCTIONS)
+
+def _parameter(parameter: Parameter) -> str:
+    if parameter.kind is parameter.VAR_POSITIONAL:
+        return f"*{parameter.name}"
+    return parameter.name if parameter.default is parameter.empty else f"{parameter.name}="

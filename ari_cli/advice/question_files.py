@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from ari_cli.advice.answers import Unusable
-from ari_cli.advice.asking import Reply, Tally
+from ari_cli.advice.asking import QuestionTally, Reply
 from ari_cli.advice.consultation import Consultation
 from ari_cli.advice.questions import Question
 from ari_cli.artifacts.jsonl import Record, numbered_objects, place_of, validate
@@ -25,10 +25,10 @@ def question_lines(questions: Sequence[Question]) -> Iterator[str]:
     return (json.dumps({"id": each.id, "prompt": each.prompt}) + "\n" for each in questions)
 
 
-def take_answers(consultation: Consultation, file: FileName, warn: Warn) -> Tally:
+def take_answers(consultation: Consultation, file: FileName, warn: Warn) -> QuestionTally:
     """The questions are made again, and their ids tell whether they are the same."""
     texts = dict(_answers_in(file))
-    questions, tally = consultation.questions(), Tally()
+    questions, tally = consultation.questions(), QuestionTally()
     strays = texts.keys() - {question.id for question in questions}
     if questions and len(strays) == len(texts):
         raise AriError(

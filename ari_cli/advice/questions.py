@@ -55,11 +55,8 @@ class Questioner:
         own_room = max(round(room * _ASKED_SHARE), room - len(everything))
         most = evenly(sum(map(own.is_leaf, positions)), most)
         for part in by_subtree(own, set(positions), own_room, most):
-            paths, asked, shown = (
-                tuple(own.fields[position].path for position in part),
-                own.text(part),
-                everything,
-            )
+            paths = tuple(own.fields[position].path for position in part)
+            asked, shown = own.text(part), everything
             if not asked:
                 continue
             if len(asked) + len(shown) > room:

@@ -33,7 +33,8 @@ def by_subtree(listing: Listing, positions: Collection[int], room: int, most: in
         if fits(whole := subtree(top)):
             yield whole
             return
-        yield [top] if top in positions else []
+        if top in positions:
+            yield [top]
         for child in children[top]:
             yield from pieces(child)
 
@@ -52,8 +53,10 @@ def evenly(count: int, most: int) -> int:
 
 
 def candidate_ranks(scores: Scores, side: Side) -> Ranks:
-    own, other = scores.candidates.T if side == "source" else scores.candidates.T[::-1]
-    fields, others = (scores.sources, scores.targets)[:: 1 if side == "source" else -1]
+    own, other = scores.candidates.T
+    fields, others = scores.sources, scores.targets
+    if side == "target":
+        own, other, fields, others = other, own, others, fields
     ranks: Ranks = defaultdict(dict)
     for one, candidate, rank in zip(own, other, group_rank(own, scores.unary).tolist(), strict=True):
         ranks[fields[one].path][others[candidate].path] = rank

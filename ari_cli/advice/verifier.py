@@ -7,7 +7,7 @@ from typing import Any
 from ari_cli.advice.shown_values import as_json, example_values, value_at
 from ari_cli.artifacts.advice_rows import Advised
 from ari_cli.examples.learning import learn
-from ari_cli.examples.pairs import Examples, Pair
+from ari_cli.examples.pairs import ExamplePair, Examples
 from ari_cli.examples.replay import Outcome, outcome_at, outside_lists, try_rows
 from ari_cli.schema.fields import Side
 from ari_cli.schema.paths import parse_path, prefixes
@@ -54,10 +54,10 @@ class Verifier:
                 for own in self._learned
                 if outside_lists(own.target or "") == place and own.target != row.target
             ]
-            attempts = [
-                together[place],
-                *(try_rows([row.as_proposal(), *beside], self._examples) for beside in ([], learned)),
-            ]
+            alone = try_rows([row.as_proposal()], self._examples)
+            attempts = [together[place], alone]
+            if learned:
+                attempts.append(try_rows([row.as_proposal(), *learned], self._examples))
             found = (outcome_at(row.target, made, self._examples) for made in attempts if made is not None)
             outcomes.append(min(found, key=lambda outcome: len(outcome.failures), default=None))
         return outcomes
@@ -74,13 +74,11 @@ class Verifier:
             parts.append(f"From {given} it must give {expected}, and gives {got}.")
         return " ".join(parts)
 
-    def _inputs(self, row: Advised, pair: Pair) -> str:
+    def _inputs(self, row: Advised, pair: ExamplePair) -> str:
         fields, record = self._examples.source.fields, self._examples.given(pair)
         values = (value_at(record, fields.declared(parse_path(path)) or ()) for path in row.sources)
-        return (
-            ", ".join(f"{path} = {_shown(value)}" for path, value in zip(row.sources, values, strict=True))
-            or "no input"
-        )
+        inputs = (f"{path} = {_shown(value)}" for path, value in zip(row.sources, values, strict=True))
+        return ", ".join(inputs) or "no input"
 
 
 def _shown(value: Any) -> str:

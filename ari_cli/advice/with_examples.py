@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from ari_cli.advice.answers import Answer
+from ari_cli.advice.answers import AnsweredRows
 from ari_cli.advice.consultation import Consultation
 from ari_cli.advice.listing import Listing
 from ari_cli.advice.options import MOST_FIELDS
@@ -53,7 +53,7 @@ class ConsultationWithExamples(Consultation):
         ]
         return list(self._questioner.questions("target", positions, most, complaints))
 
-    def _add(self, question: Question, answer: Answer) -> None:
+    def _add(self, question: Question, answer: AnsweredRows) -> None:
         """A row that reproduces most of the examples is kept until there is a better one."""
         kept = self._holding(answer.rows)
         earlier = [old for old in self._holding(self._rows) if not any(_overlap(old, new) for new in kept)]

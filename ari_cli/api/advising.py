@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf
 
 from ari_cli import pipeline
-from ari_cli.advice.asking import Adviser, Tally, ask
+from ari_cli.advice.asking import Adviser, QuestionTally, ask
 from ari_cli.advice.command import command_adviser
 from ari_cli.advice.consultation import Dropped
 from ari_cli.advice.opening import open_consultation
@@ -31,7 +31,7 @@ _server_adviser = on_first_use("advice.server", "server_adviser", "llm", needed_
 class Advising:
     advice: Advice
     open_questions: list[Question]  # those written to a file, or left for another run
-    tally: Tally
+    tally: QuestionTally
     dropped: Dropped
 
 
@@ -99,7 +99,7 @@ def advise(
     consultation = open_consultation(
         saved.read(llm), inputs, schemas, read_kept(keep), budget, rounds, send_values=send_values, warn=warn
     )
-    tally = Tally()
+    tally = QuestionTally()
     if adviser is not None:
         saved.check_writable()
         tally = ask(

@@ -64,9 +64,8 @@ def check_mapping(mapping: Mapping, sources: FieldTree, targets: FieldTree) -> l
     for problem in problems[None]:
         rule: RuleId = "required-unfilled" if problem.rule == "required-unfilled" else "cannot-apply"
         findings.append(_finding(mapping, rule, problem.advice, target=problem.subject))
-    if not any(isinstance(row, Match | Computed | Same) for row in mapping.rows) and all(
-        finding.id == "unreviewed" for finding in findings
-    ):
+    carries_a_value = any(isinstance(row, Match | Computed | Same) for row in mapping.rows)
+    if not carries_a_value and all(finding.id == "unreviewed" for finding in findings):
         findings.append(_finding(mapping, "cannot-apply", "no row carries a source value; add a match"))
     if any(isinstance(row, Same) for row in rows.values()):
         undecided = [field for field, target in under_same_row(mapping, sources, targets) if target is None]

@@ -1,7 +1,7 @@
 """The ids of `check`'s findings. Scripts depend on them, so they never change."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from ari_cli.support.errors import AriError
 
@@ -19,18 +19,9 @@ RuleId = Literal[
     "source-undecided",
     "unreviewed",
 ]
+_WARNINGS = "source-undecided", "unreviewed"
 SEVERITIES: dict[RuleId, Severity] = {
-    "field-gone": "error",
-    "type-mismatch": "error",
-    "enum-mismatch": "error",
-    "required-mismatch": "error",
-    "limit-mismatch": "error",
-    "meaning-mismatch": "error",
-    "required-unfilled": "error",
-    "cannot-apply": "error",
-    "example-mismatch": "error",
-    "source-undecided": "warning",
-    "unreviewed": "warning",
+    rule: "warning" if rule in _WARNINGS else "error" for rule in get_args(RuleId)
 }
 
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from ari_cli.compute.closures import Evaluate, Frame
 from ari_cli.compute.expression import Expression, ExpressionError
 from ari_cli.compute.limits import UNMETERED_STEPS, Meter
-from ari_cli.compute.syntax import Source, check_name, quoted_keys
-from ari_cli.compute.translation import Translation
+from ari_cli.compute.syntax import ParsedText, check_name, quoted_keys
+from ari_cli.compute.translation import ClosureBuilder
 from ari_cli.values.scalars import Rejection
 
 FAILURES = Rejection, RecursionError
@@ -28,10 +28,10 @@ def _checked(text: str, names: tuple[str, ...], tables: tuple[str, ...]) -> Expr
         check_name(name)
     if twice := set(names) & set(tables):
         raise ExpressionError(f"{min(twice)} names both an input and a table; rename one")
-    source = Source(text)
-    translation = Translation(source, names, {name: {} for name in tables}, is_metered=False)
-    keys = () if tables else quoted_keys(source.tree)
-    return Expression(text, names, translation.uses_position, tuple(sorted(translation.listed)), keys)
+    parsed = ParsedText(text)
+    built = ClosureBuilder(parsed, names, {name: {} for name in tables}, is_metered=False)
+    keys = () if tables else quoted_keys(parsed.tree)
+    return Expression(text, names, built.uses_position, tuple(sorted(built.listed)), keys)
 
 
 def evaluator(expression: Expression) -> Evaluate:
@@ -52,7 +52,7 @@ def evaluator(expression: Expression) -> Evaluate:
 
 def evaluator_in_parts(expression: Expression) -> tuple[Evaluate, Callable[[Frame, Exception], Any]]:
     """For a caller with a `try` of its own, which saves a call. The second part is for `FAILURES`."""
-    source, names = Source(expression.text), expression.names
+    parsed, names = ParsedText(expression.text), expression.names
 
     def forgive(frame: Frame, failure: Exception) -> None:
         if isinstance(failure, RecursionError):
@@ -61,9 +61,9 @@ def evaluator_in_parts(expression: Expression) -> tuple[Evaluate, Callable[[Fram
         if not is_nothing_lost:
             raise failure
 
-    translation = Translation(source, names, expression.tables, is_metered=False)
-    if not translation.variable_count and translation.steps <= UNMETERED_STEPS:
-        return translation.evaluate, forgive
-    translation = Translation(source, names, expression.tables, is_metered=True)
-    run, variables = translation.evaluate, [None] * translation.variable_count
+    built = ClosureBuilder(parsed, names, expression.tables, is_metered=False)
+    if not built.variable_count and built.steps <= UNMETERED_STEPS:
+        return built.evaluate, forgive
+    built = ClosureBuilder(parsed, names, expression.tables, is_metered=True)
+    run, variables = built.evaluate, [None] * built.variable_count
     return lambda frame: run([*frame, *variables, Meter()]), forgive

@@ -1,6 +1,8 @@
 """The functions of the language. Each takes and gives JSON values, and raises only Rejection."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from inspect import Signature, signature
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from ari_cli.compute import dates, encodings, iso_codes, lists, numbers, patterns, pieces, tables, texts
@@ -88,3 +90,8 @@ FUNCTIONS: dict[str, Function] = {
     "sha256": Function(encodings.sha256),
     "uuid5": Function(encodings.uuid5, is_costly=True),
 }
+
+
+@cache
+def signature_of(name: str) -> Signature:
+    return signature(FUNCTIONS[name].call)

@@ -21,6 +21,11 @@ def _comparable(items: Any) -> list[Any]:
     return present
 
 
+def _candidates(values: tuple[Any, ...]) -> list[Any]:
+    """Several values, or the items of one list."""
+    return as_list(values[0]) if len(values) == 1 else list(values)
+
+
 def length(value: Any) -> int:
     if type(value) in (str, list, dict):
         return len(value)
@@ -35,16 +40,15 @@ def total(items: Any) -> Number:
 
 
 def least(*values: Any) -> Any:
-    return min(_comparable(values[0] if len(values) == 1 else list(values)), default=None)
+    return min(_comparable(_candidates(values)), default=None)
 
 
 def greatest(*values: Any) -> Any:
-    return max(_comparable(values[0] if len(values) == 1 else list(values)), default=None)
+    return max(_comparable(_candidates(values)), default=None)
 
 
 def first(*values: Any) -> Any:
-    """Of several values, or of one list."""
-    for value in as_list(values[0]) if len(values) == 1 else values:
+    for value in _candidates(values):
         if value is not None:
             return value
     return None

@@ -32,6 +32,7 @@ _EXACT = _context(MOST_DIGITS, [*_ALWAYS_TRAPPED, Rounded])
 _WIDE = _context(MOST_DIGITS, _ALWAYS_TRAPPED)
 _NEAREST = _context(_ROUNDED_DIGITS, _ALWAYS_TRAPPED)
 _SHORT = _context(_ROUNDED_DIGITS, [*_ALWAYS_TRAPPED, Rounded])
+_UNITS = {places: Decimal(f"1e{-places}") for places in range(-100, 101)}  # to round to
 _TOO_LARGE = 10**MOST_DIGITS
 _NUMBERS = frozenset({int, Decimal})
 # More than a cast takes: whoever calls `number` means to lose a leading zero or a plus sign.
@@ -147,10 +148,9 @@ def rounded(value: Any, digits: Any = 0) -> Number | None:
         result = _WIDE.quantize(value if type(value) is Decimal else as_number(value), unit)
     except DecimalException:
         raise _too_long() from None
-    return int(result) if places <= 0 else result or result.copy_abs()
-
-
-_UNITS = {places: Decimal(f"1e{-places}") for places in range(-100, 101)}
+    if places <= 0:
+        return int(result)
+    return result or result.copy_abs()  # never -0
 
 
 def floor(value: Any) -> int | None:

@@ -7,7 +7,7 @@ import warnings
 from decimal import Decimal, DecimalException
 from typing import Any
 
-from ari_cli.compute.advice import for_syntax
+from ari_cli.compute.corrections import for_syntax
 from ari_cli.compute.expression import ExpressionError
 from ari_cli.compute.limits import DEEPEST_EXPRESSION, LONGEST_EXPRESSION, MOST_DIGITS
 from ari_cli.compute.numbers import as_decimal
@@ -25,7 +25,7 @@ def check_name(name: str) -> None:
 
 def free_names(text: str) -> list[str]:
     """The names that can only be inputs or tables, in the order of the text."""
-    nodes = list(ast.walk(Source(text).tree))
+    nodes = list(ast.walk(ParsedText(text).tree))
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     names = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
     variables = {node.id for node in names if isinstance(node.ctx, ast.Store)}
@@ -48,7 +48,7 @@ def quoted_keys(tree: ast.expr) -> tuple[str, ...]:
     return tuple(sorted(set(read) - made))
 
 
-class Source:
+class ParsedText:
     def __init__(self, text: str) -> None:
         if len(text) > LONGEST_EXPRESSION:
             raise ExpressionError(

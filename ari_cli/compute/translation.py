@@ -1,36 +1,35 @@
 """From Python's tree of an expression to closures. Whatever is not listed here is refused."""
 
 import ast
-import inspect
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any
 
-from ari_cli.compute import advice, closures, tables
+from ari_cli.compute import closures, corrections, tables
 from ari_cli.compute.closures import METER, Evaluate, Loop
-from ari_cli.compute.functions import FUNCTIONS, Function
+from ari_cli.compute.functions import FUNCTIONS, Function, signature_of
 from ari_cli.compute.limits import COSTLY
 from ari_cli.compute.operators import ARITHMETIC, COMPARISONS, UNARY
 from ari_cli.compute.parts import Part, literal
-from ari_cli.compute.syntax import Source
+from ari_cli.compute.syntax import ParsedText
 from ari_cli.compute.texts import formatted
 from ari_cli.values.scalars import Rejection
 
 _MOST_LOOPS = 10  # of one comprehension
 
 
-class Translation:
+class ClosureBuilder:
     def __init__(
-        self, source: Source, names: Sequence[str], named_tables: dict[str, Any], *, is_metered: bool
+        self, text: ParsedText, names: Sequence[str], named_tables: dict[str, Any], *, is_metered: bool
     ) -> None:
-        self._source, self._tables, self._is_metered = source, named_tables, is_metered
+        self._text, self._tables, self._is_metered = text, named_tables, is_metered
         self._slots = {name: slot for slot, name in enumerate(names)}
         self._position_slot = len(names)
         self.uses_position = False
         self.listed: set[str] = set()  # the inputs that can only be meant as lists
         self.variable_count = 0
         self.steps = 0  # of one run, if it has no loop
-        self.evaluate = self._closure(source.tree)
+        self.evaluate = self._closure(text.tree)
 
     def _closure(self, node: ast.expr) -> Evaluate:
         return self._paid(self._part(node))
@@ -45,7 +44,7 @@ class Translation:
     def _part(self, node: ast.expr) -> Part:
         match node:
             case ast.Constant():
-                return literal(self._source.value_of(node))
+                return literal(self._text.value_of(node))
             case ast.Name():
                 return self._name(node)
             case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
@@ -77,17 +76,17 @@ class Translation:
             case ast.Call(ast.Name(name)):
                 return self._call(node, name)
             case ast.Call(ast.Attribute(_, name)) | ast.Attribute(_, name):
-                raise self._source.error(
-                    node, advice.for_attribute(name, is_called=isinstance(node, ast.Call))
+                raise self._text.error(
+                    node, corrections.for_attribute(name, is_called=isinstance(node, ast.Call))
                 )
-        raise self._source.error(node, advice.for_construct(node))
+        raise self._text.error(node, corrections.for_construct(node))
 
     def _name(self, node: ast.Name) -> Part:
         if node.id in self._slots:
             return Part(itemgetter(self._slots[node.id]), makes_nothing=True)
         if node.id in self._tables:
             return Part(closures.constant(self._tables[node.id]), makes_nothing=True)
-        raise self._source.error(node, advice.for_name(node.id, [*self._slots, *self._tables]))
+        raise self._text.error(node, corrections.for_name(node.id, [*self._slots, *self._tables]))
 
     def _applied(
         self,
@@ -110,7 +109,7 @@ class Translation:
         arguments: Sequence[Evaluate],
         keywords: dict[str, Evaluate],
     ) -> Evaluate:
-        excerpt = self._source.excerpt(node)
+        excerpt = self._text.excerpt(node)
         if len(parts) == 2 and not keywords and parts[1].is_literal and parts[1].is_paid:
             return closures.call_with_literal(call, arguments[0], parts[1].value, excerpt)
         return closures.call(call, arguments, keywords, excerpt)
@@ -118,7 +117,7 @@ class Translation:
     def _arithmetic(self, node: ast.expr, sign: ast.operator, operands: Sequence[Part]) -> Part:
         """All but `+` take only numbers, which need not be weighed."""
         if not isinstance(sign, ast.Add) and any(type(part.value) in (str, list) for part in operands):
-            raise self._source.error(node, advice.FOR_TEXT_IN_ARITHMETIC)
+            raise self._text.error(node, corrections.FOR_TEXT_IN_ARITHMETIC)
         arguments = [self._paid(part, is_peeked=not isinstance(sign, ast.Add)) for part in operands]
         evaluate = self._called(node, ARITHMETIC[type(sign)], operands, arguments, {})
         return Part(evaluate, is_costly=isinstance(sign, ast.Pow), is_paid=True)
@@ -136,15 +135,13 @@ class Translation:
         try:
             return call(*values, **named)
         except Rejection as rejection:
-            raise self._source.error(node, rejection.reason) from None
+            raise self._text.error(node, rejection.reason) from None
 
     def _object(self, node: ast.Dict) -> Part:
         members: list[ast.expr] = []
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
-                raise self._source.error(
-                    value, "there is no **; write {k: v for k, v in items(a) + items(b)}"
-                )
+                raise self._text.error(value, "there is no **; write {k: v for k, v in items(a) + items(b)}")
             members += [key, value]
         return self._gathered(node, tables.object_of_members, members)
 
@@ -155,16 +152,15 @@ class Translation:
             if is_membership and isinstance(other, ast.Set):
                 other = ast.copy_location(ast.List(other.elts), other)
             part = self._part(other)
-            if isinstance(sign, ast.Is | ast.IsNot) and not (
-                part.is_literal and type(part.value) in (bool, type(None))
-            ):
-                raise self._source.error(node, "`is` is for None, True and False; write ==")
+            is_singleton = part.is_literal and type(part.value) in (bool, type(None))
+            if isinstance(sign, ast.Is | ast.IsNot) and not is_singleton:
+                raise self._text.error(node, "`is` is for None, True and False; write ==")
             is_table = isinstance(other, ast.Dict) or (
                 isinstance(other, ast.Name) and other.id not in self._slots
             )
             is_peeked = is_membership and is_table and len(node.ops) == 1
             links.append((COMPARISONS[type(sign)], self._paid(part, is_peeked=is_peeked)))
-        excerpt = self._source.excerpt(node)
+        excerpt = self._text.excerpt(node)
         if len(links) > 1:
             return Part(closures.chain(start, links, excerpt), is_paid=True)
         compare, end = links[0]
@@ -192,11 +188,11 @@ class Translation:
                 placeholders.append(self._paid(part))
                 texts.append("")
         followed = list(zip(placeholders, texts[1:], strict=True))
-        return Part(closures.template(texts[0], followed, self._source.excerpt(node)))
+        return Part(closures.template(texts[0], followed, self._text.excerpt(node)))
 
     def _placeholder(self, node: ast.FormattedValue) -> Part:
         if node.conversion not in (-1, ord("s")):
-            raise self._source.error(node.value, "a template has no !r or =; write {to_json(x)}")
+            raise self._text.error(node.value, "a template has no !r or =; write {to_json(x)}")
         value = self._part(node.value)
         if node.format_spec is None:
             return value
@@ -207,7 +203,7 @@ class Translation:
 
     def _comprehension(self, node: ast.expr, element: ast.expr, clauses: list[ast.comprehension]) -> Part:
         if len(clauses) > _MOST_LOOPS or any(clause.is_async for clause in clauses):
-            raise self._source.error(node, f"a comprehension has at most {_MOST_LOOPS} plain `for`s")
+            raise self._text.error(node, f"a comprehension has at most {_MOST_LOOPS} plain `for`s")
         outer_slots, steps_before, loops = self._slots, self.steps, []
         self._slots = dict(outer_slots)
         for clause in clauses:
@@ -225,15 +221,16 @@ class Translation:
         made = self._closure(element)
         self._slots = outer_slots
         steps_each = self.steps - steps_before
-        return Part(closures.comprehension(made, loops, steps_each, self._source.excerpt(node)), is_paid=True)
+        return Part(closures.comprehension(made, loops, steps_each, self._text.excerpt(node)), is_paid=True)
 
     def _note_as_list(self, node: ast.expr) -> None:
+        # Only inputs have slots from 0 up.
         if isinstance(node, ast.Name) and self._slots.get(node.id, METER) >= 0:
             self.listed.add(node.id)
 
     def _variable(self, node: ast.expr) -> int:
         if not isinstance(node, ast.Name):
-            raise self._source.error(node, "only a name can stand here, as in `for key, value in items(x)`")
+            raise self._text.error(node, "only a name can stand here, as in `for key, value in items(x)`")
         self.variable_count += 1
         self.steps += 1
         self._slots[node.id] = METER - self.variable_count
@@ -242,26 +239,26 @@ class Translation:
     def _call(self, node: ast.Call, name: str) -> Part:
         if name == "position":
             if node.args or node.keywords:
-                raise self._source.error(node, "position() takes nothing; to count from 1, add 1")
+                raise self._text.error(node, "position() takes nothing; to count from 1, add 1")
             self.uses_position = True
             return Part(itemgetter(self._position_slot))
         if name not in FUNCTIONS:
-            raise self._source.error(node, advice.for_function(name))
+            raise self._text.error(node, corrections.for_function(name))
         function = FUNCTIONS[name]
         parts = [self._part(argument) for argument in node.args]
         named = {keyword.arg or "**": self._part(keyword.value) for keyword in node.keywords}
-        signature = inspect.signature(function.call)
         try:
-            given = signature.bind(*parts, **named).arguments
+            given = signature_of(name).bind(*parts, **named).arguments
         except TypeError as error:
-            raise self._source.error(node, f"{error}; write {advice.usage(name)}") from None
+            raise self._text.error(node, f"{error}; write {corrections.usage(name)}") from None
         for argument in function.lists_among(node.args):
             self._note_as_list(argument)
         for parameter in function.literals:
             if parameter in given and not given[parameter].is_literal:
-                raise self._source.error(node, f"the {parameter} must be written out, in quotes")
+                raise self._text.error(node, f"the {parameter} must be written out, in quotes")
         # Functions look at their settings first, so a call with no value finds what is wrong with those.
-        if parts and len(given) > 1 and all(part.is_literal for part in [*parts[1:], *named.values()]):
+        has_settings = len(given) > 1  # the values of `min(a, b)` are all one parameter
+        if parts and has_settings and all(part.is_literal for part in [*parts[1:], *named.values()]):
             settings = {parameter: part.value for parameter, part in named.items()}
             self._tried(node, function.call, [None, *(part.value for part in parts[1:])], settings)
         return self._applied(node, function, parts, named)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ari_cli.artifacts.mapping_rows import Computed, Match, Tally, pairs_in
 from ari_cli.artifacts.offers import SURE, Offer, OfferedRow
-from ari_cli.compute.syntax import Source
+from ari_cli.compute.syntax import ParsedText
 from ari_cli.examples.comparing import differences
 from ari_cli.examples.offering import best_rows
 from ari_cli.examples.pairs import Examples
@@ -100,7 +100,7 @@ def _offer(row: OfferedRow, made: list[Any], examples: Examples, *, has_rival: b
 def _may_be_fitted(row: OfferedRow) -> bool:
     """An adviser may have seen the examples, and then a rule that tells cases apart proves nothing."""
     if isinstance(row, Computed):
-        return not row.inputs or any(map(_tells_cases_apart, ast.walk(Source(row.compute).tree)))
+        return not row.inputs or any(map(_tells_cases_apart, ast.walk(ParsedText(row.compute).tree)))
     if isinstance(row, Match):
         convert = row.convert
         return convert is not None and bool(convert.lookup or convert.date or convert.default is not ABSENT)

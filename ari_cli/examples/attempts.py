@@ -11,7 +11,7 @@ from ari_cli.values.absence import ABSENT
 
 
 @dataclass(frozen=True)
-class Finding:
+class Attempt:
     goal: Goal
     fits: list[Fit]  # the best first; none if nothing explains it
     blanks: tuple[Any, ...] = ()  # what stands in the target where it has no value
@@ -35,26 +35,26 @@ class Finding:
         return blanks[0] if blanks and all(blank == blanks[0] for blank in blanks) else ABSENT
 
 
-def best_of(ways: Iterator[list[Finding]], whole: list[Finding]) -> list[Finding]:
+def best_of(ways: Iterator[list[Attempt]], whole: list[Attempt]) -> list[Attempt]:
     """The earlier ways hold for lists of any length, so they win a tie. A flawless one ends the search."""
     best, best_merit = whole, _merit(whole) if whole and whole[0].fits else float("-inf")
-    for rank, findings in enumerate(ways):
-        is_walk = any(finding.walks for finding in findings)
-        merit = _merit(findings) * (1.2 if is_walk else 1) - 0.01 * rank
-        if findings and merit > best_merit:
-            best, best_merit = findings, merit
+    for rank, attempts in enumerate(ways):
+        is_walk = any(attempt.walks for attempt in attempts)
+        merit = _merit(attempts) * (1.2 if is_walk else 1) - 0.01 * rank
+        if attempts and merit > best_merit:
+            best, best_merit = attempts, merit
         exact = [each for each in best if each.is_exact and each.share == 1]
         follows_long_lists = any(each.walks and max(each.goal.scope.shown.positions) > 1 for each in exact)
-        if findings and (len(exact) == len(best) or (follows_long_lists and 3 * len(exact) > len(best))):
+        if attempts and (len(exact) == len(best) or (follows_long_lists and 3 * len(exact) > len(best))):
             break
     return best
 
 
-def _merit(findings: list[Finding]) -> float:
+def _merit(attempts: list[Attempt]) -> float:
     """The plain values that come out right, less those that do not, and a little for each rule."""
     merit = 0.0
-    for finding in findings:
-        for fit in finding.fits[:1]:
-            right = sum(1 for at in fit.right for _ in leaves(finding.goal.wanted[at]))
-            merit += right * (finding.share**2 - len(fit.wrong) / len(fit.right)) - 0.5
+    for attempt in attempts:
+        for fit in attempt.fits[:1]:
+            right = sum(1 for at in fit.right for _ in leaves(attempt.goal.wanted[at]))
+            merit += right * (attempt.share**2 - len(fit.wrong) / len(fit.right)) - 0.5
     return merit

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ari_cli.examples.attempts import Finding
+from ari_cli.examples.attempts import Attempt
 from ari_cli.examples.choosing import Trial, trial
 from ari_cli.examples.comparing import is_blank
 from ari_cli.examples.goals import Fit
@@ -23,8 +23,8 @@ class Verdict(NamedTuple):
     open_points: dict[int, set[Hashable]]
 
 
-def verdict(finding: Finding, fit: Fit) -> Verdict:
-    goal, tried = finding.goal, trial(finding.goal, fit.term)
+def verdict(attempt: Attempt, fit: Fit) -> Verdict:
+    goal, tried = attempt.goal, trial(attempt.goal, fit.term)
     records = goal.scope.others.records
     points: dict[int, set[Hashable]] = defaultdict(set)
     doubts = []
@@ -38,24 +38,24 @@ def verdict(finding: Finding, fit: Fit) -> Verdict:
 
     if failures := tried.failures:
         doubt(f"it would reject {_of_the_sample(failures, records)}", failures)
-    if lost := _lost(finding, fit, tried):
+    if lost := _lost(attempt, fit, tried):
         why = "lacks the code of" if "partial-lookup" in fit.term.traits else "gives no value for"
         doubt(f"it {why} {_of_the_sample(lost, records)}", lost)
-    if unlike := _with_other_places(finding, tried):
+    if unlike := _with_other_places(attempt, tried):
         doubt(f"it gives other decimal places than any example for {_of_the_sample(unlike, records)}", unlike)
     if guessed := sorted(fit.term.guessed):
         doubt(f"no example settles its condition for {_of_the_sample(guessed, records)}", guessed)
-    if longer := _with_longer_lists(finding, fit):
+    if longer := _with_longer_lists(attempt, fit):
         doubt(f"no example has as long a list as {_of_the_sample(longer, records)}", longer)
-    elif not records and _reads_a_lone_element(finding, fit):
+    elif not records and _reads_a_lone_element(attempt, fit):
         doubts.append("no example has a list of several elements")
-    for rival in finding.fits:
+    for rival in attempt.fits:
         if rival is not fit and rival.worth >= fit.worth - _LIKELY_RIVAL and rival.net >= fit.net:
             differing = tried.differs_from(trial(goal, rival.term))
             if differing or (len(tried.results) < len(fit.right) and _may_differ(fit, rival)):
                 doubt(f"{_in_words(fit, rival)} fits the examples as well", differing)
                 break
-    if not _is_shown_enough(finding, fit):
+    if not _is_shown_enough(attempt, fit):
         doubts.append("too few different examples show it")
     return Verdict("; ".join(doubts[:2]) or None, points)
 
@@ -64,19 +64,19 @@ def _of_the_sample(instances: list[int], records: list[int]) -> str:
     return f"{len({records[at] for at in instances}):,} of the source's other records"
 
 
-def _lost(finding: Finding, fit: Fit, tried: Trial) -> list[int]:
+def _lost(attempt: Attempt, fit: Fit, tried: Trial) -> list[int]:
     """The other instances that have an input and get no result, if no example is like that."""
     columns = fit.term.columns
     if "partial-lookup" not in fit.term.traits and any(
-        not is_blank(column.values[at]) for at in finding.goal.blank for column in columns
+        not is_blank(column.values[at]) for at in attempt.goal.blank for column in columns
     ):
         return []
     return [at for at in tried.blanks if any(not is_blank(column.other_values[at]) for column in columns)]
 
 
-def _with_other_places(finding: Finding, tried: Trial) -> list[int]:
+def _with_other_places(attempt: Attempt, tried: Trial) -> list[int]:
     """Of amounts in text, which may have to be padded or rounded in a way that no example shows."""
-    goal = finding.goal
+    goal = attempt.goal
     places = {len(text.partition(".")[2]) for text in goal.texts.values()}
     if goal.types != {str} or not goal.is_numeric or places == {0} or len(places) > 2:
         return []
@@ -84,9 +84,9 @@ def _with_other_places(finding: Finding, tried: Trial) -> list[int]:
     return [at for at, text in results if type(text) is str and len(text.partition(".")[2]) not in places]
 
 
-def _with_longer_lists(finding: Finding, fit: Fit) -> list[int]:
+def _with_longer_lists(attempt: Attempt, fit: Fit) -> list[int]:
     """The examples must show an element being passed over, or the rule may as well be to take all."""
-    scope = finding.goal.scope
+    scope = attempt.goal.scope
     longer: set[int] = set()
     for column in fit.term.columns:
         both = zip(
@@ -98,8 +98,8 @@ def _with_longer_lists(finding: Finding, fit: Fit) -> list[int]:
     return sorted(longer)
 
 
-def _reads_a_lone_element(finding: Finding, fit: Fit) -> bool:
-    shown = finding.goal.scope.shown.values
+def _reads_a_lone_element(attempt: Attempt, fit: Fit) -> bool:
+    shown = attempt.goal.scope.shown.values
     return any(max(lengths) == 1 for column in fit.term.columns for _, lengths in column.list_lengths(shown))
 
 
@@ -118,8 +118,8 @@ def _in_words(fit: Fit, rival: Fit) -> str:
     return "another rule" if rival.term.columns else "a constant"
 
 
-def _is_shown_enough(finding: Finding, fit: Fit) -> bool:
-    goal, term = finding.goal, fit.term
+def _is_shown_enough(attempt: Attempt, fit: Fit) -> bool:
+    goal, term = attempt.goal, fit.term
     examples = goal.scope.examples_among(fit.right)
     if not term.columns:
         is_the_only_value = goal.field.enum == (term.constant,)

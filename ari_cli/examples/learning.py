@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 from ari_cli.artifacts.mapping_rows import Computed, Match, Tally, Unmatched
 from ari_cli.artifacts.offers import ExampleEvidence, Offer, OfferedRow
 from ari_cli.examples.advised_rows import with_advised
-from ari_cli.examples.attempts import Finding
+from ari_cli.examples.attempts import Attempt
 from ari_cli.examples.offering import Offering, best_rows, with_doubt
 from ari_cli.examples.pairs import Examples
-from ari_cli.examples.questions import Question, worth_asking
 from ari_cli.examples.replay import Difference, Outcome, names_in, outcome_at, try_rows
-from ari_cli.examples.roots import other_records, root_of
 from ari_cli.examples.selection import selected, survey
-from ari_cli.examples.structure import Explainer
+from ari_cli.examples.start import other_records, start_of
+from ari_cli.examples.structure import StructureSearch
+from ari_cli.examples.telling_records import TellingRecord, most_telling
 from ari_cli.examples.workable import workable
 from ari_cli.schema.paths import format_path, parse_path, prefixes
 from ari_cli.values.absence import ABSENT
@@ -37,7 +37,7 @@ class Lesson:
     gaps: list[Difference]  # an example for each target that nothing explains
     failures: list[Difference]  # the first example that each row does not reproduce
     undeclared: list[str]  # places in the records after that the target schema lacks
-    questions: list[Question]
+    telling_records: list[TellingRecord]
 
     @property
     def rows(self) -> list[OfferedRow]:
@@ -75,7 +75,7 @@ def learn(examples: Examples, advised: Sequence[OfferedRow] = ()) -> Lesson:
             new = [path for path in survey([(0, record)]).filled(sources) if path not in shown_sources]
             found.open_points[number] |= {path: path for path in new if not sources.children(path)}
     failures = [each for outcome in found.outcomes.values() for each in outcome.failures[:1]]
-    return Lesson(evidence, found.gaps, failures, found.undeclared, worth_asking(found.open_points))
+    return Lesson(evidence, found.gaps, failures, found.undeclared, most_telling(found.open_points))
 
 
 class _Round(NamedTuple):
@@ -90,19 +90,19 @@ def _search(
     examples: Examples, chosen: list[int], others: dict[int, Any], advised: Sequence[OfferedRow]
 ) -> _Round:
     some = replace(examples, pairs=[examples.pairs[number] for number in chosen])
-    root, target = root_of(some, others), examples.target
-    explainer = Explainer(
-        target.fields, is_inferred=target.inferred, is_cell=examples.after.is_table, rows=root.rows
+    start, target = start_of(some, others), examples.target
+    structure = StructureSearch(
+        target.fields, is_inferred=target.inferred, is_cell=examples.after.is_table, rows=start.rows
     )
     with localcontext(Emin=MIN_EMIN, Emax=MAX_EMAX):  # a record may hold 1e9999999
-        findings = explainer.explain_all(root.scope, (), root.wanted)
-        offering = Offering(findings)
+        attempts = structure.explain_all(start.scope, (), start.wanted)
+        offering = Offering(attempts)
     offers = with_advised(workable(offering.offers, some, list(others.values())), advised, some)
-    undeclared = list(dict.fromkeys(map(format_path, explainer.undeclared)))
+    undeclared = list(dict.fromkeys(map(format_path, structure.undeclared)))
     return _Round(
         offers,
         _outcomes(offers, examples),
-        list(_gaps(findings, offers, examples, chosen)),
+        list(_gaps(attempts, offers, examples, chosen)),
         undeclared,
         offering.open_points,
     )
@@ -146,14 +146,14 @@ def _is_at_fault(row: OfferedRow, rejection: Rejection) -> bool:
 
 
 def _gaps(
-    findings: Sequence[Finding], offers: Sequence[Offer], examples: Examples, chosen: list[int]
+    attempts: Sequence[Attempt], offers: Sequence[Offer], examples: Examples, chosen: list[int]
 ) -> Iterator[Difference]:
     fields = examples.target.fields
     written = {parse_path(offer.row.target or "") for offer in offers if offer.row.examples}
     general = {fields.declared(steps) for steps in written}
     above = prefixes(filter(None, general))
-    for finding in findings:
-        goal = finding.goal
+    for attempt in attempts:
+        goal = attempt.goal
         declared = fields.declared(goal.target) or ()
         is_written = goal.target in written or declared in written
         is_inside_written = not general.isdisjoint(prefixes([declared]))

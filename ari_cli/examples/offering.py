@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from ari_cli.artifacts.mapping_rows import Match, Tally, Unmatched
 from ari_cli.artifacts.offers import BY_NAME, SURE, Offer, OfferedRow
-from ari_cli.examples.attempts import Finding
+from ari_cli.examples.attempts import Attempt
 from ari_cli.examples.certainty import verdict
 from ari_cli.examples.columns import Column
 from ari_cli.examples.goals import Fit, Goal
@@ -19,31 +19,31 @@ _MOST_OFFERS = 6
 
 
 class Offering:
-    def __init__(self, findings: Sequence[Finding]) -> None:
-        self._writer = RowWriter(findings)
+    def __init__(self, attempts: Sequence[Attempt]) -> None:
+        self._writer = RowWriter(attempts)
         # By record of the source's sample: what its answer would settle, and the path that this is about.
         self.open_points: dict[int, dict[Hashable, str]] = defaultdict(dict)
-        targets = [finding.goal.target for finding in findings if finding.fits]
+        targets = [attempt.goal.target for attempt in attempts if attempt.fits]
         # The lists whose elements are written by position, of which there is a second.
         self._tuples = {target[: target.index(1)] for target in targets if 1 in target}
-        self.offers = [offer for finding in findings for offer in self._offers(finding)]
-        self.offers += _alignments(findings, self.offers)
+        self.offers = [offer for attempt in attempts for offer in self._offers(attempt)]
+        self.offers += _alignments(attempts, self.offers)
 
-    def _offers(self, finding: Finding) -> Iterator[Offer]:
-        goal = finding.goal
+    def _offers(self, attempt: Attempt) -> Iterator[Offer]:
+        goal = attempt.goal
         if not goal.wanted:
-            yield from _always_blank(finding)
+            yield from _always_blank(attempt)
         # Another rule for an element might leave a gap before the next.
         is_in_tuple = not self._tuples.isdisjoint(prefixes([goal.target]))
-        for fit in finding.fits[:1] if is_in_tuple else _contenders(finding):
-            doubt, points = verdict(finding, fit)
-            row = self._writer.row(finding, fit.term).model_copy(update={"examples": _tally(goal, fit)})
-            if fit is finding.fits[0]:
+        for fit in attempt.fits[:1] if is_in_tuple else _contenders(attempt):
+            doubt, points = verdict(attempt, fit)
+            row = self._writer.row(attempt, fit.term).model_copy(update={"examples": _tally(goal, fit)})
+            if fit is attempt.fits[0]:
                 for record, own in points.items():
                     self.open_points[record] |= dict.fromkeys(own, format_path(goal.target))
             column = _main_column(goal, fit)
             pair = (column.field.path, goal.field.path) if column else None
-            yield Offer(row=with_doubt(row, doubt), pair=pair, weight=_weight(finding, fit) if pair else 0)
+            yield Offer(row=with_doubt(row, doubt), pair=pair, weight=_weight(attempt, fit) if pair else 0)
 
 
 def best_rows(offers: Sequence[Offer]) -> list[OfferedRow]:
@@ -64,19 +64,19 @@ def _main_column(goal: Goal, fit: Fit) -> Column | None:
     return max(fit.term.columns, key=goal.likeness, default=None)
 
 
-def _contenders(finding: Finding) -> list[Fit]:
+def _contenders(attempt: Attempt) -> list[Fit]:
     """The best term on each field, among those that the examples cannot tell from the very best."""
     by_field: dict[str | None, Fit] = {}
-    for fit in finding.fits:
-        best, column = finding.fits[0], _main_column(finding.goal, fit)
+    for fit in attempt.fits:
+        best, column = attempt.fits[0], _main_column(attempt.goal, fit)
         is_alike = fit.term.cost <= best.term.cost + 1 or not fit.term.columns
         if fit.net >= best.net and fit.worth >= best.worth - _NAMES_MAY_DECIDE and is_alike:
             by_field.setdefault(column.field.path if column else None, fit)
     return list(by_field.values())[:_MOST_OFFERS]
 
 
-def _weight(finding: Finding, fit: Fit) -> float:
-    best = finding.fits[0]
+def _weight(attempt: Attempt, fit: Fit) -> float:
+    best = attempt.fits[0]
     return round(SURE - (best.worth - fit.worth), 2) if best.term.columns else BY_NAME
 
 
@@ -87,24 +87,24 @@ def _tally(goal: Goal, fit: Fit) -> Tally:
     return Tally(reproduced=len(tried - failed), of=len(tried))
 
 
-def _always_blank(finding: Finding) -> Iterator[Offer]:
+def _always_blank(attempt: Attempt) -> Iterator[Offer]:
     """A null or an empty value that every example has. Any match by name outranks it."""
-    blank, target = finding.usual_blank, finding.goal.target
+    blank, target = attempt.usual_blank, attempt.goal.target
     is_at_top = len(target) == 1 and type(target[0]) is str
-    if is_at_top and len(finding.blanks) > 1 and blank is not ABSENT:
+    if is_at_top and len(attempt.blanks) > 1 and blank is not ABSENT:
         row = Unmatched(source=None, target=format_path(target), status="confident", constant=blank)
         yield Offer(row=with_doubt(row, "it is empty in every example"))
 
 
-def _alignments(findings: Sequence[Finding], offers: Sequence[Offer]) -> list[Offer]:
+def _alignments(attempts: Sequence[Attempt], offers: Sequence[Offer]) -> list[Offer]:
     """A match of each two lists, so that no row is in doubt about which one it follows."""
     sure = {offer.row.target for offer in offers if offer.row.status == "confident"}
     lists: dict[tuple[str, str], bool] = {}
-    for finding in findings:
-        for source, target in finding.walks if finding.fits else ():
+    for attempt in attempts:
+        for source, target in attempt.walks if attempt.fits else ():
             if len(source) > 1 and len(target) > 1 and isinstance(source[-1], Wildcard):
                 pair = format_path(source[:-1]), format_path(target[:-1])
-                lists[pair] = lists.get(pair, False) or format_path(finding.goal.target) in sure
+                lists[pair] = lists.get(pair, False) or format_path(attempt.goal.target) in sure
     return [
         Offer(row=Match(source=source, target=target, status="confident" if is_sure else "needs-review"))
         for (source, target), is_sure in lists.items()

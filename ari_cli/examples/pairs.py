@@ -95,7 +95,7 @@ def _readable(raws: list[RawRecord], name: str) -> list[RawRecord]:
     return raws
 
 
-class Pair(NamedTuple):
+class ExamplePair(NamedTuple):
     """Positions in the two files. Only `group_by` makes several before, and only `each` several after."""
 
     before: Sequence[int]
@@ -108,21 +108,21 @@ class Examples:
     target: Schema
     before: ExampleFile
     after: ExampleFile
-    pairs: list[Pair]
+    pairs: list[ExamplePair]
     inputs: Inputs
     regrouping: Regrouping
 
-    def given(self, pair: Pair, records: list[Any] | None = None) -> Any:
+    def given(self, pair: ExamplePair, records: list[Any] | None = None) -> Any:
         """The record before or, under `group_by`, the list of them."""
         rows = [(records or self.before.records)[at] for at in pair.before]
         return rows if self.inputs.group_by else rows[0]
 
-    def expected(self, pair: Pair) -> Any:
+    def expected(self, pair: ExamplePair) -> Any:
         """The record after or, under `each`, the list of them."""
         records = [self.after.records[at] for at in pair.after]
         return records if self.inputs.each else records[0]
 
-    def line(self, pair: Pair) -> int:
+    def line(self, pair: ExamplePair) -> int:
         """In the file of the records after."""
         return self.after.lines[pair.after[0]]
 
@@ -140,7 +140,7 @@ def read_examples(inputs: Inputs, source: Schema, target: Schema, warn: Warn) ->
     return Examples(source, target, before, after, pairs, inputs, regrouping)
 
 
-def _paired(before: ExampleFile, after: ExampleFile, inputs: Inputs, warn: Warn) -> list[Pair]:
+def _paired(before: ExampleFile, after: ExampleFile, inputs: Inputs, warn: Warn) -> list[ExamplePair]:
     keys = list(map(parse_path, inputs.group_by))
 
     def group_of(position: int) -> object:
@@ -158,16 +158,16 @@ def _paired(before: ExampleFile, after: ExampleFile, inputs: Inputs, warn: Warn)
         rest = f"; {after.name} has {counted(left, 'record')} with no counterpart" if left else ""
         count = counted(len(found.positions), "example")
         warn(f"paired {count} by their key, {' = '.join(found.key)}{rest}")
-    return [Pair(groups[one], [other]) for one, other in found.positions]
+    return [ExamplePair(groups[one], [other]) for one, other in found.positions]
 
 
-def _spread(before: ExampleFile, after: ExampleFile, regrouping: Regrouping) -> list[Pair]:
+def _spread(before: ExampleFile, after: ExampleFile, regrouping: Regrouping) -> list[ExamplePair]:
     """Under `each`, a record before stands for as many records after as it has elements."""
     pairs, start = [], 0
     for position, record in enumerate(before.records):
         elements = gather(record, regrouping.each, "")
         if elements is not ABSENT and elements:
-            pairs.append(Pair([position], range(start, start + len(elements))))
+            pairs.append(ExamplePair([position], range(start, start + len(elements))))
             start += len(elements)
     if start != len(after.records):
         raise AriError(

@@ -25,8 +25,8 @@ def remarks(lesson: Lesson, examples: Examples) -> Iterator[str]:
             f"nothing explains {counted(len(lines), 'target')}; "
             f"add examples, or write the rows with `ari review --compute`:{listing(lines)}"
         )
-    if lesson.questions and sample:
-        lines = [f"record {each.record + 1:,}, for {_some(each.paths)}" for each in lesson.questions]
+    if lesson.telling_records and sample:
+        lines = [f"record {each.record + 1:,}, for {_some(each.paths)}" for each in lesson.telling_records]
         yield f"as further examples, these records of {sample.name} would settle the most:{listing(lines)}"
 
 

@@ -9,7 +9,7 @@ from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion, Split
 from ari_cli.artifacts.mapping_rows import Computed, Match, Unmatched
 from ari_cli.artifacts.offers import OfferedRow
 from ari_cli.compute.functions import FUNCTIONS
-from ari_cli.examples.attempts import Finding
+from ari_cli.examples.attempts import Attempt
 from ari_cli.examples.choosing import trial
 from ari_cli.examples.columns import FAILED, Column
 from ari_cli.examples.terms import Term, as_written, literal, placeholder, runnable
@@ -26,8 +26,8 @@ _VARIABLES = {"a", "b", "k", "p", "v"}  # of the comprehensions that operations 
 class RowWriter:
     """What row a term needs also depends on the other rows."""
 
-    def __init__(self, findings: Sequence[Finding]) -> None:
-        best = [(finding.goal.target, finding.fits[0].term) for finding in findings if finding.fits]
+    def __init__(self, attempts: Sequence[Attempt]) -> None:
+        best = [(attempt.goal.target, attempt.fits[0].term) for attempt in attempts if attempt.fits]
         self._read = {column.path for _, term in best for column in term.columns}
         self._above_read = prefixes(column.steps for _, term in best for column in term.columns)
         self._splits = [
@@ -37,20 +37,20 @@ class RowWriter:
         ]
         self._above_written = prefixes(target for target, term in best if term.columns)
 
-    def row(self, finding: Finding, term: Term) -> OfferedRow:
-        target = format_path(finding.goal.target)
+    def row(self, attempt: Attempt, term: Term) -> OfferedRow:
+        target = format_path(attempt.goal.target)
         if term.constant is not ABSENT and (
-            finding.is_companion or self._always_appears(finding.goal.target)
+            attempt.is_companion or self._always_appears(attempt.goal.target)
         ):
             return Unmatched(
                 source=None, target=target, status="confident", constant=as_written(term.constant)
             )
-        convert = self._conversion(finding, term)
+        convert = self._conversion(attempt, term)
         if convert is not None:
             source = term.columns[0].path
             stated = None if convert == NO_CONVERSION else convert
             return Match(source=source, target=target, status="confident", convert=stated)
-        return self._computed(finding, term)
+        return self._computed(attempt, term)
 
     def _always_appears(self, target: Steps) -> bool:
         """A constant stays out of an optional object as long as the other rows put nothing into it."""
@@ -58,14 +58,14 @@ class RowWriter:
         start = elements[-1] + 2 if elements else 1
         return self._above_written.isdisjoint(target[:end] for end in range(start, len(target)))
 
-    def _conversion(self, finding: Finding, term: Term) -> Conversion | None:
+    def _conversion(self, attempt: Attempt, term: Term) -> Conversion | None:
         """None if a match would do something else than the term."""
-        goal, convert = finding.goal, term.convert
+        goal, convert = attempt.goal, term.convert
         if convert is None:
             return None
         (column,) = term.columns
         keeps_empty_text = (
-            term.is_copy and goal.types == {str} and (not finding.blanks or "" in finding.blanks)
+            term.is_copy and goal.types == {str} and (not attempt.blanks or "" in attempt.blanks)
         )
         # A match from outside a list wants an element to go into, and one from above another row only aligns.
         if (
@@ -82,7 +82,7 @@ class RowWriter:
             ):
                 return None  # `apply` would convert by what the schemas say, which the examples deny
         return convert.model_copy(
-            update=_cast(finding, term, column, convert) | _for_blanks(finding, column, convert)
+            update=_cast(attempt, term, column, convert) | _for_blanks(attempt, column, convert)
         )
 
     def _takes_every_piece(self, column: Column, split: Split) -> bool:
@@ -94,16 +94,16 @@ class RowWriter:
         last = min([most, *(each.position or 0 for each in alike if each.rest)])
         return split.position is None or {each.position for each in alike} >= set(range(last + 1))
 
-    def _computed(self, finding: Finding, term: Term) -> Computed:
-        goal, text, columns = finding.goal, runnable(term), list(term.columns)
+    def _computed(self, attempt: Attempt, term: Term) -> Computed:
+        goal, text, columns = attempt.goal, runnable(term), list(term.columns)
         if text.startswith("(") and term.is_copy:
             text = text[1:-1]
-        if _has_needless_places(finding, term):
+        if _has_needless_places(attempt, term):
             text = f"first([int(v) if v == int(v) else v for v in compact([{text}])])"
-        blank = finding.usual_blank
+        blank = attempt.usual_blank
         if blank in ("", []) and not term.is_total:
             text = f"first({text}, {literal(blank)})"
-        if term.is_total and _needs_an_anchor(finding, term):
+        if term.is_total and _needs_an_anchor(attempt, term):
             anchors = [column for column in goal.scope.plain_columns if not column.is_ever_blank]
             columns += sorted(anchors, key=lambda column: column.path not in self._read)[:1]
         inputs: dict[str, str] = {}
@@ -113,10 +113,10 @@ class RowWriter:
         return Computed(target=format_path(goal.target), inputs=inputs, compute=text, status="confident")
 
 
-def _cast(finding: Finding, term: Term, column: Column, convert: Conversion) -> dict[str, Any]:
+def _cast(attempt: Attempt, term: Term, column: Column, convert: Conversion) -> dict[str, Any]:
     """It would happen anyway; on the row, a reader sees it."""
-    wanted = value_types(finding.goal.field)
-    if convert.scale and _has_needless_places(finding, term):
+    wanted = value_types(attempt.goal.field)
+    if convert.scale and _has_needless_places(attempt, term):
         return {"cast": "integer"}
     is_plain_copy = not convert.says_what_values_mean and column.is_plain and not convert.split
     if not is_plain_copy or len(wanted) != 1 or wanted & {"object", "array"}:
@@ -125,9 +125,9 @@ def _cast(finding: Finding, term: Term, column: Column, convert: Conversion) -> 
     return {"cast": min(wanted)} if is_needed else {}
 
 
-def _has_needless_places(finding: Finding, term: Term) -> bool:
+def _has_needless_places(attempt: Attempt, term: Term) -> bool:
     """Whether it gives 4500.00 where the examples have 4500, and the target would take that as it is."""
-    goal = finding.goal
+    goal = attempt.goal
     if goal.types != {int} or "number" not in goal.field.types:
         return False
     results = goal.scope.results(term, list(goal.wanted)) + trial(goal, term).results
@@ -137,23 +137,23 @@ def _has_needless_places(finding: Finding, term: Term) -> bool:
     )
 
 
-def _for_blanks(finding: Finding, column: Column, convert: Conversion) -> dict[str, Any]:
+def _for_blanks(attempt: Attempt, column: Column, convert: Conversion) -> dict[str, Any]:
     if convert.default is not ABSENT:
         return {}
-    blank = finding.usual_blank
+    blank = attempt.usual_blank
     steps: dict[str, Any] = {}
-    takes_null = None in finding.blanks or (not finding.blanks and admits(finding.goal.field.types, "null"))
+    takes_null = None in attempt.blanks or (not attempt.blanks and admits(attempt.goal.field.types, "null"))
     if not takes_null and (None in column.values or None in column.other_values):
         steps["omit_null"] = True
-    is_filled_in = any(column.values[at] != blank for at in finding.goal.blank)
+    is_filled_in = any(column.values[at] != blank for at in attempt.goal.blank)
     if blank in (None, "", []) and is_filled_in:
         steps["default"] = blank
     return steps
 
 
-def _needs_an_anchor(finding: Finding, term: Term) -> bool:
+def _needs_an_anchor(attempt: Attempt, term: Term) -> bool:
     """A row all of whose inputs are absent gives nothing, so it may have to name a further one."""
-    scope = finding.goal.scope
+    scope = attempt.goal.scope
     for of_others in False, True:
         inputs = zip(
             *(column.other_values if of_others else column.values for column in term.columns), strict=True

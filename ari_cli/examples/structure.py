@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from ari_cli.examples.attempts import Finding, best_of
+from ari_cli.examples.attempts import Attempt, best_of
 from ari_cli.examples.choosing import believable
 from ari_cli.examples.codes import is_code
 from ari_cli.examples.companions import with_companions
@@ -13,9 +13,9 @@ from ari_cli.examples.comparing import is_blank
 from ari_cli.examples.element_kinds import kinds_in_order
 from ari_cli.examples.goals import Goal
 from ari_cli.examples.places import DEEPEST
-from ari_cli.examples.roots import Rows
 from ari_cli.examples.scopes import Scope
 from ari_cli.examples.search import search
+from ari_cli.examples.start import GroupedRows
 from ari_cli.examples.terms import MadeColumn
 from ari_cli.examples.walks import Walk, of_rows, walks
 from ari_cli.migration.plan.value_steps import result_operations
@@ -31,26 +31,28 @@ _MOST_STEPS = 40  # targets that others may build on
 Values = dict[int, Any]  # by instance of a scope; ABSENT where the place is not there
 
 
-class Explainer:
-    def __init__(self, targets: FieldTree, *, is_inferred: bool, is_cell: bool, rows: Rows | None) -> None:
+class StructureSearch:
+    def __init__(
+        self, targets: FieldTree, *, is_inferred: bool, is_cell: bool, rows: GroupedRows | None
+    ) -> None:
         self._rows = rows
         self._targets, self._is_inferred, self._is_cell = targets, is_inferred, is_cell
         self.undeclared: list[Steps] = []  # places in the examples that the target schema lacks
 
-    def explain_all(self, scope: Scope, at: Steps, values: Values) -> list[Finding]:
+    def explain_all(self, scope: Scope, at: Steps, values: Values) -> list[Attempt]:
         """Of all that lies in one scope. What is left open may be made from what is explained."""
-        findings = self.explain(scope, at, values)
-        own = [finding for finding in findings if finding.goal.scope is scope]
-        made = [_as_column(finding) for finding in own if _is_a_step(finding)][:_MOST_STEPS]
+        attempts = self.explain(scope, at, values)
+        own = [attempt for attempt in attempts if attempt.goal.scope is scope]
+        made = [_as_column(attempt) for attempt in own if _is_a_step(attempt)][:_MOST_STEPS]
         if not made:
-            return findings
+            return attempts
         wider = scope.with_columns(made)
         return [
             _retried(each, wider) if each.goal.scope is scope and _is_open(each) else each
-            for each in findings
+            for each in attempts
         ]
 
-    def explain(self, scope: Scope, at: Steps, values: Values) -> list[Finding]:
+    def explain(self, scope: Scope, at: Steps, values: Values) -> list[Attempt]:
         kinds = Counter(type(value) for value in values.values() if not is_blank(value))
         goal = self._goal(scope, at, values)
         if at and goal is None and not self._targets.next_steps(at):
@@ -60,10 +62,10 @@ class Explainer:
         usual = kinds.most_common(1)[0][0] if kinds else None
         blanks = tuple(value for value in values.values() if is_blank(value))
         if usual not in (list, dict) or len(at) >= DEEPEST:
-            return [Finding(goal, believable(goal, search(goal)) if kinds else [], blanks)] if goal else []
+            return [Attempt(goal, believable(goal, search(goal)) if kinds else [], blanks)] if goal else []
         whole = []
         if goal and self._may_be_whole(at, goal):
-            whole = [Finding(goal, believable(goal, search(goal, depth=2)), blanks)]
+            whole = [Attempt(goal, believable(goal, search(goal, depth=2)), blanks)]
             if whole[0].is_plainly_exact:
                 return whole
         ways = self._of_object(scope, at, values) if usual is dict else self._of_list(scope, at, values)
@@ -85,7 +87,7 @@ class Explainer:
         has_objects = bool(self._targets.next_steps((*self._targets.listed(at), Wildcard.ITEMS)))
         return self._is_inferred or not (is_declared or has_objects)
 
-    def _of_object(self, scope: Scope, at: Steps, values: Values) -> Iterator[list[Finding]]:
+    def _of_object(self, scope: Scope, at: Steps, values: Values) -> Iterator[list[Attempt]]:
         objects = {instance: value if type(value) is dict else {} for instance, value in values.items()}
         following = self._targets.all_next_steps(self._targets.listed(at))
         if following == [Wildcard.VALUES]:
@@ -93,17 +95,17 @@ class Explainer:
                 yield self._along(walk, at, Wildcard.VALUES)
         marks = {place[0] for place, _ in at[-1].conditions} if at and isinstance(at[-1], Filter) else set()
         keys = Counter(key for each in objects.values() for key in each if key not in marks)
-        findings = []
+        attempts = []
         for key, count in keys.items():
             if key in following or (is_code(key) and (count > 1 or Wildcard.VALUES not in following)):
                 members = {instance: each.get(key, ABSENT) for instance, each in objects.items()}
-                findings += self.explain(scope, (*at, key), members)
+                attempts += self.explain(scope, (*at, key), members)
         filled = {instance for instance, each in objects.items() if not is_blank(each)}
         is_element = bool(at) and isinstance(at[-1], int | Filter)
         is_optional = is_element or len(filled) < len(objects)
-        yield with_companions(findings, scope, filled) if is_optional else findings
+        yield with_companions(attempts, scope, filled) if is_optional else attempts
 
-    def _of_list(self, scope: Scope, at: Steps, values: Values) -> Iterator[list[Finding]]:
+    def _of_list(self, scope: Scope, at: Steps, values: Values) -> Iterator[list[Attempt]]:
         lists = {instance: value if type(value) is list else [] for instance, value in values.items()}
         if self._rows and (*at, Wildcard.ITEMS) == self._rows.into:
             yield self._along(of_rows(scope, lists, self._rows.groups), at, Wildcard.ITEMS)
@@ -123,19 +125,19 @@ class Explainer:
 
     def _by_element(
         self, scope: Scope, at: Steps, lists: dict[int, list[Any]], choices: Iterable[int | Filter]
-    ) -> list[Finding]:
-        findings = []
+    ) -> list[Attempt]:
+        attempts = []
         for choice in choices:
             elements = {instance: _element(each, choice) for instance, each in lists.items()}
-            findings += self.explain(scope, (*at, choice), elements)
-        return findings
+            attempts += self.explain(scope, (*at, choice), elements)
+        return attempts
 
-    def _along(self, walk: Walk, at: Steps, step: Wildcard) -> list[Finding]:
-        findings = self.explain_all(walk.scope, (*at, step), dict(enumerate(walk.wanted)))
+    def _along(self, walk: Walk, at: Steps, step: Wildcard) -> list[Attempt]:
+        attempts = self.explain_all(walk.scope, (*at, step), dict(enumerate(walk.wanted)))
         lists = walk.scope.bases[-1], (*at, step)
         return [
-            replace(finding, walks=(lists, *finding.walks), share=finding.share * walk.share)
-            for finding in findings
+            replace(attempt, walks=(lists, *attempt.walks), share=attempt.share * walk.share)
+            for attempt in attempts
         ]
 
 
@@ -145,35 +147,35 @@ def _element(elements: list[Any], choice: int | Filter) -> Any:
     return elements[choice] if choice < len(elements) else ABSENT
 
 
-def _is_a_step(finding: Finding) -> bool:
-    if not finding.is_exact or finding.goal.types & {list, dict, bool}:
+def _is_a_step(attempt: Attempt) -> bool:
+    if not attempt.is_exact or attempt.goal.types & {list, dict, bool}:
         return False
-    term = finding.fits[0].term
-    return bool(term.columns) and not term.is_copy and not term.is_total and len(finding.goal.counts) > 1
+    term = attempt.fits[0].term
+    return bool(term.columns) and not term.is_copy and not term.is_total and len(attempt.goal.counts) > 1
 
 
-def _as_column(finding: Finding) -> MadeColumn:
-    goal, term = finding.goal, finding.fits[0].term
+def _as_column(attempt: Attempt) -> MadeColumn:
+    goal, term = attempt.goal, attempt.fits[0].term
     shown = goal.scope.results(term, range(goal.scope.size))
     others = goal.scope.results(term, range(len(goal.scope.others.values)), of_others=True)
     return MadeColumn(term, goal.target, goal.field, shown, others)
 
 
-def _is_open(finding: Finding) -> bool:
-    is_plain = bool(finding.goal.wanted) and not finding.goal.types & {list, dict}
-    return is_plain and not finding.is_exact
+def _is_open(attempt: Attempt) -> bool:
+    is_plain = bool(attempt.goal.wanted) and not attempt.goal.types & {list, dict}
+    return is_plain and not attempt.is_exact
 
 
-def _retried(finding: Finding, wider: Scope) -> Finding:
-    goal = replace(finding.goal, scope=wider)
+def _retried(attempt: Attempt, wider: Scope) -> Attempt:
+    goal = replace(attempt.goal, scope=wider)
     fits = believable(goal, search(goal))
-    is_better = fits and fits[0].is_exact and (not finding.fits or fits[0].worth > finding.fits[0].worth)
-    return replace(finding, fits=fits) if is_better else finding
+    is_better = fits and fits[0].is_exact and (not attempt.fits or fits[0].worth > attempt.fits[0].worth)
+    return replace(attempt, fits=fits) if is_better else attempt
 
 
-def _is_grounded(findings: list[Finding], walk: Walk) -> bool:
+def _is_grounded(attempts: list[Attempt], walk: Walk) -> bool:
     """Lists of one element are as long as many others, so half of the rules must read the element."""
     level = len(walk.scope.bases) - 1
-    terms = [finding.fits[0].term for finding in findings if finding.fits and finding.fits[0].term.columns]
+    terms = [attempt.fits[0].term for attempt in attempts if attempt.fits and attempt.fits[0].term.columns]
     inner = sum(any(column.level >= level for column in term.columns) for term in terms)
     return inner > 0 and (2 * inner >= len(terms) or max(walk.scope.shown.positions) > 1)

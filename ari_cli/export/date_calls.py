@@ -10,12 +10,11 @@ They pass along a moment, in parts that a double holds exactly:
 """
 
 import re
-from typing import Any, NamedTuple
 
+from ari_cli.export.snippets import Call, Pattern
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import EPOCH_DAYS, EPOCH_UNITS, has_offset, has_time
 
-Call = tuple[Any, ...]  # a helper's name and its arguments
 _END = r"(?![\s\S])"  # `$` also matches before a last line break
 _DATE_TIME = (
     "^([0-9]{4})-([0-9]{2})-([0-9]{2})[Tt ]([0-9]{2}):([0-9]{2}):([0-9]{2})"
@@ -24,10 +23,6 @@ _DATE_TIME = (
 _DATE_TIME_LETTERS = "YmdHMSfzhi"  # one for each group; z, h and i are the offset's sign, hours and minutes
 _NUMERIC = re.compile(r"(?:%[YmdHMS]|[-/.:,_ TZ])+")
 _SECONDS_IN_LAST_PART = {"": 86400, "H": 3600, "HM": 60, "HMS": 1}  # by the parts of the time in a pattern
-
-
-class Pattern(NamedTuple):
-    text: str
 
 
 def date_calls(dates: Dates) -> list[Call]:

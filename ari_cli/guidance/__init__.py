@@ -1,1 +1,1 @@
-"""What users bring besides the schemas: hints, concepts and memory."""
+"""Hints and concepts, as evidence and as constraints; and the gathering of all else that users bring."""

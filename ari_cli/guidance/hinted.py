@@ -45,20 +45,7 @@ class Guidance:
         self._ontology = Ontology(hints.concepts, lexicon, self._name)
         self.lexicon = self._ontology.lexicon
 
-        groups = (self._pairs(group, "exclusive") for group in hints.exclusive)
-        pins = self._pairs(hints.pin, "pin")
-        self.constraints = Constraints(
-            pins=pins,
-            bans=self._pairs(hints.forbid, "forbid"),
-            exclusions=tuple(pairs for group in groups for pairs in combinations(group, 2)),
-            closed_sources=self._ignored(hints.ignore.source, source.fields, "source", pins),
-            closed_targets=self._ignored(hints.ignore.target, target.fields, "target", pins),
-        )
-        if contradicted := set(self.constraints.pins) & set(self.constraints.bans):
-            raise AriError(
-                f"{self._name}: {' -> '.join(min(contradicted))} is both pinned and forbidden; "
-                "remove one of them"
-            )
+        self.constraints = self._constraints(hints)
         self.codes = hints.codes
         for code in hints.codes:
             if code.source is not None:
@@ -67,6 +54,24 @@ class Guidance:
                 target.fields.require(code.target, "target", f"{self._name}: codes")
         hinted = None if inputs.hints is None else self.constraints
         self.present = PresentRun(source.fields, target.fields, hinted, self.codes)
+
+    def _constraints(self, hints: Hints) -> Constraints:
+        sources, targets = self._declared
+        groups = (self._pairs(group, "exclusive") for group in hints.exclusive)
+        pins = self._pairs(hints.pin, "pin")
+        constraints = Constraints(
+            pins=pins,
+            bans=self._pairs(hints.forbid, "forbid"),
+            exclusions=tuple(pairs for group in groups for pairs in combinations(group, 2)),
+            closed_sources=self._ignored(hints.ignore.source, sources, "source", pins),
+            closed_targets=self._ignored(hints.ignore.target, targets, "target", pins),
+        )
+        if contradicted := set(pins) & set(constraints.bans):
+            raise AriError(
+                f"{self._name}: {' -> '.join(min(contradicted))} is both pinned and forbidden; "
+                "remove one of them"
+            )
+        return constraints
 
     def features(
         self, carried: KeptRows, *, wanted: Sequence[PathPair] = (), family: str | None = None

@@ -53,7 +53,7 @@ _OTHER_ORIGIN = lazy_pattern(
 _REPEATED_GROUP = lazy_pattern(r"\)[*+{]")  # matching could take exponential time, and no date needs it
 # What names a unit of time, but not that of the count: "30 days later", "not milliseconds".
 _ASIDE = lazy_pattern(r"(?:\b\d{1,4}[ -]|\bnot (?:in )?)[a-z]+|\b[a-z]+[ -](?:precision|resolution|accuracy)")
-# Looser than units.py, since they are only asked about a field that faces a date.
+# Looser than stated_units.py, since they are only asked about a field that faces a date.
 _UNIT_WORDS = {
     "epoch-nanoseconds": lazy_pattern(r"nanos|nsec|(?<![a-z])ns(?![a-z])"),
     "epoch-microseconds": lazy_pattern(r"micros(?!oft)|usec"),

@@ -31,7 +31,7 @@ class KeyAndValue(NamedTuple):
 
 
 def element_members(field: Field, fields: FieldTree) -> list[Field]:
-    """None unless the field is a list of objects."""
+    """Empty unless the field is a list of objects."""
     children = fields.children(field.path)
     if not children or not is_list(field):
         return []

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from ari_cli.language.words import squashed
 from ari_cli.meaning.reading import meaning_of
 from ari_cli.meaning.senses import flag_topic, sense_of
-from ari_cli.meaning.units import stated_units, subject_of
+from ari_cli.meaning.stated_units import stated_units, subject_of
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 

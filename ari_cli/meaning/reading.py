@@ -10,7 +10,8 @@ from ari_cli.meaning.codes import described_codes, explained_codes
 from ari_cli.meaning.conventions import stated_conventions
 from ari_cli.meaning.date_formats import DateFormats, date_formats
 from ari_cli.meaning.senses import Sense, sense_of
-from ari_cli.meaning.units import FRACTION, PERCENT, Unit, stated_units
+from ari_cli.meaning.stated_units import stated_units
+from ari_cli.meaning.units import FRACTION, PERCENT, Unit
 from ari_cli.meaning.vocabulary import context_words
 from ari_cli.meaning.zones import Zone, stated_zone
 from ari_cli.schema.fields import Field, sampled_date_formats, value_types

@@ -87,7 +87,7 @@ def input_name(field: Field) -> str:
 
 def _named(name: str, sources: FieldTree, place: str) -> str | None:
     """None for a word such as `null`, about which the checker has more to say."""
-    from ari_cli.compute.advice import is_misspelled_word
+    from ari_cli.compute.corrections import is_misspelled_word
 
     namesakes = [field for field in sources if input_name(field) == name]
     if not namesakes and is_misspelled_word(name):

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from ari_cli.compute.advice import usage
 from ari_cli.compute.compiler import checked, evaluator
+from ari_cli.compute.corrections import usage
 from ari_cli.compute.expression import ExpressionError
 from ari_cli.compute.functions import FUNCTIONS
 from ari_cli.values.scalars import Rejection

@@ -9,8 +9,8 @@ from ari_cli.artifacts.mapping import Mapping, MappingHeader
 from ari_cli.artifacts.mapping_rows import Match
 from ari_cli.meaning.date_formats import with_sampled_dates
 from ari_cli.meaning.reading import Meaning
+from ari_cli.meaning.stated_units import stated_units
 from ari_cli.meaning.unit_factors import are_comparable, factor_between
-from ari_cli.meaning.units import stated_units
 from ari_cli.meaning.vocabulary import vocabulary
 from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.suggest.code_tables import word_similarity

@@ -65,6 +65,6 @@ def fields_named_in(
 
 
 def _nodes(expression: Expression) -> Iterator[ast.AST]:
-    from ari_cli.compute.syntax import Source  # most mappings have no use for it
+    from ari_cli.compute.syntax import ParsedText  # most mappings have no use for it
 
-    return ast.walk(Source(expression.text).tree)
+    return ast.walk(ParsedText(expression.text).tree)

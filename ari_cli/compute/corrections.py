@@ -1,12 +1,11 @@
 """What to write instead of what Python, SQL or JavaScript would allow."""
 
 import ast
-import inspect
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-from ari_cli.compute.functions import FUNCTIONS
+from ari_cli.compute.functions import FUNCTIONS, signature_of
 
 FOR_TEXT_IN_ARITHMETIC = "this sign takes only numbers; write a template as f'{x}', and pad with pad_left()"
 _NO_CLOCK = "an expression cannot read the clock or draw lots; use a constant, or uuid5(x)"
@@ -84,7 +83,7 @@ _CONSTRUCTS: dict[type[ast.AST], str] = {
 def usage(name: str) -> str:
     """As in `round(value, [digits])`."""
     words = []
-    for parameter in inspect.signature(FUNCTIONS[name].call).parameters.values():
+    for parameter in signature_of(name).parameters.values():
         if parameter.kind is parameter.VAR_POSITIONAL:
             words.append("a, b, ...")
         elif parameter.kind is parameter.KEYWORD_ONLY:

@@ -12,20 +12,20 @@ from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import json_text
 
 
-class Rows(NamedTuple):
+class GroupedRows(NamedTuple):
     """Under `group_by`: the target's elements that the rows of a group make, and each example's rows."""
 
     into: Steps
     groups: list[list[Any]]
 
 
-class Root(NamedTuple):
+class Start(NamedTuple):
     scope: Scope
     wanted: dict[int, Any]
-    rows: Rows | None
+    rows: GroupedRows | None
 
 
-def root_of(examples: Examples, others: dict[int, Any]) -> Root:
+def start_of(examples: Examples, others: dict[int, Any]) -> Start:
     groups = [[examples.before.records[at] for at in pair.before] for pair in examples.pairs]
     shown = of_records([rows[0] for rows in groups], range(len(groups)))
     scope = Scope(
@@ -36,7 +36,7 @@ def root_of(examples: Examples, others: dict[int, Any]) -> Root:
         if isinstance(step, Wildcard | Filter):
             scope = _along(scope, each[: depth + 1])
     wanted = [examples.after.records[at] for pair in examples.pairs for at in pair.after]
-    return Root(scope, dict(enumerate(wanted)), Rows(into, groups) if into else None)
+    return Start(scope, dict(enumerate(wanted)), GroupedRows(into, groups) if into else None)
 
 
 def other_records(examples: Examples) -> dict[int, Any]:
