@@ -24,7 +24,7 @@ def broken_keyword(field: Field) -> Callable[[Any], str | None]:
 def _schema(field: Field) -> dict[str, Any]:
     """In a list, at any depth, the rules for plain values hold for its items."""
     plain = {
-        "format": field.format,
+        "format": None if field.is_offset_optional else field.format,
         "pattern": field.pattern,
         "minLength": field.min_length,
         "maxLength": field.max_length,

@@ -96,6 +96,8 @@ class Field(Deferred, frozen=True):
     required: bool = False  # within its parent
     null_is_absent: bool = False  # its format has no other way to say that a value is absent
     format: str | None = None
+    # Of XML's dates and times. Only the trial of a value needs it.
+    is_offset_optional: bool = pydantic.Field(default=False, exclude=True, repr=False)
     title: str = ""
     description: str = ""
     other_descriptions: tuple[str, ...] = ()  # of a plain value, in further branches of a union

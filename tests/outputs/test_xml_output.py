@@ -168,3 +168,17 @@ def test_apply_writes_a_valid_catalog(ari, tmp_path):
     first, second = OTHER_LIBRARY.to_dict(tmp_path / "out.xml")["book"]
     assert first["price"] == {"@currency": "EUR", "$": Decimal("19.90")}
     assert (first["title"], second["author"]) == ("Tides & Currents", ["Ana Ruiz", "Tom Okafor"])
+
+
+def test_a_local_time_is_a_valid_constant_for_an_xsd(ari, tmp_path):
+    (tmp_path / "t.xsd").write_text(
+        '<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"><xs:element name="file"><xs:complexType>'
+        '<xs:attribute name="id" type="xs:string"/><xs:attribute name="made" type="xs:dateTime"/>'
+        "</xs:complexType></xs:element></xs:schema>"
+    )
+    (tmp_path / "s.json").write_text('{"properties":{"id":{"type":"string"}}}')
+    ari("map", "s.json", "t.xsd", "-o", "m.jsonl")
+    ari("review", "m.jsonl", "--constant", "made=2027-01-04T10:00:00", "--accept-group", "$")
+    ari("check", "m.jsonl")
+    ari("review", "m.jsonl", "--constant", "made=tomorrow")
+    assert "limit-mismatch" in ari("check", "m.jsonl", status=1).stdout

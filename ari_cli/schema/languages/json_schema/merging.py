@@ -165,6 +165,8 @@ def _notes(node: Subschema) -> dict[str, Any]:
         notes["concept"] = concept
     if node.place.value.get("x-null-is-absent") is True:
         notes["null_is_absent"] = True
+    if node.place.value.get("x-offset-optional") is True:
+        notes["is_offset_optional"] = True
     if target := node.parts.get("$ref"):
         document = target.place.document
         is_other_file = document.path and document is not node.place.document
