@@ -25,6 +25,7 @@ from ari_cli.mapping.proposing.pair_lists import propose_pair_lists
 from ari_cli.mapping.proposing.parts import propose_parts
 from ari_cli.mapping.proposing.recursion import propose_recursion
 from ari_cli.mapping.proposing.revision import Revision, used_by
+from ari_cli.mapping.proposing.standard_codes import propose_standard_codes
 from ari_cli.mapping.proposing.temperatures import propose_temperatures
 from ari_cli.mapping.proposing.twins import Twins
 from ari_cli.mapping.proposing.unions import propose_both_forms
@@ -73,8 +74,10 @@ def finished(
         adviser.propose_rows()
     propose_recursion(revision)
     propose_pair_lists(revision)
-    propose_parts(revision, trial.trees if trial else {"source": sources, "target": targets})
+    sampled: Trees = trial.trees if trial else {"source": sources, "target": targets}
+    propose_parts(revision, sampled)
     propose_temperatures(revision)
+    propose_standard_codes(revision, sampled["source"])
     propose_constants(revision)
     propose_both_forms(revision)
     if adviser:
