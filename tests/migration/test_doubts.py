@@ -88,6 +88,10 @@ PERCENT, FRACTION = ({"type": "number", "description": f"As a {unit}"} for unit 
 ANY_TEXT = {"type": ["string", "null"]}
 
 
+def described(description):
+    return {"type": "string", "description": description}
+
+
 @pytest.mark.parametrize(
     ("source", "target", "values", "target_values", "doubt"),
     [
@@ -106,6 +110,24 @@ ANY_TEXT = {"type": ["string", "null"]}
         ("number", "number", [19, 250], [19.99, 12.5], None),
         ("string", "string", ["M", "F", "M", "M"], ["male", "female"], "spell their values"),
         ("string", "string", ["DE", "DE"], ["FR"], None),
+        ("string", described("In ISO 8601"), ["03/25/1980", "12/01/1975"], None, "ISO 8601, which 2 of 2"),
+        ("string", described("In ISO 8601"), ["2024-03-18 09:30"], None, "ISO 8601"),
+        ("string", described("In ISO 8601"), ["2024-03-18", "2024-03-18T09:30:00.5+01:00"], None, None),
+        ("string", described("An ISO 8601 duration"), ["PT1H30M", "P3D"], None, None),
+        ("string", described("An ISO 8601 duration"), ["1:30"], None, "ISO 8601"),
+        (
+            "string",
+            described("In E.164 format"),
+            ["(617) 555-0100", "+16175550100"],
+            None,
+            "E.164, which 1 of 2",
+        ),
+        ("string", described("An IANA time zone"), ["Eastern Time"], None, "IANA"),
+        ("string", described("An IANA time zone"), ["America/New_York", "UTC", "Etc/GMT+1"], None, None),
+        ("string", described("ISO 3166-1 alpha-2"), ["+49"], None, "ISO 3166"),
+        ("string", described("Two-letter state code"), ["New York"], None, "2 letters"),
+        ("integer", described("5-digit ZIP code"), [2110, 10001], None, "5 digits, which 1 of 2"),
+        ("string", described("An ISO 639 code, then an ISO 3166 code"), ["en US"], None, None),
     ],
 )
 def test_a_row_that_fails_on_its_samples_needs_review(tmp_path, source, target, values, target_values, doubt):

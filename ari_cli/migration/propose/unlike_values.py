@@ -6,6 +6,7 @@ from statistics import median_low
 from typing import Any
 
 from ari_cli.language.words import split_words
+from ari_cli.migration.propose.cited_forms import unlike_the_cited_form
 from ari_cli.schema.fields import Field
 from ari_cli.values.folding import folded
 from ari_cli.values.scalars import to_number
@@ -20,7 +21,11 @@ def unlike_the_targets(converted: Sequence[tuple[Any, Any]], target: Field) -> s
     if any(type(value) is str and "e" in value.lower() and _is_number(result) for value, result in converted):
         return "some sample values are texts with an E in them, which would be read as powers of ten"
     results = [result for _, result in converted if result is not None]
-    if not results or not target.samples or target.enum:
+    if target.enum:
+        return None
+    if doubt := unlike_the_cited_form([text for text in results if type(text) is str and text], target):
+        return doubt
+    if not results or not target.samples:
         return None
     if all(map(_is_number, results)):
         return _other_magnitude(results, target)
