@@ -122,3 +122,15 @@ def test_an_odd_value_in_one_example_leaves_the_other_targets_alone(odd, tmp_pat
     for each in after[1:]:
         each["new_n"], each["new_list"] = each["new_n"] * 3, each["new_list"][::-1]
     assert Learned(tmp_path, before, after).row("$.key").compute == "upper(id)"
+
+
+def test_only_a_negative_example_tells_cutting_off_from_rounding_down(tmp_path):
+    def learned(amounts):
+        before, after = [{"exact": each} for each in amounts], [{"whole": int(each)} for each in amounts]
+        return Learned(tmp_path, before, after, others=[{"exact": Decimal("-1.5")}]).row("$.whole")
+
+    amounts = [Decimal(amount) / 4 for amount in AMOUNTS]
+    assert learned(amounts).status == "needs-review"
+    (tmp_path / "mapping.jsonl").unlink()
+    row = learned([*amounts, Decimal("-7.75")])
+    assert (row.compute, row.status) == ("int(exact)", "confident")

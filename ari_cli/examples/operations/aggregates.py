@@ -11,15 +11,18 @@ from ari_cli.examples.scopes import Scope
 from ari_cli.examples.terms import Term, call, literal, operation, read
 
 
-def plain_lists(scope: Scope) -> list[Column]:
-    """Lists of plain values. One that is a field is read as that, and not by its elements."""
-    return [
-        column
+def plain_lists(scope: Scope) -> dict[Column, Term]:
+    """Lists of plain values, each with the term that reads it.
+
+    One that is a field is read as that, and not by its elements.
+    """
+    return {
+        column: listed(column)
         for column in scope.columns
         if column.types == {list}
         and not (column.is_gathered and column.path.endswith("[*]"))
         and not any(type(item) in (list, dict) for value in column.values for item in items_of(value))
-    ]
+    }
 
 
 def listed(column: Column) -> Term:
@@ -30,8 +33,7 @@ def listed(column: Column) -> Term:
 
 
 def aggregates(goal: Goal) -> Iterator[Term]:
-    for column in goal.scope.shared(plain_lists):
-        source = listed(column)
+    for column, source in goal.scope.shared(plain_lists).items():
         items = {at: column.item_texts[at] for at in goal.seeds}
         if goal.is_most(sum(goal.texts.get(at) in found for at, found in items.items())):
             yield call(f"first({source})", source, cost=3)

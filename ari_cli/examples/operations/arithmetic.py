@@ -95,7 +95,7 @@ def _finished(term: Term, places: set[int], *, is_text: bool, may_cut: bool = Tr
     if max(places):
         yield call(f"round({term}, {max(places)})", term, cost=2)
     else:
-        for function, cost in ("round", 2), ("floor", 3), ("ceil", 4):
+        for function, cost in ("round", 2), ("floor", 3), ("int", 3.5), ("ceil", 4):
             yield call(f"{function}({term})", term, cost=cost)
 
 

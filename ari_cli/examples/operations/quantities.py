@@ -60,12 +60,12 @@ def _totals(scope: Scope) -> Iterator[Term]:
         if column.types == {list} and (not column.is_gathered or isinstance(column.steps[-1], Filter)):
             yield call(f"len({listed(column)})", read(column), cost=2)
     members: dict[str, list[tuple[Term, str]]] = {}
-    for column in scope.shared(plain_lists):
+    for column, source in scope.shared(plain_lists).items():
         items = [item for value in column.values for item in items_of(value)]
         is_text = all(type(item) is str and _PLAIN.fullmatch(item) for item in items)
         if not is_text and not all(type(item) in (int, Decimal) for item in items):
             continue
-        source, item = listed(column), "number({})" if is_text else "{}"
+        item = "number({})" if is_text else "{}"
         numbers = f"[number(v) for v in {read(column)}]" if is_text else source.text
         yield call(f"sum({numbers})", source, cost=1.5)
         if any(len(items_of(value)) > 1 for value in column.values):
