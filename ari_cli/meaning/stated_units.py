@@ -79,8 +79,10 @@ def stated_units(name: str, title: str, description: str) -> tuple[Unit, ...]:
     if len(split_words(prose)) <= _LONGEST_LABEL:
         labels.append(_words(prose))
     context = frozenset((*labels[0], *labels[1], *split_words(sentences(description)[0])))
-    units = [mention.unit for label in labels for mention in _in_label(label, context)]
-    return _reconciled([*units, *_in_prose(prose, context)]) or _fixed_point(name, prose)
+    units = [mention.unit for label in labels if label for mention in _in_label(label, context)]
+    if prose:
+        units += _in_prose(prose, context)
+    return _reconciled(units) if units else _fixed_point(name, prose)
 
 
 def subject_of(name: str) -> Words:

@@ -113,14 +113,16 @@ def read_text(file: FileName) -> str:
 
 
 def numbered_lines(file: FileName) -> Iterator[tuple[int, str]]:
-    """One at a time, without their ends. As bytes, a line ends only at CR or LF, and not at U+2028."""
+    """Decoded one at a time. A line ends at CR or LF, and not at U+2028, which a JSON string may hold."""
     with open_input(file) as stream:
-        lines = (line for piece in stream for line in piece.splitlines())
-        for number, line in enumerate(lines, 1):
-            try:
-                yield number, line.decode("utf-8-sig" if number == 1 else "utf-8")
-            except UnicodeDecodeError:
-                raise not_utf8(display_name(file), number) from None
+        content = stream.read()
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    for number, line in enumerate(io.BytesIO(content), 1):
+        try:
+            yield number, line.decode("utf-8-sig" if number == 1 else "utf-8")
+        except UnicodeDecodeError:
+            raise not_utf8(display_name(file), number) from None
 
 
 @contextmanager
