@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from ari_cli.cli.options.groups import with_groups_spread
 from ari_cli.cli.terminal import say
 from ari_cli.support.errors import AriError
 from ari_cli.support.garbage import collect_seldom
@@ -48,7 +49,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     names = [name for name in panels if name == wanted] or list(panels)
     for name in names:
         module = import_module(f"ari_cli.cli.commands.{name.replace('-', '_')}")
-        app.command(name, rich_help_panel=panels[name])(module.run)
+        app.command(name, rich_help_panel=panels[name])(with_groups_spread(module.run))
     return app
 
 

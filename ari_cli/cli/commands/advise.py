@@ -6,7 +6,7 @@ import typer
 
 from ari_cli.advice.options import BUDGET, ROUNDS, TIMEOUT, tokens_in
 from ari_cli.cli.options import matching
-from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, RefDirs
+from ari_cli.cli.options.common import MaxFields, Reading, RefDirs
 from ari_cli.cli.terminal import destination, say, showing_progress, warn
 from ari_cli.support.wording import counted, listing
 
@@ -19,6 +19,7 @@ def _way(name: str, metavar: str, text: str) -> Any:
 
 
 def run(
+    *,
     source: matching.SourceArgument,
     target: matching.TargetArgument,
     output: Annotated[
@@ -46,20 +47,12 @@ def run(
         int, typer.Option(metavar="N", min=1, help="How often a field is asked about.")
     ] = ROUNDS,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The wait for one answer.")] = TIMEOUT,
-    examples: matching.ExamplesOption = None,
-    hints: matching.HintsOption = None,
+    pair: matching.PairOptions,
     keep: matching.KeepOption = None,
-    source_samples: matching.SourceSamplesOption = None,
-    target_samples: matching.TargetSamplesOption = None,
-    each: matching.EachOption = None,
-    group_by: matching.GroupByOption = None,
-    into: matching.IntoOption = None,
+    hints: matching.HintsOption = None,
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
-    delimiter: Delimiter = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    nulls: Nulls = None,
+    reading: Reading,
 ) -> None:
     """Ask a language model about two schemas, and keep its answers for `map --advice`.
 
@@ -81,20 +74,12 @@ def run(
             budget=budget,
             rounds=rounds,
             timeout=timeout,
-            examples=examples,
             hints=hints,
             keep=keep,
-            source_samples=source_samples,
-            target_samples=target_samples,
-            each=each,
-            group_by=group_by,
-            into=into,
             ref_dirs=ref_dirs or (),
             max_fields=max_fields,
-            delimiter=delimiter,
-            encoding=encoding,
-            decimal=decimal,
-            nulls=tuple(nulls or ()),
+            **pair.given,
+            **reading.given,
             warn=warn,
             progress=progress,
         )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, Nulls, Output, RefDirs
+from ari_cli.cli.options.common import Output, Reading, RefDirs
 from ari_cli.cli.options.saved_mapping import (
     DropUnmapped,
     MappingFile,
@@ -26,6 +26,7 @@ _SHOWN_PATHS = 50
 
 
 def run(
+    *,
     mapping: MappingFile,
     records: Annotated[
         str,
@@ -50,10 +51,7 @@ def run(
         Literal["jsonl", "json", "csv", "xlsx", "parquet", "avro", "xml", "sqlite"] | None,
         typer.Option("--format", help="The format of the records, when name and content do not tell."),
     ] = None,
-    delimiter: Delimiter = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    nulls: Nulls = None,
+    reading: Reading,
     allow_missing_columns: Annotated[
         bool, typer.Option("--allow-missing-columns", help="Take a mapped column that is absent for empty.")
     ] = False,
@@ -89,14 +87,11 @@ def run(
         omit_nulls=omit_nulls,
         drop_unmapped=drop_unmapped,
         format=record_format,
-        delimiter=delimiter,
-        encoding=encoding,
-        decimal=decimal,
-        nulls=tuple(nulls or ()),
         allow_missing_columns=allow_missing_columns,
         to=to,
         formulas=formulas,
         jobs=jobs or min(usable_cores(), _DEFAULT_JOBS),
+        **reading.given,
     )
     if dry_run:
         previews = preview_mapping(mapping, records, options=options, warn=warn)

@@ -7,14 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ari_cli.cli.options import matching
-from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, RefDirs
-from ari_cli.cli.options.solving import (
-    CardinalityOption,
-    HierarchyOption,
-    NodeLimitOption,
-    SameOption,
-    TimeLimitOption,
-)
+from ari_cli.cli.options.common import MaxFields, Reading, RefDirs
+from ari_cli.cli.options.solving import Solving
 from ari_cli.cli.terminal import (
     cell,
     destination_unless_table,
@@ -36,6 +30,7 @@ _STYLES = {"mapped": "green", "unchanged": "cyan", "failed": "red"}
 
 
 def run(
+    *,
     manifest: Annotated[
         str,
         typer.Argument(
@@ -64,17 +59,10 @@ def run(
     encoder: matching.EncoderOption = None,
     model: matching.ModelOption = None,
     top_k: matching.TopKOption = TOP_K,
-    hierarchy: HierarchyOption = SolveOptions.hierarchy,
-    cardinality: CardinalityOption = SolveOptions.cardinality,
-    time_limit: TimeLimitOption = None,
-    node_limit: NodeLimitOption = SolveOptions.node_limit,
-    same: SameOption = SolveOptions.same,
+    solving: Solving,
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
-    delimiter: Delimiter = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    nulls: Nulls = None,
+    reading: Reading,
 ) -> None:
     """Map every pair of a manifest. A second run redoes only what is missing or has changed.
 
@@ -83,17 +71,14 @@ def run(
     from ari_cli.api.batching import run_batch
     from ari_cli.api.inputs import inputs_of
 
-    options = SolveOptions(hierarchy, cardinality, time_limit, node_limit, same)
+    options = SolveOptions(**solving.given)
     shared = inputs_of(
         hints=hints,
         memory=memory,
         encoder=encoder,
         ref_dirs=ref_dirs,
         max_fields=max_fields,
-        delimiter=delimiter,
-        encoding=encoding,
-        decimal=decimal,
-        nulls=tuple(nulls or ()),
+        **reading.given,
     )
     logging.disable()  # what matters of Dask's complaints becomes a message of ours
     with showing_progress() as progress:

@@ -5,20 +5,12 @@ from typing import Annotated
 import typer
 
 from ari_cli.cli.options import matching
-from ari_cli.cli.options.common import (
-    DecimalMark,
-    Delimiter,
-    Encoding,
-    JudgedOption,
-    MaxFields,
-    Nulls,
-    Output,
-    RefDirs,
-)
+from ari_cli.cli.options.common import JudgedOption, MaxFields, Output, Reading, RefDirs
 from ari_cli.cli.terminal import destination, showing_progress, wants_table, warn
 
 
 def run(
+    *,
     source: matching.SourceArgument,
     target: matching.TargetArgument,
     output: Output = None,
@@ -33,23 +25,15 @@ def run(
             "--family", metavar="NAME", help="Training weighs and validates the pairs of a family as one."
         ),
     ] = None,
-    examples: matching.ExamplesOption = None,
+    pair: matching.PairOptions,
+    keep: matching.KeepOption = None,
     advice: matching.AdviceOption = None,
     hints: matching.HintsOption = None,
     memory: matching.MemoryOption = None,
-    keep: matching.KeepOption = None,
-    source_samples: matching.SourceSamplesOption = None,
-    target_samples: matching.TargetSamplesOption = None,
     encoder: matching.EncoderOption = None,
-    each: matching.EachOption = None,
-    group_by: matching.GroupByOption = None,
-    into: matching.IntoOption = None,
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
-    delimiter: Delimiter = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    nulls: Nulls = None,
+    reading: Reading,
 ) -> None:
     """Describe each candidate pair of fields by its features.
 
@@ -61,22 +45,14 @@ def run(
     inputs = inputs_of(
         source,
         target,
-        source_samples=source_samples,
-        target_samples=target_samples,
         hints=hints,
         memory=memory,
         encoder=encoder,
         ref_dirs=ref_dirs,
         max_fields=max_fields,
-        examples=examples,
         advice=advice,
-        each=each,
-        group_by=group_by,
-        into=into,
-        delimiter=delimiter,
-        encoding=encoding,
-        decimal=decimal,
-        nulls=tuple(nulls or ()),
+        **pair.given,
+        **reading.given,
     )
     with showing_progress(unless=wants_table(output)) as progress:
         featurize_schemas(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, MaxFields, Nulls, Output, RefDirs
+from ari_cli.cli.options.common import MaxFields, Output, Reading, RefDirs
 from ari_cli.cli.terminal import destination_unless_table, print_table, wants_table, warn
 from ari_cli.support.files import STANDARD_STREAM
 
@@ -13,16 +13,14 @@ if TYPE_CHECKING:
 
 
 def run(
+    *,
     schema: Annotated[
         str, typer.Argument(metavar="SCHEMA", help="FILE, FILE#/pointer, FILE#Name, or a file of records.")
     ] = STANDARD_STREAM,
     output: Output = None,
     ref_dirs: RefDirs = None,
     max_fields: MaxFields = None,
-    delimiter: Delimiter = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    nulls: Nulls = None,
+    reading: Reading,
 ) -> None:
     """List the fields that ari sees in a schema.
 
@@ -35,10 +33,7 @@ def run(
         destination_unless_table(output),
         ref_dirs=ref_dirs or (),
         max_fields=max_fields,
-        delimiter=delimiter,
-        encoding=encoding,
-        decimal=decimal,
-        nulls=tuple(nulls or ()),
+        **reading.given,
         warn=warn,
     )
     if wants_table(output):

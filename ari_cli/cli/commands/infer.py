@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from ari_cli.cli.options.common import DecimalMark, Delimiter, Encoding, Nulls, Output, RefDirs
+from ari_cli.cli.options.common import Output, Reading, RefDirs
 from ari_cli.cli.terminal import destination, warn
 from ari_cli.support.files import STANDARD_STREAM
 
 
 def run(
+    *,
     records: Annotated[
         str,
         typer.Argument(
@@ -18,10 +19,7 @@ def run(
     ] = STANDARD_STREAM,
     output: Output = None,
     ref_dirs: RefDirs = None,
-    delimiter: Delimiter = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    nulls: Nulls = None,
+    reading: Reading,
 ) -> None:
     """Print the JSON Schema of a file's first records, or of an XSD, Avro, SQL or Protobuf schema.
 
@@ -33,9 +31,6 @@ def run(
         records,
         destination(output),
         ref_dirs=ref_dirs or (),
-        delimiter=delimiter,
-        encoding=encoding,
-        decimal=decimal,
-        nulls=tuple(nulls or ()),
+        **reading.given,
         warn=warn,
     )

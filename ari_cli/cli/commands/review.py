@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ari_cli.cli.options.common import RefDirs
+from ari_cli.cli.options.groups import OptionGroup
 from ari_cli.cli.options.matching import ModelOption
 from ari_cli.cli.options.saved_mapping import SourceSchema, TargetSchema
 from ari_cli.cli.terminal import showing_progress, warn
@@ -19,47 +20,43 @@ def _answer(name: str, metavar: str | None, text: str) -> Any:
 _Texts = list[str] | None
 
 
-def run(
-    mapping: Annotated[
-        str,
-        typer.Argument(metavar="MAPPING", help="A mapping, a file of bare rows, or a folder of mappings."),
-    ],
-    accept_confident: Annotated[
-        bool, _answer("--accept-confident", None, "Accept all confident rows.")
-    ] = False,
+class _Scripted(OptionGroup):
+    accept_confident: Annotated[bool, _answer("--accept-confident", None, "Accept all confident rows.")] = (
+        False
+    )
     accept_drops: Annotated[
         bool, _answer("--accept-drops", None, "List all unmatched sources, and accept that they are dropped.")
-    ] = False,
-    accept: Annotated[_Texts, _answer("--accept", "PATH", "Accept this field's row.")] = None,
+    ] = False
+    accept: Annotated[_Texts, _answer("--accept", "PATH", "Accept this field's row.")] = None
     accept_group: Annotated[
         _Texts, _answer("--accept-group", "PATH", "Accept the rows of this field and all below it; $ is all.")
-    ] = None,
+    ] = None
     match: Annotated[
         _Texts,
         _answer("--match", "SOURCE=TARGET", "Give the source this target in place of its present ones."),
-    ] = None,
-    reject: Annotated[_Texts, _answer("--reject", "SOURCE=TARGET", "Never propose this pair.")] = None,
+    ] = None
+    reject: Annotated[_Texts, _answer("--reject", "SOURCE=TARGET", "Never propose this pair.")] = None
     no_target: Annotated[
         _Texts, _answer("--no-target", "SOURCE", "Neither this source nor any below it has a counterpart.")
-    ] = None,
+    ] = None
     no_source: Annotated[
         _Texts, _answer("--no-source", "TARGET", "Nothing fills this target or any below it.")
-    ] = None,
-    leave_out: Annotated[_Texts, _answer("--leave-out", "TARGET", "The same as --no-source.")] = None,
+    ] = None
+    leave_out: Annotated[_Texts, _answer("--leave-out", "TARGET", "The same as --no-source.")] = None
     drop_group: Annotated[
         _Texts,
         _answer("--drop-group", "SOURCE", "Drop each undecided source at or below this one; $ is all."),
-    ] = None,
+    ] = None
     constant: Annotated[
         _Texts, _answer("--constant", "TARGET=VALUE", "Fill this target with this value.")
-    ] = None,
-    reopen: Annotated[_Texts, _answer("--reopen", "PATH", "Take back the decisions on this field.")] = None,
+    ] = None
+    reopen: Annotated[_Texts, _answer("--reopen", "PATH", "Take back the decisions on this field.")] = None
     convert: Annotated[
         _Texts, _answer("--convert", "FIELD=JSON", "Give this field's match this conversion.")
-    ] = None,
+    ] = None
     compute: Annotated[
         _Texts, _answer("--compute", "TARGET=EXPRESSION", "Fill this target with this result.")
-    ] = None,
+    ] = None
     inputs: Annotated[
         _Texts,
         _answer(
@@ -67,10 +64,19 @@ def run(
             "NAME=SOURCE",
             "What a name in --compute stands for; by default the source of that name.",
         ),
-    ] = None,
+    ] = None
     tables: Annotated[
         _Texts, _answer("--table", "NAME=FILE", "A CSV lookup for --compute, beside the mapping.")
-    ] = None,
+    ] = None
+
+
+def run(
+    *,
+    mapping: Annotated[
+        str,
+        typer.Argument(metavar="MAPPING", help="A mapping, a file of bare rows, or a folder of mappings."),
+    ],
+    scripted: _Scripted,
     answers: Annotated[
         str | None,
         typer.Option("--answers", metavar="FILE", help="Take in the answers downloaded from the HTML page."),
@@ -104,9 +110,7 @@ def run(
     from ari_cli.cli.views import review_runs
     from ari_cli.review.script import Script
 
-    lists = [accept, accept_group, match, reject, no_target, no_source, leave_out, constant, reopen]
-    lists += [convert, compute, inputs, tables, drop_group]
-    script = Script(accept_confident, accept_drops, *(texts or () for texts in lists))
+    script = Script(**scripted.given)
     schemas = PlanOptions(source, target, ref_dirs or ())
     if list_rows and list_drops:
         raise AriError("--list and --list-drops cannot both go to standard output; give one of them")

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from ari_cli.cli.options.groups import OptionGroup
+
 _GUIDANCE, _EVIDENCE = "Guidance", "Evidence and scoring"
 
 SourceArgument = Annotated[
@@ -40,18 +42,6 @@ KeepOption = Annotated[
         rich_help_panel=_GUIDANCE,
     ),
 ]
-SourceSamplesOption = Annotated[
-    str | None,
-    typer.Option(
-        "--source-samples", metavar="FILE", help="Sample records of the source.", rich_help_panel=_EVIDENCE
-    ),
-]
-TargetSamplesOption = Annotated[
-    str | None,
-    typer.Option(
-        "--target-samples", metavar="FILE", help="Sample records of the target.", rich_help_panel=_EVIDENCE
-    ),
-]
 EncoderOption = Annotated[
     str | None,
     typer.Option(
@@ -80,29 +70,56 @@ TopKOption = Annotated[
         rich_help_panel=_EVIDENCE,
     ),
 ]
-EachOption = Annotated[
-    str | None,
-    typer.Option("--each", metavar="PATH", help="Make one record for each element of this source list."),
-]
-GroupByOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--group-by", metavar="PATH", help="Make one record of consecutive ones with this key. Repeatable."
-    ),
-]
-IntoOption = Annotated[
-    str | None,
-    typer.Option(
-        "--into", metavar="PATH", help="The target list that takes the records of a group, if it has several."
-    ),
-]
-ExamplesOption = Annotated[
-    tuple[str, str] | None,
-    typer.Option("--examples", metavar="BEFORE AFTER", help="Some records, and what they must become."),
-]
 AdviceOption = Annotated[
     list[str] | None,
     typer.Option(
         "--advice", metavar="FILE", help="A language model's advice, from `ari advise`. Repeatable."
     ),
 ]
+
+
+class PairOptions(OptionGroup):
+    """What is known of one pair of schemas, and how its records are regrouped."""
+
+    examples: Annotated[
+        tuple[str, str] | None,
+        typer.Option("--examples", metavar="BEFORE AFTER", help="Some records, and what they must become."),
+    ] = None
+    source_samples: Annotated[
+        str | None,
+        typer.Option(
+            "--source-samples",
+            metavar="FILE",
+            help="Sample records of the source.",
+            rich_help_panel=_EVIDENCE,
+        ),
+    ] = None
+    target_samples: Annotated[
+        str | None,
+        typer.Option(
+            "--target-samples",
+            metavar="FILE",
+            help="Sample records of the target.",
+            rich_help_panel=_EVIDENCE,
+        ),
+    ] = None
+    each: Annotated[
+        str | None,
+        typer.Option("--each", metavar="PATH", help="Make one record for each element of this source list."),
+    ] = None
+    group_by: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--group-by",
+            metavar="PATH",
+            help="Make one record of consecutive ones with this key. Repeatable.",
+        ),
+    ] = None
+    into: Annotated[
+        str | None,
+        typer.Option(
+            "--into",
+            metavar="PATH",
+            help="The target list that takes the records of a group, if it has several.",
+        ),
+    ] = None
