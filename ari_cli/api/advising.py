@@ -15,9 +15,8 @@ from ari_cli.advice.question_files import question_lines, take_answers
 from ari_cli.advice.questions import Question
 from ari_cli.advice.saved_advice import SavedAdvice
 from ari_cli.api.guard import OutputGuard
-from ari_cli.api.inputs import inputs_of
+from ari_cli.api.inputs import inputs_of, kept_mapping
 from ari_cli.artifacts.advice import Advice
-from ari_cli.artifacts.earlier_mappings import read_kept
 from ari_cli.artifacts.folders import artifact_of
 from ari_cli.support.errors import AriError, Warn, once_each
 from ari_cli.support.extras import on_first_use
@@ -92,12 +91,13 @@ def advise(
     refuse_sharing_stdin(keep, answers, inputs.source_schema, inputs.target_schema, hints)
     if questions is not None and artifact_of(questions) == "advice":
         raise AriError(f"{questions}: holds advice; write the questions to another file")
+    kept = kept_mapping(keep, guard)
     progress("Reading the schemas", 0, None)
     schemas = pipeline.read_schemas(inputs, guard.schemas.read, warn)
     guard.confirm()  # before anything is paid for
     saved = SavedAdvice(output)
     consultation = open_consultation(
-        saved.read(llm), inputs, schemas, read_kept(keep), budget, rounds, send_values=send_values, warn=warn
+        saved.read(llm), inputs, schemas, kept, budget, rounds, send_values=send_values, warn=warn
     )
     tally = QuestionTally()
     if adviser is not None:

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Sequence
 
+from ari_cli.api.guard import OutputGuard
 from ari_cli.artifacts.common import Inputs
+from ari_cli.artifacts.mapping import Mapping, read_mapping
 from ari_cli.schema.paths import ROOT, canonical_path, child_path
 from ari_cli.support.files import FileName, file_names
 
@@ -49,6 +51,15 @@ def inputs_of(
         group_by=tuple(map(_path, _texts(group_by))),
         into=into and _path(into),
     )
+
+
+def kept_mapping(keep: FileName | None, guard: OutputGuard) -> Mapping | None:
+    """The mapping of `--keep`, whose tables are inputs too."""
+    if keep is None:
+        return None
+    kept = read_mapping(keep)
+    guard.protect(*kept.header.tables)
+    return kept
 
 
 def _path(text: str) -> str:

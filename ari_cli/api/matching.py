@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from ari_cli import pipeline
 from ari_cli.api.given_values import Given, GivenValues
 from ari_cli.api.guard import OutputGuard
-from ari_cli.api.inputs import inputs_of
+from ari_cli.api.inputs import inputs_of, kept_mapping
 from ari_cli.api.mapping_file import make_and_save
-from ari_cli.artifacts.earlier_mappings import read_kept, read_replaced
+from ari_cli.artifacts.earlier_mappings import read_replaced
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.scoring.model_choice import load_model
 from ari_cli.scoring.options import TOP_K
@@ -80,14 +80,12 @@ def map_schemas(
     )
 
     def make() -> Mapping:
-        kept = read_kept(keep)
-        guard.protect(*kept.header.tables if kept else ())
         mapping = pipeline.map_schemas(
             inputs,
             options,
             model=load_model(model),
             top_k=top_k,
-            keep=kept,
+            keep=kept_mapping(keep, guard),
             replacing=read_replaced(output, keep),
             read=given.read,
             warn=warn,

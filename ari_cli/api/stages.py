@@ -4,9 +4,10 @@ import warnings
 
 from ari_cli import pipeline
 from ari_cli.api.guard import OutputGuard
+from ari_cli.api.inputs import kept_mapping
 from ari_cli.api.mapping_file import make_and_save
 from ari_cli.artifacts.common import Inputs
-from ari_cli.artifacts.earlier_mappings import read_kept, read_replaced
+from ari_cli.artifacts.earlier_mappings import read_replaced
 from ari_cli.artifacts.features import read_features, write_features
 from ari_cli.artifacts.gold import Judged, read_gold
 from ari_cli.artifacts.mapping import Mapping
@@ -35,8 +36,7 @@ def featurize_schemas(
     answers = None if gold is None else read_gold(gold, judged)
     progress("Comparing fields", 0, None)
     refuse_sharing_stdin(keep, gold, inputs.source_schema, inputs.target_schema, inputs.hints)
-    kept = read_kept(keep)
-    guard.protect(*kept.header.tables if kept else ())
+    kept = kept_mapping(keep, guard)
     inputs = with_earlier_reading(inputs, kept)
     warn_of_forgotten_examples(inputs, kept, warn)
     schemas = pipeline.read_schemas(inputs, guard.schemas.read, warn)

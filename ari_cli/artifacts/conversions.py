@@ -12,7 +12,8 @@ from ari_cli.values.date_rules import Dates
 
 Scalar = str | bool | int | float | None
 Separator = Annotated[str, pydantic.Field(min_length=1)]
-Position = Annotated[int, pydantic.Field(ge=0, le=9999)]
+LAST_POSITION = 9999
+Position = Annotated[int, pydantic.Field(ge=0, le=LAST_POSITION)]
 
 
 def optional_value() -> Any:

@@ -31,6 +31,9 @@ from ari_cli.support.files import STANDARD_STREAM, FileName, display_name, open_
 from ari_cli.values.scalars import encoder
 from ari_cli.values.spellings import Spelling
 
+_ONE_FILE = "source_schema", "target_schema", "source_samples", "target_samples", "hints", "encoder"
+_SEVERAL_FILES = "ref_dirs", "memory", "examples", "advice"
+
 
 class SolverReport(Record, frozen=True):
     optimal: bool
@@ -48,6 +51,13 @@ class MappingHeader(Inputs, Header, frozen=True):
     shapes: dict[str, Shape] = {}  # noqa: RUF012 - only in a file: the long ones, which rows name
     # Only in memory: the CSV files that its rows were read with, which no output may replace.
     tables: SkipJsonSchema[tuple[str, ...]] = pydantic.Field(default=(), exclude=True)
+
+    @pydantic.field_validator(*_ONE_FILE, *_SEVERAL_FILES)
+    @classmethod
+    def _can_name_files(cls, names: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+        if "\0" in "".join(names or ()):
+            raise ValueError("no file name holds a NUL")
+        return names
 
 
 def new_header(**facts: Any) -> MappingHeader:
@@ -202,10 +212,6 @@ def _with_file_names(header: MappingHeader, convert: Callable[[str], str]) -> Ma
         file, mark, pointer = name.partition("#")
         return convert(file) + mark + pointer
 
-    single = ("source_schema", "target_schema", "source_samples", "target_samples", "hints", "encoder")
-    changes: dict[str, object] = {key: converted(getattr(header, key)) for key in single}
-    changes |= {
-        key: tuple(map(converted, getattr(header, key)))
-        for key in ("ref_dirs", "memory", "examples", "advice")
-    }
+    changes: dict[str, object] = {key: converted(getattr(header, key)) for key in _ONE_FILE}
+    changes |= {key: tuple(map(converted, getattr(header, key))) for key in _SEVERAL_FILES}
     return header.model_copy(update=changes)

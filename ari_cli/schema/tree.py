@@ -44,6 +44,7 @@ class FieldTree(tuple[Field, ...]):
         known: dict[Steps, str] = {}
         for path in paths:
             known.setdefault(_with_one_wildcard(path), path)
+        known.pop((), None)  # the record itself is no field, and would be its own parent
         fields = []
         for steps, path in known.items():
             above = (known[steps[:end]] for end in range(len(steps) - 1, 0, -1) if steps[:end] in known)

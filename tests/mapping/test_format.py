@@ -8,7 +8,7 @@ import pytest
 import ari_cli
 from tests.mapping.project import ORDERS, Project, choice, pair
 from tests.review.terminal import ENTER, Terminal
-from tests.support import FIXTURES, rows_of
+from tests.support import FIXTURES, rows_of, write_jsonl
 
 FIELDS = {"status": choice("on", "off"), "email": "string", "city": "string"}
 SHOUTED = FIELDS | {"status": choice("ON", "OFF")}
@@ -232,3 +232,26 @@ def test_a_slip_in_an_edit_gets_one_message(tmp_path, ari, written, edited, mess
     file = Project(tmp_path, {"n": "integer"}, {"n": "integer"}).map().file
     file.write_text(file.read_text("utf-8").replace(written, edited), "utf-8")
     assert message in ari("explain", file, "n", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "message"),
+    [
+        ({"ref_dirs": ["a\0"]}, pair("n", "n"), "ref_dirs: no file name holds a NUL"),
+        ({"group_by": ["$.n"]}, pair("n", "n"), '"group_by" and "into" go together'),
+        ({}, pair("n", "all[999999999999]"), "positions up to 9999"),
+    ],
+)
+def test_apply_refuses_an_impossible_edit(tmp_path, header, row, message):
+    file = Project(tmp_path, {"n": "integer"}, {"n": "integer", "all": "array"}).file
+    schemas = {"source_schema": "s.json", "target_schema": "t.json"}
+    write_jsonl(file, [{"kind": "header", "artifact": "mapping", "version": 2} | schemas | header, row])
+    with pytest.raises(ari_cli.AriError, match=message):
+        ari_cli.compile_mapping(file)
+
+
+def test_a_review_comes_to_an_end_on_a_row_that_names_the_whole_record(tmp_path, ari):
+    write_jsonl(
+        tmp_path / "m.jsonl", [{"source": "$", "target": "$"}, pair("n", None, status="needs-review")]
+    )
+    assert '"$.n"' in ari("review", "m.jsonl", "--list-drops", timeout=60).stdout

@@ -211,3 +211,8 @@ def test_the_branches_of_a_union_must_agree_on_what_a_value_means(tmp_path, card
 def test_two_ambiguous_dates_need_not_have_one_format(tmp_path, example, status):
     source, target = ({"born": {"type": "string", "examples": [each]}} for each in ("03/04/2024", example))
     assert Project(tmp_path, source, target).map().row("$.born")["status"] == status
+
+
+def test_a_moment_is_no_time_of_day(tmp_path):
+    source, target = ({"opens": {"type": "string", "format": name}} for name in ("date-time", "time"))
+    assert Project(tmp_path, source, target).map().row("$.opens")["status"] == "needs-review"

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
-from ari_cli.artifacts.mapping_rows import (
-    Change,
-    Shape,
-)
+from ari_cli.artifacts.mapping_rows import Change, Shape
 from ari_cli.mapping.drift.limits import limit_changes, rule_changes
 from ari_cli.mapping.drift.meanings import meaning_changes
 from ari_cli.mapping.drift.types import Pair, enum_changes, type_changes

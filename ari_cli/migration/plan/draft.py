@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ari_cli.artifacts.conversions import ABSENT
+from ari_cli.artifacts.conversions import ABSENT, LAST_POSITION
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, has_own_constant
 from ari_cli.migration.plan.alignment import by_position
@@ -177,6 +177,8 @@ class Draft:
                 paths = row.inputs.values() if isinstance(row, Computed) else ()
                 inputs = tuple(steps_to(self._sources, path, "source") for path in paths)
                 target = steps_to(self._targets, row.target, "target")
+                if any(type(step) is int and step > LAST_POSITION for step in target):
+                    raise ValueError(f"a target has positions up to {LAST_POSITION}; correct its path")
             except ValueError as error:
                 if row.status in self._trusted:
                     self.problems.append(origin.problem("unknown-field", str(error)))

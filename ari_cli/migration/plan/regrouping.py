@@ -32,6 +32,9 @@ class Regrouping:
         into = located("into", header.into, targets, "target") if header.into else ()
         for path in header.group_by:
             located("group_by", path, sources, "source")
+        if bool(header.group_by) != bool(header.into):
+            advice = '"group_by" and "into" go together; `ari map --group-by` writes both'
+            problems.append(Problem("bad-header", None, mapping.name, "the header", advice))
         return cls(from_the_record(each, sources, targets), into, problems)
 
     def __bool__(self) -> bool:

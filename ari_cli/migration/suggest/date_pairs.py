@@ -16,6 +16,10 @@ from ari_cli.values.timestamps import LOCAL_DATE_TIME, SQL_TIMESTAMP
 def suggest_dates(source: Meaning, target: Meaning) -> Suggestion | None:
     """None unless the two are dates. An empty suggestion says that they agree."""
     read, write = source.dates, target.dates
+    formats = {source.field.format, target.field.format}
+    if formats & {"date", "date-time"} and formats & {"time", "duration"}:
+        doubt = f"the source is a {source.field.format} and the target a {target.field.format}"
+        return Suggestion(doubt=f"{doubt}; give the target an expression", rejects_values=True)
     if read is None or write is None:
         return _zones_alone(source, target)
     if not (read.is_date or write.is_date):
