@@ -1,12 +1,13 @@
 """f_theta: the unary models, behind one interface."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any, Protocol
 
 import numpy as np
 
 from ari_cli.artifacts.model import PassRow, TreesRow, Weights
+from ari_cli.scoring.forest import Trees
 from ari_cli.support.arrays import Floats
 from ari_cli.support.errors import AriError
 
@@ -53,12 +54,14 @@ def import_lightgbm() -> ModuleType:
 
 class Forest:
     def __init__(self, text: str) -> None:
-        self._booster = import_lightgbm().Booster(model_str=text)
+        self._text, self._trees = text, Trees(text)
+
+    @cached_property
+    def _booster(self) -> Any:
+        return import_lightgbm().Booster(model_str=self._text)
 
     def predict(self, values: Floats) -> Floats:
-        # Waking a second thread costs more than a small table does.
-        threads = 1 if len(values) < 20_000 else 0
-        return np.asarray(self._booster.predict(values, raw_score=True, num_threads=threads))
+        return self._trees.predict(values)
 
     def contributions(self, values: Floats) -> Floats:
         return np.asarray(self._booster.predict(values, pred_contrib=True))[:, :-1]  # less the constant

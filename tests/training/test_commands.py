@@ -119,4 +119,5 @@ def test_a_damaged_model_never_reaches_lightgbm(ari, tmp_path):
 
 def test_a_missing_openmp_library_gets_advice(ari, tmp_path):
     (tmp_path / "lightgbm.py").write_text("raise OSError('libgomp.so.1: cannot open shared object file')")
-    assert "apt install libgomp1" in ari("map", SOURCE, TARGET, status=2).stderr
+    ari("map", SOURCE, TARGET, "-o", "mapping.jsonl")  # which has no need of it
+    assert "apt install libgomp1" in ari("export", "mapping.jsonl", "--to", "html", status=2).stderr
