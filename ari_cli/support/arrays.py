@@ -10,6 +10,8 @@ Floats = NDArray[np.floating[Any]]
 Indexes = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
+_NUMBERS_A_ROW = 16  # up to here, unused numbers cost less than sorting them away
+
 
 def unit_rows(vectors: Floats) -> Floats:
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
@@ -25,6 +27,14 @@ def numbered_keys(keys: Iterable[Hashable]) -> Indexes:
     """Equal keys get equal numbers."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+
+
+def joint_groups(groups: Indexes, other_groups: Indexes) -> Indexes:
+    """Rows that agree in both get one number. Not every number below the highest need be in use."""
+    joint: Indexes = groups * (other_groups.max(initial=0) + 1) + other_groups
+    if joint.max(initial=0) < _NUMBERS_A_ROW * len(joint):
+        return joint
+    return np.unique(joint, return_inverse=True)[1]
 
 
 def group_sum(groups: Indexes, values: Floats) -> Floats:

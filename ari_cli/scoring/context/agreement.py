@@ -8,7 +8,7 @@ from ari_cli.artifacts.columns import Column, Columns, Topic, low_and_high
 from ari_cli.artifacts.features import Features, Readings
 from ari_cli.features.evidence.ontology import value_type
 from ari_cli.schema.tree import FieldTree
-from ari_cli.support.arrays import Flags, Floats, Indexes, group_sum, numbered_keys, pair_keys
+from ari_cli.support.arrays import Flags, Floats, Indexes, group_sum, joint_groups, numbered_keys
 
 _MOST_WORDS = 6  # of a field: its own, then those of its nearest ancestors
 
@@ -41,19 +41,14 @@ def _groups(fields: FieldTree, words: Sequence[_FieldWords]) -> dict[str, Indexe
     }
 
 
-def _elsewhere(keys: Indexes, ends: Sequence[Indexes], belief: Floats) -> Floats:
-    """For each row, the belief in the rows with its key that share none of its `ends`.
+def _elsewhere(groups: Indexes, ends: Sequence[Indexes], belief: Floats) -> Floats:
+    """For each row, the belief in the rows of its group that share none of its `ends`.
 
     Rows that share a field with it are its rivals, and no witnesses.
     """
-    groups = _renumbered(keys)
-    of_rivals = sum(group_sum(_renumbered(pair_keys(groups, end)), belief) for end in ends)
+    of_rivals = sum(group_sum(joint_groups(groups, end), belief) for end in ends)
     # A row shares every end with itself, and must be taken away only once.
     return np.maximum(group_sum(groups, belief) - of_rivals + (len(ends) - 1) * belief, 0)
-
-
-def _renumbered(keys: Indexes) -> Indexes:
-    return np.unique(keys, return_inverse=True)[1]
 
 
 def agreement(
@@ -62,7 +57,7 @@ def agreement(
     """How much of the other matches of the source's group go to the target's group, and the other way."""
     sources, targets = pairs.T
     source_group, target_group = source_groups[sources], target_groups[targets]
-    together = _elsewhere(pair_keys(source_group, target_group), [sources, targets], belief)
+    together = _elsewhere(joint_groups(source_group, target_group), [sources, targets], belief)
     source_share = (together + 0.1) / (_elsewhere(source_group, [sources], belief) + 0.3)
     target_share = (together + 0.1) / (_elsewhere(target_group, [targets], belief) + 0.3)
     return {
@@ -87,7 +82,7 @@ def _wording_columns(
     right_alone = (right > 0) & ~same.any(axis=1)
     # A swap is one lone source word of a pair with one of its lone target words.
     rows, left_places, right_places = np.nonzero(left_alone[:, :, None] & right_alone[:, None, :])
-    swaps = pair_keys(left[rows, left_places], right[rows, right_places])
+    swaps = joint_groups(left[rows, left_places], right[rows, right_places])
     swapped = _elsewhere(swaps, [sources[rows], targets[rows]], belief[rows])
 
     def measure(fields: Indexes, words: Indexes, alone: Flags, places: Indexes) -> tuple[Floats, Floats]:
