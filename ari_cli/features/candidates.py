@@ -1,4 +1,4 @@
-"""C(s): the pairs worth describing, found block by block so that no |S| x |T| matrix is ever whole."""
+"""C(s): the pairs worth describing."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,12 +7,12 @@ from functools import reduce
 import numpy as np
 
 from ari_cli.features.hashing import gram_vectors
+from ari_cli.features.neighbours import nearest_both_ways
 from ari_cli.features.schema_views import SchemaViews
 from ari_cli.features.text_holders import with_texts_for_holders
 from ari_cli.schema.tree import TOP
 from ari_cli.support.arrays import Floats, Indexes, unique_pairs, unit_rows
 
-_BLOCK_CELLS = 2_000_000
 _POSITION_PULL = 0.02  # so that among many equal fields, those at the same place are found
 # Each search mixes views by these weights, and takes so many neighbours for a field of the smaller schema.
 _SEARCHES: list[tuple[dict[str, float], int]] = [
@@ -23,10 +23,11 @@ _SEARCHES: list[tuple[dict[str, float], int]] = [
 ]
 
 
-def search_vectors(side: SchemaViews) -> list[Floats]:
+def search_vectors(side: SchemaViews) -> Iterator[Floats]:
     labels = ["".join(label) for label in side.words["label"]]
     views = side.vectors | {"grams": gram_vectors(labels, side.vectors["label"].shape[1])}
-    return [unit_rows(reduce(np.add, (views[view] * mix[view] for view in mix))) for mix, _ in _SEARCHES]
+    for mix, _ in _SEARCHES:
+        yield unit_rows(reduce(np.add, (views[view] * weight for view, weight in mix.items())))
 
 
 def find_candidates(source: SchemaViews, target: SchemaViews, given: Indexes) -> Indexes:
@@ -36,9 +37,8 @@ def find_candidates(source: SchemaViews, target: SchemaViews, given: Indexes) ->
     for left, right, (_, count) in zip(
         search_vectors(source), search_vectors(target), _SEARCHES, strict=True
     ):
-        found += nearest(left, right, _share(count, source_size, target_size))
-        backwards = nearest(right, left, _share(count, target_size, source_size))
-        found += [np.fliplr(pairs) for pairs in backwards]
+        counts = _share(count, source_size, target_size), _share(count, target_size, source_size)
+        found += nearest_both_ways(_with_position(left), _with_position(right), *counts)
     pairs = unique_pairs(
         np.concatenate([given, with_texts_for_holders(np.concatenate(found), source, target)])
     )
@@ -54,20 +54,10 @@ def _share(count: int, own_size: int, other_size: int) -> int:
     return min(other_size, max(2, round(count * scale)))
 
 
-def nearest(queries: Floats, others: Floats, count: int, pull: float = _POSITION_PULL) -> Iterator[Indexes]:
-    """Blocks of (position in `queries`, position in `others`): `count` of them for each query."""
-    rows = max(1, _BLOCK_CELLS // len(others))
-    queries, others = _with_position(queries, pull), _with_position(others, pull)
-    for start in range(0, len(queries), rows):
-        similarity = queries[start : start + rows] @ others.T
-        best = np.argpartition(similarity, -count, axis=1)[:, -count:]
-        yield np.column_stack([np.repeat(np.arange(start, start + len(best)), count), best.ravel()])
-
-
-def _with_position(vectors: Floats, pull: float) -> Floats:
-    """Two more dimensions, which add up to `pull` to the product of vectors at like places in their lists."""
+def _with_position(vectors: Floats) -> Floats:
+    """Two more dimensions, which add a little to the product of vectors at like places in their lists."""
     angles = np.linspace(0, np.pi, len(vectors), dtype=np.float32)[:, None]
-    return np.hstack([vectors, pull**0.5 * np.hstack([np.cos(angles), np.sin(angles)])])
+    return np.hstack([vectors, _POSITION_PULL**0.5 * np.hstack([np.cos(angles), np.sin(angles)])])
 
 
 def _same_paths(source: SchemaViews, target: SchemaViews) -> Indexes:

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from ari_cli.artifacts.columns import Column, Columns
 from ari_cli.artifacts.common import PathPair
-from ari_cli.features.candidates import nearest
 from ari_cli.features.hashing import gram_vectors
+from ari_cli.features.neighbours import nearest
 from ari_cli.features.pairs import inner_products
 from ari_cli.language.encoder import bundled_encoder
 from ari_cli.language.lexicon import Lexicon
@@ -173,7 +173,7 @@ def _recognized(
     names = _strongest(equal([squashed(trail[-1]) for trail in plain]), _NEIGHBOURS)
 
     vectors = _vectors(own, lexicon)
-    blocks = nearest(vectors, known_vectors, min(_NEIGHBOURS, len(known)), pull=0)
+    blocks = nearest(vectors, known_vectors, min(_NEIGHBOURS, len(known)))
     rows, columns = np.concatenate(list(blocks)).T
     cosines = np.nan_to_num(inner_products(vectors, known_vectors, rows, columns))
     closeness = np.maximum((cosines - _LIKE) / (1 - _LIKE), 0)
