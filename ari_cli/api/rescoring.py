@@ -46,15 +46,7 @@ class Rescorer:
 
     def explainer(self, mapping: Mapping) -> Explainer:
         reopened = self.reopened
-        settled = reopened.features.header.constraints + constraints_of(reopened.scored_with)
-        weigher = partial(
-            weigh,
-            reopened.features,
-            reopened.model,
-            top_k=reopened.top_k,
-            settled=settled,
-            said=self._advisers.on,
-        )
+        weigher = partial(weigh, reopened.pass_runs, said=self._advisers.on)
         decided = constraints_of(reopened.decisions(mapping))
         return Explainer(mapping, reopened.scores, reopened.options, decided, weigher)
 

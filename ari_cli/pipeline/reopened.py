@@ -1,6 +1,7 @@
 """The stages again, for a mapping that was saved."""
 
 import warnings
+from typing import TYPE_CHECKING
 
 from ari_cli.artifacts.common import Inputs
 from ari_cli.artifacts.kept_rows import KeptRows
@@ -22,6 +23,9 @@ from ari_cli.pipeline.stages import score, solve
 from ari_cli.schema.reader import read_schema
 from ari_cli.support.errors import Warn
 
+if TYPE_CHECKING:
+    from ari_cli.scoring.passes import PassRun
+
 
 class Reopened:
     """What lies behind a mapping. `solve_again` takes that mapping, or a later state of it."""
@@ -38,13 +42,13 @@ class Reopened:
             warn("another model made this mapping, so scores will differ; name it with --model")
         guidance = Guidance(inputs, self.source, self.target, warn)
         refuse_outdated(mapping, self.source.fields, self.target.fields)
-        self.scored_with = carry_over(mapping, guidance.present, warn).decisions
-        self._carried = {ends(row): row for row in self.scored_with if is_stale(row)}
-        carried = KeptRows(codes=guidance.codes).with_rows(self.scored_with)
+        decisions = carry_over(mapping, guidance.present, warn).decisions
+        self._carried = {ends(row): row for row in decisions if is_stale(row)}
+        carried = KeptRows(codes=guidance.codes).with_rows(decisions)
         self.features = guidance.features(
             carried, wanted=[(row.source, row.target) for row in mapping.matches]
         )
-        self.scores = score(self.features, model, self.top_k)
+        self._score(decisions)
         self._has_same_row = any(isinstance(row, Same) for row in mapping.rows)
         self._trial = SampleTrial(self.source, self.target)
 
@@ -55,9 +59,14 @@ class Reopened:
         return in_force([row for row in found if row is not None])
 
     def score_again(self, decisions: tuple[MappingRow, ...]) -> None:
-        if decisions != self.scored_with:
-            self.scores = score(self.features, self.model, self.top_k, decisions=decisions)
-            self.scored_with = decisions
+        if decisions != self._scored_with:
+            self._score(decisions)
+
+    def _score(self, decisions: tuple[MappingRow, ...]) -> None:
+        """The passes are kept, since the reasons for a score are read from them."""
+        runs: list[PassRun] = []
+        self.scores = score(self.features, self.model, self.top_k, decisions=decisions, watch=runs.append)
+        self.pass_runs, self._scored_with = runs, decisions
 
     def solve_again(self, mapping: Mapping) -> Mapping:
         """The mapping's decisions as they are, and fresh proposals for all other fields."""

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -36,6 +37,9 @@ from ari_cli.solving import proposal
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from ari_cli.scoring.passes import Watcher
 
 _DEFAULT_SOLVING = SolveOptions()
 
@@ -97,8 +101,9 @@ def score(
     top_k: int = TOP_K,
     *,
     decisions: Sequence[MappingRow] | None = None,
+    watch: "Watcher | None" = None,
 ) -> Scores:
-    """`decisions` stand in for those that came with the features."""
+    """`decisions` stand in for those that came with the features. `watch` is handed each pass that ran."""
     from ari_cli.scoring.model_choice import bundled_model
     from ari_cli.scoring.score import score_features
 
@@ -108,7 +113,7 @@ def score(
     decided = constraints_of(header.carried.decisions if decisions is None else decisions)
     # Sums of floats depend on the layout, and features from a file must score as fresh ones do.
     features = replace(features, values=np.asfortranarray(features.values))
-    return score_features(features, model or bundled_model(), top_k, header.constraints + decided)
+    return score_features(features, model or bundled_model(), top_k, header.constraints + decided, watch)
 
 
 def solve(

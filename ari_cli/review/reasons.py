@@ -3,18 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 
-from ari_cli.artifacts.columns import Column, Topic
-from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, PathPair
-from ari_cli.artifacts.features import Features, Readings
+from ari_cli.artifacts.columns import Columns, Topic
+from ari_cli.artifacts.common import PathPair
+from ari_cli.artifacts.features import Readings
 from ari_cli.artifacts.jsonl import Record
-from ari_cli.artifacts.model import Model
 from ari_cli.schema.fields import Field, type_in_words
 from ari_cli.schema.paths import ROOT
 from ari_cli.schema.tree import FieldTree
 from ari_cli.scoring.contributions import contributions
+from ari_cli.scoring.passes import PassRun
 
 
 class Reason(Record, frozen=True):
@@ -32,26 +33,35 @@ class _ComparedField:
 
 
 def weigh(
-    features: Features,
-    model: Model,
+    runs: Sequence[PassRun],
     pairs: Sequence[PathPair],
-    top_k: int,
-    settled: Constraints = UNCONSTRAINED,
     said: Callable[[PathPair], str] = lambda _: "the advice",
 ) -> dict[PathPair, tuple[Reason, ...]]:
     """Each pair's reasons, the heaviest first. With a start that all pairs share, they sum to its score."""
+    features = runs[0].scored.features
     sources, targets = features.sources, features.targets
     source_readings, target_readings = features.readings
     positions = [(sources.positions[source], targets.positions[target]) for source, target in pairs]
-    found = contributions(features, model, np.array(positions, np.intp).reshape(-1, 2), top_k, settled)
+    by_topic = _by_topic(contributions(runs, np.array(positions, np.intp).reshape(-1, 2)))
     return {
         pair: _reasons(
             _compared(sources, source_readings, source),
             _compared(targets, target_readings, target),
-            parts,
+            {topic: parts[number] for topic, parts in by_topic.items() if not isnan(parts[number])},
             said(pair),
         )
-        for pair, (source, target), parts in zip(pairs, positions, found, strict=True)
+        for number, (pair, (source, target)) in enumerate(zip(pairs, positions, strict=True))
+    }
+
+
+def _by_topic(columns: Columns) -> dict[Topic, list[float]]:
+    """For each pair, the sum of a topic's columns. NaN where all of them are."""
+    grouped = defaultdict(list)
+    for column, parts in columns.items():
+        grouped[column.topic].append(parts)
+    return {
+        topic: np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0)).tolist()
+        for topic, parts in grouped.items()
     }
 
 
@@ -63,13 +73,13 @@ def _compared(fields: FieldTree, readings: Readings, position: int) -> _Compared
 
 
 def _reasons(
-    source: _ComparedField, target: _ComparedField, parts: Mapping[Column, float], advice: str
+    source: _ComparedField, target: _ComparedField, parts: Mapping[Topic, float], advice: str
 ) -> tuple[Reason, ...]:
     stand_ins, texts = _stand_ins(source, target), _texts(source, target)
     texts["advice"] = advice
     weights: dict[Topic, float] = defaultdict(float)
-    for column, part in parts.items():
-        weights[stand_ins.get(column.topic, column.topic)] += part
+    for topic, part in parts.items():
+        weights[stand_ins.get(topic, topic)] += part
     heaviest_first = sorted(weights, key=lambda topic: -abs(weights[topic]))
     return tuple(
         Reason(topic=topic, text=texts[topic], weight=round(weights[topic], 2)) for topic in heaviest_first

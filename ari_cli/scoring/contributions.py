@@ -1,36 +1,30 @@
 """Why a pair got its unary score: the model's own account, column by column."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
-from ari_cli.artifacts.columns import Column
-from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
-from ari_cli.artifacts.features import Features
-from ari_cli.artifacts.model import Model
-from ari_cli.scoring.model_choice import passes_for
-from ari_cli.scoring.passes import run_passes
+from ari_cli.artifacts.columns import Column, Columns
+from ari_cli.scoring.passes import PassRun
 from ari_cli.scoring.unary import unary_model
 from ari_cli.support.arrays import Indexes, PairIndex
 
 
-def contributions(
-    features: Features, model: Model, pairs: Indexes, top_k: int, settled: Constraints = UNCONSTRAINED
-) -> list[dict[Column, float]]:
-    """For each (source, target), log-odds by column; empty for a pair that is no candidate."""
-    found: list[dict[Column, float]] = [defaultdict(float) for _ in pairs]
-    for row, seen, _ in run_passes(features, passes_for(features, model), top_k, settled):
-        positions = PairIndex(seen.scored.features.candidates).find(pairs[:, 0], pairs[:, 1])
+def contributions(runs: Iterable[PassRun], pairs: Indexes) -> Columns:
+    """Each column's part in the log-odds of each (source, target). NaN where no pass read it."""
+    found: Columns = defaultdict(lambda: np.full(len(pairs), np.nan))
+    for row, seen, _ in runs:
+        features = seen.scored.features
+        positions = PairIndex(features.candidates).find(pairs[:, 0], pairs[:, 1])
         present = np.flatnonzero(positions >= 0)
         if not len(present):
             continue
-        parts = unary_model(row).contributions(
-            seen.table(row.columns, positions[present])
-        )  # (pairs, columns)
+        table = seen.table(row.columns, positions[present])
+        parts = unary_model(row).contributions(table)  # (pairs, columns)
         parts[~seen.applies[positions[present]]] = 0
         declared = {**features.declared, **{column.name: column for column in seen.derived}}
-        columns = [declared.get(name, Column(name)) for name in row.columns]
-        for number, values in zip(present, parts.tolist(), strict=True):
-            for column, value in zip(columns, values, strict=True):
-                found[number][column] += value
-    return [dict(parts) for parts in found]
+        for name, part in zip(row.columns, parts.T, strict=True):
+            sums = found[declared.get(name, Column(name))]
+            sums[present] = np.nansum([sums[present], part], axis=0)
+    return dict(found)

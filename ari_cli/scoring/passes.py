@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -131,28 +131,44 @@ PASSES: dict[Stage, Pass] = {
 }
 
 
+class PassRun(NamedTuple):
+    """A pass that ran, with what it read and the scores that it left."""
+
+    row: PassRow
+    seen: PassInput
+    scored: Scored
+
+
+Watcher = Callable[[PassRun], None]
+
+
 def input_for(stage: Stage, scored: Scored, top_k: int = TOP_K) -> PassInput:
     return PASSES[stage].read(scored, top_k)
 
 
 def run_passes(
     features: Features, rows: Iterable[PassRow], top_k: int, settled: Constraints
-) -> Iterator[tuple[PassRow, PassInput, Scored]]:
-    """Each pass that runs, with what it read and the scores that it left."""
+) -> Iterator[PassRun]:
     scored = unscored(features, settled)
     for row in rows:
         if PASSES[row.stage].runs_on(features):
             seen = input_for(row.stage, scored, top_k)
             scored = seen.rescored(row)
-            yield row, seen, scored
+            yield PassRun(row, seen, scored)
 
 
 def scored_by(
-    features: Features, rows: Iterable[PassRow], top_k: int = TOP_K, settled: Constraints = UNCONSTRAINED
+    features: Features,
+    rows: Iterable[PassRow],
+    top_k: int = TOP_K,
+    settled: Constraints = UNCONSTRAINED,
+    watch: Watcher | None = None,
 ) -> Scored:
     final = unscored(features, settled)
-    for _row, _seen, scored in run_passes(features, rows, top_k, settled):
-        final = scored
+    for run in run_passes(features, rows, top_k, settled):
+        final = run.scored
+        if watch:
+            watch(run)
     return final
 
 

@@ -78,7 +78,7 @@ def test_types_and_a_strict_hierarchy_are_named_too(tmp_path):
 
 def test_every_column_that_the_model_reads_has_its_topic(tmp_path):
     _, reopened = explainer_of(mapped(tmp_path))
-    (parts,) = contributions(reopened.features, reopened.model, reopened.scores.candidates[:1], top_k=8)
+    parts = contributions(reopened.pass_runs, reopened.scores.candidates[:1])
     topics = {column.name: column.topic for column in parts}
     assert "other" not in topics.values()
     assert topics["lexical.name_ratio_lead_low"] == "names"

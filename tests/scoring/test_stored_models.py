@@ -75,7 +75,9 @@ def test_a_column_that_is_gone_is_explained_as_such():
     first = model.passes[0]
     older = first.model_copy(update={"columns": ("lexical.retired", *first.columns[1:])})
     pair = "$.email", "$.emailAddress"
-    reasons = weigh(features, replace(model, passes=(older,)), [pair], top_k=8)[pair]
+    runs = []
+    pipeline.score(features, replace(model, passes=(older,)), watch=runs.append)
+    reasons = weigh(runs, [pair])[pair]
     assert "does not measure" in next(reason.text for reason in reasons if reason.topic == "other")
 
 

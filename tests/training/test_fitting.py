@@ -46,11 +46,12 @@ def trained(**options):
 )
 def test_each_kind_of_model_maps_an_unseen_pair_and_accounts_for_its_scores(unary, pairwise):
     features, model = cases()[-1].features(bundled_encoder()), trained(unary=unary, pairwise=pairwise)
-    scores = pipeline.score(features, model)
+    runs = []
+    scores = pipeline.score(features, model, watch=runs.append)
     assert evaluate(pipeline.solve(scores), cases()[-1].gold).metrics.f1 > 0.6
     assert bool(len(scores.edges)) == (pairwise != "none")
-    parts = contributions(features, model, scores.candidates, scores.header.top_k)
-    assert np.ptp(scores.unary - [sum(each.values()) for each in parts]) < 0.01
+    parts = contributions(runs, scores.candidates)
+    assert np.ptp(scores.unary - np.nansum(list(parts.values()), axis=0)) < 0.01
 
 
 @pytest.mark.parametrize(
