@@ -1,7 +1,7 @@
 """The nearest vectors by inner product, found block by block so that no |S| x |T| matrix is ever whole."""
 
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, isqrt
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ari_cli.support.arrays import Floats, Indexes
 
 _BLOCK_CELLS = 2_000_000
 _FEWEST_ROWS = 100  # of a block, roughly: well above the neighbours that anyone asks for
+_SMALLEST_GROUP = 6  # columns; smaller groups cost more than they save
 
 
 def nearest(queries: Floats, others: Floats, count: int) -> Iterator[Indexes]:
@@ -62,7 +63,25 @@ def _blocks(left: Floats, right: Floats) -> Iterator[tuple[Indexes, Floats]]:
 
 
 def _largest(products: Floats, count: int) -> Indexes:
-    """For each row, the columns of so many."""
+    """For each row, the columns of so many.
+
+    They lie in the groups of columns with the largest maxima, and a maximum is much quicker than a partition.
+    """
+    rows, width = products.shape
+    group_size = isqrt(width // count)
+    if group_size < _SMALLEST_GROUP:
+        return _partitioned(products, count)
+    groups = width // group_size
+    in_groups = groups * group_size  # column c is in group c % groups; the few from here on are in none
+    maxima = products[:, :in_groups].reshape(rows, group_size, groups).max(axis=1)
+    members = _partitioned(maxima, count)[:, :, None] + np.arange(0, in_groups, groups)
+    left_over = np.tile(np.arange(in_groups, width), (rows, 1))
+    columns = np.hstack([members.reshape(rows, count * group_size), left_over])
+    places = _partitioned(np.take_along_axis(products, columns, axis=1), count)
+    return np.take_along_axis(columns, places, axis=1)
+
+
+def _partitioned(products: Floats, count: int) -> Indexes:
     return np.argpartition(np.ascontiguousarray(products), -count, axis=1)[:, -count:]
 
 

@@ -41,8 +41,8 @@ def _with_twins_certain(scored: Scored) -> Scored:
     """Where two schemas have the same paths and no text says otherwise, they are one schema."""
     features = scored.features
     twins = (features.column("lexical.same_path") == 1) & (features.column("lexical.same_text") != 0)
-    sources, targets = features.candidates[twins].T
-    if len(np.unique(sources)) != len(features.sources) or len(np.unique(targets)) != len(features.targets):
+    sources, targets = features.candidates[twins].T.tolist()
+    if len(set(sources)) != len(features.sources) or len(set(targets)) != len(features.targets):
         return scored
     exactness = [
         _exactness(features.sources[source].path, features.targets[target].path)
