@@ -23,7 +23,7 @@ from ari_cli.support.progress import Progress
 
 if TYPE_CHECKING:
     from ari_cli.api.rescoring import Rescorer
-    from ari_cli.review.page_answers import Taken
+    from ari_cli.review.page_answers import TakenAnswers
     from ari_cli.review.preview import Preview
     from ari_cli.review.session import Session
 
@@ -58,7 +58,7 @@ class ReviewFile:
         """A review that saves nothing. It scores the schemas again."""
         return self._review(self._rescorer(mapping), mapping)
 
-    def take_answers(self, file: str) -> "Taken":
+    def take_answers(self, file: str) -> "TakenAnswers":
         """Those that the HTML page has downloaded. They are not saved yet."""
         from ari_cli.review.page_answers import take_answers
 

@@ -6,7 +6,7 @@ from ari_cli.api.reviewing import ReviewFile
 from ari_cli.artifacts.folders import mappings_in
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.review.answers import listed_fields
-from ari_cli.review.carrying import Carrier
+from ari_cli.review.carrying import AnswerCarrier
 from ari_cli.review.narrowing import narrowed, refuse_unused
 from ari_cli.review.script import Script
 from ari_cli.support.errors import AriError, Warn
@@ -48,7 +48,7 @@ class ReviewFolder:
                 continue
             try:
                 file = self.open(name)
-                mapping, count = Carrier(answers, file.mapping, file.start).carried()
+                mapping, count = AnswerCarrier(answers, file.mapping, file.start).carried()
                 if count:
                     file.save(mapping)
                     counts[name] = count

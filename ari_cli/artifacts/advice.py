@@ -5,15 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ari_cli.artifacts.advice_rows import Advised, Opinion
-from ari_cli.artifacts.jsonl import (
-    VERSIONS,
-    Header,
-    Row,
-    check_header,
-    json_lines,
-    validate,
-    write_rows,
-)
+from ari_cli.artifacts.jsonl import VERSIONS, Header, Row, check_header, json_lines, validate, write_rows
 from ari_cli.schema.fields import Side
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError, Warn

@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, optional_value
+from ari_cli.artifacts.conversions import Conversion, JsonValue, optional_value
 from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.artifacts.mapping_rows import Computed, Match, Unmatched
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
+from ari_cli.values.absence import ABSENT
 
 
 class Advised(Row, frozen=True, extra="ignore", populate_by_name=True):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.jsonl import Record
-from ari_cli.values.absence import ABSENT as ABSENT
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.date_rules import Dates
 
 Scalar = str | bool | int | float | None

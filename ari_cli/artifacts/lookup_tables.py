@@ -74,7 +74,8 @@ def _read_cells(file: str, table: TableFile) -> Cells:
     if len(names) < 2:
         raise AriError(f'{file}: a table needs a header with two columns; check its "delimiter"')
     key_at = _column(names, table.key, file) if table.key is not None else 0
-    value_at = _column(names, table.value, file) if table.value is not None else int(key_at == 0)
+    first_other = 1 if key_at == 0 else 0
+    value_at = _column(names, table.value, file) if table.value is not None else first_other
     cells: Cells = {}
     for number, line in lines:
         if len(line) != len(names):

@@ -7,10 +7,11 @@ from typing import Any, ClassVar, Literal, Self
 import pydantic
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.conversions import ABSENT, Conversion, JsonValue, TableFile, optional_value
+from ari_cli.artifacts.conversions import Conversion, JsonValue, TableFile, optional_value
 from ari_cli.artifacts.jsonl import Record, Row
 from ari_cli.compute.expression import Expression
 from ari_cli.schema.fields import Number
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import JsonType
 
 Status = Literal["confident", "needs-review", "accepted"]

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, constant_of
 from ari_cli.mapping.decisions import inputs_of
 from ari_cli.schema.paths import ROOT
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import json_text
 
 # The set's id has the form that `sssom` itself makes up. It takes a urn:uuid: for a CURIE, and fails.

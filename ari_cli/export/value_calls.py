@@ -7,8 +7,8 @@ from typing import assert_never
 from ari_cli.artifacts.conversions import Split
 from ari_cli.export.date_calls import date_calls
 from ari_cli.export.snippets import Call, SnippetWriter
-from ari_cli.migration.plan import nodes
-from ari_cli.migration.plan.nodes import Operation
+from ari_cli.migration.plan import nodes, value_steps
+from ari_cli.migration.plan.value_steps import Operation
 from ari_cli.schema.paths import Filter
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.date_rules import Dates
@@ -38,27 +38,31 @@ def step_calls(code: SnippetWriter, steps: nodes.SourceSteps) -> Iterator[Call]:
 def operation_calls(code: SnippetWriter, operations: Sequence[Operation]) -> Iterator[Call]:
     was_scaled = False
     for operation in operations:
-        if was_scaled and isinstance(operation, nodes.Cast) and cast_order(operation.types) == ["string"]:
+        if (
+            was_scaled
+            and isinstance(operation, value_steps.Cast)
+            and cast_order(operation.types) == ["string"]
+        ):
             code.refuse("a scaled number as text, whose last zeros would be lost")
-        was_scaled = was_scaled or isinstance(operation, nodes.Scale)
+        was_scaled = was_scaled or isinstance(operation, value_steps.Scale)
         yield from _calls_of(code, operation)
-    if nodes.OmitNull() in operations:
+    if value_steps.OmitNull() in operations:
         yield ("not_null",)
 
 
 def _calls_of(code: SnippetWriter, operation: Operation) -> list[Call]:
     match operation:
-        case nodes.OmitNull():
+        case value_steps.OmitNull():
             return []  # it comes last
-        case nodes.Only(types):
+        case value_steps.Only(types):
             return [("remnant", [*types, "null"])]
-        case nodes.Unwrap():
+        case value_steps.Unwrap():
             return [("unwrapped",)]
         case Split(separator=separator, position=position, rest=rest):
             return [("pieces", separator) if position is None else ("piece", separator, position, rest)]
-        case nodes.Lookup(table, otherwise):
+        case value_steps.Lookup(table, otherwise):
             return [("looked_up", table) if otherwise is ABSENT else ("looked_up_or", table, otherwise)]
-        case nodes.Respell(spellings):
+        case value_steps.Respell(spellings):
             return [("respelled", spellings)]
         case Dates():
             try:
@@ -66,12 +70,12 @@ def _calls_of(code: SnippetWriter, operation: Operation) -> list[Call]:
             except ValueError as error:
                 code.refuse(str(error))
                 return []
-        case nodes.Scale(factor):
+        case value_steps.Scale(factor):
             sign, digits, exponent = factor.as_tuple()
             return [("scaled", int(Decimal((sign, digits, 0))), exponent)]
-        case nodes.Cast(types):
+        case value_steps.Cast(types):
             return [("cast", list(dict.fromkeys([*cast_order(types), *types])))]
-        case nodes.Items(operations, wrap):
+        case value_steps.Items(operations, wrap):
             each = code.of_value(*operation_calls(code, operations))
             calls: list[Call] = []
             if wrap:
@@ -79,6 +83,6 @@ def _calls_of(code: SnippetWriter, operation: Operation) -> list[Call]:
             if operations:
                 calls.append(("items", each))
             return calls
-        case nodes.JoinItems(separator):
+        case value_steps.JoinItems(separator):
             return [("joined_items", separator)]
     assert_never(operation)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ari_cli.artifacts.common import Constraints
-from ari_cli.artifacts.conversions import ABSENT, CodeCrosswalk, Conversion
+from ari_cli.artifacts.conversions import CodeCrosswalk, Conversion
 from ari_cli.artifacts.kept_rows import KeptRows
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import (
@@ -36,11 +36,11 @@ from ari_cli.mapping.moves import Moves
 from ari_cli.mapping.shapes import recorded_shape, with_computed_shapes, with_shapes_of
 from ari_cli.mapping.staleness import accepted, with_changes
 from ari_cli.migration.propose.proposals import hinted_codes
-from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.fields import SIDES, Field, Side
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError, Warn
 from ari_cli.support.wording import counted, listing
+from ari_cli.values.absence import ABSENT
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class _Carrier:
         if is_decision(row) and not self._is_unpinned(row):
             self._carry(self._recorded_if_pinned(row), place, [])
         elif isinstance(row, Match) and row.proposed is None and (rival := self._rival_conversion(row)):
-            message = f"its conversion may be a person's, since ari now proposes {as_json(rival)}"
+            message = f"its conversion may be a person's, since ari now proposes {rival.as_written()}"
             # From here on it is for a person to decide, even if it began as a pin.
             self._carry(
                 row.model_copy(update={"by": None}), place, [Change(id="unrecorded", message=message)]

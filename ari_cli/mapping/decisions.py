@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ari_cli.artifacts.common import Constraints, PathPair
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import (
     Computed,
@@ -19,11 +18,12 @@ from ari_cli.artifacts.mapping_rows import (
     fingerprint,
 )
 from ari_cli.mapping.coverage import without_covered
-from ari_cli.mapping.elements import has_filter, is_narrowed
+from ari_cli.mapping.elements import is_narrowed, with_elements_in_order
 from ari_cli.schema.fields import SIDES, Side, end_on
 from ari_cli.schema.tree import FieldTree
 from ari_cli.solving.options import SolveOptions
 from ari_cli.support.errors import AriError
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import json_text
 
 Ends = tuple[str | None, str | None]
@@ -170,7 +170,7 @@ def with_decided_rows(solved: Mapping, decisions: Sequence[MappingRow]) -> Mappi
         elif not any(_stands_in_for(fresh, row) for row in unplaced):
             rows.append(fresh)
     rows = without_covered([*rows, *unplaced], keeps=lambda row: ends(row) in decided)
-    return replace(solved, rows=(*_with_elements_in_order(rows, decisions), *_rejections(decisions)))
+    return replace(solved, rows=(*with_elements_in_order(rows, decisions), *_rejections(decisions)))
 
 
 def _stands_in_for(fresh: MappingRow, decision: MappingRow) -> bool:
@@ -180,14 +180,6 @@ def _stands_in_for(fresh: MappingRow, decision: MappingRow) -> bool:
         whole == part or (whole is not None and part is not None and is_narrowed(part, whole))
         for whole, part in zip(ends(fresh), ends(decision), strict=True)
     )
-
-
-def _with_elements_in_order(rows: Sequence[MappingRow], decisions: Sequence[MappingRow]) -> list[MappingRow]:
-    """Filters build the elements of a list in the order of their rows, so decided ones keep theirs."""
-    present = set(map(id, rows))
-    builders = [row for row in decisions if id(row) in present and has_filter(path_on(row, "target"))]
-    are_builders, in_order = set(map(id, builders)), iter(builders)
-    return [next(in_order) if id(row) in are_builders else row for row in rows]
 
 
 def _rejections(rows: Iterable[MappingRow]) -> Iterable[Rejected]:

@@ -1,8 +1,9 @@
 """Paths that narrow a field down to one element of a list, by a filter or a position."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ari_cli.artifacts.mapping_rows import MappingRow, Rejected
 from ari_cli.schema.paths import Filter, Step, Steps, Wildcard, format_path, parse_path
 
 
@@ -23,6 +24,18 @@ def without_filters(steps: Steps) -> Steps:
 
 def unfiltered(path: str) -> str:
     return format_path(without_filters(parse_path(path))) if has_filter(path) else path
+
+
+def with_elements_in_order(rows: Sequence[MappingRow], ordered: Sequence[MappingRow]) -> list[MappingRow]:
+    """Filters build the elements of a list in the order of their rows, so those of `ordered` keep theirs."""
+    present = set(map(id, rows))
+    builders = [
+        row
+        for row in ordered
+        if id(row) in present and not isinstance(row, Rejected) and has_filter(row.target)
+    ]
+    are_builders, in_order = set(map(id, builders)), iter(builders)
+    return [next(in_order) if id(row) in are_builders else row for row in rows]
 
 
 def qualifiers(path: str) -> Iterator[Qualifier]:

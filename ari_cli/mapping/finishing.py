@@ -17,6 +17,7 @@ from ari_cli.mapping.decisions import (
 )
 from ari_cli.mapping.drift.copies import with_same_row_recorded
 from ari_cli.mapping.edits import with_earlier_lines
+from ari_cli.mapping.elements import with_elements_in_order
 from ari_cli.mapping.proposing.advised import AdviceProposer
 from ari_cli.mapping.proposing.constants import propose_constants
 from ari_cli.mapping.proposing.inputs import spare_computed_inputs
@@ -86,7 +87,7 @@ def finished(
     mapping = replace(mapping, rows=revision.rows_in_order())
     settled = {ends(row) for row in carried.decisions if _keeps_its_conversion(row)}
     if offered:
-        mapping = replace(mapping, rows=offered.with_elements_in_order(mapping.rows))
+        mapping = replace(mapping, rows=tuple(with_elements_in_order(mapping.rows, offered.learned)))
         settled |= set(map(ends, offered.learned))
     if trial is None:
         mapping = _untried(mapping, sources)

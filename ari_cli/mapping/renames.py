@@ -56,7 +56,7 @@ def follow_renames(
     known: Mapping[str, KnownField], gone: Sequence[str], fields: FieldTree
 ) -> dict[str, Field]:
     """The new field that each gone one became, if any. `known` is in the order of the mapping's rows."""
-    return _Revision(known, gone, fields).follow()
+    return _Versions(known, gone, fields).follow()
 
 
 def _names(path: str) -> Names:
@@ -71,7 +71,7 @@ def _children(paths: Sequence[Names]) -> dict[Names, list[Step]]:
     return defaultdict(list, {parent: list(below) for parent, below in children.items()})
 
 
-class _Revision:
+class _Versions:
     """Two versions of a schema. They are held as names, since a FieldTree tells a list from an object."""
 
     def __init__(self, known: Mapping[str, KnownField], gone: Sequence[str], fields: FieldTree) -> None:

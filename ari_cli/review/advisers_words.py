@@ -26,7 +26,8 @@ class AdvisersWords:
         self._source_for = {target: source for source, target in self._words}
 
     def on(self, pair: PathPair) -> str:
-        source, target = pair = self._declared(pair)
+        pair = self._declared(pair)
+        source, target = pair
         if pair in self._words:
             return "; ".join(dict.fromkeys(self._words[pair]))
         if source in self._target_for:

@@ -7,10 +7,10 @@ from ari_cli.artifacts.mapping_rows import Computed, Match, StatusRow
 from ari_cli.mapping.decisions import Subject, fields_of
 from ari_cli.review.answers import open_rows
 from ari_cli.review.entries import Entry, Lister, Room, subject_on
-from ari_cli.review.questions import needs_answer
+from ari_cli.review.priorities import needs_answer
 from ari_cli.schema.fields import Side
 
-Step = Subject | list[Entry]
+Turn = Subject | list[Entry]
 _LIKELY = 0.5  # the confidence from which a match is listed
 
 
@@ -22,7 +22,7 @@ def smaller_side(mapping: Mapping) -> Side:
 
 def agenda(
     waiting: Sequence[StatusRow], urgent: Sequence[StatusRow], side: Side, lister: Lister, room: Room
-) -> list[Step]:
+) -> list[Turn]:
     """`waiting` are the open rows by their worth. What is left of the larger side comes last."""
     if not any(map(needs_answer, waiting)):
         return []
@@ -33,7 +33,7 @@ def agenda(
     return [*first, *_steps(own, side, lister, room), *_steps(others, side, lister, room)]
 
 
-def _steps(rows: Sequence[StatusRow], side: Side, lister: Lister, room: Room) -> list[Step]:
+def _steps(rows: Sequence[StatusRow], side: Side, lister: Lister, room: Room) -> list[Turn]:
     """Doubts come first, since their answers may mend the lists."""
     doubtful = (row for row in rows if _is_doubtful(row) or not lister.may_be_listed(row))
     alone = dict.fromkeys(subject_on(row, side) for row in doubtful)

@@ -14,7 +14,7 @@ from ari_cli.review.leads import is_empty
 from ari_cli.review.seen_rows import rows_by_ends, say_the_same, seen_digest
 
 
-class Carrier:
+class AnswerCarrier:
     """It overrules no decision of `mapping`, and accepts no conversion that the reviewer has not seen."""
 
     def __init__(self, answers: Mapping, mapping: Mapping, start: Callable[[Mapping], Review]) -> None:

@@ -16,7 +16,7 @@ from ari_cli.schema.tree import FieldTree, Trees
 _NAMESAKE = 0.1  # as a chance of being the counterpart, whatever the model thinks
 
 
-class Drop(NamedTuple):
+class DroppedSource(NamedTuple):
     row: Unmatched
     risk: float  # higher where a counterpart is likelier to have been missed
     remark: str
@@ -25,7 +25,7 @@ class Drop(NamedTuple):
         return f"{self.row.source}  ({self.remark})" if self.remark else str(self.row.source)
 
 
-def drops_by_risk(mapping: Mapping) -> list[Drop]:
+def drops_by_risk(mapping: Mapping) -> list[DroppedSource]:
     """The unmatched sources that are not accepted, the likeliest mistakes first. It needs no schemas."""
     rows = without_covered(mapping.rows, keeps=needs_no_match)
     unmatched = [row for row in rows if isinstance(row, Unmatched) and row.status != "accepted"]
@@ -44,7 +44,7 @@ def drops_by_risk(mapping: Mapping) -> list[Drop]:
         elif namesake := free_targets.get(plain_name(row.source)):
             risk += _NAMESAKE
             remarks.insert(0, f"nothing fills {namesake}")
-        drops.append(Drop(row, risk, "; ".join(filter(None, [*remarks, row.note]))))
+        drops.append(DroppedSource(row, risk, "; ".join(filter(None, [*remarks, row.note]))))
     return sorted(drops, key=lambda drop: -drop.risk)
 
 

@@ -11,7 +11,7 @@ from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
 from ari_cli.mapping.decisions import Subject, formula_of, path_on, paths_in
 from ari_cli.review.answers import counterpart_in, open_rows
 from ari_cli.review.leads import PLAUSIBLE, is_empty, leads_in
-from ari_cli.review.questions import subject_of
+from ari_cli.review.priorities import subject_of
 from ari_cli.schema.fields import Side
 from ari_cli.schema.tree import Trees
 from ari_cli.support.wording import counted
@@ -93,7 +93,8 @@ class Lister:
         return Entry(subject_on(rows[0], side), rows, "; ".join(self._text(row, side) for row in rows))
 
     def _text(self, row: StatusRow, side: Side) -> str:
-        subject = _, path = subject_of(row)
+        subject = subject_of(row)
+        _, path = subject
         remarks = [row.note]
         if isinstance(row, Match):
             text = f"{row.source} -> {row.target}" if side == "source" else f"{row.target} <- {row.source}"

@@ -14,7 +14,7 @@ from ari_cli.migration.propose.proposals import propose_conversions
 from ari_cli.migration.suggest.code_tables import word_similarity
 from ari_cli.review.answers import open_rows, with_accepted, with_answer
 from ari_cli.review.list_rows import ListRows
-from ari_cli.review.questions import by_worth
+from ari_cli.review.priorities import by_worth
 from ari_cli.schema.slots import without_slots
 from ari_cli.schema.tree import Trees
 

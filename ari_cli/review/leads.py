@@ -10,7 +10,7 @@ from ari_cli.artifacts.mapping_rows import Rejected, StatusRow, Unmatched
 from ari_cli.mapping.decisions import Subject, fields_of, needs_no_match
 from ari_cli.review.answers import open_rows, pair_of, subjects_in
 from ari_cli.review.drops import plain_name
-from ari_cli.review.questions import subject_of
+from ari_cli.review.priorities import subject_of
 
 PLAUSIBLE = 0.1  # a confidence
 
@@ -48,8 +48,8 @@ def _namesakes(rows: Sequence[StatusRow]) -> Iterator[PathPair]:
     """An unmatched source and an unmatched target with a name that no other such field has."""
     by_name = defaultdict(list)
     for row in filter(is_empty, rows):
-        _, path = subject = subject_of(row)
-        by_name[plain_name(path)].append(subject)
+        side, path = subject_of(row)
+        by_name[plain_name(path)].append((side, path))
     for subjects in by_name.values():
         if len(subjects) == 2 and len(paths := dict(subjects)) == 2:
             yield paths["source"], paths["target"]

@@ -89,13 +89,13 @@ def computed_rows(
     for text in texts:
         advice = "gives no expression; write TARGET=EXPRESSION, as in '$.total=price * qty'"
         left, right = two_parts(text, "--compute", advice)
-        subject = _, target = find_subject(review.fields, left, "target", "--compute")
+        _, target = find_subject(review.fields, left, "target", "--compute")
         row = computed_row(
             target,
             right,
             inputs=paths,
             tables=files,
-            earlier=rows_about(review.mapping, subject),
+            earlier=rows_about(review.mapping, ("target", target)),
             sources=review.fields["source"],
             folder=folder,
             place=f"--compute {left}",

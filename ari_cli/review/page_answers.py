@@ -22,14 +22,16 @@ from ari_cli.support.files import FileName
 
 
 @dataclass(frozen=True)
-class Taken:
+class TakenAnswers:
     mapping: Mapping
     count: int  # with those that the mapping held already
     refused: list[str]
     comments: list[str]
 
 
-def take_answers(mapping: Mapping, file: FileName, start: Callable[[Mapping], Review], warn: Warn) -> Taken:
+def take_answers(
+    mapping: Mapping, file: FileName, start: Callable[[Mapping], Review], warn: Warn
+) -> TakenAnswers:
     """Reviewers send all their answers each time, so one that the mapping holds already is no error."""
     present = _Present(mapping)
     answers = read_answers(file)
@@ -56,7 +58,7 @@ def take_answers(mapping: Mapping, file: FileName, start: Callable[[Mapping], Re
         review.decide(_decisions(review, present, changes, warn))
         mapping = _with_comments(review.for_saving(review.mapping), taken)
     comments = [f"{_in_words(answer)}: {answer.comment}" for _, answer in answers if answer.comment]
-    return Taken(mapping, len(taken), refused, comments)
+    return TakenAnswers(mapping, len(taken), refused, comments)
 
 
 class _Present:

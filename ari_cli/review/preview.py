@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match
 from ari_cli.migration.plan.draft import Draft
+from ari_cli.migration.run.navigation import filter_test
 from ari_cli.migration.run.transform import maker
 from ari_cli.review.list_rows import ListRows
 from ari_cli.schema.field_rules import broken_keyword
 from ari_cli.schema.paths import Filter, Steps, Wildcard, parse_path
 from ari_cli.schema.reader import Schema
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, shown
 
 _TRIED, _SHOWN = 200, 3
@@ -36,7 +37,7 @@ class _Found(NamedTuple):
         return f"{self.name} = {text}" if self.name else text
 
 
-class Result(NamedTuple):
+class BeforeAndAfter(NamedTuple):
     before: str
     after: str
 
@@ -46,7 +47,7 @@ class Result(NamedTuple):
 
 class Tried(NamedTuple):
     refusal: str | None = None  # what `apply` would have against the row
-    results: Sequence[Result] = ()  # a few
+    results: Sequence[BeforeAndAfter] = ()  # a few
     failure: str | None = None  # the first, with the count of all
 
 
@@ -86,15 +87,16 @@ class Preview:
                 return Tried(refusal=problem.advice)
         make, target = maker(draft.layout.root), self._targets.get(row.target)
         broken = broken_keyword(target) if target else lambda _: None
-        # With `each`, a record gives a list of records.
-        steps = (Wildcard.ITEMS,) * bool(draft.regrouping.each) + parse_path(row.target)
+        steps = parse_path(row.target)
+        if draft.regrouping.each:  # a record gives a list of records
+            steps = (Wildcard.ITEMS, *steps)
         samples = self._records
         members: Steps = ()
         if draft.regrouping.into:
             samples, members = self._groups(mapping.header.group_by), (Wildcard.ITEMS,)
         inputs = [(name, (*members, *parse_path(path))) for name, path in _inputs(row)]
-        filled: dict[Result, None] = {}
-        absent: dict[Result, None] = {}
+        filled: dict[BeforeAndAfter, None] = {}
+        absent: dict[BeforeAndAfter, None] = {}
         failures = []
         for sample in samples:
             given = [_read(name, sample, place) for name, place in inputs]
@@ -104,7 +106,7 @@ class Preview:
                 failures.append(f"{_in_words(given)}: {rejection.reason}")
                 continue
             if keyword := next(filter(None, map(broken, made.values)), None):
-                result = Result(_in_words(given), str(made))
+                result = BeforeAndAfter(_in_words(given), str(made))
                 failures.append(f'{result}, which breaks the target\'s "{keyword}"')
             elif len(filled) < _SHOWN:
                 (filled if made.values else absent).update(dict.fromkeys(_results(given, made)))
@@ -130,15 +132,14 @@ def _read(name: str, record: Any, steps: Steps) -> _Found:
     return _Found(name, list(_values_at(record, steps)), is_list)
 
 
-def _results(given: list[_Found], made: _Found) -> list[Result]:
+def _results(given: list[_Found], made: _Found) -> list[BeforeAndAfter]:
     """One for each element, where the lists line up."""
     lists = [found for found in given if found.is_list]
-    if not (made.is_list and made.values and lists) or any(
-        len(each.values) != len(made.values) for each in lists
-    ):
-        return [Result(_in_words(given), str(made))]
+    do_line_up = all(len(each.values) == len(made.values) for each in lists)
+    if not (made.is_list and made.values and lists and do_line_up):
+        return [BeforeAndAfter(_in_words(given), str(made))]
     return [
-        Result(_in_words([found.element(at) for found in given]), str(made.element(at)))
+        BeforeAndAfter(_in_words([found.element(at) for found in given]), str(made.element(at)))
         for at in range(len(made.values))
     ]
 
@@ -151,17 +152,15 @@ def _values_at(value: Any, steps: Steps) -> Iterator[Any]:
     if not steps:
         yield from () if value is ABSENT else (value,)
         return
-    members = dict(enumerate(value)) if type(value) is list else value if type(value) is dict else {}
+    members = value if type(value) is dict else {}
+    if type(value) is list:
+        members = dict(enumerate(value))
     step = steps[0]
     if isinstance(step, Wildcard):
         inner = list(members.values())
     elif isinstance(step, Filter):
-        inner = [each for each in members.values() if _qualifies(each, step)]
+        inner = list(filter(filter_test(step), members.values()))
     else:
         inner = [members.get(step, ABSENT)]
     for each in inner:
         yield from _values_at(each, steps[1:])
-
-
-def _qualifies(element: Any, step: Filter) -> bool:
-    return all(wanted in _values_at(element, place) for place, wanted in step.conditions)

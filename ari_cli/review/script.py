@@ -37,7 +37,7 @@ from ari_cli.review.answers import (
 from ari_cli.review.drops import drops_by_risk, undecided_as_dropped, with_rest_dropped
 from ari_cli.review.history import Review
 from ari_cli.review.option_texts import computed_rows, constant_row, converted_row, pair_in
-from ari_cli.review.questions import subject_of
+from ari_cli.review.priorities import subject_of
 from ari_cli.review.subtrees import nothing_below
 from ari_cli.schema.paths import ROOT
 from ari_cli.support.errors import AriError, Warn

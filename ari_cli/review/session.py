@@ -1,30 +1,21 @@
 """The terminal session of `ari review`: what each key does."""
 
 from collections.abc import Callable, Sequence
-from itertools import islice
 
 from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Same, StatusRow
-from ari_cli.mapping.decisions import Ends, Subject, ends, needs_no_match, path_on, paths_in, paths_in_words
+from ari_cli.artifacts.mapping_rows import MappingRow, Match, Rejected, StatusRow
+from ari_cli.mapping.decisions import Subject, ends, path_on, paths_in, paths_in_words
 from ari_cli.mapping.staleness import accepted
-from ari_cli.review.agenda import agenda, smaller_side
-from ari_cli.review.answers import (
-    group_rows,
-    instead,
-    no_counterpart,
-    other_end,
-    pair_of,
-    rows_about,
-)
+from ari_cli.review.answers import group_rows, instead, no_counterpart, other_end, pair_of, rows_about
+from ari_cli.review.asker import Asker
 from ari_cli.review.editor import Edit, Editor
-from ari_cli.review.entries import Entry, Lister, Room
+from ari_cli.review.entries import Room
 from ari_cli.review.explanation import Explainer
 from ari_cli.review.history import Review
 from ari_cli.review.leads import is_empty
-from ari_cli.review.overview import LONG_REVIEW, overview
-from ari_cli.review.question import Question, listed
-from ari_cli.review.questions import WHOLE_RECORD, needs_answer, subject_of
+from ari_cli.review.priorities import WHOLE_RECORD, subject_of
+from ari_cli.review.question import Question
 from ari_cli.review.search import search
 from ari_cli.review.subtrees import nothing_below
 from ari_cli.schema.fields import OTHER_SIDE
@@ -32,32 +23,28 @@ from ari_cli.schema.paths import ROOT
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import counted
 
-_ALTERNATIVES = 4
-
 
 class Session:
     def __init__(self, review: Review, explain: Callable[[Mapping], Explainer], editor: Editor) -> None:
-        self.review, self._explain, self.editor = review, explain, editor
-        self.skipped: set[Ends] = set()
+        self.review, self.editor, self.asker = review, editor, Asker(review, explain, editor)
+        self.question = self.asker.question()
         self.message = ""
         self.has_failed = False  # whether `message` says that an answer was not saved
-        self.question: Question | None = None
         self._answered: list[Subject | None] = []  # None for an answer in a list
-        self._side, self._room = smaller_side(review.mapping), Room()
-        self._opened: set[Subject] = set()
-        self._last_list: Question | None = None
-        self._offers_overview = False
-        self._refresh()
-        if len(self.steps) > LONG_REVIEW:
-            self._offers_overview = True
-            self._plan()
-            self._ask(None)
+
+    @property
+    def explainer(self) -> Explainer:
+        return self.asker.explainer
+
+    @property
+    def left(self) -> int:
+        return self.asker.left
 
     def resize(self, room: Room) -> None:
         """Enter must accept no line that the screen has no room for."""
-        if room != self._room:
-            self._room = room
-            self._plan()
+        if room != self.asker.room:
+            self.asker.room = room
+            self.asker.plan()
             if self.question and self.question.entries:
                 self._ask(None)
 
@@ -146,20 +133,20 @@ class Session:
 
     def skip(self, question: Question) -> None:
         if question.is_overview:
-            self._offers_overview = False
+            self.asker.offers_overview = False
         elif question.entries:
-            self.skipped.update(ends(row) for entry in question.entries for row in entry.rows)
+            self.asker.skipped.update(ends(row) for entry in question.entries for row in entry.rows)
         else:
-            self.skipped.update(map(ends, rows_about(self.review.mapping, question.subject)))
-        self._plan()
+            self.asker.skipped.update(map(ends, rows_about(self.review.mapping, question.subject)))
+        self.asker.plan()
         self._ask(None)
 
     def turn(self, question: Question) -> None:
         """Ask about the field at the other end of the selected pair. In a list, open the selected line."""
         if entry := question.entry:
             if entry.is_folded:
-                self._opened.add(entry.subject)
-                self._plan()
+                self.asker.opened.add(entry.subject)
+                self.asker.plan()
                 if question.asked_for:
                     self._show(question, question.asked_for)
                     self.select(question.selected)
@@ -171,7 +158,7 @@ class Session:
             self._ask(other_end(pair, question.side))
 
     def show_drops(self, question: Question) -> None:
-        self._show(question, [row for row in self._waiting if row.source and not row.target])
+        self._show(question, [row for row in self.asker.waiting if row.source and not row.target])
 
     def show_group(self, question: Question) -> None:
         side, path = question.subject
@@ -184,7 +171,7 @@ class Session:
         self._show(question, rows)
 
     def _show(self, question: Question, rows: Sequence[StatusRow]) -> None:
-        if page := next(self._room.pages(self._lister.entries(rows, question.side)), None):
+        if page := self.asker.first_page(rows, question.side):
             self.question = Question(question.subject, [], entries=page, asked_for=rows)
         else:
             self.message = "No such row is left that could be accepted without a question of its own."
@@ -239,44 +226,9 @@ class Session:
         self.message = done + (f" New proposals: {fresh}." if fresh else "")
         return True
 
-    def _refresh(self, subject: Subject | None = None) -> None:
-        self.explainer = self._explain(self.review.mapping)
-        self._queue = self.review.questions()
-        self.left = sum(map(needs_answer, self._queue))
-        self._plan()
+    def _refresh(self, subject: Subject | None) -> None:
+        self.asker.refresh()
         self._ask(subject)
 
-    def _plan(self) -> None:
-        self._lister = Lister(self.review.mapping, self.review.fields, self._opened)
-        self._waiting = [row for row in self._queue if ends(row) not in self.skipped]
-        urgent = [row for row in self.review.urgent() if ends(row) not in self.skipped]
-        self.steps = agenda(self._waiting, urgent, self._side, self._lister, self._room)
-        if self._offers_overview and self.steps and not urgent:
-            subtrees = overview(self._waiting, self.review.fields, self._lister, self._opened)
-            self.steps[:0] = islice(self._room.pages(subtrees), 1)
-
     def _ask(self, subject: Subject | None) -> None:
-        step = subject or next(iter(self.steps), None)
-        if step is None:
-            self.question = None
-        elif step == WHOLE_RECORD:
-            same = [row for row in self.review.mapping.rows if isinstance(row, Same)]
-            self.question = Question(WHOLE_RECORD, [], entries=[Entry(WHOLE_RECORD, same, "")])
-        elif not isinstance(step, list):
-            self.question = self._question_on(step)
-        elif len(step) == 1 and not step[0].is_folded:
-            self.question = self._question_on(step[0].subject)
-        else:
-            self.question = self._last_list = listed(step, self._last_list)
-
-    def _question_on(self, subject: Subject) -> Question:
-        rows = sorted(rows_about(self.review.mapping, subject), key=lambda row: row.status == "accepted")
-        own = [(row.source, row.target) if isinstance(row, Match) else None for row in rows]
-        if rows and is_empty(rows[0]) and (plausible := self._lister.plausible_counterpart(subject)):
-            own.insert(0, pair_of(subject, plausible))
-        others = [account.pair for account in self.explainer.explain(subject, _ALTERNATIVES).runners_up]
-        question = Question(subject, list(dict.fromkeys([*own, *others])))
-        question.filler = filler = next(filter(needs_no_match, rows), None)
-        if isinstance(filler, Computed):
-            question.results = self.editor.results(filler)
-        return question
+        self.question = self.asker.question(subject)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from functools import cached_property
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import (
     Computed,
@@ -23,6 +22,7 @@ from ari_cli.review.answers import pair_of
 from ari_cli.schema.fields import OTHER_SIDE, RECURSIVE, SIDES, Side
 from ari_cli.schema.slots import without_slots
 from ari_cli.schema.tree import Trees
+from ari_cli.values.absence import ABSENT
 
 _STANDING: dict[Status, str] = {
     "accepted": "This is an accepted decision.",

@@ -9,7 +9,6 @@ import jq
 import jsonata
 import pytest
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping, new_header
 from ari_cli.artifacts.mapping_rows import Computed, Match, Same, Unmatched
 from ari_cli.export.languages import JQ, JSONATA
@@ -19,6 +18,7 @@ from ari_cli.migration.run.audit import auditor
 from ari_cli.migration.run.transform import maker
 from ari_cli.schema.reader import schema_from_document
 from ari_cli.support.errors import AriError
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
 from tests.migration.harness import list_of, map_of, objects
 from tests.support import object_schema as obj

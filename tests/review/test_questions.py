@@ -11,7 +11,7 @@ from ari_cli.artifacts.scores import read_scores
 from ari_cli.mapping.decisions import ends
 from ari_cli.review.answers import instead, no_counterpart, open_rows, rows_about
 from ari_cli.review.history import Review
-from ari_cli.review.questions import subject_of
+from ari_cli.review.priorities import subject_of
 from tests.support import write_jsonl
 
 

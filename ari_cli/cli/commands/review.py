@@ -114,7 +114,7 @@ def run(
     schemas = PlanOptions(source, target, ref_dirs or ())
     if list_rows and list_drops:
         raise AriError("--list and --list-drops cannot both go to standard output; give one of them")
-    wanted: review_runs.Listing = "rows" if list_rows else "drops" if list_drops else None
+    wanted: review_runs.WantedList = "rows" if list_rows else "drops" if list_drops else None
 
     def open_file(name: str) -> ReviewFile:
         return ReviewFile(name, output, schemas, model, warn, showing_progress, samples, answers)

@@ -9,8 +9,8 @@ from ari_cli.mapping.decisions import Subject, ends, formula_of, path_on
 from ari_cli.review.accounts import account_lines, figures
 from ari_cli.review.answers import group_rows, other_end, rows_about
 from ari_cli.review.editor import Edit
+from ari_cli.review.priorities import WHOLE_RECORD
 from ari_cli.review.question import Question
-from ari_cli.review.questions import WHOLE_RECORD
 from ari_cli.review.session import Session
 from ari_cli.schema.fields import OTHER_SIDE, type_in_words
 from ari_cli.support.wording import counted

@@ -12,12 +12,12 @@ from ari_cli.cli.terminal import print_table, say, wants_table, warn
 from ari_cli.mapping.decisions import ends, ends_in_words
 from ari_cli.review.answers import open_rows
 from ari_cli.review.drops import drops_by_risk
-from ari_cli.review.questions import by_worth, needs_answer
+from ari_cli.review.priorities import by_worth, needs_answer
 from ari_cli.support.files import STANDARD_STREAM, open_output
 from ari_cli.support.wording import counted, listing
 
 if TYPE_CHECKING:
-    from ari_cli.review.page_answers import Taken
+    from ari_cli.review.page_answers import TakenAnswers
 
 
 def show_open_rows(mapping: Mapping, name: str | None) -> None:
@@ -50,7 +50,7 @@ def _print_rows(rows: Sequence[MappingRow], name: str | None) -> None:
         stream.writelines((opening + shapes.line(row).removeprefix("{")).encode() for row in rows)
 
 
-def say_taken(taken: "Taken") -> None:
+def say_taken(taken: "TakenAnswers") -> None:
     say(f"Took {counted(taken.count, 'answer')}.")
     if taken.comments:
         say(f"Comments:{listing(taken.comments, most=len(taken.comments))}")

@@ -10,7 +10,7 @@ from ari_cli.artifacts.mapping import Mapping
 from ari_cli.cli.terminal import say, warn
 from ari_cli.cli.views import review_lists
 from ari_cli.review.answers import open_rows
-from ari_cli.review.questions import needs_answer
+from ari_cli.review.priorities import needs_answer
 from ari_cli.review.script import Script
 from ari_cli.support.errors import AriError
 from ari_cli.support.files import STANDARD_STREAM
@@ -19,10 +19,10 @@ from ari_cli.support.wording import counted, listing
 if TYPE_CHECKING:
     from ari_cli.api.reviewing_folder import ReviewFolder
 
-Listing = Literal["rows", "drops"] | None
+WantedList = Literal["rows", "drops"] | None
 
 
-def review_file(file: ReviewFile, script: Script, answers: str | None, wanted: Listing) -> bool:
+def review_file(file: ReviewFile, script: Script, answers: str | None, wanted: WantedList) -> bool:
     """Returns whether every answer of the page was taken."""
     is_scripted = bool(script or answers)
     if wanted and is_scripted and file.destination == STANDARD_STREAM:
@@ -46,7 +46,9 @@ def review_file(file: ReviewFile, script: Script, answers: str | None, wanted: L
     return not (taken and taken.refused)
 
 
-def review_folder(name: str, open_file: Callable[[str], ReviewFile], script: Script, wanted: Listing) -> bool:
+def review_folder(
+    name: str, open_file: Callable[[str], ReviewFile], script: Script, wanted: WantedList
+) -> bool:
     """Returns whether every mapping could be reviewed."""
     from ari_cli.api.reviewing_folder import ReviewFolder
 
@@ -88,7 +90,7 @@ def _folder_in_terminal(folder: "ReviewFolder") -> bool:
     return is_whole
 
 
-def _show(file: ReviewFile, wanted: Listing, name: str | None = None) -> None:
+def _show(file: ReviewFile, wanted: WantedList, name: str | None = None) -> None:
     if wanted == "rows":
         review_lists.show_open_rows(file.mapping, name)
     elif wanted == "drops":

@@ -187,7 +187,8 @@ def _fragments(lines: Iterator[Line]) -> StyleAndTextTuples:
 
 
 def _progress(session: Session, title: str) -> str:
-    questions = f" in about {counted(len(session.steps), 'question')}" if session.steps else ""
+    turns = session.asker.turns
+    questions = f" in about {counted(len(turns), 'question')}" if turns else ""
     return f"{title}: {session.left} to review{questions}, {session.review.answers} answered"
 
 

@@ -3,17 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION
+from ari_cli.artifacts.conversions import NO_CONVERSION
 from ari_cli.artifacts.mapping import Mapping
-from ari_cli.artifacts.mapping_rows import (
-    Change,
-    Computed,
-    Match,
-    Rejected,
-    Same,
-    StatusRow,
-    Unmatched,
-)
+from ari_cli.artifacts.mapping_rows import Change, Computed, Match, Rejected, Same, StatusRow, Unmatched
 from ari_cli.mapping.decisions import inputs_of, is_repointed, paths_in
 from ari_cli.mapping.drift.computed import computed_changes
 from ari_cli.mapping.drift.copies import harmful_differences
@@ -25,6 +17,7 @@ from ari_cli.mapping.drift.values import map_value_changes, value_changes
 from ari_cli.mapping.shapes import as_it_was, recorded_shape
 from ari_cli.schema.fields import SIDES, Field, Side, is_list
 from ari_cli.schema.tree import FieldTree, Trees
+from ari_cli.values.absence import ABSENT
 
 
 class Drift:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import Conversion
 from ari_cli.artifacts.mapping_rows import Change
-from ari_cli.mapping.drift.types import Pair
+from ari_cli.mapping.drift.types import FieldPair
 from ari_cli.schema.field_rules import broken_keyword
 from ari_cli.schema.fields import SIDES, Field, is_list, value_types
 from ari_cli.values.dates import write_date
@@ -21,7 +21,10 @@ _LONGEST_DATE = datetime(2024, 9, 23, 14, 35, 46, tzinfo=UTC)  # in September
 
 
 def limit_changes(
-    convert: Conversion, before: Pair, now: Pair, limits: tuple[str, ...] = _VALUE_LIMITS + LIST_LIMITS
+    convert: Conversion,
+    before: FieldPair,
+    now: FieldPair,
+    limits: tuple[str, ...] = _VALUE_LIMITS + LIST_LIMITS,
 ) -> Iterator[Change]:
     """A limit that the row's values may break, where the target now allows less or the source more."""
     for limit in limits:
@@ -39,7 +42,7 @@ def limit_changes(
             yield Change(id="limit-mismatch", message=", and ".join(changes))
 
 
-def rule_changes(before: Pair, now: Pair) -> Iterator[Change]:
+def rule_changes(before: FieldPair, now: FieldPair) -> Iterator[Change]:
     """A rule of the target that the source does not keep, where it held before or is new."""
     for keyword, value in now[1].other_rules:
         is_new = not _keeps(before[1], keyword, value)

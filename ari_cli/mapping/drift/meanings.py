@@ -5,11 +5,11 @@ from typing import Any
 
 from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
 from ari_cli.artifacts.mapping_rows import Change, Shape
-from ari_cli.mapping.drift.types import Pair
+from ari_cli.mapping.drift.types import FieldPair
 from ari_cli.mapping.shapes import as_it_was, full_shape
 from ari_cli.meaning.reading import Meaning, meaning_of
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.migration.suggest.suggestion import Suggestion, as_json
+from ari_cli.migration.suggest.suggestion import Suggestion
 from ari_cli.schema.fields import SIDES, Field, Side
 from ari_cli.support.wording import some
 from ari_cli.values.folding import folded
@@ -17,7 +17,7 @@ from ari_cli.values.scalars import to_text
 
 
 def meaning_changes(
-    convert: Conversion, shapes: tuple[Shape | None, Shape | None], now: Pair
+    convert: Conversion, shapes: tuple[Shape | None, Shape | None], now: FieldPair
 ) -> Iterator[Change]:
     """A statement that is only gone changes nothing, and nor does one by which the row is still right."""
     altered: list[str] = []
@@ -51,7 +51,7 @@ def meaning_changes(
         is_harmless = not altered and convert.says_what_values_mean
     if not is_harmless:
         found = suggestion.conversion or NO_CONVERSION
-        advice = f" (ari would convert by {as_json(found)})" if found.says_what_values_mean else ""
+        advice = f" (ari would convert by {found.as_written()})" if found.says_what_values_mean else ""
         yield Change(id="meaning-mismatch", message=", and ".join(altered + added) + advice)
 
 
@@ -90,7 +90,7 @@ def _differences(side: Side, before: Shape, after: Shape) -> Iterator[tuple[str,
                 yield f"code {code}", repr(was) if was else "unknown", repr(is_now) if is_now else "gone"
 
 
-def _has_codes(fields: Pair) -> bool:
+def _has_codes(fields: FieldPair) -> bool:
     return any(meaning_of(field).codes for field in fields)
 
 

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterator
 
-from ari_cli.artifacts.conversions import ABSENT, Conversion
+from ari_cli.artifacts.conversions import Conversion
 from ari_cli.artifacts.mapping_rows import Change
 from ari_cli.meaning.reading import meaning_of
 from ari_cli.migration.suggest.code_tables import code_table
 from ari_cli.schema.fields import SIDES, Field, Side, type_in_words
 from ari_cli.support.wording import some
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import JsonType, admits, to_text
 
-Pair = tuple[Field, Field]  # a source and a target
+FieldPair = tuple[Field, Field]  # a source and a target
 Locate = Callable[[Side, str | None], Field | None]  # the field that a row's path stands for today
 _Types = tuple[JsonType, ...]
 _WIDER_FORMATS = frozenset({("int32", "int64"), ("float", "double")})
 _ANY: _Types = ("array", "boolean", "null", "number", "object", "string")
 
 
-def type_changes(convert: Conversion, before: Pair, now: Pair) -> Iterator[Change]:
+def type_changes(convert: Conversion, before: FieldPair, now: FieldPair) -> Iterator[Change]:
     if _types_hold(convert, before, now) and _formats_hold(convert, before, now):
         return
     changes = (
@@ -28,7 +29,9 @@ def type_changes(convert: Conversion, before: Pair, now: Pair) -> Iterator[Chang
     yield Change(id="type-mismatch", message=", and ".join(changes))
 
 
-def enum_changes(convert: Conversion, before: Pair, now: Pair, *, is_recorded: bool) -> Iterator[Change]:
+def enum_changes(
+    convert: Conversion, before: FieldPair, now: FieldPair, *, is_recorded: bool
+) -> Iterator[Change]:
     """Values that were stranded before were there for the reviewer to see, if the row recorded them."""
     known = set(_stranded(convert, *before)) if is_recorded else set()
     if stranded := [value for value in _stranded(convert, *now) if value not in known]:
@@ -38,7 +41,7 @@ def enum_changes(convert: Conversion, before: Pair, now: Pair, *, is_recorded: b
         yield Change(id="enum-mismatch", message=message)
 
 
-def _types_hold(convert: Conversion, before: Pair, now: Pair) -> bool:
+def _types_hold(convert: Conversion, before: FieldPair, now: FieldPair) -> bool:
     if not _kinds_hold(convert, *(field.types for field in (*before, *now))):
         return False
     are_lists = all("array" in field.types for field in now)
@@ -66,7 +69,7 @@ def _kinds_hold(
     return True
 
 
-def _formats_hold(convert: Conversion, before: Pair, now: Pair) -> bool:
+def _formats_hold(convert: Conversion, before: FieldPair, now: FieldPair) -> bool:
     source, target = now
     if (source.format, target.format) == (before[0].format, before[1].format):
         return True

@@ -6,7 +6,7 @@ from ari_cli.artifacts.conversions import NO_CONVERSION, Conversion
 from ari_cli.artifacts.mapping_rows import Change, Shape
 from ari_cli.mapping.drift.limits import limit_changes, rule_changes
 from ari_cli.mapping.drift.meanings import meaning_changes
-from ari_cli.mapping.drift.types import Pair, enum_changes, type_changes
+from ari_cli.mapping.drift.types import FieldPair, enum_changes, type_changes
 from ari_cli.mapping.shapes import as_it_was
 from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import ROOT
@@ -14,7 +14,7 @@ from ari_cli.schema.paths import ROOT
 _Shapes = tuple[Shape | None, Shape | None]
 
 
-def value_changes(convert: Conversion, shapes: _Shapes, now: Pair) -> Iterator[Change]:
+def value_changes(convert: Conversion, shapes: _Shapes, now: FieldPair) -> Iterator[Change]:
     before = as_it_was(now[0], shapes[0]), as_it_was(now[1], shapes[1])
     is_recorded = None not in shapes
     retyped: list[Change] = []
@@ -28,7 +28,7 @@ def value_changes(convert: Conversion, shapes: _Shapes, now: Pair) -> Iterator[C
         yield from meaning_changes(convert, shapes, now)
 
 
-def map_value_changes(shapes: _Shapes, now: Pair) -> Iterator[Change]:
+def map_value_changes(shapes: _Shapes, now: FieldPair) -> Iterator[Change]:
     """The values of a map that is copied whole are judged like a pair of fields."""
     (was_given, was_taken), (source, target) = shapes, now
     if was_given is None or was_taken is None or was_given.partial or target.map_values is None:

@@ -14,7 +14,7 @@ from ari_cli.migration.plan.draft import Draft
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.propose.proposals import hinted_codes
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.migration.suggest.suggestion import as_json, doubted
+from ari_cli.migration.suggest.suggestion import doubted
 
 
 class AdviceProposer:
@@ -123,7 +123,7 @@ class AdviceProposer:
         ):
             return match
         if own.conversion and own.conversion.says_what_values_mean and not own.doubt:
-            return doubted(match, f"the adviser would convert it by {as_json(row.convert)}")
+            return doubted(match, f"the adviser would convert it by {row.convert.as_written()}")
         return doubted(match.model_copy(update={"convert": row.convert}), "the conversion is the adviser's")
 
     def _covered(self, target: str, rows: Sequence[Proposal]) -> list[str]:

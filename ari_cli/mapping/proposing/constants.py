@@ -43,8 +43,8 @@ def _has_one_value(field: Field) -> bool:
     (value,) = field.enum
     if value is None or isinstance(value, list | dict):
         return False
-    is_a_tick = value is True or split_words(str(value))[:1] in (("yes",), ("y",), ("on",), ("true",))
-    return field.required or not (is_a_tick or value is False)
+    is_a_tick = not {"yes", "y", "on", "true"}.isdisjoint(split_words(str(value))[:1])
+    return field.required or not (is_a_tick or isinstance(value, bool))
 
 
 def _propose_constant(revision: Revision, target: Field) -> None:

@@ -16,7 +16,6 @@ from ari_cli.artifacts.mapping_rows import (
 )
 from ari_cli.artifacts.offers import ExampleEvidence, Offer, OfferedRow
 from ari_cli.mapping.decisions import Ends, Subject, ends
-from ari_cli.mapping.elements import has_filter
 from ari_cli.mapping.proposing.revision import used_by
 from ari_cli.schema.fields import Side
 from ari_cli.schema.paths import parse_path, prefixes
@@ -57,12 +56,6 @@ class Offered:
         for side in self._trees:
             taken |= {(side, path) for path in self._shown[side]}
         return taken | {subject for row in self.learned for subject in used_by(row)}
-
-    def with_elements_in_order(self, rows: Sequence[MappingRow]) -> tuple[MappingRow, ...]:
-        """Filters build the elements of a list in the order of their rows."""
-        ranks = {id(row): rank for rank, row in enumerate(self.learned) if has_filter(row.target)}
-        in_order = iter(sorted((row for row in rows if id(row) in ranks), key=lambda row: ranks[id(row)]))
-        return tuple(next(in_order) if id(row) in ranks else row for row in rows)
 
     def _converted(self, row: MappingRow) -> MappingRow:
         """A pin of the hints names two fields, and the examples show what happens between them."""
@@ -140,7 +133,7 @@ class Offered:
         return sorted(rows, key=place)
 
     def _left_over(
-        self, side: Side, rows: Sequence[MappingRow], earlier: dict[tuple[str | None, str | None], Unmatched]
+        self, side: Side, rows: Sequence[MappingRow], earlier: dict[Ends, Unmatched]
     ) -> Iterator[Unmatched]:
         fields = self._trees[side]
         paths = [path for row in rows for own, path in used_by(row) if own == side]

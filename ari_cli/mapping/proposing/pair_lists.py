@@ -5,11 +5,11 @@ from ari_cli.mapping.decisions import Subject
 from ari_cli.mapping.proposing.revision import Revision
 from ari_cli.meaning.kinds import KeyAndValue, element_members, key_and_value
 from ari_cli.schema.fields import OTHER_SIDE, SIDES, Field, Side, own_types, value_types
-from ari_cli.schema.tree import FieldTree, Trees
+from ari_cli.schema.tree import FieldTree
 
 
 def propose_pair_lists(revision: Revision) -> None:
-    trees: Trees = {"source": revision.sources, "target": revision.targets}
+    trees = revision.trees
     for match in revision.matches:
         for side in SIDES:
             other = OTHER_SIDE[side]
@@ -63,6 +63,6 @@ def _takes_no_null(field: Field | None) -> bool:
 
 def _cast(value: str, source: Field | None, target: Field | None) -> str:
     given, wanted = (value_types(field) if field else set() for field in (source, target))
-    if wanted == {"string"} != given:
+    if wanted == {"string"} and given != wanted:
         return f"str({value})"
     return f"number({value})" if given == {"string"} and wanted and wanted <= {"integer", "number"} else value

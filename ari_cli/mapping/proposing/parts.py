@@ -48,7 +48,7 @@ class _Search:
     def __init__(self, revision: Revision, side: Side, pieces: dict[Side, list[Piece]]) -> None:
         self._revision, self._side, self._other = revision, side, OTHER_SIDE[side]
         self._pieces = pieces
-        self._trees: Trees = {"source": revision.sources, "target": revision.targets}
+        self._trees = revision.trees
         self._topics = {(end, piece.field.path, piece.topic) for end in SIDES for piece in pieces[end]}
 
     def fits(self) -> Iterator[tuple[_Fit, Parts, Piece]]:

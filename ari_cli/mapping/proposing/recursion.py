@@ -21,10 +21,9 @@ def propose_recursion(revision: Revision) -> None:
 
 
 def _left_over(revision: Revision, side: Side, container: str) -> list[Field]:
-    fields = revision.sources if side == "source" else revision.targets
     return [
         field
-        for field in fields.children(container)
+        for field in revision.trees[side].children(container)
         if field.unexpanded == RECURSIVE
         and any(repeat.place.removesuffix("[*]") == container for repeat in field.repeats)
         and revision.is_open(side, field.path)

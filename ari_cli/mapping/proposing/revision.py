@@ -7,7 +7,7 @@ from ari_cli.artifacts.common import PathPair
 from ari_cli.artifacts.mapping_rows import Computed, MappingRow, Match, Rejected, Unmatched
 from ari_cli.mapping.decisions import Subject, paths_in
 from ari_cli.schema.fields import Side
-from ari_cli.schema.tree import FieldTree
+from ari_cli.schema.tree import FieldTree, Trees
 
 _LIKELY = 0.5
 Proposal = Match | Computed | Unmatched
@@ -25,6 +25,7 @@ class Revision:
         banned: Collection[PathPair],
     ) -> None:
         self.sources, self.targets, self.banned = sources, targets, banned
+        self.trees: Trees = {"source": sources, "target": targets}
         self._taken, self._is_revised = set(settled), False
         self._lines: list[list[MappingRow]] = [[row] for row in rows]  # what now stands in each row's place
         self._lines_of: dict[Subject, set[int]] = defaultdict(set)
@@ -110,7 +111,7 @@ class Revision:
     def _settle_containers(self, row: MappingRow) -> None:
         """An unmatched container with a match inside is no question, since its fields have their own rows."""
         for side, path in used_by(row):
-            for container in (self.sources if side == "source" else self.targets).above([path]):
+            for container in self.trees[side].above([path]):
                 for old in self.rows_of(side, container):
                     if isinstance(old, Unmatched) and not self.is_settled(old):
                         self.replace(old, Unmatched(source=old.source, target=old.target, status="confident"))

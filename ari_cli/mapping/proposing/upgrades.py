@@ -3,7 +3,6 @@
 from collections.abc import Collection, Hashable, Sequence
 
 from ari_cli.artifacts.common import PathPair
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping_rows import Alternative, MappingRow, Match, Rejected, Same, Unmatched
 from ari_cli.mapping.decisions import Subject
 from ari_cli.mapping.proposing.revision import Revision, is_likely, used_by
@@ -12,6 +11,7 @@ from ari_cli.migration.plan.meetings import row_key
 from ari_cli.schema.fields import RECURSIVE, Field, Side, own_types
 from ari_cli.schema.paths import ROOT, parse_path
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import all_admitted
 
 _NEAR = 2  # levels by which a field may have moved, up and down together

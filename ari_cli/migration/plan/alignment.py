@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ari_cli.migration.plan.nodes import SourceSteps, source_path, within
+from ari_cli.migration.plan.nodes import SourceSteps, is_key, source_path, within
 from ari_cli.migration.plan.routes import Route
 from ari_cli.migration.plan.scopes import Scopes
 from ari_cli.schema.paths import Filter, Wildcard
@@ -46,7 +46,8 @@ def align(
     # Inputs fit any choice, so they only speak where no match does. To them, a filter is one element.
     if not votes and step is wildcard:
         for route, each, found in inputs:
-            if len(found) - each.is_listed >= needed(route):
+            left = len(found) - 1 if each.is_listed else len(found)  # the expression may take the last whole
+            if left >= needed(route):
                 votes[found[0]] += route.origin.weight
     if not votes and wildcard is Wildcard.ITEMS and (common := _common_elements(routes, depth, scopes)):
         votes[common] = 1
@@ -85,8 +86,7 @@ def are_of_different_types(one: SourceSteps, other: SourceSteps) -> bool:
     """Whether one way leads into an object where the other leads into a list, so that no record has both."""
     for step, other_step in zip(one, other, strict=False):
         if step != other_step:
-            is_key = [isinstance(each, str) or each is Wildcard.VALUES for each in (step, other_step)]
-            return is_key[0] != is_key[1]
+            return is_key(step) != is_key(other_step)
     return False
 
 

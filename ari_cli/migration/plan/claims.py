@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ari_cli.artifacts.conversions import Split
 from ari_cli.migration.plan.filters import filters_in
-from ari_cli.migration.plan.nodes import Choice, OmitNull, Option, SourceSteps, declared, source_path, within
+from ari_cli.migration.plan.nodes import Choice, Option, SourceSteps, declared, source_path, within
 from ari_cli.migration.plan.routes import Route
+from ari_cli.migration.plan.value_steps import OmitNull
 from ari_cli.values.scalars import JsonType
 
 

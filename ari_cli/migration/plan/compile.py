@@ -5,22 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match, StatusRow, Unmatched
 from ari_cli.migration.plan.claims import Claim
 from ari_cli.migration.plan.draft import Draft, Trust
 from ari_cli.migration.plan.forms import blank
-from ari_cli.migration.plan.nodes import Node
+from ari_cli.migration.plan.nodes import Node, is_key
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Origin
-from ari_cli.migration.suggest.suggestion import as_json
 from ari_cli.schema.languages.json_schema.graph import Subschema
 from ari_cli.schema.languages.json_schema.outline import Outline
-from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.support.wording import counted, listing
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import JsonType
 
 _NOUNS = "same row", "match", "computed row", "constant", "dropped source field"
@@ -79,8 +77,7 @@ def compile_plan(
     else:
         root, claims = draft.layout.root, draft.layout.claims
     record_types: dict[JsonType, None] = {
-        "object" if isinstance(step, str) or step is Wildcard.VALUES else "array": None
-        for step in sources.next_steps(())
+        "object" if is_key(step) else "array": None for step in sources.next_steps(())
     }
     origins = [*(route.origin for route in draft.routes if route.reads), *filter(None, [draft.same])]
     has_proposals = any(origin.row.status != "accepted" for origin in origins)
@@ -135,7 +132,7 @@ def _noun(row: StatusRow) -> str:
 def _warnings(draft: Draft) -> Iterator[str]:
     doubts = [f"{route.origin}: {route.doubt}" for route in draft.routes if route.doubt]
     reinterpreted = [
-        f"{route.origin}: {as_json(route.conversion)}" for route in draft.routes if route.is_reinterpreted
+        f"{route.origin}: {route.conversion.as_written()}" for route in draft.routes if route.is_reinterpreted
     ]
     for what, rows in (
         ('converted as the schemas say; to copy instead, add "scale":1 or "invert":false', reinterpreted),

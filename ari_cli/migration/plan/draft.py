@@ -3,30 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ari_cli.artifacts.conversions import ABSENT, LAST_POSITION
+from ari_cli.artifacts.conversions import LAST_POSITION
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match, Rejected, Same, Unmatched, has_own_constant
 from ari_cli.migration.plan.alignment import by_position
+from ari_cli.migration.plan.computed_routes import computed_route, with_parts_of_inputs
 from ari_cli.migration.plan.drops import Drop, all_drops, lies_in, not_above
 from ari_cli.migration.plan.layout import Layout
+from ari_cli.migration.plan.match_routes import match_route, of_plain_branch
 from ari_cli.migration.plan.nodes import declared
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.recursion import Recursion
 from ari_cli.migration.plan.regrouping import Regrouping
 from ari_cli.migration.plan.required import unfilled
-from ari_cli.migration.plan.routes import (
-    Origin,
-    Route,
-    computed_route,
-    constant_route,
-    field_of,
-    match_route,
-    of_plain_branch,
-    steps_to,
-    with_parts_of_inputs,
-)
+from ari_cli.migration.plan.routes import Origin, Route, constant_route, field_of, steps_to
 from ari_cli.schema.paths import Step, Steps, prefixes
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 
 if TYPE_CHECKING:
     from ari_cli.migration.plan.homes import Homes

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.nodes import Node
 from ari_cli.schema.paths import Steps, format_path
+from ari_cli.values.absence import ABSENT
 
 
 def blank(node: Node) -> Any:

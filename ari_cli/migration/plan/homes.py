@@ -3,18 +3,20 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping_rows import Computed
 from ari_cli.migration.plan.alignment import by_position
 from ari_cli.migration.plan.claims import Claim, Fate
+from ari_cli.migration.plan.computed_routes import with_parts_of_inputs
 from ari_cli.migration.plan.layout import Layout
 from ari_cli.migration.plan.meetings import Meetings
-from ari_cli.migration.plan.nodes import OmitNull, Option, SourceSteps, within
+from ari_cli.migration.plan.nodes import Option, SourceSteps, within
 from ari_cli.migration.plan.problems import Problem
-from ari_cli.migration.plan.recursion import Pair, is_structural, ways_in
-from ari_cli.migration.plan.routes import Route, field_of, with_parts_of_inputs
+from ari_cli.migration.plan.recursion import ObjectPair, is_structural, ways_in
+from ari_cli.migration.plan.routes import Route, field_of
+from ari_cli.migration.plan.value_steps import OmitNull
 from ari_cli.schema.paths import Filter, Steps, Wildcard
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 
 _UNDECIDED = (Option(-1),)  # what a moved container calls depends on where its home holds
 
@@ -42,7 +44,7 @@ class Homes:
         copied = {route.source for route in routes if route.source and not route.calls}
         self._meetings = Meetings(sources, targets, moves, copied | set(drops))
         self._written = {route.target for route in routes if not route.calls}
-        self._homes: dict[Pair, Home] = {}
+        self._homes: dict[ObjectPair, Home] = {}
         self.problems: list[Problem] = []
         for home, route in self._without_repeats(routes):
             self._add(self._home(home), route)
@@ -74,7 +76,7 @@ class Homes:
         layout.claims += [Claim(steps, Fate.DROPPED) for steps in home.dropped]
         return layout
 
-    def _home(self, pair: Pair) -> Home:
+    def _home(self, pair: ObjectPair) -> Home:
         return self._homes.setdefault(pair, Home(*pair))
 
     def _as_move(self, route: Route) -> Route:
@@ -96,9 +98,9 @@ class Homes:
             calls=_UNDECIDED,
         )
 
-    def _without_repeats(self, routes: Sequence[Route]) -> Iterator[tuple[Pair, Route]]:
+    def _without_repeats(self, routes: Sequence[Route]) -> Iterator[tuple[ObjectPair, Route]]:
         """A row may be repeated at another place of its definitions, but not contradicted there."""
-        firsts: dict[Hashable, tuple[Pair, Route]] = {}
+        firsts: dict[Hashable, tuple[ObjectPair, Route]] = {}
         said = set()
         for route in routes:
             home = self._meetings.home(route.reads, _up_to_its_list(route))
@@ -117,8 +119,8 @@ class Homes:
         home.routes.append(route)
         if route.source is not None:
             home.taken.append(route.source)
-        elif route.expression is None and self._meetings.source_of(route.target[:-1]) is not None:
-            replaced = (*(self._meetings.source_of(route.target[:-1]) or ()), route.target[-1])
+        elif route.expression is None and (holder := self._meetings.source_of(route.target[:-1])) is not None:
+            replaced = (*holder, route.target[-1])  # by the constant
             if isinstance(route.target[-1], str) and within(replaced, home.source):
                 home.dropped.append(replaced)
                 home.taken.append(replaced)

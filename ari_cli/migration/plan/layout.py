@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.claims import Claim, Definition, claims_below, drop_claims, route_claims
 from ari_cli.migration.plan.forms import blank, merged
 from ari_cli.migration.plan.leaves import Leaves, guards_of, heaviest
 from ari_cli.migration.plan.list_layout import ListLayout
-from ari_cli.migration.plan.nodes import Node, SourceSteps, source_path
+from ari_cli.migration.plan.nodes import Node, SourceSteps, is_key, source_path
 from ari_cli.migration.plan.problems import Problem
-from ari_cli.migration.plan.recursion import Pair
+from ari_cli.migration.plan.recursion import ObjectPair
 from ari_cli.migration.plan.regrouping import ONE_TO_ONE, Regrouping
 from ari_cli.migration.plan.routes import Route, field_of
 from ari_cli.migration.plan.scopes import Scopes
 from ari_cli.schema.paths import Filter, Step, Steps, Wildcard, format_path
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import JsonType, admits, cast_order
 
 
@@ -30,9 +30,9 @@ class Layout:
         targets: FieldTree,
         *,
         dropped: Sequence[Steps] = (),
-        recurring: Mapping[Pair, int] = {},  # with the number that routes call each by
+        recurring: Mapping[ObjectPair, int] = {},  # with the number that routes call each by
         regrouping: Regrouping = ONE_TO_ONE,
-        start: Pair | None = None,  # to lay out the body of this definition, and not a whole record
+        start: ObjectPair | None = None,  # to lay out the body of this definition, and not a whole record
     ) -> None:
         self._sources, self._targets, self._recurring = sources, targets, recurring
         self.problems: list[Problem] = []
@@ -114,7 +114,7 @@ class Layout:
         forms = [self._members(target, groups, scopes)]
         if Wildcard.VALUES in groups:
             forms.append(self._lists.collection(target, groups[Wildcard.VALUES], containers, scopes))
-        in_list = {step: group for step, group in groups.items() if not _is_key(step)}
+        in_list = {step: group for step, group in groups.items() if not is_key(step)}
         if in_list:
             forms.append(self._lists.list_of(target, wholes, in_list, containers, scopes))
         return merged(forms if in_list else [*wholes, *forms], target)
@@ -151,7 +151,3 @@ class Layout:
         if container.filler is not ABSENT:
             node = nodes.Otherwise(node, nodes.Constant(container.filler, str(container.origin)))
         return node
-
-
-def _is_key(step: Step) -> bool:
-    return isinstance(step, str) or step is Wildcard.VALUES

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan.alignment import are_of_different_types
 from ari_cli.migration.plan.inputs import Input
 from ari_cli.migration.plan.nodes import (
@@ -14,9 +13,9 @@ from ari_cli.migration.plan.nodes import (
     Joined,
     Merged,
     Node,
-    OmitNull,
     Otherwise,
     Read,
+    SourceSteps,
     Value,
     source_path,
     within,
@@ -24,8 +23,10 @@ from ari_cli.migration.plan.nodes import (
 from ari_cli.migration.plan.problems import Problem
 from ari_cli.migration.plan.routes import Route, field_of
 from ari_cli.migration.plan.scopes import Scopes
+from ari_cli.migration.plan.value_steps import OmitNull
 from ari_cli.schema.paths import ROOT, Wildcard, format_path
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 
 
 class Leaves:
@@ -58,15 +59,13 @@ class Leaves:
             other.only and within(one.source, other.source)
         ):
             return True
-        fields = [field_of(self._sources, steps) for steps in (one.source, other.source)]
-        chains = [
-            {field.path: field for field in (end, *self._sources.ancestors(end.path))} for end in fields
-        ]
-        own = [
-            [field for path, field in chains[side].items() if path not in chains[1 - side]] for side in (0, 1)
-        ]
-        in_branches = all(any(field.in_branch for field in chain) for chain in own)
-        return in_branches or are_of_different_types(one.source, other.source)
+        first, second = self._branch_fields(one.source), self._branch_fields(other.source)
+        return bool(first - second and second - first) or are_of_different_types(one.source, other.source)
+
+    def _branch_fields(self, steps: SourceSteps) -> set[str]:
+        """The paths, at and above this field, that only some branches declare."""
+        end = field_of(self._sources, steps)
+        return {field.path for field in (end, *self._sources.ancestors(end.path)) if field.in_branch}
 
     def value(self, route: Route, scopes: Scopes) -> Node:
         place = str(route.origin)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.migration.plan import nodes
 from ari_cli.migration.plan.alignment import align, are_of_different_types
 from ari_cli.migration.plan.claims import Claim, Fate
@@ -16,6 +15,7 @@ from ari_cli.migration.plan.routes import Route, field_of
 from ari_cli.migration.plan.scopes import Scopes
 from ari_cli.schema.paths import ROOT, Filter, Step, Steps, Wildcard, format_path
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 
 
 class ListLayout:
@@ -50,7 +50,8 @@ class ListLayout:
     ) -> Node | None:
         """A position is one of the elements that `[*]` makes. Each filter adds elements of its own."""
         filters = [step for step in groups if isinstance(step, Filter)]
-        is_one_run = len(filters) + bool(wholes or len(groups) > len(filters)) == 1
+        has_unfiltered = bool(wholes) or len(groups) > len(filters)
+        is_one_run = not filters if has_unfiltered else len(filters) == 1
         runs = {
             step: self.collection(target, group, containers, scopes, is_one_run=is_one_run)
             for step, group in groups.items()

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Hashable, Sequence
 
-from ari_cli.migration.plan.nodes import SourceSteps, declared, within
-from ari_cli.migration.plan.recursion import Pair
-from ari_cli.schema.paths import Steps, Wildcard, parse_path, prefixes
+from ari_cli.migration.plan.nodes import SourceSteps, declared, is_key, within
+from ari_cli.migration.plan.recursion import ObjectPair
+from ari_cli.schema.paths import Steps, parse_path, prefixes
 from ari_cli.schema.tree import FieldTree
 
 
@@ -15,13 +15,13 @@ class Meetings:
         self,
         sources: FieldTree,
         targets: FieldTree,
-        moves: Sequence[Pair] = (),
+        moves: Sequence[ObjectPair] = (),
         taken: Collection[SourceSteps] = (),
     ) -> None:
         self._sources, self._targets, self._taken = sources, targets, taken
-        self._moves: list[Pair] = [((), ()), *moves]
+        self._moves: list[ObjectPair] = [((), ()), *moves]
 
-    def move_into(self, target: Steps) -> Pair:
+    def move_into(self, target: Steps) -> ObjectPair:
         """The nearest one at or above it."""
         return max((move for move in self._moves if within(target, move[1])), key=lambda move: len(move[1]))
 
@@ -41,7 +41,7 @@ class Meetings:
         target = (*end, *declared(source[len(start) :]))
         return None if self._targets.declared(target) is None else target
 
-    def home(self, reads: Sequence[SourceSteps], target: Steps | None) -> Pair:
+    def home(self, reads: Sequence[SourceSteps], target: Steps | None) -> ObjectPair:
         """The deepest two objects that meet, and that hold all that a row reads and writes."""
         if target is None:
             above = (self.target_of(reads[0][:depth]) for depth in range(len(reads[0])))
@@ -66,7 +66,7 @@ class Meetings:
             any(isinstance(step, str) for step in tree.next_steps(tree.listed(end))) for tree, end in ends
         )
 
-    def key(self, home: Pair, reads: Sequence[SourceSteps], target: Steps | None) -> Hashable:
+    def key(self, home: ObjectPair, reads: Sequence[SourceSteps], target: Steps | None) -> Hashable:
         """Equal for rows that name the same places of the same two definitions."""
         source, place = home
         definitions = self._sources.definition_of(declared(source)), self._targets.definition_of(place)
@@ -76,7 +76,7 @@ class Meetings:
 def _leads_to_member(place: SourceSteps, steps: SourceSteps) -> bool:
     """And not to an element, where a union has both."""
     rest = steps[len(place) :] if within(steps, place) else ()
-    return bool(rest) and (isinstance(rest[0], str) or rest[0] is Wildcard.VALUES)
+    return bool(rest) and is_key(rest[0])
 
 
 def row_key(sources: FieldTree, targets: FieldTree, source: str | None, target: str | None) -> Hashable:

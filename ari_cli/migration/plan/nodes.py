@@ -4,16 +4,14 @@ A node yields a value or ABSENT. Scope 0 is the source record, or the rows of a 
 more scope, which holds the element that it is at. The body of a definition opens two: its object and depth.
 """
 
-from decimal import Decimal
 from typing import Any, final
 
 from msgspec import Struct  # so many dataclasses would slow the start of `apply` and `check`
 
-from ari_cli.artifacts.conversions import ABSENT, Split
 from ari_cli.compute.expression import Expression
+from ari_cli.migration.plan.value_steps import Operation
 from ari_cli.schema.fields import BranchSigns
 from ari_cli.schema.paths import Filter, Step, Wildcard, format_path
-from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import JsonType
 
 
@@ -38,6 +36,11 @@ def source_path(steps: SourceSteps) -> str:
     return format_path(declared(steps))
 
 
+def is_key(step: SourceStep) -> bool:
+    """Whether it leads into an object, and not into a list."""
+    return isinstance(step, str) or step is Wildcard.VALUES
+
+
 def within(steps: SourceSteps, prefix: SourceSteps) -> bool:
     return steps[: len(prefix)] == prefix
 
@@ -48,54 +51,6 @@ class Read(Struct, frozen=True):
     path: str  # from the root, for messages
     gathers: bool = False  # it gives a list of all the values that the steps lead to
     is_shared: bool = False  # its scope holds the rows of a group, which must agree on the value
-
-
-class Only(Struct, frozen=True):
-    """A value of another type is of another branch of a union, and so is absent here."""
-
-    types: tuple[JsonType, ...]
-
-
-class OmitNull(Struct, frozen=True):
-    pass
-
-
-class Unwrap(Struct, frozen=True):
-    """A list of one becomes its value, and an empty list becomes ABSENT."""
-
-
-class Lookup(Struct, frozen=True):
-    table: dict[str, Any]
-    otherwise: Any = ABSENT
-
-
-class Respell(Struct, frozen=True):
-    """A text that differs from one of the target's values only in case or separators becomes that value."""
-
-    table: dict[str, str]  # by folded text
-
-
-class Scale(Struct, frozen=True):
-    factor: Decimal
-
-
-class Cast(Struct, frozen=True):
-    types: tuple[JsonType, ...]  # a value of one of these stays as it is
-
-
-class Items(Struct, frozen=True):
-    """Converts every item of a list, at any depth. With `wrap`, any other value becomes a list of one."""
-
-    operations: tuple["Operation", ...]
-    wrap: bool
-
-
-class JoinItems(Struct, frozen=True):
-    separator: str
-
-
-# All but OmitNull leave null as it is.
-Operation = Only | OmitNull | Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems
 
 
 class Value(Struct, frozen=True):

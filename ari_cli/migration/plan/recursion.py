@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from ari_cli.artifacts.conversions import ABSENT, NO_CONVERSION
+from ari_cli.artifacts.conversions import NO_CONVERSION
 from ari_cli.migration.plan.nodes import Option, SourceSteps, declared
 from ari_cli.migration.plan.routes import Route
 from ari_cli.schema.fields import NO_SIGNS, BranchSigns
 from ari_cli.schema.paths import Steps, Wildcard, parse_path
 from ari_cli.schema.tree import FieldTree
+from ari_cli.values.absence import ABSENT
 
-Pair = tuple[SourceSteps, Steps]  # a source object, and the target object that it becomes
+ObjectPair = tuple[SourceSteps, Steps]  # a source object, and the target object that it becomes
 
 
 class Recursion:
     def __init__(self, routes: Sequence[Route], sources: FieldTree, targets: FieldTree) -> None:
         self._sources, self._targets = sources, targets
-        self.recurring: dict[Pair, int] = {}  # with the number that routes call each by
+        self.recurring: dict[ObjectPair, int] = {}  # with the number that routes call each by
         self.routes = [each for route in routes for each in self._routes_for(route)]
 
     def _may_recur(self, source: SourceSteps) -> bool:
@@ -36,14 +37,14 @@ class Recursion:
             return [route]
         return [Route(route.origin, route.source, route.target, aligns=True, filler=route.filler), *calls]
 
-    def _option(self, definition: Pair, signs: BranchSigns) -> Option:
+    def _option(self, definition: ObjectPair, signs: BranchSigns) -> Option:
         number = self.recurring.setdefault(definition, len(self.recurring))
         return Option(number, () if signs == NO_SIGNS else (signs,))
 
 
 def recurrences(
     source: SourceSteps, target: Steps, sources: FieldTree, targets: FieldTree
-) -> list[tuple[Pair, dict[Pair, BranchSigns]]]:
+) -> list[tuple[ObjectPair, dict[ObjectPair, BranchSigns]]]:
     """The objects in two fields, each with those above that it repeats, and the signs of their branches."""
     found = []
     for into_source, into_target in ways_in(source, target, sources, targets):

@@ -60,7 +60,8 @@ def _located(key: str, path: str, fields: FieldTree, side: Side) -> Steps:
     if key != "group_by":
         is_element = steps[-1] is Wildcard.ITEMS or (key == "each" and isinstance(steps[-1], Filter))
         steps = steps if is_element else (*steps, Wildcard.ITEMS)
-        if fields.declared(steps) is None or (fields.declared(steps) or ())[-1] is not Wildcard.ITEMS:
+        declared = fields.declared(steps)
+        if not declared or declared[-1] is not Wildcard.ITEMS:
             raise ValueError("this is no list; name one")
     if Wildcard.VALUES in steps:
         raise ValueError("this lies in a map, whose keys would be lost; name a field outside")

@@ -1,14 +1,14 @@
 """The plan for a same row: one body for each pair of definitions that meet, and that some row bears on."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 from msgspec import structs
 
-from ari_cli.artifacts.conversions import ABSENT, Split
+from ari_cli.artifacts.conversions import Split
 from ari_cli.migration.plan import nodes
+from ari_cli.migration.plan.call_graph import leading_to, reached_from
 from ari_cli.migration.plan.claims import Claim, Definition, Fate, Recurs, claims_below
 from ari_cli.migration.plan.homes import Home, Homes
 from ari_cli.migration.plan.nodes import Option, declared, source_path, within
@@ -19,6 +19,7 @@ from ari_cli.schema.languages.json_schema.merged import MergedSchema
 from ari_cli.schema.languages.json_schema.outline import Outline, members
 from ari_cli.schema.paths import ROOT, Filter, Step, Steps, Wildcard, child_path
 from ari_cli.support.errors import AriError
+from ari_cli.values.absence import ABSENT
 
 _MOST_MEETINGS = 20_000
 _START = -1  # the number of the body for the record itself
@@ -87,13 +88,13 @@ class Upgrade:
 
         # Most meetings change nothing, down to any depth. Such a value is passed on unseen.
         calls = {number: part.calls() for number, part in enumerate(parts)}
-        changing = _leading_to(
+        changing = leading_to(
             {number for number, part in enumerate(parts) if part.changes_by_itself()}, calls
         )
-        audited = _leading_to({number for number, part in enumerate(parts) if part.may_drop()}, calls)
+        audited = leading_to({number for number, part in enumerate(parts) if part.may_drop()}, calls)
         parts = [part.only_into(changing) for part in parts]
         called = sorted(
-            _reached(_numbers(start), {number: part.calls() for number, part in enumerate(parts)})
+            reached_from(_numbers(start), {number: part.calls() for number, part in enumerate(parts)})
         )
         bodies = {
             _START: nodes.Body(nodes.Call(nodes.Read(1, (), ROOT), start, 2, False, place), 1, ROOT, ABSENT)
@@ -232,22 +233,3 @@ def _below(ways: Iterable[Steps], place: Steps) -> set[Steps]:
 
 def _numbers(options: Iterable[Option]) -> list[int]:
     return [option.number for option in options]
-
-
-def _leading_to(ends: set[int], calls: dict[int, list[int]]) -> set[int]:
-    """These, and all that call one of them, however indirectly."""
-    callers = defaultdict(list)
-    for number, called in calls.items():
-        for each in called:
-            callers[each].append(number)
-    return _reached(ends, callers)
-
-
-def _reached(starts: Iterable[int], following: Mapping[int, list[int]]) -> set[int]:
-    reached = set(starts)
-    pending = list(reached)
-    while pending:
-        found = set(following.get(pending.pop(), ())) - reached
-        reached |= found
-        pending += found
-    return reached

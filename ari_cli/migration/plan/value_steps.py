@@ -1,20 +1,64 @@
-"""From a row's conversion to the operations that each value goes through."""
+"""The operations that a value goes through, and which of them a row's conversion needs."""
 
-from ari_cli.artifacts.conversions import ABSENT, Conversion
-from ari_cli.migration.plan.nodes import (
-    Cast,
-    Items,
-    JoinItems,
-    Lookup,
-    OmitNull,
-    Operation,
-    Respell,
-    Scale,
-    Unwrap,
-)
+from decimal import Decimal
+from typing import Any
+
+from msgspec import Struct
+
+from ari_cli.artifacts.conversions import Conversion, Split
 from ari_cli.schema.fields import Field, is_list, spellings, value_types
+from ari_cli.values.absence import ABSENT
+from ari_cli.values.date_rules import Dates
 from ari_cli.values.dates import COUNTS_OF_TIME
 from ari_cli.values.scalars import JsonType, admits, all_admitted, cast_order, exact, json_type
+
+
+class Only(Struct, frozen=True):
+    """A value of another type is of another branch of a union, and so is absent here."""
+
+    types: tuple[JsonType, ...]
+
+
+class OmitNull(Struct, frozen=True):
+    pass
+
+
+class Unwrap(Struct, frozen=True):
+    """A list of one becomes its value, and an empty list becomes ABSENT."""
+
+
+class Lookup(Struct, frozen=True):
+    table: dict[str, Any]
+    otherwise: Any = ABSENT
+
+
+class Respell(Struct, frozen=True):
+    """A text that differs from one of the target's values only in case or separators becomes that value."""
+
+    table: dict[str, str]  # by folded text
+
+
+class Scale(Struct, frozen=True):
+    factor: Decimal
+
+
+class Cast(Struct, frozen=True):
+    types: tuple[JsonType, ...]  # a value of one of these stays as it is
+
+
+class Items(Struct, frozen=True):
+    """Converts every item of a list, at any depth. With `wrap`, any other value becomes a list of one."""
+
+    operations: tuple["Operation", ...]
+    wrap: bool
+
+
+class JoinItems(Struct, frozen=True):
+    separator: str
+
+
+# All but OmitNull leave null as it is.
+Operation = Only | OmitNull | Unwrap | Split | Lookup | Respell | Dates | Scale | Cast | Items | JoinItems
 
 
 def operations(

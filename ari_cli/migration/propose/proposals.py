@@ -15,7 +15,7 @@ from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.migration.suggest.code_tables import Similarity
 from ari_cli.migration.suggest.containers import suggest_by_containers
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.migration.suggest.suggestion import as_json, doubted
+from ari_cli.migration.suggest.suggestion import doubted
 from ari_cli.schema.fields import Field
 from ari_cli.schema.tree import FieldTree
 
@@ -106,7 +106,7 @@ def _pinned(
     certain = found.conversion if hinted or (guess and not found.is_guess) else None
     notes = [pin.note, proposed.note]
     if guess and guess != certain:
-        notes.append(f'ari guesses "convert":{as_json(guess)}')
+        notes.append(f'ari guesses "convert":{guess.as_written()}')
     return pin.model_copy(update={"convert": certain, "note": "; ".join(filter(None, notes))})
 
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, assert_never
 
 from msgspec import structs
 
-from ari_cli.artifacts.conversions import ABSENT
 from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Computed, Match
 from ari_cli.meaning.reading import meaning_of
@@ -25,9 +24,10 @@ from ari_cli.schema.fields import Field
 from ari_cli.schema.paths import Wildcard
 from ari_cli.schema.reader import Schema
 from ari_cli.schema.tree import Trees
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection
 
-Scopes = list[Any]  # a record, then the element that each open list is at
+OpenValues = list[Any]  # a record, then the element that each open list is at
 
 
 class _Tried(NamedTuple):
@@ -78,7 +78,12 @@ class SampleTrial:
         return replace(mapping, rows=tuple(rows))
 
     def _try(
-        self, node: nodes.Node, scopes: list[Scopes], walked: tuple[str, ...], *, is_always_made: bool = False
+        self,
+        node: nodes.Node,
+        scopes: list[OpenValues],
+        walked: tuple[str, ...],
+        *,
+        is_always_made: bool = False,
     ) -> list[bool]:
         """Whether the node yields something in each of the scopes. `walked` names the open lists."""
         match node:
@@ -125,7 +130,7 @@ class SampleTrial:
         results = [self._try(part, scopes, walked, is_always_made=is_always_made) for part in parts]
         return [any(column) for column in zip(*results, strict=True)]
 
-    def _try_each(self, node: nodes.Each, scopes: list[Scopes], walked: tuple[str, ...]) -> list[bool]:
+    def _try_each(self, node: nodes.Each, scopes: list[OpenValues], walked: tuple[str, ...]) -> list[bool]:
         collections = _results(reader(node.read), scopes)
         inner = []
         for outer, collection in zip(scopes, collections, strict=True):
@@ -139,7 +144,7 @@ class SampleTrial:
         return [type(collection) in (list, dict) for collection in collections]
 
     def _try_members(
-        self, node: nodes.Members, scopes: list[Scopes], walked: tuple[str, ...], is_always_made: bool
+        self, node: nodes.Members, scopes: list[OpenValues], walked: tuple[str, ...], is_always_made: bool
     ) -> list[bool]:
         results = {
             name: self._try(member, scopes, walked, is_always_made=is_always_made and name in node.blanks)
@@ -159,7 +164,7 @@ class SampleTrial:
         return is_filled
 
     def _try_value(
-        self, node: nodes.Value | nodes.Calculated, scopes: list[Scopes], walked: tuple[str, ...]
+        self, node: nodes.Value | nodes.Calculated, scopes: list[OpenValues], walked: tuple[str, ...]
     ) -> list[bool]:
         route = self._routes[node.place]
         key = *walked, route.origin.subject, repr(structs.replace(node, place=""))
@@ -187,7 +192,7 @@ def _objects(record: Any, steps: nodes.SourceSteps) -> list[Any]:
     return [each for each in found if type(each) is dict or not steps]
 
 
-def _results(make: Maker, scopes: list[Scopes]) -> list[Any]:
+def _results(make: Maker, scopes: list[OpenValues]) -> list[Any]:
     """A Rejection stands in the place of a value that cannot be had."""
     results = []
     for each in scopes:
@@ -198,7 +203,7 @@ def _results(make: Maker, scopes: list[Scopes]) -> list[Any]:
     return results
 
 
-def _calculated(node: nodes.Calculated, scopes: list[Scopes], target: Field) -> _Tried:
+def _calculated(node: nodes.Calculated, scopes: list[OpenValues], target: Field) -> _Tried:
     results, broken = _results(maker(node), scopes), broken_keyword(target)
     causes: Counter[str] = Counter()
     for result in results:
@@ -215,7 +220,7 @@ def _rejected(causes: Counter[str], tried: int) -> str:
 
 
 def _tried(
-    node: nodes.Value, scopes: list[Scopes], source: Field | None, target: Field, route: Route
+    node: nodes.Value, scopes: list[OpenValues], source: Field | None, target: Field, route: Route
 ) -> _Tried:
     values = _results(reader(node.read), scopes)
     convert, broken = converter(node.operations), broken_keyword(target)

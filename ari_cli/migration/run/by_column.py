@@ -11,7 +11,7 @@ from itertools import repeat
 from operator import is_, is_not
 from typing import Any
 
-from ari_cli.migration.plan import nodes
+from ari_cli.migration.plan import nodes, value_steps
 from ari_cli.migration.plan.claims import Claim, Fate
 from ari_cli.migration.plan.compile import Plan
 from ari_cli.migration.run.calculation import calculated, fitting_types
@@ -117,7 +117,7 @@ def _calculated(node: nodes.Calculated, keys: list[str]) -> _Maker:
     return make
 
 
-def _value(key: str, operations: Sequence[nodes.Operation]) -> _Maker:
+def _value(key: str, operations: Sequence[value_steps.Operation]) -> _Maker:
     if not operations:
         return lambda table: table.column(key)
     convert = converter(operations)
@@ -140,14 +140,14 @@ def _value(key: str, operations: Sequence[nodes.Operation]) -> _Maker:
     return lambda table: table.converted(convert_all, table.column(key))
 
 
-def _sweep(operation: nodes.Operation) -> Callable[[Column], Column | None]:
+def _sweep(operation: value_steps.Operation) -> Callable[[Column], Column | None]:
     """The operation on a whole column. It gives None where it has no shorter way."""
     if isinstance(operation, Dates) and (shuffle := date_shuffle(operation)):
         return lambda values: shuffle(values) if types_in(values) == {str} else None
-    if isinstance(operation, nodes.Scale):
+    if isinstance(operation, value_steps.Scale):
         factor = operation.factor
         return lambda values: all_scaled(values, factor) if types_in(values) <= {int, Decimal} else None
-    if isinstance(operation, nodes.Cast) and set(operation.types) - {"null"} == {"integer"}:
+    if isinstance(operation, value_steps.Cast) and set(operation.types) - {"null"} == {"integer"}:
         return _whole_numbers
     return lambda values: None
 

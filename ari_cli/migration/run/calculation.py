@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from ari_cli.migration.plan.nodes import Calculated, Cast
+from ari_cli.migration.plan.nodes import Calculated
+from ari_cli.migration.plan.value_steps import Cast
 from ari_cli.migration.run.makers import Maker, member_key, reader
 from ari_cli.migration.run.operations import Convert, converter
 from ari_cli.values.absence import ABSENT

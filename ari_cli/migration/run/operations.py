@@ -7,7 +7,7 @@ from typing import Any, assert_never
 from ari_cli.artifacts.conversions import Split
 from ari_cli.compute.pieces import joined, pieces_of
 from ari_cli.compute.tables import Fallback, look_up
-from ari_cli.migration.plan.nodes import (
+from ari_cli.migration.plan.value_steps import (
     Cast,
     Items,
     JoinItems,

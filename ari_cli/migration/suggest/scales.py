@@ -16,7 +16,7 @@ _ADD_SCALE = 'if the units differ, give the row a "scale"'
 
 def suggest_scale(source: Meaning, target: Meaning) -> Suggestion | None:
     """None if the two agree, or say nothing."""
-    if source.units == target.units != ():
+    if source.units and source.units == target.units:
         return None
     given, wanted = _units(source, target), _units(target, source)
     if source.is_container or target.is_container:

@@ -18,10 +18,6 @@ class Suggestion:
     forbids_copy: bool = False  # a plain copy is known to be wrong, and there is no certain conversion
 
 
-def as_json(conversion: Conversion) -> str:
-    return conversion.model_dump_json(exclude_defaults=True)
-
-
 def doubted(row: _Row, doubt: str) -> _Row:
     """The same thing is not said twice."""
     if row.note is None or row.note in doubt:

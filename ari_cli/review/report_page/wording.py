@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ari_cli.artifacts.conversions import ABSENT, Conversion, Join, Pick, Split
+from ari_cli.artifacts.conversions import Conversion, Join, Pick, Split
 from ari_cli.artifacts.mapping import MappingHeader
 from ari_cli.schema.fields import Field
 from ari_cli.support.wording import counted
+from ari_cli.values.absence import ABSENT
 from ari_cli.values.date_rules import Dates
 from ari_cli.values.scalars import json_text
 
