@@ -82,7 +82,7 @@ class Workload:
 
     def database(self):
         first, file = self.records[0], self.folder / "records.sqlite"
-        as_json = {key for key, value in first.items() if isinstance(value, dict | list | bool)}
+        as_json = {key for key, value in first.items() if isinstance(value, dict | list)}
         columns = ", ".join(f"{key} JSON" if key in as_json else key for key in first)
         stored = (
             [json.dumps(value) if key in as_json else value for key, value in each.items()]

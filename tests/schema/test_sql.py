@@ -350,6 +350,16 @@ def test_a_row_of_a_database_that_json_cannot_hold_costs_only_itself(ari, tmp_pa
     assert done.stdout.splitlines() == ['{"a":1.5,"b":"x"}', '{"a":3.0,"b":"z"}']
 
 
+@pytest.mark.parametrize("declared", ["boolean", "tinyint(1)", "bit"])
+def test_the_flags_of_a_database_are_booleans_as_its_schema_says(ari, tmp_path, declared):
+    with closing(sqlite3.connect(tmp_path / "t.db")) as database, database:
+        database.execute(f"CREATE TABLE t (a {declared}, b integer)")
+        database.execute("INSERT INTO t VALUES (1, 1), (0, 0), (NULL, NULL)")
+    write(tmp_path / "m.jsonl", '{"source":"$.a","target":"$.a"}\n{"source":"$.b","target":"$.b"}\n')
+    done = ari("apply", "m.jsonl", "t.db", "--source", "t.db", "--target", "t.db")
+    assert done.stdout.splitlines() == ['{"a":true,"b":1}', '{"a":false,"b":0}', '{"a":null,"b":null}']
+
+
 def test_a_json_column_of_a_database_holds_what_its_text_spells(tmp_path):
     with closing(sqlite3.connect(tmp_path / "t.db")) as database, database:
         database.execute("CREATE TABLE t (a JSON, b text)")

@@ -14,6 +14,7 @@ from ari_cli.records.protocol import Batch, Contents, ReadOptions, records_of
 from ari_cli.records.raw import RawRecord, decode_record
 from ari_cli.records.utf8 import NOT_UTF8, decoded, is_damaged
 from ari_cli.support.errors import AriError
+from ari_cli.support.references import resolved
 from ari_cli.support.wording import some
 from ari_cli.values.table import Column
 
@@ -33,15 +34,25 @@ def read(source: ByteSource, options: ReadOptions) -> Contents:
     found = [name for name in names if options.fragment.lower() in ("", name.lower())]
     if len(found) != 1:
         raise AriError(f"{source.name}: choose one of its tables, as in '{source.name}#Name': {some(names)}")
-    batches = _batches(source.name, found[0])
+    batches = _batches(source.name, found[0], _flags(options.schema() if options.schema else {}))
     return Contents(records_of(batches), batches=batches)
+
+
+def _flags(schema: dict[str, Any]) -> list[str]:
+    """The columns that are booleans to the schema of the records. SQLite stores those as 1 and 0."""
+    flags = []
+    for name, declared in resolved(schema, schema).get("properties", {}).items():
+        types = declared.get("type", ()) if isinstance(declared, dict) else ()
+        if "boolean" in types and "integer" not in types and "number" not in types:
+            flags.append(name)
+    return flags
 
 
 @dataclass(frozen=True)
 class _Batch(Batch):
     first_row: int
     names: list[str]
-    json_columns: list[str]
+    loaders: Sequence[Callable[[Any], Any]]  # one for each name
     rows: list[tuple[Any, ...]]
 
     def records(self) -> Iterator[RawRecord]:
@@ -49,19 +60,15 @@ class _Batch(Batch):
             if problem := _problem(row):
                 yield RawRecord(number, ascii(row), None, problem)
             else:
-                values = {
-                    name: self._loader(name)(value) for name, value in zip(self.names, row, strict=True)
-                }
-                yield RawRecord(number, "", values)
+                values = (load(value) for load, value in zip(self.loaders, row, strict=True))
+                yield RawRecord(number, "", dict(zip(self.names, values, strict=True)))
 
     def by_key(self) -> dict[str, Column] | None:
-        columns = dict(zip(self.names, zip(*self.rows, strict=True), strict=True))
-        if any(map(_problem, columns.values())):
+        columns = list(zip(*self.rows, strict=True))
+        if any(map(_problem, columns)):
             return None
-        return {name: list(map(self._loader(name), column)) for name, column in columns.items()}
-
-    def _loader(self, name: str) -> Callable[[Any], Any]:
-        return _spelled_value if name in self.json_columns else _exact
+        values = (list(map(load, column)) for load, column in zip(self.loaders, columns, strict=True))
+        return dict(zip(self.names, values, strict=True))
 
 
 @contextmanager
@@ -77,16 +84,22 @@ def _opened(file: str) -> Iterator[sqlite3.Connection]:
         ) from None
 
 
-def _batches(file: str, table: str) -> Iterator[_Batch]:
+def _batches(file: str, table: str, flags: list[str]) -> Iterator[_Batch]:
     with _opened(file) as database:
         quoted = table.replace('"', '""')
         json_columns = [name for (name,) in database.execute(_JSON_COLUMNS, [table])]
         rows = database.execute(f'SELECT * FROM "{quoted}"')
         columns = [description[0] for description in rows.description]
+        special = dict.fromkeys(flags, _flag) | dict.fromkeys(json_columns, _spelled_value)
+        loaders = [special.get(name, _exact) for name in columns]
         first_row = 1
-        while some := rows.fetchmany(_BATCH_ROWS):
-            yield _Batch(first_row, columns, json_columns, some)
-            first_row += len(some)
+        while stored := rows.fetchmany(_BATCH_ROWS):
+            yield _Batch(first_row, columns, loaders, stored)
+            first_row += len(stored)
+
+
+def _flag(stored: Any) -> Any:
+    return bool(stored) if stored in (0, 1) else _exact(stored)
 
 
 def _spelled_value(stored: Any) -> Any:
