@@ -148,7 +148,7 @@ class Aligner:
 
 def _words_by_field(side: SchemaViews) -> Iterator[set[str]]:
     views = [side.words[view] for view in ("all", "values", "gloss", "name", "text", "near")]
-    return (set(chain(*phrases)) for phrases in zip(*views, strict=True))
+    return (set().union(*phrases) for phrases in zip(*views, strict=True))
 
 
 def _word_weights(words: Sequence[str], side: SchemaViews) -> Floats:

@@ -29,7 +29,9 @@ def tagged(fields: FieldTree, side: Side, concepts: Mapping[str, Concept], place
                     f"{place}: {path} is tagged both {other} and {name}; keep the narrower tag, "
                     "and give its concept a `broader` one"
                 )
-    tags = (hinted.get(position, field.concept) for position, field in enumerate(fields))
+    tags = [hinted.get(position, field.concept) for position, field in enumerate(fields)]
+    if not any(tags):
+        return fields  # with the indexes that it has built
     return FieldTree(
         field.model_copy(update={"concept": concept_name(tag)}) if tag else field
         for field, tag in zip(fields, tags, strict=True)
@@ -78,6 +80,8 @@ class Ontology:
         Where several share one, their own names still tell them apart.
         """
         own, theirs = (Counter(field.concept for field in side if field.concept) for side in (fields, others))
+        if not own:
+            return fields
         shared = {tag: self._meeting(tag, own, theirs) for tag in own}
         their_shares = Counter(self._meeting(tag, theirs, own) for tag in theirs.elements())
         own_shares = Counter(shared[tag] for tag in own.elements())

@@ -85,8 +85,10 @@ class Lexicon:
 
     def with_equivalents(self, groups: Iterable[Sequence[str]]) -> Self:
         """Later groups win, so a user's terms override the built-in ones."""
-        standards = dict(self.rewrites.entries)
         added = [[split_words(term) for term in group] for group in groups if group]
+        if not added:
+            return self  # with all that it remembers
+        standards = dict(self.rewrites.entries)
         for first, *others in added:
             standard = standards.setdefault(first, self.rewritten(first))
             for phrase in others:
@@ -95,10 +97,12 @@ class Lexicon:
                 standards[phrase] = standard
         equivalents = [[standard, phrase] for phrase, standard in standards.items()]
         own_words = self.own_words.union(*(phrase for group in added for phrase in group))
-        return replace(self, equivalents=equivalents, own_words=own_words) if added else self
+        return replace(self, equivalents=equivalents, own_words=own_words)
 
     def with_concepts(self, terms: Mapping[str, str], broader: Mapping[str, str]) -> Self:
         """`terms` name concepts, and `broader` lists every concept with the broadest one above it."""
+        if not terms and broader == self.broader:
+            return self
         phrases = {self.rewritten(split_words(term)): concept for term, concept in terms.items()}
         return replace(self, concepts=PhraseTable({**self.concepts.entries, **phrases}), broader=broader)
 

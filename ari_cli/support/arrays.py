@@ -66,8 +66,9 @@ def best_rival(groups: Indexes, values: Floats, alone: float) -> Floats:
 
 
 def group_rank(groups: Indexes, values: Floats) -> Indexes:
-    """0 for the largest value of each group; ties go to the earlier row."""
-    order = np.lexsort((-values, groups))
+    """0 for the largest value of each group; ties go to the earlier row. No group is negative."""
+    narrow = groups.astype(np.min_scalar_type(groups.max(initial=0)))  # which NumPy sorts in one pass
+    order = np.lexsort((-values, narrow))
     ranks = np.empty(len(groups), np.intp)
     in_order = groups[order]
     ranks[order] = np.arange(len(groups)) - np.searchsorted(in_order, in_order)
