@@ -1,6 +1,6 @@
 """A column: one measure of a candidate pair, declared by the code that computes it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
@@ -44,8 +44,11 @@ class Column:
     def kind(self) -> str:
         return self.name.partition(".")[0]
 
+    def named(self, name: str) -> Self:
+        return type(self)(name, self.topic, self.direction)
+
     def suffixed(self, suffix: str) -> Self:
-        return replace(self, name=f"{self.name}_{suffix}")
+        return self.named(f"{self.name}_{suffix}")
 
 
 # A value for each pair. Missing evidence is NaN, never zero.
@@ -53,7 +56,7 @@ Columns = dict[Column, Floats]
 
 
 def of_kind(kind: str, columns: Columns) -> Columns:
-    return {replace(column, name=f"{kind}.{column.name}"): values for column, values in columns.items()}
+    return {column.named(f"{kind}.{column.name}"): values for column, values in columns.items()}
 
 
 def low_and_high(column: Column, one: Floats, other: Floats) -> Columns:

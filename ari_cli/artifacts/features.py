@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -67,14 +68,18 @@ class Features:
     rejected: NDArray[np.bool_]
     declared: Mapping[str, Column] = field(default_factory=dict)  # by name; a file holds only the names
 
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.header.columns)}
+
     def has(self, name: str) -> bool:
-        return name in self.header.columns
+        return name in self._positions
 
     def column(self, name: str) -> NDArray[np.float32]:
         """A column that these features lack is missing evidence for every pair."""
         if not self.has(name):
             return np.full(len(self.candidates), np.nan, np.float32)
-        return self.values[:, self.header.columns.index(name)]
+        return self.values[:, self._positions[name]]
 
     def among(self, pairs: Iterable[PathPair]) -> Flags:
         """Which candidates are one of `pairs`."""

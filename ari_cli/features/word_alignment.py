@@ -50,6 +50,7 @@ class _Found:
     starts: Indexes  # (comparable pairs,)
     weights: Floats  # (words,)
     shares: Floats  # (words,): how well each is found
+    total_weights: Floats  # (pairs,): of all the words of this end's phrase
 
     def by_pair(self, values: Floats, combine: np.ufunc) -> Floats:
         result = np.full(len(self.is_comparable), np.nan, np.float32)
@@ -74,7 +75,9 @@ class _Search:
         sought = own.chosen(own_of_pair[is_comparable])
         phrases = other_of_pair[is_comparable].repeat(sought.lengths)
         shares = self._best(sought.words, other_view, phrases) * np.float32(1 / SAME)
-        return _Found(is_comparable, sought.starts, self._own.weights[sought.words], shares)
+        weights = self._own.weights
+        totals = own.sums(weights)[own_of_pair]
+        return _Found(is_comparable, sought.starts, weights[sought.words], shares, totals)
 
     def _best(self, words: Indexes, view: str, phrases: Indexes) -> Similarities:
         """For each own word, its similarity to the most alike word of the other end's phrase."""
@@ -121,7 +124,7 @@ class Cover:
     @cached_property
     def found(self) -> Floats:
         words = self._words
-        return words.by_pair(words.shares * words.weights, np.add) / words.by_pair(words.weights, np.add)
+        return words.by_pair(words.shares * words.weights, np.add) / words.total_weights
 
     @cached_property
     def missed(self) -> Floats:

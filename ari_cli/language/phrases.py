@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ari_cli.support.arrays import Indexes
+from ari_cli.support.arrays import Floats, Indexes
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,13 @@ class NumberedPhrases:
         starts = lengths.cumsum() - lengths
         moved_by = (self.starts[phrases] - starts).repeat(lengths)
         return type(self)(self.words[np.arange(len(moved_by)) + moved_by], starts, lengths)
+
+    def sums(self, weights: Floats) -> Floats:
+        """From a number for each word to the sum for each phrase."""
+        has_words = self.lengths > 0
+        sums = np.zeros(len(has_words), weights.dtype)
+        sums[has_words] = np.add.reduceat(weights[self.words], self.starts[has_words])
+        return sums
 
     def combined(self, rows: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
         """From a row for each word to a row for each phrase, as by `np.add`. An empty phrase gets zeros."""
