@@ -14,9 +14,9 @@ from ari_cli.features.kind_words import KindWords, Naming
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import singular, split_words, squashed
 from ari_cli.meaning.kinds import Kind, element_members, key_and_value, kinds_of
-from ari_cli.schema.fields import Field
+from ari_cli.schema.fields import Field, item_of
 from ari_cli.schema.paths import Filter, Wildcard, child_path, parse_path
-from ari_cli.schema.tree import FieldTree, item_of
+from ari_cli.schema.tree import FieldTree
 
 _MOST_SLOTS = 400  # fields, of one schema; the shallowest lists come first
 _LARGEST_ELEMENT = 60  # fields

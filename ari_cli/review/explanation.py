@@ -2,31 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import filterfalse, islice
 
-import numpy as np
-
 from ari_cli.artifacts.common import Constraints, PathPair
-from ari_cli.artifacts.mapping import Mapping, SolverReport
+from ari_cli.artifacts.mapping import Mapping
 from ari_cli.artifacts.mapping_rows import Match, Rejected, StatusRow
 from ari_cli.artifacts.scores import Scores
 from ari_cli.mapping.decisions import Subject, formula_of, subjects_of
-from ari_cli.review.accounts import Account, Cause, Explanation, Support
+from ari_cli.review.accounts import Account, Cause, Explanation
 from ari_cli.review.answers import counterpart_in, subjects_in
 from ari_cli.review.reasons import Reason
+from ari_cli.review.standings import Standings
 from ari_cli.review.summaries import Summaries
-from ari_cli.schema.fields import SIDES, Field, Side
+from ari_cli.schema.fields import Field, Side
 from ari_cli.schema.paths import parse_path
 from ari_cli.schema.tree import Trees
-from ari_cli.solving.compatibility import incompatible
-from ari_cli.solving.confidence import confidence_inputs, confidences
-from ari_cli.solving.constraints import allowed_pairs, resolve_rules
-from ari_cli.solving.graphs import both_ways, locate, marked
-from ari_cli.solving.hierarchy import anchor_links
 from ari_cli.solving.options import SolveOptions
-from ari_cli.solving.solver import Solution
-from ari_cli.support.arrays import Indexes, unique_pairs
 
 Weigh = Callable[[Sequence[PathPair]], dict[PathPair, tuple[Reason, ...]]]
 RUNNERS_UP = 3
@@ -38,42 +29,29 @@ class Explainer:
     def __init__(
         self, mapping: Mapping, scores: Scores, options: SolveOptions, decided: Constraints, weigh: Weigh
     ) -> None:
-        self._scores, self._options, self._decided, self._weigh = scores, options, decided, weigh
+        self._scores, self._options, self._weigh = scores, options, weigh
         self.fields: Trees = {"source": scores.sources, "target": scores.targets}
         self._rows: dict[Subject, list[StatusRow]] = defaultdict(list)
         self._rejected: dict[Subject, list[PathPair]] = defaultdict(list)
         self._matches: dict[PathPair, Match] = {}
         self._read(mapping)
         self._summaries = Summaries(mapping, self.fields)
-        self._pairs = [
-            (scores.sources[s].path, scores.targets[t].path) for s, t in scores.candidates.tolist()
-        ]
-        self._numbers = {pair: number for number, pair in enumerate(self._pairs)}
-        self._measure()
-
-    @cached_property
-    def _likeliest(self) -> dict[Side, tuple[Indexes, Indexes]]:
-        """For each side, the candidates by field and falling confidence, and where each field's start."""
-        found = {}
-        for side, owners in zip(SIDES, self._scores.candidates.T, strict=True):
-            order = np.lexsort((-self._confidence, owners))
-            found[side] = order, np.searchsorted(owners[order], np.arange(len(self.fields[side]) + 1))
-        return found
+        self._standings = Standings(scores, options, decided, self._matches)
+        self._banned = set(scores.header.constraints.bans)
 
     def field(self, subject: Subject) -> Field:
         side, path = subject
         tree = self.fields[side]
         # Inside a recursion no field is listed, and that of the definition speaks for it.
-        listed = (
-            None
-            if path in tree.positions
-            else tree.at.get(tree.place_of(tree.declared(parse_path(path)) or ()))
-        )
+        listed = None
+        if path not in tree.positions:
+            listed = tree.at.get(tree.place_of(tree.declared(parse_path(path)) or ()))
         return listed or tree[tree.require(path, side, "the mapping")]
 
     def explain(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         """Without the reasons, which `reasons` finds for many pairs at once."""
-        side, path = subject = subject[0], self.field(subject).path
+        side, path = subject[0], self.field(subject).path
+        subject = side, path
         copied = self._summaries.copied_pair(subject)
         status, summary = self._summaries.of(subject)
         return Explanation(
@@ -88,15 +66,13 @@ class Explainer:
     def runners_up(self, subject: Subject, most: int = RUNNERS_UP) -> list[PathPair]:
         """The likeliest pairs that are not made, and then the rejected ones."""
         side, path = subject
-        order, starts = self._likeliest[side]
-        position = self.fields[side].positions[path]
-        own = (self._pairs[number] for number in order[starts[position] : starts[position + 1]].tolist())
+        own = self._standings.likeliest(side, self.fields[side].positions[path])
         others = islice(filterfalse(self._is_made, own), most)
         return list(dict.fromkeys([*others, *self._rejected.get(subject, [])]))
 
     def reasons(self, pairs: Iterable[PathPair]) -> dict[PathPair, tuple[Reason, ...]]:
         """For the pairs that were scored."""
-        return self._weigh([pair for pair in dict.fromkeys(pairs) if pair in self._numbers])
+        return self._weigh([pair for pair in dict.fromkeys(pairs) if pair in self._standings.numbers])
 
     def in_full(self, subject: Subject, runners_up: int = RUNNERS_UP) -> Explanation:
         bare = self.explain(subject, runners_up)
@@ -110,26 +86,25 @@ class Explainer:
         )
 
     def account(self, pair: PathPair) -> Account:
-        number = self._numbers.get(pair)
+        number = self._standings.numbers.get(pair)
         ruled_out = "; ".join(cause.in_full for cause in self.causes(pair)) or None
         if number is None:
             return Account(pair=pair, ruled_out=ruled_out)
-        support = sorted(self._support.get(number, ()), key=lambda part: -abs(part[1]))
         return Account(
             pair=pair,
             confidence=self.confidence(pair),
-            score=round(float(self._total[number]), 2),
-            support=tuple(Support(pair=self._pairs[other], weight=round(part, 2)) for other, part in support),
+            score=round(float(self._standings.total[number]), 2),
+            support=self._standings.support(number),
             ruled_out=ruled_out,
         )
 
     def confidence(self, pair: PathPair) -> float | None:
         if match := self._matches.get(pair):
             return match.confidence
-        number = self._numbers.get(pair)
-        if number is None or not self._allowed[number]:
+        number = self._standings.numbers.get(pair)
+        if number is None or not self._standings.allowed[number]:
             return None
-        return round(float(self._confidence[number]), 2)
+        return round(float(self._standings.confidence[number]), 2)
 
     def causes(self, pair: PathPair) -> list[Cause]:
         """What keeps the pair out of the mapping."""
@@ -137,9 +112,9 @@ class Explainer:
             return []
         if decision := next(self._decided_against(pair), None):
             return [Cause(decision)]
-        if pair not in self._numbers:
+        if pair not in self._standings.numbers:
             return [Cause("it is not among the likeliest candidates")]
-        return self._outdone(pair, self._numbers[pair])
+        return self._outdone(pair, self._standings.numbers[pair])
 
     def _is_made(self, pair: PathPair) -> bool:
         return pair in self._matches or pair == self._summaries.copied_pair(("source", pair[0]))
@@ -168,30 +143,6 @@ class Explainer:
         field = self.fields[side].get(path)
         return None if field is None else (side, field.path)
 
-    def _measure(self) -> None:
-        scores, options = self._scores, self._options
-        located = [
-            (scores.sources.positions[source], scores.targets.positions[target])
-            for source, target in self._matches
-        ]
-        pairs = unique_pairs(np.array(located, np.intp).reshape(-1, 2))
-        rules, chosen = resolve_rules(scores, options, self._decided), locate(scores.candidates, pairs) >= 0
-        self._allowed = allowed_pairs(scores, options, rules, scores.candidates)
-        unsolved = SolverReport(optimal=False, objective=0, gap=None)
-        solution = Solution(chosen, self._allowed, pairs, rules, unsolved)
-        self._confidence = confidences(scores, solution)
-        self._total = scores.unary + confidence_inputs(scores, solution)["support"]
-        self._clashing = incompatible(scores.sources, scores.targets, scores.candidates)
-        needy, links = anchor_links(
-            scores.sources, scores.targets, scores.candidates, pairs, options.hierarchy
-        )
-        self._unanchored = needy & ~marked(links[:, 0], len(needy))
-        self._support: dict[int, list[tuple[int, float]]] = defaultdict(list)
-        for owner, other, weight in zip(*both_ways(scores.edges), np.tile(scores.pairwise, 2), strict=True):
-            if chosen[other]:
-                self._support[int(owner)].append((int(other), float(weight)))
-        self._banned = set(scores.header.constraints.bans)
-
     def _decided_against(self, pair: PathPair) -> Iterator[str]:
         stated = self._scores.header.constraints
         if self._summaries.is_left_to_same_row(pair[0]):
@@ -212,10 +163,11 @@ class Explainer:
                     yield f"the hints allow only one of this pair and {' -> '.join(other)}"
 
     def _outdone(self, pair: PathPair, number: int) -> list[Cause]:
-        options, penalties, worth = self._options, self._scores.header.penalties, self._total[number]
-        if self._clashing[number]:
+        options, penalties = self._options, self._scores.header.penalties
+        worth = self._standings.total[number]
+        if self._standings.clashing[number]:
             return [Cause("no conversion turns a boolean into an object, or back")]
-        if self._unanchored[number] and options.hierarchy == "strict":
+        if self._standings.unanchored[number] and options.hierarchy == "strict":
             return [Cause("their parents do not match", ", which --hierarchy strict requires")]
         if worth <= 0:
             return [
@@ -225,19 +177,20 @@ class Explainer:
         causes = []
         for (side, path), (may_share, cost) in zip(subjects_in(pair), sharing, strict=True):
             if partners := self._partners[side, path]:
-                held, price = partners[0], f", and a further match costs {cost:.1f}" if may_share else ""
-                detail = f" ({self._standing(held, worth)}){price}"
+                held = partners[0]
+                price = f", and a further match costs {cost:.1f}" if may_share else ""
+                detail = f" ({self._comparison(held, worth)}){price}"
                 causes.append(Cause(f"the {side} goes with {counterpart_in(held, side)}", detail))
         if causes and options.cardinality == "one-to-one":
             causes.append(Cause("each field has one match at most"))
-        if self._unanchored[number] and penalties.hierarchy:
+        if self._standings.unanchored[number] and penalties.hierarchy:
             detail = f", which costs {penalties.hierarchy:.1f}"
             causes.append(Cause("nothing just above the two fields matches", detail))
         return causes or [Cause("nothing rules it out today", "; `ari map --keep` may now propose it")]
 
-    def _standing(self, held: PathPair, worth: float) -> str:
-        if self._matches[held].status == "accepted" or held not in self._numbers:
+    def _comparison(self, held: PathPair, worth: float) -> str:
+        if self._matches[held].status == "accepted" or held not in self._standings.numbers:
             return self._matches[held].status
-        score = self._total[self._numbers[held]]
+        score = self._standings.total[self._standings.numbers[held]]
         comparison = f"{score:+.1f} against {worth:+.1f}"
         return f"{comparison}, but better for the whole" if score < worth else comparison

@@ -156,6 +156,19 @@ def is_list(field: Field) -> bool:
     return own_types(field) == {"array"}
 
 
+def item_of(field: Field) -> Field:
+    """An element of a list, as if it were a field."""
+    types = field.item_types if is_list(field) else ()
+    limits = {"min_items": None, "max_items": None, "unique_items": False}
+    return field.model_copy(update={"types": types, "item_types": (), "required": False} | limits)
+
+
+def value_of(field: Field) -> Field:
+    """A value of a map, as if it were a field."""
+    values = field.map_values or Field(path=field.path)
+    return values.model_copy(update={"path": field.path, "parent": field.parent, "name": field.name})
+
+
 def value_types(field: Field) -> set[JsonType]:
     """The types of the field or, in a list, of its items. None declared means any."""
     types = own_types(field)

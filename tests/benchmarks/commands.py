@@ -12,6 +12,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ari_cli import read_mapping
+from ari_cli.review.seen_rows import rows_by_ends, seen_digest
 from tests.benchmarks.schemas import SHAPES, write_pair
 from tests.benchmarks.timing import ARI, time_command
 from tests.support import FIXTURES, rows_of, write_jsonl
@@ -32,6 +34,9 @@ COMMANDS = {
     "infer": "infer records.jsonl -o out",
     "map": f"map {PAIR} -o out",
     "rerun": f"map {PAIR} --keep gold.jsonl -o out",
+    "keep": f"map {PAIR} --keep reviewed.jsonl -o out",
+    "advise": f"advise {PAIR} --questions out",
+    "map-advice": f"map {PAIR} --advice advice.jsonl -o out",
     "api": None,
     "featurize": f"featurize {PAIR} -o out",
     "score": "score features.jsonl -o out",
@@ -40,6 +45,7 @@ COMMANDS = {
     "check": "check mapping.jsonl --fail-on never -o out",
     "explain": "explain mapping.jsonl {path} -o out",
     "review": "review mapping.jsonl --accept-confident -o out",
+    "review-answers": "review mapping.jsonl --answers answers.jsonl -o out",
     "apply": f"apply mapping.jsonl records.jsonl {DRAFT} --rejects rejects.jsonl -o out",
     "export-jq": f"export mapping.jsonl --to jq {DRAFT} -o out",
     "export-html": "export mapping.jsonl --to html -o out",
@@ -53,6 +59,7 @@ MADE_BY = {
     "features.jsonl": f"featurize {PAIR} --gold gold.jsonl -o features.jsonl",
     "scores.jsonl": "score features.jsonl -o scores.jsonl",
     "mapping.jsonl": f"map {PAIR} -o mapping.jsonl",
+    "reviewed.jsonl": "review mapping.jsonl --accept-confident -o reviewed.jsonl",
     "mappings": "batch pairs.jsonl --out-dir mappings",
 }
 LARGEST = {"help": 50, "batch": 500, "batch-resume": 500, "train": 2000, "train-encoder": 50}
@@ -60,11 +67,24 @@ LARGEST = {"help": 50, "batch": 500, "batch-resume": 500, "train": 2000, "train-
 
 def write_inputs(folder, shape, size):
     write_pair(folder, shape, size, values=RECORD_VALUES)
+    gold = rows_of((folder / "gold.jsonl").read_text("utf-8"))
+    write_jsonl(folder / "advice.jsonl", [pair | {"confidence": 0.9} for pair in gold])
     pairs = []
     for seed in range(1, BATCH_FIELDS // size + 1):
         write_pair(folder / str(seed), shape, size, seed)
         pairs.append({"id": seed, "source": f"{seed}/source.json", "target": f"{seed}/target.json"})
     write_jsonl(folder / "pairs.jsonl", pairs)
+
+
+def write_answers(folder):
+    """As from a reviewer who accepts every match on the page."""
+    header = {"kind": "header", "artifact": "answers", "version": 1}
+    answers = [
+        {"source": source, "target": target, "seen": seen_digest(rows), "decision": "accept"}
+        for (source, target), rows in rows_by_ends(read_mapping(folder / "mapping.jsonl")).items()
+        if source and target
+    ]
+    write_jsonl(folder / "answers.jsonl", [header, *answers])
 
 
 def make_inputs_of(arguments, folder):
@@ -85,6 +105,8 @@ def measure(name, folder, runs):
     path = rows_of((folder / "gold.jsonl").read_text("utf-8"))[-1]["source"]
     arguments = shlex.split(COMMANDS[name].format(path=path))
     make_inputs_of(arguments, folder)
+    if name == "review-answers":
+        write_answers(folder)
     statuses = (0, 1) if name == "apply" else (0,)  # a wrong match may get records rejected
     timing = time_command([ARI, *arguments], runs, statuses, before=remove_output, cwd=folder)
     if name not in ("map", "solve"):
@@ -109,7 +131,7 @@ def main():
     )
     failed = False
     print(
-        f"{'command':14}{'shape':7}{'fields':>6}  wall time, CPU time of all processes, peak of the largest"
+        f"{'command':15}{'shape':7}{'fields':>6}  wall time, CPU time of all processes, peak of the largest"
     )
     for size in sizes or SIZES:
         for shape in shapes:
@@ -120,7 +142,7 @@ def main():
                         result = measure(name, Path(folder), options.runs or (3 if size <= 500 else 1))
                     except RuntimeError as error:
                         result, failed = f"FAILED: {error}", True
-                    print(f"{name:14}{shape:7}{size:6} {result}", flush=True)
+                    print(f"{name:15}{shape:7}{size:6} {result}", flush=True)
     return failed
 
 

@@ -10,9 +10,9 @@ from ari_cli.migration.plan.regrouping import Regrouping, from_the_record
 from ari_cli.migration.plan.routes import Origin, Route, field_of, fitted, steps_to
 from ari_cli.migration.plan.value_steps import Only, operations
 from ari_cli.migration.suggest.conversions import suggest
-from ari_cli.schema.fields import Field, is_list
+from ari_cli.schema.fields import Field, is_list, item_of
 from ari_cli.schema.paths import ROOT, Steps, Wildcard, format_path, parse_path
-from ari_cli.schema.tree import FieldTree, item_of
+from ari_cli.schema.tree import FieldTree
 from ari_cli.support.errors import AriError
 from ari_cli.values.scalars import admits, cast_order, to_text
 

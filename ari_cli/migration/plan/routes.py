@@ -12,9 +12,9 @@ from ari_cli.migration.plan.inputs import Input
 from ari_cli.migration.plan.nodes import Option, SourceSteps, declared
 from ari_cli.migration.plan.problems import Problem, Rule
 from ari_cli.migration.plan.value_steps import Only, Operation
-from ari_cli.schema.fields import Field, Side
+from ari_cli.schema.fields import Field, Side, item_of
 from ari_cli.schema.paths import ROOT, Steps
-from ari_cli.schema.tree import FieldTree, item_of
+from ari_cli.schema.tree import FieldTree
 from ari_cli.values.absence import ABSENT
 from ari_cli.values.scalars import Rejection, admits, caster, exact
 
