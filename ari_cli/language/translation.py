@@ -109,7 +109,9 @@ def _table() -> str:
 @cache
 def _glossaries() -> list[Glossary]:
     terms: list[dict[Words, Words]] = [{} for _ in _LANGUAGES]
-    for line in _unaccented(_table()).splitlines() + _unaccented(_table().translate(_UMLAUTS)).splitlines():
+    lines = _table().splitlines()
+    respelled = [line.translate(_UMLAUTS) for line in lines if any(umlaut in line for umlaut in "äöü")]
+    for line in map(_unaccented, lines + respelled):
         if not line.startswith("#"):
             english, *cells = line.split("|")
             words = tuple(english.strip("- ").split())
