@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, filterfalse, pairwise
 
+from Stemmer import Stemmer
+
 from ari_cli.language.encoder import StaticEncoder
 from ari_cli.language.lexicon import Lexicon
 from ari_cli.language.words import Words
@@ -20,6 +22,8 @@ _NO_ENDINGS = {
     ("based", "on"),
     ("yes", "no"),
 }
+_USUAL_ENDINGS = "", "e", "y", "s", "ed", "ing", "ion", "ation", "ment"
+_INFLECTIONS = "s", "ed", "ing"
 _LOCAL_COST = 7.0  # of a word that the two schemas use
 _LEXICON_COST = 9.0
 _UNKNOWN_LETTER_COST = 5.5
@@ -45,6 +49,7 @@ class Speller:
         self, lexicon: Lexicon, dictionary: StaticEncoder, names: Iterable[Words], texts: Iterable[Words]
     ) -> None:
         self._lexicon, self._dictionary = lexicon, dictionary
+        self._stemmer = Stemmer("english")
         distinct_names = sorted(set(names))
         self._uses = Counter(chain(*distinct_names, *set(texts)))
         self._joined: dict[str, Words] = {}
@@ -110,6 +115,8 @@ class Speller:
             return tuple(part for piece in self._joined[word] for part in self._split(piece))
         if not 4 < len(word) < 50 or not word.isalpha() or word in self._dictionary.positions:
             return (word,)
+        if relative := self._listed_relative(word):
+            return (relative if word.endswith(_INFLECTIONS) else word,)
         # For each prefix of the word, its cheapest cut into pieces and what that costs.
         best: list[tuple[float, Words]] = [(0.0, ())]
         for end in range(1, len(word) + 1):
@@ -117,9 +124,26 @@ class Speller:
             cost, start = min([(best[at][0] + self._piece_cost(word[at:end]), at) for at in starts])
             best.append((cost, (*best[start][1], word[start:end])))
         pieces = best[-1][1]
-        spelled = sum(len(piece) for piece in pieces if self.is_word(piece))
-        sound = spelled >= 0.7 * len(word) and len(word) >= 2.8 * len(pieces) - 0.7
-        return pieces if sound else (word,)
+        return pieces if self._is_sound(pieces) else (word,)
+
+    def _listed_relative(self, word: str) -> str | None:
+        """The dictionary lacks many forms of its words, and `invoiced` is not "in voiced"."""
+        stem = self._stemmer.stemWord(word)
+        forms = [word.removesuffix("s"), *(stem + ending for ending in _USUAL_ENDINGS)]
+        for form in forms:
+            if len(form) > 3 and form in self._dictionary.positions and self._stemmer.stemWord(form) == stem:
+                return form
+        return None
+
+    def _is_sound(self, pieces: Words) -> bool:
+        """Letters may be left over at an end, beside a usual word: "p code", but not "r emit"."""
+        letters, words = sum(map(len, pieces)), list(filter(self.is_word, pieces))
+        if sum(map(len, words)) < 0.7 * letters or letters < 2.8 * len(pieces) - 0.7:
+            return False
+        if len(words) == len(pieces):
+            return True
+        has_usual_word = any(self._piece_cost(word) < _COMMON_COST for word in words)
+        return has_usual_word and (letters > _LONGEST_WORD or all(map(self.is_word, pieces[1:-1])))
 
     def _expand_word(self, short: str) -> Words:
         """The schemas' most used word that an unknown one may be short for, or better, the start of."""
