@@ -1,6 +1,7 @@
 """Structural evidence: where in their trees two fields lie."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
@@ -24,6 +25,22 @@ def structural_columns(pairs: Pairs) -> Columns:
         **low_and_high(Column("namesakes", "position", "either"), *pairs.each(_namesakes)),
         **low_and_high(Column("namesake_order", "position", "either"), *pairs.each(_namesake_order)),
         **low_and_high(Column("extra_depth", "position", "lowers"), *pairs.each(_extra_depth)),
+        **_direction_columns(pairs),
+    }
+
+
+def _direction_columns(pairs: Pairs) -> Columns:
+    """Records travel one way: a value can be put in a list or an object more easily than taken from one."""
+
+    def step(measure: Callable[[SchemaViews], np.typing.ArrayLike]) -> Floats:
+        of_source, of_target = pairs.each(measure)
+        return of_target - of_source
+
+    return {
+        Column("depth_step", "position", "either"): step(_depths),
+        Column("list_step", "position", "either"): step(_is_repeated),
+        Column("container_step", "types", "either"): step(lambda side: np.sign(side.fields.child_counts)),
+        Column("target_required", "types", "raises"): pairs.each(_is_required)[1],
     }
 
 
@@ -33,6 +50,10 @@ def _depths(side: SchemaViews) -> list[int]:
 
 def _lists_above(side: SchemaViews) -> list[int]:
     return [field.path.count("[*]") for field in side.fields]
+
+
+def _is_repeated(side: SchemaViews) -> list[bool]:
+    return ["array" in field.types or "[*]" in field.path for field in side.fields]
 
 
 def _is_required(side: SchemaViews) -> list[bool]:
