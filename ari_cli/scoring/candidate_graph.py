@@ -32,14 +32,15 @@ class CandidateGraph:
 def candidate_graph(
     features: Features, scores: Floats, columns: Sequence[str], relations: Sequence[str]
 ) -> CandidateGraph:
-    """Columns and relations are read by name. One that is missing reads as 0."""
+    """Columns and relations are read by name, and a missing one reads as 0. An edge has some relation."""
     live = np.flatnonzero(scores > _PLAUSIBLE)
     pairs = features.candidates[live]
     edges = live[np.concatenate([_lineal(pairs, features), _adjacent(pairs, features)])]
     nodes = [np.tanh(scores / 4), *(np.nan_to_num(features.column(name)) for name in columns)]
     known = _relations(features, edges)
-    holds = [known.get(name, np.zeros(len(edges), bool)) for name in relations]
-    return CandidateGraph(np.column_stack(nodes), edges, np.column_stack(holds).astype(np.float64))
+    holds = np.column_stack([known.get(name, np.zeros(len(edges), bool)) for name in relations])
+    related = holds.any(axis=1)
+    return CandidateGraph(np.column_stack(nodes), edges[related], holds[related].astype(np.float64))
 
 
 def _relations(features: Features, edges: Indexes) -> dict[str, Flags]:

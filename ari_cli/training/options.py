@@ -14,7 +14,7 @@ FEWEST_FIELDS, MOST_FIELDS = 15, 300  # of a schema that makes a good synthetic 
 @dataclass(frozen=True)
 class TrainOptions:
     unary: UnaryKind = "gbdt"
-    pairwise: PairwiseKind = "cross-encoder"
+    pairwise: PairwiseKind = "crf"
     # The data layers: synthetic, gold, feedback and negatives.
     alpha: float = 0.75
     beta: float = 1.0

@@ -15,7 +15,7 @@ from ari_cli.scoring.options import TOP_K
 from ari_cli.scoring.passes import PassInput, Scored, input_for, scored_by, unscored
 from ari_cli.scoring.schema_overlap import weighed
 from ari_cli.scoring.score import pruned
-from ari_cli.support.arrays import Floats
+from ari_cli.support.arrays import Flags, Floats
 from ari_cli.support.errors import AriError
 from ari_cli.support.progress import Progress, no_progress
 from ari_cli.training.data.advised import AdvisedExamples
@@ -23,7 +23,7 @@ from ari_cli.training.data.layers import Example, family_folds, layer_weights, r
 from ari_cli.training.fit.advice_pass import fit_advice_pass
 from ari_cli.training.fit.labelled_rows import labelled_rows
 from ari_cli.training.fit.potentials import fit_potentials
-from ari_cli.training.fit.thresholds import SolvedExample, solved, with_decisions
+from ari_cli.training.fit.thresholds import SolvedExample, solved, with_decisions, with_offset
 from ari_cli.training.fit.unary_pass import fit_pass
 from ari_cli.training.options import TrainOptions
 
@@ -68,21 +68,23 @@ def train(
 
     progress("Fitting pairwise potentials", 3, 5)
     examples, scored = _judges(examples, scored)
-    potentials, hierarchy = fit_potentials(scored, _judge_weights(examples, options), options)
     seen = examples[0].features.header
     header = ModelHeader(
         artifact="model",
         version=VERSIONS["model"],
         feature_set=seen.feature_set,
         encoder=seen.encoder,
-        penalties=Penalties(hierarchy=hierarchy),
+        penalties=Penalties(hierarchy=0),
     )
-    model = Model(header, (first.whole, second.whole, *memory, *advice), potentials)
-    progress("Calibrating", 4, 5)
+    model = Model(header, (first.whole, second.whole, *memory, *advice))
     apart = [pruned(_held_out(example, (first, second)), TOP_K) for example in unrelated]
-    model, outcomes = with_decisions(
+    # The offset comes first, or the potentials would learn to stand in for one.
+    model = with_offset(
         model, _outcomes(examples, scored, model, options), [solved(each, model, 0, 1) for each in apart]
     )
+    model = fit_potentials(model, scored, _judge_weights(examples, options) * _validating(examples), options)
+    progress("Calibrating", 4, 5)
+    model, outcomes = with_decisions(model, _outcomes(examples, scored, model, options))
     return Trained(model, _validation(examples, outcomes, second))
 
 
@@ -185,12 +187,17 @@ def _outcomes(
     ]
 
 
+def _validating(examples: Sequence[Example]) -> Flags:
+    """The real pairs, or all where none is real."""
+    is_real = np.array([example.is_real for example in examples])
+    return is_real if is_real.any() else ~is_real
+
+
 def _validation(
     examples: Sequence[Example], outcomes: Sequence[SolvedExample], last: _FittedPass
 ) -> dict[str, float]:
     figures: dict[str, list[float]] = {}
-    has_real = any(example.is_real for example in examples)
-    for example, outcome in zip(examples, outcomes, strict=True):
-        if example.family in last.without and example.is_real == has_real:
+    for example, outcome, counts in zip(examples, outcomes, _validating(examples), strict=True):
+        if counts and example.family in last.without:
             figures.setdefault(example.family, []).append(outcome.f1)
     return {family: fmean(each) for family, each in figures.items()}

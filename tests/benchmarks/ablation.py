@@ -1,8 +1,7 @@
 """What each part is worth: `python -m tests.benchmarks.ablation CORPUS --pre DIR... [--only WORD]...`.
 
 Each row trains once without one part, and shows the validation F1 that `ari train` reports: three folds by
-family, published and thinned cases together. The offset and the pairwise weights do see every family,
-so the rows use the CRF, which has the fewest.
+family, published and thinned cases together. The offset and the pairwise weights do see every family.
 """
 
 import multiprocessing
@@ -57,7 +56,7 @@ def run(name):
     if change:
         change.start()
     started = time.process_time()
-    validation = train.train(EXAMPLES, TrainOptions(**{"pairwise": "crf"} | options)).validation
+    validation = train.train(EXAMPLES, TrainOptions(**options)).validation
     return f"{name:26}{fmean(validation.values()):7.3f}{time.process_time() - started:6.0f} s"
 
 

@@ -49,7 +49,8 @@ def test_each_kind_of_model_maps_an_unseen_pair_and_accounts_for_its_scores(unar
     runs = []
     scores = pipeline.score(features, model, watch=runs.append)
     assert evaluate(pipeline.solve(scores), cases()[-1].gold).metrics.f1 > 0.6
-    assert bool(len(scores.edges)) == (pairwise != "none")
+    # This pair's target is flat, and only the networks have potentials between siblings.
+    assert bool(len(scores.edges)) == (pairwise in ("cross-encoder", "gnn"))
     parts = contributions(runs, scores.candidates)
     assert np.ptp(scores.unary - np.nansum(list(parts.values()), axis=0)) < 0.01
 

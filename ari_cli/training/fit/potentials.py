@@ -1,30 +1,40 @@
-"""Fitting pairwise potentials and the hierarchy penalty, by descending through mean-field inference."""
+"""Fitting pairwise potentials and the hierarchy penalty against the integer program's own answers.
+
+Each example is solved twice: with its scores nudged towards the gold, and nudged away from it. What the
+first answer has more of than the second is the slope of F1 (direct loss minimization).
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from math import ceil
 
-import autograd.numpy as anp
 import numpy as np
-from autograd import grad
+from autograd import make_vjp
 from autograd.extend import defvjp, primitive
 
 from ari_cli.artifacts.gold import RIGHT, UNJUDGED
-from ari_cli.artifacts.model import DEFAULT_NODE_COLUMNS, DEFAULT_RELATIONS, PotentialsRow
+from ari_cli.artifacts.model import DEFAULT_NODE_COLUMNS, DEFAULT_RELATIONS, Model, PotentialsRow
+from ari_cli.artifacts.scores import Penalties, Scores
 from ari_cli.scoring.candidate_graph import CandidateGraph, candidate_graph
-from ari_cli.scoring.pairwise import PAIRWISE_MODELS
+from ari_cli.scoring.options import TOP_K
+from ari_cli.scoring.pairwise import PAIRWISE_MODELS, PairwiseModel
 from ari_cli.scoring.passes import Scored
+from ari_cli.scoring.score import state_problem
 from ari_cli.scoring.unary import Arrays, as_weights
-from ari_cli.solving.hierarchy import anchor_links
-from ari_cli.support.arrays import Floats, Indexes
+from ari_cli.solving.hierarchy import anchored
+from ari_cli.solving.options import SolveOptions
+from ari_cli.solving.solver import solve_problem
+from ari_cli.support.arrays import Floats
 from ari_cli.training.fit.container_labels import labels_with_containers
 from ari_cli.training.fit.optimizer import Adam
 from ari_cli.training.options import TrainOptions
 
-_INFERENCE_ROUNDS, _STEPS, _RATE, _DECAY = 2, 80, 0.03, 0.002
-_LIVE = -4.0
-# What a new model reads. Its file names them, so they may be changed here.
-_COLUMNS, _RELATIONS = DEFAULT_NODE_COLUMNS, DEFAULT_RELATIONS
+_EPOCHS, _BATCH, _RATE, _DECAY = 6, 24, 0.06, 0.003
+_USUAL_F1 = 0.7  # what a wrong match costs, where a right one gains 2 less this
+_CONTAINER_VOICE = 0.3  # their labels are only derived
+# What a new model reads; its file names them. The second pass has weighed the siblings already, and a
+# weight for each of their relations only loses accuracy.
+_COLUMNS, _LINEAL_RELATIONS = DEFAULT_NODE_COLUMNS, ("parent", "grandparent")
 
 # The gradient of a sum over groups: each row gets that of its group.
 _summed = primitive(CandidateGraph.summed)
@@ -36,47 +46,58 @@ class _Differentiable(CandidateGraph):
 
 
 @dataclass(frozen=True)
-class _RandomField:
-    """Every example's candidates as one random field. The arrays over them are (candidates, 1)."""
-
+class _Exercise:
+    problem: Scores  # with every edge of the graph
     graph: CandidateGraph
-    scores: Floats
-    needy: Floats  # 1 for a candidate that wants an anchor
-    links: Indexes  # (dependent, anchor)
-    right: Floats
-    weight: Floats
+    nudge: Floats  # for each candidate, what choosing it does to F1
+    size: int  # matches and gold pairs together, roughly
 
 
 def fit_potentials(
-    examples: Sequence[Scored], weights: Floats, options: TrainOptions
-) -> tuple[PotentialsRow | None, float]:
-    """The potentials, and the cost of a match that no container match anchors."""
-    field = _joined([scored.subset(scored.scores > _LIVE) for scored in examples], weights)
-    model = PAIRWISE_MODELS.get(options.pairwise)
+    unstructured: Model, examples: Sequence[Scored], weights: Floats, options: TrainOptions
+) -> Model:
+    """The model with its potentials, and the cost of a match that no container match anchors."""
+    relations = DEFAULT_RELATIONS if options.pairwise in ("cross-encoder", "gnn") else _LINEAL_RELATIONS
+    exercises = [_exercise(scored, unstructured, relations) for scored in examples]
+    pairwise = PAIRWISE_MODELS.get(options.pairwise)
     generator = np.random.default_rng(options.seed)
-    shapes = model.shapes(field.graph.nodes.shape[1], field.graph.relations.shape[1]) if model else {}
+    shapes = pairwise.shapes(1 + len(_COLUMNS), len(relations)) if pairwise else {}
     arrays = {
-        name: _starting_weights(shape, generator)
-        for name, shape in (shapes | {"hierarchy": (1, 1), "bias": (1, 1), "scale": (1, 1)}).items()
+        name: _starting_weights(shape, generator) for name, shape in (shapes | {"hierarchy": (1, 1)}).items()
     }
-
-    def loss(arrays: Arrays) -> Any:
-        potentials = model.forward(arrays, field.graph) if model else np.zeros((len(field.graph.edges), 1))
-        log_odds = _inferred(arrays, potentials, field)
-        return anp.sum(field.weight * (anp.logaddexp(0, log_odds) - field.right * log_odds))
-
     steppers = {name: Adam(values, _RATE) for name, values in arrays.items()}
-    for step in range(_STEPS):
-        for name, gradient in grad(loss)(arrays).items():
-            decay = _DECAY if name in shapes else 0
-            steppers[name].step(gradient + decay * arrays[name], pace=1 - step / _STEPS)
-        arrays["hierarchy"].clip(0, out=arrays["hierarchy"])
-    hierarchy = round(arrays["hierarchy"].item(), 2)
+    has_structure = np.array([len(exercise.graph.edges) > 0 for exercise in exercises])
+    batches = _batches(weights * has_structure, generator)
+    for step, batch in enumerate(batches):
+        slopes = [_slope(exercises[number], arrays, pairwise) for number in batch]
+        for name, stepper in steppers.items():
+            gain = np.mean([slope[name] for slope in slopes], axis=0)
+            stepper.step(_DECAY * arrays[name] - gain, pace=1 - step / len(batches))
+        # A penalty between parent and child would, over many children, sink their container.
+        for name in arrays.keys() & {"hierarchy", "relations"}:
+            arrays[name].clip(0, out=arrays[name])
+
+    penalties = Penalties(hierarchy=round(arrays.pop("hierarchy").item(), 2))
+    model = replace(unstructured, header=unstructured.header.model_copy(update={"penalties": penalties}))
     if options.pairwise == "none":
-        return None, hierarchy
-    kept = as_weights({name: arrays[name] for name in shapes})
-    row = PotentialsRow(model=options.pairwise, columns=_COLUMNS, relations=_RELATIONS, weights=kept)
-    return row, hierarchy
+        return model
+    kept = as_weights(arrays)
+    row = PotentialsRow(model=options.pairwise, columns=_COLUMNS, relations=relations, weights=kept)
+    return replace(model, potentials=row)
+
+
+def _exercise(scored: Scored, model: Model, relations: Sequence[str]) -> _Exercise:
+    features = scored.features
+    graph = candidate_graph(features, scored.scores, _COLUMNS, relations)
+    problem = state_problem(scored, model, TOP_K)
+    labels = labels_with_containers(features)
+    gain = np.select([labels == RIGHT, labels == UNJUDGED], [2 - _USUAL_F1, 0], -_USUAL_F1)
+    return _Exercise(
+        replace(problem, edges=graph.edges),
+        _Differentiable(graph.nodes, graph.edges, graph.relations),
+        nudge=np.where(features.labels == UNJUDGED, _CONTAINER_VOICE * gain, gain),
+        size=2 * max(int((features.labels == RIGHT).sum()), 1),
+    )
 
 
 def _starting_weights(shape: tuple[int, int], generator: np.random.Generator) -> Floats:
@@ -87,49 +108,34 @@ def _starting_weights(shape: tuple[int, int], generator: np.random.Generator) ->
     return weights
 
 
-def _inferred(arrays: Arrays, potentials: Any, field: _RandomField) -> Any:
-    """Each candidate's log-odds after mean-field rounds, in which a neighbour counts by the belief in it."""
-    graph = field.graph
-    first, second = graph.edges.T
-    dependent, anchor = field.links.T
-    # The bias and scale are not kept. They stop the potentials from standing in for calibration.
-    own = field.scores * (1 + arrays["scale"]) + arrays["bias"]
-    log_odds = own
-    for _ in range(_INFERENCE_ROUNDS):
-        belief = 0.5 + 0.5 * anp.tanh(log_odds / 2)  # the sigmoid
-        from_later = graph.gathered(potentials * belief[second], 0)
-        from_earlier = graph.gathered(potentials * belief[first], 1)
-        anchored = anp.minimum(graph.summed(belief[anchor], dependent, len(field.scores)), 1)
-        log_odds = own + (from_later + from_earlier) - arrays["hierarchy"] * field.needy * (1 - anchored)
-    return log_odds
+def _batches(weights: Floats, generator: np.random.Generator) -> list[list[int]]:
+    """Examples are drawn by their weights, so that each draw then counts the same."""
+    if not weights.any():
+        return []
+    drawn = generator.choice(len(weights), _EPOCHS * np.count_nonzero(weights), p=weights / weights.sum())
+    count = max(_EPOCHS, ceil(len(drawn) / _BATCH))
+    return [batch.tolist() for batch in np.array_split(drawn, count)]
 
 
-def _joined(examples: Sequence[Scored], weights: Floats) -> _RandomField:
-    parts, start = [], 0
-    for scored, weight in zip(examples, weights, strict=True):
-        features, pairs = scored.features, scored.features.candidates
-        graph = candidate_graph(features, scored.scores, _COLUMNS, _RELATIONS)
-        needy, links = anchor_links(features.sources, features.targets, pairs, pairs, "anchored")
-        labels = labels_with_containers(features)
-        parts.append(
-            {
-                "nodes": graph.nodes,
-                "edges": graph.edges + start,
-                "relations": graph.relations,
-                "links": links + start,
-                "scores": scored.scores,
-                "needy": needy,
-                "right": labels == RIGHT,
-                "weight": np.where(labels == UNJUDGED, 0, weight),
-            }
-        )
-        start += len(pairs)
-    joined = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+def _slope(exercise: _Exercise, arrays: Arrays, pairwise: PairwiseModel | None) -> Arrays:
+    """How the example's F1 grows with each weight."""
+    problem, edges = exercise.problem, exercise.graph.edges
 
-    def upright(key: str) -> Floats:
-        return joined[key][:, None].astype(np.float64)
+    def potentials_of(arrays: Arrays) -> Floats:
+        return pairwise.forward(arrays, exercise.graph)[:, 0] if pairwise else np.zeros(len(edges))
 
-    right, shares = upright("right"), upright("weight")
-    shares /= max((shares * right).sum(), 1e-9)
-    graph = _Differentiable(joined["nodes"], joined["edges"], joined["relations"])
-    return _RandomField(graph, upright("scores"), upright("needy"), joined["links"], right, shares)
+    pull_back, potentials = make_vjp(potentials_of)(arrays)
+    penalties = Penalties(hierarchy=arrays["hierarchy"].item())
+    header = problem.header.model_copy(update={"penalties": penalties})
+
+    def answer(nudge: Floats) -> tuple[Floats, int]:
+        """The edges that the best mapping has both ends of, and the count of its unanchored matches."""
+        nudged = replace(problem, header=header, unary=problem.unary + nudge, pairwise=potentials)
+        solution = solve_problem(nudged, SolveOptions())
+        is_anchored = anchored(problem.sources, problem.targets, solution.pairs, solution.pairs)
+        return solution.chosen[edges].all(axis=1).astype(float), int((~is_anchored).sum())
+
+    better_edges, better_unanchored = answer(exercise.nudge)
+    worse_edges, worse_unanchored = answer(-exercise.nudge)
+    slope: Arrays = pull_back((better_edges - worse_edges) / exercise.size)
+    return slope | {"hierarchy": np.full((1, 1), (worse_unanchored - better_unanchored) / exercise.size)}

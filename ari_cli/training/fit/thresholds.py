@@ -21,14 +21,14 @@ from ari_cli.solving.solver import Solution, solve_problem
 from ari_cli.support.arrays import Flags, Floats, sigmoid
 from ari_cli.training.fit.container_labels import labels_with_containers
 
-_GENEROUS = 2.0  # an offset at which the solver keeps every match that might pay
-_OFFSET_MEASURES = "constant", "level", "size", "coverage"
-_USUAL_OFFSET = np.array([1.0, 0, 0, 0])  # where a little data leaves it
+_GENEROUS = 3.0  # an offset at which the solver keeps every match that might pay
+_USUAL_OFFSET = 1.0
+_CAUTION = 0.1  # so that a little data leaves the offset near the usual one
 _SHARPNESS = 3.0
-# F1 is nearly flat at its top, and users would rather have the side with fewer false matches
-_RECALL_WEIGHT = 0.8
-_LONG_SHOT_COST = 0.11  # in F1, if every field of the smaller of two unrelated schemas were matched
-_CONFIDENT_PRECISION = 0.955  # over published and thinned cases together
+_LONG_SHOT_COST = 0.07  # in F1, if every field of the smaller of two unrelated schemas were matched
+_CONFIDENT_PRECISION = 0.96  # over published and thinned cases together
+# With the others, the last two fields of small schemas would be confident for being left over.
+_ASSURING_MEASURES = "constant", "level", "size", "coverage"
 _FEWEST_TO_CALIBRATE = 200
 
 
@@ -50,11 +50,12 @@ class SolvedExample:
 
     @property
     def worth(self) -> Floats:
-        return self.known["score"] + self.known["support"]
+        unanchored_cost = self.scores.header.penalties.hierarchy * (1 - self.known["anchored"])
+        return self.known["score"] + self.known["support"] - unanchored_cost
 
     @property
     def offset_measures(self) -> Floats:
-        return np.array([self.overlap[name] for name in _OFFSET_MEASURES])
+        return np.array(list(self.overlap.values()))
 
     @property
     def size(self) -> int:
@@ -80,18 +81,15 @@ def solved(scored: Scored, model: Model, right: int, weight: float) -> SolvedExa
     return SolvedExample(scores, solution, overlap_measures(scored), *labels, right, weight)
 
 
-def with_decisions(
-    model: Model, outcomes: Sequence[SolvedExample], unrelated: Sequence[SolvedExample]
-) -> tuple[Model, list[SolvedExample]]:
-    """Also the outcomes as the fitted model would leave them."""
-    offset = _offset(outcomes, unrelated)
-    offsets = [weighed(outcome.overlap, offset) for outcome in outcomes]
+def with_decisions(model: Model, outcomes: Sequence[SolvedExample]) -> tuple[Model, list[SolvedExample]]:
+    """With fan costs and confidence. Also the outcomes as the model's offset leaves them."""
+    offsets = [weighed(outcome.overlap, model.header.offset) for outcome in outcomes]
     outcomes = [outcome.at_offset(offset) for outcome, offset in zip(outcomes, offsets, strict=True)]
     fans = {
         "fan_out": _fan_cost(outcomes, offsets, "source"),
         "fan_in": _fan_cost(outcomes, offsets, "target"),
     }
-    changes = {"offset": offset, "penalties": model.header.penalties.model_copy(update=fans)}
+    changes: dict[str, object] = {"penalties": model.header.penalties.model_copy(update=fans)}
     if sum(outcome.right for outcome in outcomes) >= _FEWEST_TO_CALIBRATE:
         changes["calibration"], changes["assurance"] = _calibration(outcomes)
     else:  # too little to know when it is sure, so it never says so
@@ -100,7 +98,7 @@ def with_decisions(
 
 
 def _smooth_f1(outcomes: Sequence[SolvedExample], worths: Sequence[Floats]) -> Callable[[Floats], float]:
-    """The mean F-score, as a function of what is added to each outcome's worths."""
+    """The mean F1, as a function of what is added to each outcome's worths."""
     rows = [
         np.flatnonzero((o.labels != UNJUDGED) & (worth > -20))
         for o, worth in zip(outcomes, worths, strict=True)
@@ -114,29 +112,30 @@ def _smooth_f1(outcomes: Sequence[SolvedExample], worths: Sequence[Floats]) -> C
     def f1(added: Floats) -> float:
         kept = sigmoid(_SHARPNESS * (worth + added[origin]))  # a soft "worth more than 0", which has a slope
         hits, matches = np.bincount(origin, kept * right, len(gold)), np.bincount(origin, kept, len(gold))
-        return float(
-            weight @ ((1 + _RECALL_WEIGHT) * hits / (matches + _RECALL_WEIGHT * gold)) / weight.sum()
-        )
+        return float(weight @ (2 * hits / (matches + gold)) / weight.sum())
 
     return f1
 
 
-def _offset(outcomes: Sequence[SolvedExample], unrelated: Sequence[SolvedExample]) -> dict[str, float]:
+def with_offset(model: Model, outcomes: Sequence[SolvedExample], unrelated: Sequence[SolvedExample]) -> Model:
     """Gold hardly punishes a long shot, so matches between unrelated schemas count against an offset."""
     f1 = _smooth_f1(outcomes, [np.where(o.solution.chosen, o.worth, -np.inf) for o in outcomes])
     measures = np.array([outcome.offset_measures for outcome in outcomes])
-    long_shots = [(each.worth[each.solution.chosen], each.offset_measures, each.size) for each in unrelated]
+    long_shots = [(each.worth[each.solution.chosen], each.offset_measures) for each in unrelated]
+    fields = max(sum(each.size for each in unrelated), 1)
+    names = list(outcomes[0].overlap)
+    usual = np.where(np.array(names) == "constant", _USUAL_OFFSET, 0)
 
     def cost(weights: Floats) -> float:
-        shares = [
-            sigmoid(_SHARPNESS * (worth + own @ weights)).sum() / size for worth, own, size in long_shots
-        ]
-        gain = f1(measures @ weights) - _LONG_SHOT_COST * sum(shares) / max(len(shares), 1)
+        matches = sum(sigmoid(_SHARPNESS * (worth + own @ weights)).sum() for worth, own in long_shots)
+        gain = f1(measures @ weights) - _LONG_SHOT_COST * matches / fields
         # The outcomes cannot show what a more generous offset than their own would let in.
         unseen = np.square(np.maximum(measures @ weights - _GENEROUS, 0)).mean()
-        return float(np.square(weights - _USUAL_OFFSET).sum() / len(outcomes) + unseen - gain) * 100
+        unusual = _CAUTION * np.square(weights - usual).sum() / len(outcomes)
+        return float(unusual + unseen - gain) * 100
 
-    return dict(zip(_OFFSET_MEASURES, minimize(cost, _USUAL_OFFSET).x.round(3).tolist(), strict=True))
+    offset = dict(zip(names, minimize(cost, usual).x.round(3).tolist(), strict=True))
+    return replace(model, header=model.header.model_copy(update={"offset": offset}))
 
 
 def _fan_cost(outcomes: Sequence[SolvedExample], offsets: Sequence[float], side: Side) -> float:
@@ -153,11 +152,11 @@ def _fan_cost(outcomes: Sequence[SolvedExample], offsets: Sequence[float], side:
 
 
 def _calibration(outcomes: Sequence[SolvedExample]) -> tuple[Calibration, dict[str, float]]:
-    names, measures = list(outcomes[0].known), list(outcomes[0].overlap)
+    names, measures = list(outcomes[0].known), list(_ASSURING_MEASURES)
     parts = []
     for outcome in outcomes:
         judged = outcome.full_labels != UNJUDGED
-        columns = np.broadcast_arrays(*outcome.known.values(), *outcome.overlap.values())
+        columns = np.broadcast_arrays(*outcome.known.values(), *(outcome.overlap[name] for name in measures))
         weight = np.full(judged.sum(), outcome.weight / max(outcome.right, 10))
         parts.append((np.column_stack(columns)[judged], outcome.full_labels[judged] == RIGHT, weight))
     values, right, weight = map(np.concatenate, zip(*parts, strict=True))
