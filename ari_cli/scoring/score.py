@@ -14,7 +14,7 @@ from ari_cli.scoring.disjoint_values import have_disjoint_values
 from ari_cli.scoring.examples import shown_sharing, with_examples
 from ari_cli.scoring.model_choice import passes_for, refuse_unfit
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
-from ari_cli.scoring.passes import SURE, Scored, Watcher, scored_by
+from ari_cli.scoring.passes import Scored, Watcher, scored_by
 from ari_cli.scoring.schema_overlap import overlap_measures, weighed
 from ari_cli.scoring.unary import as_arrays
 from ari_cli.support.arrays import Floats, Indexes, PairIndex
@@ -22,7 +22,7 @@ from ari_cli.support.arrays import Floats, Indexes, PairIndex
 _DECIMALS = 4
 _WEAKEST_POTENTIAL = 0.05  # weaker ones change no answer, and slow the solver
 _TOP_OF_A_TARGET = 2
-_UNFIT, _GOOD, _PLAIN = -4.0, -2.0, 3.0
+_UNFIT, _GOOD = -4.0, -2.0
 # Capable advice makes scores true log-odds, and then F1 is best if a match needs a chance of about 0.4.
 _ADVISED_OFFSET = 0.4
 
@@ -31,32 +31,10 @@ def score_features(
     features: Features, model: Model, top_k: int, settled: Constraints, watch: Watcher | None = None
 ) -> Scores:
     refuse_unfit(features.header, model, "the model")
-    scored = _with_twins_certain(scored_by(features, passes_for(features, model), top_k, settled, watch))
+    scored = scored_by(features, passes_for(features, model), top_k, settled, watch)
     scores = np.where(have_disjoint_values(scored.features), scored.scores.clip(max=_UNFIT), scored.scores)
     scored = replace(scored, scores=with_examples(scored.features, scores))
     return state_problem(pruned(scored, top_k), model, top_k)
-
-
-def _with_twins_certain(scored: Scored) -> Scored:
-    """Where two schemas have the same paths and no text says otherwise, they are one schema."""
-    features = scored.features
-    twins = (features.column("lexical.same_path") == 1) & (features.column("lexical.same_text") != 0)
-    sources, targets = features.candidates[twins].T.tolist()
-    if len(set(sources)) != len(features.sources) or len(set(targets)) != len(features.targets):
-        return scored
-    exactness = [
-        _exactness(features.sources[source].path, features.targets[target].path)
-        for source, target in features.candidates.tolist()
-    ]
-    certain = max(scored.scores.max(), SURE) + 1
-    return replace(scored, scores=np.where(twins, certain + np.array(exactness), scored.scores))
-
-
-def _exactness(path: str, other: str) -> int:
-    """Names that differ only in case or separators go to their exact namesakes first."""
-    if path == other:
-        return 2
-    return 1 if path.casefold() == other.casefold() else 0
 
 
 def pruned(scored: Scored, top_k: int) -> Scored:
@@ -82,9 +60,7 @@ def _potentials(scored: Scored, row: PotentialsRow | None, sharing: Sharing) -> 
         return np.empty((0, 2), np.intp), np.empty(0)
     graph = candidate_graph(scored.features, scored.scores, row.columns, row.relations)
     pairwise = PAIRWISE_MODELS[row.model].forward(as_arrays(row.weights), graph)[:, 0]
-    # Between two plain matches a penalty is noise, which over many children would sink their container.
-    plain = (scored.scores[graph.edges] > _PLAIN).all(axis=1)
-    strong = np.where(plain, pairwise, np.abs(pairwise)) >= _WEAKEST_POTENTIAL
+    strong = np.abs(pairwise) >= _WEAKEST_POTENTIAL
     # Potentials are learned with each field matched once. Its further matches would count them again.
     strong &= ~scored.features.among([*sharing.sources, *sharing.targets])[graph.edges].any(axis=1)
     return graph.edges[strong], pairwise[strong]
