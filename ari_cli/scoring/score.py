@@ -15,6 +15,7 @@ from ari_cli.scoring.examples import shown_sharing, with_examples
 from ari_cli.scoring.model_choice import passes_for, refuse_unfit
 from ari_cli.scoring.pairwise import PAIRWISE_MODELS
 from ari_cli.scoring.passes import Scored, Watcher, scored_by
+from ari_cli.scoring.same_schema import with_same_paths_certain
 from ari_cli.scoring.schema_overlap import overlap_measures, weighed
 from ari_cli.scoring.unary import as_arrays
 from ari_cli.support.arrays import Floats, Indexes, PairIndex
@@ -31,7 +32,7 @@ def score_features(
     features: Features, model: Model, top_k: int, settled: Constraints, watch: Watcher | None = None
 ) -> Scores:
     refuse_unfit(features.header, model, "the model")
-    scored = scored_by(features, passes_for(features, model), top_k, settled, watch)
+    scored = with_same_paths_certain(scored_by(features, passes_for(features, model), top_k, settled, watch))
     scores = np.where(have_disjoint_values(scored.features), scored.scores.clip(max=_UNFIT), scored.scores)
     scored = replace(scored, scores=with_examples(scored.features, scores))
     return state_problem(pruned(scored, top_k), model, top_k)

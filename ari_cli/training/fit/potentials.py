@@ -7,6 +7,7 @@ first answer has more of than the second is the slope of F1 (direct loss minimiz
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import Any
 
 import numpy as np
 from autograd import make_vjp
@@ -121,8 +122,10 @@ def _slope(exercise: _Exercise, arrays: Arrays, pairwise: PairwiseModel | None) 
     """How the example's F1 grows with each weight."""
     problem, edges = exercise.problem, exercise.graph.edges
 
-    def potentials_of(arrays: Arrays) -> Floats:
-        return pairwise.forward(arrays, exercise.graph)[:, 0] if pairwise else np.zeros(len(edges))
+    def potentials_of(arrays: Arrays) -> Any:
+        if pairwise is None:  # none at all, in a form that autograd can follow
+            return arrays["hierarchy"][0] * np.zeros(len(edges))
+        return pairwise.forward(arrays, exercise.graph)[:, 0]
 
     pull_back, potentials = make_vjp(potentials_of)(arrays)
     penalties = Penalties(hierarchy=arrays["hierarchy"].item())
