@@ -74,7 +74,10 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
     shared = FeaturesHeader.model_fields.keys() & ScoresHeader.model_fields.keys()
     overlap = overlap_measures(scored)
     offset, assurance = weighed(overlap, model.header.offset), weighed(overlap, model.header.assurance)
-    offset += max(scored.capable, default=0) * (_ADVISED_OFFSET - offset)
+    capable, penalties = max(scored.capable, default=0), model.header.penalties
+    offset += capable * (_ADVISED_OFFSET - offset)
+    # Such an adviser has weighed each field's place already.
+    hierarchy = round(penalties.hierarchy * (1 - capable), _DECIMALS)
     # Confidence is about the pair, not about how readily these two schemas are matched.
     bias = calibration.bias + assurance - offset * calibration.weights.get("score", 0)
     header = ScoresHeader(
@@ -83,7 +86,7 @@ def state_problem(scored: Scored, model: Model, top_k: int) -> Scores:
         model=model.digest,
         top_k=top_k,
         sharing=sharing + shown_sharing(features.header.carried.examples),
-        penalties=model.header.penalties,
+        penalties=penalties.model_copy(update={"hierarchy": hierarchy}),
         calibration=calibration.model_copy(update={"bias": round(bias, _DECIMALS)}),
     )
     return Scores(
