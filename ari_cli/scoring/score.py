@@ -24,8 +24,8 @@ _DECIMALS = 4
 _WEAKEST_POTENTIAL = 0.05  # weaker ones change no answer, and slow the solver
 _TOP_OF_A_TARGET = 2
 _UNFIT, _GOOD = -4.0, -2.0
-# Capable advice makes scores true log-odds, and then F1 is best if a match needs a chance of about 0.4.
-_ADVISED_OFFSET = 0.4
+# Capable advice makes scores nearly true log-odds, and then F1 is best if a match needs a chance of a third.
+_ADVISED_OFFSET = 0.7
 
 
 def score_features(

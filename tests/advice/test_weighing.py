@@ -168,3 +168,12 @@ def test_unknown_paths_are_counted_and_a_malformed_row_is_refused(tmp_path):
     assert "dropped 1 row with an unknown path" in warnings[0]
     with pytest.raises(AriError, match=r"advice.jsonl, line 1: confidence"):
         mapped(tmp_path, [ROWS[0] | {"confidence": 2}])
+
+
+def test_a_capable_adviser_lifts_the_hierarchy_cost(ari, tmp_path):
+    def cost(*advice):
+        ari("featurize", "source.json", "target.json", *advice, "-o", "f.jsonl")
+        return json.loads(ari("score", "f.jsonl").stdout.splitlines()[0])["penalties"]["hierarchy"]
+
+    mapped(tmp_path, ROWS)
+    assert cost("--advice", "advice.jsonl") < cost() / 2
