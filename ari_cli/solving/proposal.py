@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import product
 
 import numpy as np
 
-from ari_cli.artifacts.common import UNCONSTRAINED, Constraints
+from ari_cli.artifacts.common import UNCONSTRAINED, Constraints, PathPair
 from ari_cli.artifacts.mapping import Mapping, new_header
 from ari_cli.artifacts.mapping_rows import Alternative, MappingRow, Match, Status, Unmatched
 from ari_cli.artifacts.scores import Scores
@@ -106,9 +107,16 @@ def _matches(
     candidates = locate(solution.pairs, scores.candidates).tolist()
     chances = [None if candidate < 0 else round(float(confidence[candidate]), 2) for candidate in candidates]
     least = scores.header.calibration.confident
+    sure = {
+        pair
+        for pair, pinned, chance in zip(pairs, is_pinned, chances, strict=True)
+        if pinned or (chance or 0) >= least
+    }
+    # Two containers gain from every match below them, however doubtful, so one of those must be sure.
+    sure -= _containers_with_nothing_below(sure, scores.sources, scores.targets)
     for (source, target), pinned, chance in zip(pairs, is_pinned, chances, strict=True):
         others = alternatives.get(scores.sources.positions[source], ())
-        is_sure = pinned or (chance or 0) >= least
+        is_sure = (source, target) in sure
         yield Match(
             source=source,
             target=target,
@@ -116,6 +124,19 @@ def _matches(
             confidence=chance,
             alternatives=others[:1] if is_sure else others,
         )
+
+
+def _containers_with_nothing_below(
+    pairs: set[PathPair], sources: FieldTree, targets: FieldTree
+) -> set[PathPair]:
+    """The pairs of two fields with declared children that have no other pair below them both."""
+    containers = {
+        (source, target) for source, target in pairs if sources.children(source) and targets.children(target)
+    }
+    for source, target in pairs:
+        above_source, above_target = sources.above([source]), targets.above([target])
+        containers.difference_update(product(above_source, above_target))
+    return containers
 
 
 def _alternatives(

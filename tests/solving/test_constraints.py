@@ -56,7 +56,6 @@ def test_a_boolean_joins_an_object_only_by_a_pin():
     assert statuses(scores_of({AX: 9.0}, **types, constraints=Constraints(pins=[AX]))) == {AX: "accepted"}
 
 
-def test_two_containers_are_as_confident_as_their_own_score():
+def test_containers_are_confident_only_with_a_match_below_them():
     assert statuses(scores_of({AX: 9.0, BELOW_AX: 9.0}))[AX] == "confident"
-    assert statuses(scores_of({AX: 9.0, BELOW_AX: -9.0})) == {AX: "confident"}
-    assert statuses(scores_of({AX: 0.5, BELOW_AX: -9.0})) == {AX: "needs-review"}
+    assert statuses(scores_of({AX: 9.0, BELOW_AX: -9.0})) == {AX: "needs-review"}
