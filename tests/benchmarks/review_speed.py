@@ -15,8 +15,25 @@ import ari_cli
 from tests.benchmarks.schemas import write_pair
 from tests.review.terminal import ENTER, Terminal
 
-_KEYS = {"choose another": f"\t2{ENTER}", "no counterpart": "n", "accept": ENTER}
+_KEYS = {"choose another": f"2{ENTER}", "no counterpart": "n", "accept": ENTER}
 _ROUNDS = 8  # or fewer, if the review ends
+
+
+def let_settle(terminal, process):
+    """As if a person were reading."""
+    while process.cpu_percent(0.3):
+        pass
+    terminal.catch_up()
+
+
+def open_single_question(terminal, process):
+    let_settle(terminal, process)
+    if "Can any of these subtrees" in terminal.text:
+        terminal.press(ENTER)
+        let_settle(terminal, process)
+    if "Accept these" in terminal.text:
+        terminal.press("\t")
+        let_settle(terminal, process)
 
 
 def waits(folder):
@@ -28,8 +45,7 @@ def waits(folder):
         for count, (name, keys) in enumerate([*_KEYS.items()] * _ROUNDS, 1):
             if "Every row is decided" in terminal.text:
                 break
-            while process.cpu_percent(0.3):  # as if a person were reading
-                pass
+            open_single_question(terminal, process)
             started, used = time.perf_counter(), sum(process.cpu_times()[:4])
             terminal.press(keys, f" {count} answered")
             found[name].append((time.perf_counter() - started, sum(process.cpu_times()[:4]) - used))

@@ -45,6 +45,13 @@ class Terminal:
             assert time.monotonic() < deadline and self._read(), f"no {expected} in\n{self.text}"
         return self.text
 
+    def catch_up(self):
+        """Take in what has been written so far."""
+        seen = None
+        while seen != len(self.raw):
+            seen = len(self.raw)
+            self._read()
+
     def finish(self, keys="q"):
         self.process.send(keys)
         deadline = time.monotonic() + _PATIENCE
