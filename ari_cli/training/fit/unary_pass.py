@@ -28,7 +28,7 @@ _BOOSTING = {
     "feature_pre_filter": False,
     "deterministic": True,
     "force_col_wise": True,
-    "num_threads": 1,  # so that the trees are the same on every machine
+    "num_threads": 1,  # so that the trees do not depend on the number of cores
     "verbose": -1,
 }
 _MONOTONE: dict[Direction, int] = {"raises": 1, "lowers": -1, "either": 0}
