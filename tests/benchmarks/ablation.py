@@ -19,6 +19,7 @@ from ari_cli.solving.solver import solve_problem
 from ari_cli.training import train
 from ari_cli.training.data.gathering import read_examples
 from ari_cli.training.fit import thresholds, unary_pass
+from ari_cli.training.fit.labelled_rows import labelled_rows
 from ari_cli.training.options import TrainOptions
 from tests.benchmarks.accuracy import corpus_arguments
 
@@ -36,6 +37,11 @@ def assignment(scores, options):
     return replace(nothing_pays, chosen=chosen, pairs=scores.candidates[chosen])
 
 
+def rows_without_gold(examples, inputs, kinds, options):
+    """The offset and the potentials keep the gold, since synthetic pairs are too easy to tune them on."""
+    return labelled_rows(examples, inputs, kinds, replace(options, beta=1e-6))
+
+
 VARIANTS = {
     "default": ({}, None),
     "another seed": ({"seed": 1}, None),
@@ -47,7 +53,7 @@ VARIANTS = {
     **{f"unary {kind}": ({"unary": kind}, None) for kind in ("linear", "mlp")},
     **{f"pairwise {kind}": ({"pairwise": kind}, None) for kind in ("cross-encoder", "gnn", "none")},
     "plain assignment": ({"pairwise": "none"}, patch.object(thresholds, "solve_problem", assignment)),
-    "no D_gold": ({"beta": 1e-6}, None),  # not 0, so that the gold still validates
+    "no D_gold in the passes": ({}, patch.object(train, "labelled_rows", rows_without_gold)),
 }
 
 
