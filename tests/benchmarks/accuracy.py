@@ -23,6 +23,7 @@ from ari_cli.checking.evaluation import evaluate
 from ari_cli.language.encoder import load_encoder
 from ari_cli.migration.propose.trial import SampleTrial
 from ari_cli.review.drops import drops_by_risk
+from ari_cli.schema.slots import declared_positions
 from ari_cli.support.arrays import group_rank
 from ari_cli.training.data.corpus import read_corpus, thinned
 from ari_cli.training.data.gathering import read_examples
@@ -61,6 +62,12 @@ def in_first_five(case, scores):
     return list(found.values())
 
 
+def right_candidates(features):
+    """The right pairs of declared fields, so that several slots of one field count once."""
+    sources, targets = declared_positions(features.sources), declared_positions(features.targets)
+    return {(sources[s], targets[t]) for s, t in features.candidates[features.labels == RIGHT].tolist()}
+
+
 def measure(case, features, scores, mapping):
     evaluation = evaluate(mapping, case.gold)
     wrong = {error.pair for error in evaluation.errors if error.error == "wrong"}
@@ -76,7 +83,7 @@ def measure(case, features, scores, mapping):
         "f1": evaluation.metrics.f1,
         "precision": evaluation.metrics.precision,
         "recall": evaluation.metrics.recall,
-        "candidates": (features.labels == RIGHT).sum() / len(case.gold.pairs),
+        "candidates": len(right_candidates(features)) / len(case.gold.pairs),
         "top5": fmean(in_first_five(case, scores)),
         "fields": len(evaluation.first_right),
         "gold": len(case.gold.pairs),
