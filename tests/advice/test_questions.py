@@ -48,6 +48,18 @@ def test_files_and_a_command_give_the_same_advice(ari, tmp_path):
     assert (tmp_path / "seen").read_text() == question["prompt"]
 
 
+@pytest.mark.parametrize("pasted", [str, json.dumps], ids=["as JSON", "as text"])
+def test_a_pasted_answer_keeps_every_digit(tmp_path, pasted):
+    schemas = write_schemas(tmp_path, {"NETWR": "number"}, {"net": "number"})
+    scale = "0.12345678901234567890123"
+    rows = f'[{{"source":"$.NETWR","target":"$.net","convert":{{"scale":{scale}}}}}]'
+    (question,) = questions_for(*schemas)
+    (tmp_path / "answers.jsonl").write_text(f'{{"id":"{question.id}","answer":{pasted(rows)}}}')
+    advise(*schemas, "advice.jsonl", answers="answers.jsonl")
+    (row,) = read_advice("advice.jsonl").rows
+    assert str(row.convert.scale) == scale
+
+
 @pytest.mark.parametrize(
     ("program", "cause"),
     [("exit(3)", "status 3"), ("print('no')", "holds no rows"), ("import time; time.sleep(60)", "--timeout")],
